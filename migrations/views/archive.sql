@@ -1,0 +1,14 @@
+CREATE VIEW gaps AS
+SELECT repo, number, reason, detail FROM _pull_gaps
+UNION ALL
+SELECT repo, number, iif(failure IS NULL, 'unread', 'failed'), coalesce(failure, 'waiting to be read: ' || cause) FROM _due
+UNION ALL
+SELECT repo, NULL, reason, detail FROM _repo_gaps;
+
+CREATE VIEW repos AS
+SELECT repo, iif(id > 0, id, NULL) AS id, coalesce(former_names, '[]') AS former_names, synced_at
+FROM _repos;
+
+CREATE VIEW syncs AS
+SELECT id, command, version, via, targets, started_at, finished_at, outcome, pulls, requests, units, error
+FROM _runs;

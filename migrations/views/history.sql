@@ -1,0 +1,10 @@
+CREATE VIEW revisions AS
+SELECT repo, number, kind, github_id, subject, body, occurred_at, editor, editor_id, editor_type
+FROM _revisions;
+
+CREATE VIEW vanished AS
+SELECT repo, number, nullif(seq, 0) AS seq, repo_id || '/' || number || '/' || anchor AS key, kind, github_id, occurred_at,
+       actor, actor_id, actor_type, coalesce(subject, path) AS subject, body, coalesce(detail, '{}') AS detail, sources,
+       strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch') AS gone_at
+FROM _items
+WHERE gone_ms IS NOT NULL;

@@ -1,0 +1,77 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Forget takes out of a record all that the tombstones name. It runs before every write,
+// which is what keeps a later sync or import from bringing anything back.
+func Forget(r *model.Record, tombstones []model.Tombstone) {
+	for _, t := range tombstones {
+		if t.Account.Login != "" {
+			forgetAccount(r, t.Account)
+			continue
+		}
+		if t.Anchor != "" && t.Covers(r.Repo, r.Pull.Number) {
+			forgetAnchor(r, t.Anchor)
+		}
+		forgetCopies(r, t)
+	}
+}
+
+func forgetAnchor(r *model.Record, anchor string) {
+	dropRevisions(r, anchor)
+	if anchor == model.PullAnchor {
+		r.Pull.Body = ""
+		return
+	}
+	r.Items = number(slices.DeleteFunc(r.Items, func(it model.Item) bool { return it.Anchor == anchor }))
+}
+
+// forgetCopies reaches the places where other pull requests repeat a text: a cross-reference holds
+// its source's title, and an event about a commit holds its message.
+func forgetCopies(r *model.Record, t model.Tombstone) {
+	sha, isCommit := strings.CutPrefix(t.Anchor, model.Committed.Info().Prefix)
+	for i := range r.Items {
+		it := &r.Items[i]
+		switch {
+		case isCommit && it.Subject == sha:
+			it.Body, it.Detail = "", ""
+		case t.Anchor == "" && it.Kind == model.CrossReferenced:
+			if source, _ := model.ParseRef(it.Subject); t.Covers(model.Repo{Name: source.Repo}, source.Number) {
+				it.Detail = ""
+			}
+		}
+	}
+}
+
+// forgetAccount blanks what an account wrote. That it acted, and when, stays.
+func forgetAccount(r *model.Record, account model.Account) {
+	is := func(now, former model.Account) bool { return account.Is(now) || account.Is(former) }
+	opened := is(r.Pull.Author, r.Pull.FormerAuthor)
+	if opened {
+		r.Pull.Title, r.Pull.Body = "", ""
+		dropRevisions(r, model.PullAnchor)
+	}
+	for i := range r.Items {
+		it := &r.Items[i]
+		acted := is(it.Actor, it.FormerActor)
+		if it.Kind == model.Renamed && (acted || opened) {
+			it.Subject, it.Prior, it.Detail = "", "", ""
+		}
+		// A commit that is linked to no account is taken to be by whoever opened the pull request,
+		// and so is the message of the commit that a force-push or the merge brought.
+		theirs := opened && it.Kind == model.Committed && it.Actor.Login == "" || opened && it.Kind == model.MergedEvent
+		if acted || theirs {
+			it.Body, it.Detail = "", ""
+			dropRevisions(r, it.Anchor)
+		}
+	}
+}
+
+func dropRevisions(r *model.Record, anchor string) {
+	r.Revisions = slices.DeleteFunc(r.Revisions, func(rev model.Revision) bool { return rev.Anchor == anchor })
+}

@@ -1,0 +1,64 @@
+package model
+
+import "strings"
+
+// Account is a user, an app or a team. The zero value is a deleted account, or nobody.
+type Account struct {
+	Login string      `json:"login"` // as REST spells it; a team is org/slug
+	ID    int64       `json:"id,omitzero"`
+	Type  AccountType `json:"type,omitzero"`
+}
+
+// AccountType is GitHub's type of an account, in lower case.
+type AccountType string
+
+// The account types that the code tells apart.
+const (
+	User AccountType = "user"
+	Bot  AccountType = "bot"
+	Team AccountType = "team"
+)
+
+// NewAccount spells an account alike for every source: REST and pages call a deleted account
+// "ghost", and GraphQL and pages drop an app's "[bot]". Copilot has that suffix nowhere.
+func NewAccount(login string, id int64, githubType string) Account {
+	if login == "" || login == "ghost" {
+		return Account{}
+	}
+	account := Account{Login: login, ID: id, Type: AccountType(strings.ToLower(githubType))}
+	switch {
+	case strings.HasSuffix(login, "[bot]"):
+		account.Type = Bot
+	case account.Type == Bot && login != "Copilot":
+		account.Login += "[bot]"
+	}
+	return account
+}
+
+// Is reports whether both are known to be the same account. A deleted account is nobody's equal.
+func (a Account) Is(b Account) bool {
+	if a.ID != 0 && b.ID != 0 {
+		return a.ID == b.ID
+	}
+	return a.Login != "" && strings.EqualFold(a.Login, b.Login)
+}
+
+// Name is the login, or GitHub's word for a deleted account.
+func (a Account) Name() string {
+	if a.Login == "" {
+		return "ghost"
+	}
+	return a.Login
+}
+
+// Reactions counts reactions by kind, under REST's names.
+type Reactions struct {
+	ThumbsUp   int `json:"+1,omitzero"`
+	ThumbsDown int `json:"-1,omitzero"`
+	Laugh      int `json:"laugh,omitzero"`
+	Hooray     int `json:"hooray,omitzero"`
+	Confused   int `json:"confused,omitzero"`
+	Heart      int `json:"heart,omitzero"`
+	Rocket     int `json:"rocket,omitzero"`
+	Eyes       int `json:"eyes,omitzero"`
+}

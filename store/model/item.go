@@ -1,0 +1,113 @@
+package model
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Item is one row of a timeline, or one review comment.
+type Item struct {
+	// Anchor identifies the item within its pull request, in every source. It is the
+	// anchor on GitHub's page where there is one. NewItem and its siblings set it.
+	Anchor     string
+	Kind       Kind
+	ID         int64
+	OccurredAt Time
+	Actor      Account
+	Subject    string
+	Body       string
+	EditedAt   Time   // when Body was written, if not at the start
+	SHA        string // the commit that a review or a review comment is about
+	Prior      string // what the event replaced: a head, a title, a base branch, a review's state
+	TargetID   int64  // the id of the label, account or review that the event is about
+	Committer  Account
+	Reactions  Reactions
+	Detail     string // a JSON object: all else that the source gave
+
+	// Of review comments only.
+	ReviewID int64
+	ThreadID int64
+	Path     string
+	Line     int
+	Hunk     string
+	Resolved bool
+
+	Silent Field // set by a source: what it does not speak of
+
+	// Set by the store.
+	Seq         int
+	Sources     Source
+	Origin      Origin
+	FormerActor Account // who the actor was, once that account is deleted
+	GoneAt      Instant
+}
+
+// PullAnchor stands for the pull request's own title and description.
+const PullAnchor = "description"
+
+const provisionalMark = "~"
+
+// NewItem starts an item that GitHub numbers.
+func NewItem(kind Kind, id int64) Item {
+	return Item{Anchor: kind.Info().Prefix + strconv.FormatInt(id, 10), Kind: kind, ID: id}
+}
+
+// NewCommit starts a commit, which is known by its hash.
+func NewCommit(sha string) Item {
+	return Item{Anchor: "commit-" + sha, Kind: Committed, Subject: sha}
+}
+
+// NewCrossReference starts a cross-reference, which is known by its source.
+func NewCrossReference(source Ref) Item {
+	return Item{Anchor: "ref-" + strings.ToLower(source.String()), Kind: CrossReferenced, Subject: source.String()}
+}
+
+// NewProvisional starts an item whose number the source does not show. The name must be the
+// same whenever that row is read. A better source replaces such an item instead of matching it.
+func NewProvisional(kind Kind, name string) Item {
+	return Item{Anchor: provisionalMark + name, Kind: kind}
+}
+
+// Provisional reports whether the item came from NewProvisional.
+func (it *Item) Provisional() bool { return strings.HasPrefix(it.Anchor, provisionalMark) }
+
+// InTimeline reports whether the item is a row of the timeline view.
+func (it *Item) InTimeline() bool { return it.GoneAt == 0 && it.Kind != ReviewComment }
+
+// ItemSlots lists where each field of an Item lives.
+var ItemSlots = []Slot[Item]{
+	value(FieldKind, func(it *Item) *Kind { return &it.Kind }),
+	value(FieldTime, func(it *Item) *Time { return &it.OccurredAt }),
+	value(FieldActor, func(it *Item) *Account { return &it.Actor }),
+	value(FieldSubject, func(it *Item) *string { return &it.Subject }),
+	value(FieldBody, func(it *Item) *string { return &it.Body }),
+	value(FieldBody, func(it *Item) *Time { return &it.EditedAt }),
+	value(FieldSHA, func(it *Item) *string { return &it.SHA }),
+	value(FieldPrior, func(it *Item) *string { return &it.Prior }),
+	value(FieldTarget, func(it *Item) *int64 { return &it.TargetID }),
+	value(FieldCommitter, func(it *Item) *Account { return &it.Committer }),
+	value(FieldReactions, func(it *Item) *Reactions { return &it.Reactions }),
+	value(FieldDetail, func(it *Item) *string { return &it.Detail }),
+	value(FieldReview, func(it *Item) *int64 { return &it.ReviewID }),
+	value(FieldThread, func(it *Item) *int64 { return &it.ThreadID }),
+	value(FieldPath, func(it *Item) *string { return &it.Path }),
+	value(FieldLine, func(it *Item) *int { return &it.Line }),
+	value(FieldHunk, func(it *Item) *string { return &it.Hunk }),
+	value(FieldResolved, func(it *Item) *bool { return &it.Resolved }),
+}
+
+// Empty gives the fields that hold no value, for a source that is silent on whatever it did not find.
+func (it *Item) Empty() Field { return emptyFields(ItemSlots, it) }
+
+// GitPerson is a name in a commit, which need not belong to any account.
+type GitPerson struct {
+	Name  string `json:"name,omitzero"`
+	Email string `json:"email,omitzero"`
+	Date  Time   `json:"date,omitzero"`
+}
+
+// CommitDetail is the Detail of a commit. The commits view reads it, so every source spells it alike.
+type CommitDetail struct {
+	Author    GitPerson `json:"author,omitzero"`
+	Committer GitPerson `json:"committer,omitzero"`
+}

@@ -1,0 +1,81 @@
+package model
+
+// Entry is what a cheap listing shows of a pull request.
+type Entry struct {
+	Number    int
+	CreatedAt Time
+	UpdatedAt Time
+	HeadSHA   string
+	// Fingerprint digests all that the listing showed. It starts with the source's name,
+	// because only two of one source can be compared.
+	Fingerprint string
+	// Items and Threads estimate its size. Items is 0 when there is no estimate.
+	Items, Threads int
+}
+
+// Cause says why a pull request is to be read.
+type Cause string
+
+// The causes.
+const (
+	CauseNew      Cause = "it is new"
+	CauseChanged  Cause = "it has changed"
+	CauseAsked    Cause = "it was asked for"
+	CauseUnlisted Cause = "GitHub no longer lists it"
+	CauseDoubt    Cause = "a batched read left a doubt"
+	CauseRecheck  Cause = "its last read may have been too early"
+	CauseRolling  Cause = "it has not been checked for a long time"
+	CauseGap      Cause = "the token may now read more of it"
+)
+
+// Want is a pull request that is due to be read.
+type Want struct {
+	Entry
+	Cause Cause
+	Alone bool // it must not share a request with another timeline
+	// Edits gives, by anchor, the last edit whose history is already archived.
+	Edits map[string]Time
+}
+
+// Watch digests what changes on an open pull request without leaving a trace elsewhere:
+// which threads are resolved, and the state of its checks.
+type Watch struct {
+	Number int
+	Digest string
+}
+
+// Marks is where a repository's next sync carries on. Its watermarks come from GitHub's data, never from our clock.
+type Marks struct {
+	// Covered is set once a listing has reached every pull request updated since CoveredSince.
+	Covered      bool `json:"covered,omitzero"`
+	CoveredSince Time `json:"covered_since,omitzero"`
+	// Via is the source that the listing marks belong to.
+	Via     Source  `json:"via,omitzero"`
+	Updated Time    `json:"updated,omitzero"` // the newest updated_at when the last listing began
+	Sweep   Sweep   `json:"sweep,omitzero"`
+	Labels  []Label `json:"labels,omitzero"`
+
+	Events   Feed `json:"events,omitzero"`
+	Comments Feed `json:"comments,omitzero"`
+}
+
+// Sweep is a position in the listing of all pull requests, oldest first.
+type Sweep struct {
+	Cursor  string `json:"cursor,omitzero"`
+	Created Time   `json:"created,omitzero"` // of the last pull request before Cursor
+}
+
+// Feed is a position in one of a repository's feeds.
+type Feed struct {
+	ETag string `json:"etag,omitzero"`
+	ID   int64  `json:"id,omitzero"`
+	Time Time   `json:"time,omitzero"`
+}
+
+// Sighting is an item as a repository's feed shows it.
+type Sighting struct {
+	Number int
+	Anchor string
+	Body   string
+	Text   bool // Body is part of the sighting
+}

@@ -1,0 +1,136 @@
+// Package model holds the types that sources hand to the store, and the table of event kinds.
+package model
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Repo identifies a repository.
+type Repo struct {
+	ID   int64  // GitHub's; 0 when the source does not show it
+	Name string // owner/name
+	Host string // of its web URLs; "" when the source does not show it
+}
+
+// Split gives the two halves of the name.
+func (r Repo) Split() (owner, name string) {
+	owner, name, _ = strings.Cut(r.Name, "/")
+	return owner, name
+}
+
+// Ref names one pull request or issue.
+type Ref struct {
+	Repo   string `json:"repo"`
+	Number int    `json:"number"`
+}
+
+func (r Ref) String() string { return fmt.Sprintf("%s#%d", r.Repo, r.Number) }
+
+// State is where a pull request stands.
+type State string
+
+// The states.
+const (
+	Open   State = "open"
+	Closed State = "closed"
+	Merged State = "merged"
+)
+
+// Pull is a pull request's own values, without its timeline.
+type Pull struct {
+	Number    int
+	ID        int64
+	Title     string
+	Body      string
+	EditedAt  Time // when Body was written, if not at the start
+	State     State
+	Draft     bool
+	Author    Account
+	CreatedAt Time
+	UpdatedAt Time
+	ClosedAt  Time
+	MergedAt  Time
+	MergedBy  Account
+	MergeSHA  string
+	BaseRef   string
+	BaseSHA   string
+	HeadRepo  string
+	HeadRef   string
+	HeadSHA   string
+	Milestone string
+	Size      Size
+	Checks    string
+	Labels    []Label
+	Files     []File
+	Assignees []Account
+	Reviewers []Account // those whose review is still asked for
+	Closes    []Ref
+	Reactions Reactions
+	Detail    string // a JSON object
+
+	Silent Field // set by a source: what it does not speak of
+
+	// Set by the store.
+	Origin       Origin
+	FormerAuthor Account // who the author was, once that account is deleted
+	GoneAt       Instant
+}
+
+// Size is the extent of a pull request's diff.
+type Size struct{ Additions, Deletions, Files int }
+
+// Label is one of a repository's labels.
+type Label struct {
+	ID   int64  `json:"id"`
+	Name string `json:"name"`
+}
+
+// File is one changed file.
+type File struct {
+	Path                 string
+	Additions, Deletions int
+}
+
+// PullSlots lists where each field of a Pull lives.
+var PullSlots = []Slot[Pull]{
+	value(FieldID, func(p *Pull) *int64 { return &p.ID }),
+	value(FieldSubject, func(p *Pull) *string { return &p.Title }),
+	value(FieldBody, func(p *Pull) *string { return &p.Body }),
+	value(FieldBody, func(p *Pull) *Time { return &p.EditedAt }),
+	value(FieldState, func(p *Pull) *State { return &p.State }),
+	value(FieldDraft, func(p *Pull) *bool { return &p.Draft }),
+	value(FieldActor, func(p *Pull) *Account { return &p.Author }),
+	value(FieldTime, func(p *Pull) *Time { return &p.CreatedAt }),
+	value(FieldUpdated, func(p *Pull) *Time { return &p.UpdatedAt }),
+	value(FieldClosed, func(p *Pull) *Time { return &p.ClosedAt }),
+	value(FieldMerged, func(p *Pull) *Time { return &p.MergedAt }),
+	value(FieldMergedBy, func(p *Pull) *Account { return &p.MergedBy }),
+	value(FieldMergeSHA, func(p *Pull) *string { return &p.MergeSHA }),
+	value(FieldBaseRef, func(p *Pull) *string { return &p.BaseRef }),
+	value(FieldBaseSHA, func(p *Pull) *string { return &p.BaseSHA }),
+	value(FieldHeadRepo, func(p *Pull) *string { return &p.HeadRepo }),
+	value(FieldHeadRef, func(p *Pull) *string { return &p.HeadRef }),
+	value(FieldHeadSHA, func(p *Pull) *string { return &p.HeadSHA }),
+	value(FieldMilestone, func(p *Pull) *string { return &p.Milestone }),
+	value(FieldSize, func(p *Pull) *Size { return &p.Size }),
+	value(FieldChecks, func(p *Pull) *string { return &p.Checks }),
+	list(FieldLabels, func(p *Pull) *[]Label { return &p.Labels }),
+	list(FieldFiles, func(p *Pull) *[]File { return &p.Files }),
+	list(FieldAssignees, func(p *Pull) *[]Account { return &p.Assignees }),
+	list(FieldReviewers, func(p *Pull) *[]Account { return &p.Reviewers }),
+	list(FieldCloses, func(p *Pull) *[]Ref { return &p.Closes }),
+	value(FieldReactions, func(p *Pull) *Reactions { return &p.Reactions }),
+	value(FieldDetail, func(p *Pull) *string { return &p.Detail }),
+}
+
+// Empty gives the fields that hold no value, for a source that is silent on whatever it did not find.
+func (p *Pull) Empty() Field { return emptyFields(PullSlots, p) }
+
+// ParseRef is the inverse of Ref.String.
+func ParseRef(text string) (Ref, bool) {
+	repo, digits, _ := strings.Cut(text, "#")
+	number, err := strconv.Atoi(digits)
+	return Ref{repo, number}, err == nil
+}

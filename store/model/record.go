@@ -1,0 +1,94 @@
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// Read says when one source last read a pull request.
+type Read struct {
+	Source  Source  `json:"source"`
+	At      Instant `json:"at"`
+	WholeAt Instant `json:"whole_at,omitzero"` // to the end of every list
+	ProofAt Instant `json:"proof_at,omitzero"` // whole, flawless and alone, so that absence proves deletion
+}
+
+// Record is all that an archive holds of one pull request.
+type Record struct {
+	Repo      Repo
+	Pull      Pull
+	Items     []Item // the timeline in order, vanished items in their places, then review comments
+	Revisions []Revision
+	Gaps      []Gap
+	Reads     []Read
+}
+
+// Ref names the record's pull request.
+func (r *Record) Ref() Ref { return Ref{r.Repo.Name, r.Pull.Number} }
+
+// Item finds the item at anchor, or gives nil.
+func (r *Record) Item(anchor string) *Item {
+	if i := slices.IndexFunc(r.Items, func(it Item) bool { return it.Anchor == anchor }); i >= 0 {
+		return &r.Items[i]
+	}
+	return nil
+}
+
+// Sources is the set of sources that have read the pull request.
+func (r *Record) Sources() Source {
+	var all Source
+	for _, read := range r.Reads {
+		all |= read.Source
+	}
+	return all
+}
+
+// LastRead is the latest read by any of the given sources.
+func (r *Record) LastRead(sources Source) Instant {
+	var last Instant
+	for _, read := range r.Reads {
+		if read.Source&sources != 0 {
+			last = max(last, read.At)
+		}
+	}
+	return last
+}
+
+// TitleAt is the title that the pull request had at a moment.
+func (r *Record) TitleAt(at Time) string {
+	for i := range r.Items {
+		if it := &r.Items[i]; it.Kind == Renamed && it.OccurredAt > at && it.Prior != "" {
+			return it.Prior
+		}
+	}
+	return r.Pull.Title
+}
+
+// CleanText makes a text storable: SQLite's functions stop at a NUL, and other programs refuse invalid UTF-8.
+func CleanText(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd")
+}
+
+func (r *Record) cleanTexts() {
+	clean := func(texts ...*string) {
+		for _, text := range texts {
+			*text = CleanText(*text)
+		}
+	}
+	p := &r.Pull
+	p.Labels, p.Files = slices.Clone(p.Labels), slices.Clone(p.Files)
+	clean(&p.Title, &p.Body, &p.Milestone, &p.BaseRef, &p.HeadRef)
+	for i := range p.Labels {
+		clean(&p.Labels[i].Name)
+	}
+	for i := range p.Files {
+		clean(&p.Files[i].Path)
+	}
+	for i := range r.Items {
+		it := &r.Items[i]
+		clean(&it.Anchor, &it.Subject, &it.Body, &it.Prior, &it.Path, &it.Hunk)
+	}
+	for i := range r.Revisions {
+		clean(&r.Revisions[i].Subject, &r.Revisions[i].Body)
+	}
+}

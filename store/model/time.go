@@ -1,0 +1,67 @@
+package model
+
+import "time"
+
+// Time is a moment as the views spell it, 2026-02-27T18:04:05Z, or "" when it is not known.
+// Times in this form sort as text.
+type Time string
+
+const timeLayout = "2006-01-02T15:04:05Z"
+
+// TimeOf spells t in UTC, to the second.
+func TimeOf(t time.Time) Time { return Time(t.UTC().Format(timeLayout)) }
+
+// ParseTime reads an RFC 3339 time with any offset. It gives "" for anything else.
+func ParseTime(text string) Time {
+	t, err := time.Parse(time.RFC3339, text)
+	switch {
+	case err != nil:
+		return ""
+	case len(text) == len(timeLayout):
+		return Time(text)
+	}
+	return TimeOf(t)
+}
+
+// UnmarshalText reads a time from JSON. Git dates arrive with their author's offset.
+func (t *Time) UnmarshalText(text []byte) error {
+	*t = ParseTime(string(text))
+	return nil
+}
+
+// Std gives the zero time for a time that is not known.
+func (t Time) Std() time.Time {
+	parsed, _ := time.Parse(time.RFC3339, string(t))
+	return parsed
+}
+
+// Add moves a known time by d.
+func (t Time) Add(d time.Duration) Time {
+	if t == "" {
+		return ""
+	}
+	return TimeOf(t.Std().Add(d))
+}
+
+// Instant gives 0 for a time that is not known.
+func (t Time) Instant() Instant {
+	if t == "" {
+		return 0
+	}
+	return InstantOf(t.Std())
+}
+
+// Instant orders reads: milliseconds since 1970, or 0 for never.
+// It is finer than Time because two reads can fall within one second.
+type Instant int64
+
+// InstantOf converts t.
+func InstantOf(t time.Time) Instant { return Instant(t.UnixMilli()) }
+
+// Time gives "" for never.
+func (i Instant) Time() Time {
+	if i == 0 {
+		return ""
+	}
+	return TimeOf(time.UnixMilli(int64(i)))
+}

@@ -1,0 +1,175 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// held is a pull request as the tables have it. Its record is nil if they do not.
+type held struct {
+	record *model.Record
+	id     int64
+	mark   mark
+	items  map[string]stored[itemRow] // by anchor
+	hunks  map[string]int64
+}
+
+// Record reads all that the archive holds of one pull request. A former name finds its repository too.
+func (a *Archive) Record(ctx context.Context, ref model.Ref) (*model.Record, error) {
+	return read(ctx, a, func(s *session) (*model.Record, error) {
+		h, err := loadNamed(s, ref)
+		return h.record, err
+	})
+}
+
+func loadNamed(s *session, ref model.Ref) (held, error) {
+	repo, err := requireRepo(s, ref.Repo)
+	if err != nil {
+		return held{}, err
+	}
+	h, err := load(s, repo, ref.Number)
+	if err == nil && h.record == nil {
+		err = fmt.Errorf("%s is %w. If it is a pull request, `prarchive sync %s` adds it", ref, ErrNotFound, ref)
+	}
+	return h, err
+}
+
+func load(s *session, repo model.Repo, number int) (held, error) {
+	ref := model.Ref{Repo: repo.Name, Number: number}
+	pulls, err := pullsTable.load(s, ref)
+	if err != nil || len(pulls) == 0 {
+		return held{}, err
+	}
+	row := pulls[0].row
+	r := &model.Record{Repo: repo, Pull: row.Pull, Reads: row.reads}
+	r.Pull.Number = number
+	if r.Pull.Labels, err = labelsTable.rows(s, ref); err != nil {
+		return held{}, err
+	}
+	if r.Pull.Files, err = filesTable.rows(s, ref); err != nil {
+		return held{}, err
+	}
+	if r.Revisions, err = revisionsTable.rows(s, ref); err != nil {
+		return held{}, err
+	}
+	if r.Gaps, err = gapsTable.rows(s, ref); err != nil {
+		return held{}, err
+	}
+	h := held{record: r, id: pulls[0].id, mark: row.mark}
+	err = h.loadItems(s, ref)
+	return h, err
+}
+
+func (h *held) loadItems(s *session, ref model.Ref) error {
+	items, err := itemsTable.load(s, ref)
+	if err != nil {
+		return err
+	}
+	h.items, h.hunks = make(map[string]stored[itemRow], len(items)), map[string]int64{}
+	texts := map[int64]string{0: ""}
+	for _, it := range items {
+		hunk, ok := texts[it.row.hunkID]
+		if !ok {
+			if err := s.get(`SELECT hunk FROM _hunks WHERE id = ?`, args{it.row.hunkID}, &hunk); err != nil {
+				return err
+			}
+			texts[it.row.hunkID], h.hunks[hunk] = hunk, it.row.hunkID
+		}
+		it.row.Hunk = hunk
+		h.items[it.row.Anchor] = it
+		h.record.Items = append(h.record.Items, it.row.Item)
+	}
+	return nil
+}
+
+// put makes the tables hold r, and touches only the rows that differ.
+func (h *held) put(s *session, r *model.Record) error {
+	ref, old := r.Ref(), cmp.Or(h.record, &model.Record{})
+	row := pullRow{Pull: r.Pull, mark: h.mark, reads: r.Reads, apiRead: r.LastRead(model.APIs)}
+	var err error
+	if h.record == nil {
+		h.id, err = pullsTable.insert(s, ref, &row)
+	} else {
+		err = pullsTable.update(s, h.id, &row)
+	}
+	if err != nil {
+		return err
+	}
+	if err := replace(s, labelsTable, ref, old.Pull.Labels, distinct(r.Pull.Labels, func(l model.Label) string { return l.Name })); err != nil {
+		return err
+	}
+	if err := replace(s, filesTable, ref, old.Pull.Files, distinct(r.Pull.Files, func(f model.File) string { return f.Path })); err != nil {
+		return err
+	}
+	if err := replace(s, revisionsTable, ref, old.Revisions, r.Revisions); err != nil {
+		return err
+	}
+	if err := replace(s, gapsTable, ref, old.Gaps, r.Gaps); err != nil {
+		return err
+	}
+	return h.putItems(s, r)
+}
+
+func distinct[T any](rows []T, key func(T) string) []T {
+	sorted := slices.SortedFunc(slices.Values(rows), func(a, b T) int { return cmp.Compare(key(a), key(b)) })
+	return slices.CompactFunc(sorted, func(a, b T) bool { return key(a) == key(b) })
+}
+
+func (h *held) putItems(s *session, r *model.Record) error {
+	hunks := map[string]int64{"": 0}
+	for _, it := range r.Items {
+		if _, ok := hunks[it.Hunk]; !ok {
+			id, err := h.putHunk(s, it.Hunk)
+			if err != nil {
+				return err
+			}
+			hunks[it.Hunk] = id
+		}
+		if err := h.putItem(s, r.Ref(), &itemRow{it, r.Repo.ID, hunks[it.Hunk]}); err != nil {
+			return err
+		}
+		delete(h.items, it.Anchor)
+	}
+	for _, left := range h.items {
+		if err := s.exec(`DELETE FROM _items WHERE id = ?`, left.id); err != nil {
+			return err
+		}
+	}
+	for _, left := range h.hunks {
+		if err := s.exec(`DELETE FROM _hunks WHERE id = ?`, left); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *held) putHunk(s *session, hunk string) (int64, error) {
+	if id, ok := h.hunks[hunk]; ok {
+		delete(h.hunks, hunk)
+		return id, nil
+	}
+	return s.insert(`INSERT INTO _hunks (hunk) VALUES (?)`, hunk)
+}
+
+func (h *held) putItem(s *session, ref model.Ref, row *itemRow) error {
+	old, ok := h.items[row.Anchor]
+	if !ok {
+		_, err := itemsTable.insert(s, ref, row)
+		return err
+	}
+	if old.row == *row {
+		return nil
+	}
+	// On a second read most rows differ only in when they were seen.
+	for rank := range row.Origin {
+		old.row.Origin[rank].Seen = row.Origin[rank].Seen
+	}
+	if old.row == *row {
+		return s.exec(`UPDATE _items SET origin = ? WHERE id = ?`, encodeOrigin(&row.Origin), old.id)
+	}
+	return itemsTable.update(s, old.id, row)
+}

@@ -1,0 +1,127 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// session is one connection with its prepared statements.
+type session struct {
+	ctx        context.Context // never cancelled, since the driver spends a goroutine on each statement that can be
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt
+}
+
+// args holds a statement's parameters.
+type args = []any
+
+func newSession(ctx context.Context, db *sql.DB) (*session, error) {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &session{context.WithoutCancel(ctx), conn, map[string]*sql.Stmt{}}, nil
+}
+
+func (s *session) close() error {
+	var errs []error
+	for _, statement := range s.statements {
+		errs = append(errs, statement.Close())
+	}
+	return errors.Join(append(errs, s.conn.Close())...)
+}
+
+func (s *session) prepare(query string) (*sql.Stmt, error) {
+	if statement, ok := s.statements[query]; ok {
+		return statement, nil
+	}
+	statement, err := s.conn.PrepareContext(s.ctx, query)
+	if err == nil {
+		s.statements[query] = statement
+	}
+	return statement, err
+}
+
+// script runs statements that are not worth keeping prepared.
+func (s *session) script(statements string) error {
+	_, err := s.conn.ExecContext(s.ctx, statements)
+	return err
+}
+
+func (s *session) exec(query string, params ...any) error {
+	_, err := s.insert(query, params...)
+	return err
+}
+
+// insert gives the new row's id.
+func (s *session) insert(query string, params ...any) (int64, error) {
+	statement, err := s.prepare(query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := statement.ExecContext(s.ctx, params...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// get scans the first row. With no row it leaves the targets alone.
+func (s *session) get(query string, params args, targets ...any) error {
+	statement, err := s.prepare(query)
+	if err != nil {
+		return err
+	}
+	if err := statement.QueryRowContext(s.ctx, params...).Scan(targets...); !errors.Is(err, sql.ErrNoRows) {
+		return err
+	}
+	return nil
+}
+
+// all scans every row into a T, at the places that targets names.
+func all[T any](s *session, query string, params args, targets func(*T) args) ([]T, error) {
+	statement, err := s.prepare(query)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := statement.QueryContext(s.ctx, params...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var found []T
+	for rows.Next() {
+		var row T
+		if err := rows.Scan(targets(&row)...); err != nil {
+			return nil, err
+		}
+		found = append(found, row)
+	}
+	return found, rows.Err()
+}
+
+// single is the targets of a query with one column.
+func single[T any](value *T) args { return args{value} }
+
+// read runs work on one consistent moment of the archive.
+func read[T any](ctx context.Context, a *Archive, work func(*session) (T, error)) (result T, err error) {
+	s, err := newSession(ctx, a.db)
+	if err != nil {
+		return result, explain(a.path, err)
+	}
+	if err = s.script("BEGIN"); err == nil {
+		result, err = work(s)
+		_ = s.script("ROLLBACK") // nothing was written
+	}
+	return result, errors.Join(explain(a.path, err), s.close())
+}
+
+func (s *session) setting(name string) (value string, err error) {
+	err = s.get(`SELECT value FROM _settings WHERE name = ?`, args{name}, &value)
+	return value, err
+}
+
+func (s *session) setSetting(name, value string) error {
+	return s.exec(`INSERT OR REPLACE INTO _settings VALUES (?, ?)`, name, value)
+}
