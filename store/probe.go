@@ -9,7 +9,6 @@ type Known struct {
 	Held        bool
 	Gone        bool
 	UpdatedAt   model.Time
-	HeadSHA     string
 	Fingerprint string
 	Reads       []model.Read
 }
@@ -17,9 +16,9 @@ type Known struct {
 // Known says how the archive last saw a pull request.
 func (w *Writer) Known(repo model.Repo, number int) (k Known, err error) {
 	err = w.session.get(`
-		SELECT 1, gone_ms IS NOT NULL, coalesce(updated_at, ''), coalesce(head_sha, ''), coalesce(fingerprint, ''), reads
+		SELECT 1, gone_ms IS NOT NULL, coalesce(updated_at, ''), coalesce(fingerprint, ''), reads
 		FROM _pulls WHERE repo = ? AND number = ?`, args{repo.Name, number},
-		&k.Held, &k.Gone, &k.UpdatedAt, &k.HeadSHA, &k.Fingerprint, fromJSON(&k.Reads))
+		&k.Held, &k.Gone, &k.UpdatedAt, &k.Fingerprint, fromJSON(&k.Reads))
 	return k, err
 }
 

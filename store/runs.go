@@ -63,9 +63,13 @@ func (w *Writer) FinishRun(ctx context.Context, run *Run) error {
 
 // BeginRepo writes down that a repository is being read, so that gaps is true after a crash.
 // It gives earlier failures another chance, and returns where the last sync stopped.
-func (w *Writer) BeginRepo(ctx context.Context, repo model.Repo) (marks model.Marks, err error) {
+func (w *Writer) BeginRepo(ctx context.Context, repo model.Repo, whole bool) (marks model.Marks, err error) {
 	err = w.write(ctx, func(s *session) error {
-		if err := setRepoGap(s, repo.Name, model.GapUnfinished, "a sync began and has not finished; run sync again"); err != nil {
+		reason := model.GapPartial
+		if whole {
+			reason = model.GapUnfinished
+		}
+		if err := setRepoGap(s, repo.Name, reason, "a sync began and has not finished; run sync again"); err != nil {
 			return err
 		}
 		if err := s.exec(`UPDATE _due SET failure = NULL WHERE repo = ? AND failure IS NOT NULL`, repo.Name); err != nil {
@@ -78,20 +82,24 @@ func (w *Writer) BeginRepo(ctx context.Context, repo model.Repo) (marks model.Ma
 
 // RepoEnd is how the reading of a repository ended.
 type RepoEnd struct {
-	Synced  bool   // all that was asked of it is up to date, and that was more than single pull requests
+	Whole   bool   // more than single pull requests was asked for
+	Synced  bool   // and all of that is up to date
 	Partial string // what has never been asked for, if anything
+	Blind   string // the changes that the token cannot look for, if any
 }
 
 // EndRepo replaces the gaps that BeginRepo or an earlier failure wrote.
 func (w *Writer) EndRepo(ctx context.Context, repo model.Repo, end RepoEnd) error {
 	return w.write(ctx, func(s *session) error {
-		if err := s.exec(`DELETE FROM _repo_gaps WHERE repo = ?`, repo.Name); err != nil {
-			return err
-		}
-		if end.Partial != "" {
-			if err := setRepoGap(s, repo.Name, model.GapPartial, end.Partial); err != nil {
-				return err
+		// Reading one pull request says nothing about how the last sync of them all ended.
+		err := s.exec(`DELETE FROM _repo_gaps WHERE repo = ? AND (? OR reason IN (?, ?))`, repo.Name, end.Whole, model.GapPartial, model.GapUnavailable)
+		for reason, detail := range map[model.GapReason]string{model.GapPartial: end.Partial, model.GapForbidden: end.Blind} {
+			if err == nil && detail != "" {
+				err = setRepoGap(s, repo.Name, reason, detail)
 			}
+		}
+		if err != nil {
+			return err
 		}
 		if !end.Synced {
 			return nil

@@ -111,3 +111,12 @@ type CommitDetail struct {
 	Author    GitPerson `json:"author,omitzero"`
 	Committer GitPerson `json:"committer,omitzero"`
 }
+
+// ReferenceDetail is the Detail of a cross-reference. Finding reverts reads it, so every source spells it alike.
+type ReferenceDetail struct {
+	Title       string `json:"title,omitzero"`
+	PullRequest bool   `json:"pull_request,omitzero"`
+	WillClose   bool   `json:"will_close,omitzero"`
+	// State is the source's state when a page was saved. The APIs' is not kept, since it changes without a trace.
+	State State `json:"state,omitzero"`
+}

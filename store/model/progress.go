@@ -5,7 +5,6 @@ type Entry struct {
 	Number    int
 	CreatedAt Time
 	UpdatedAt Time
-	HeadSHA   string
 	// Fingerprint digests all that the listing showed. It starts with the source's name,
 	// because only two of one source can be compared.
 	Fingerprint string
@@ -49,14 +48,15 @@ type Marks struct {
 	// Covered is set once a listing has reached every pull request updated since CoveredSince.
 	Covered      bool `json:"covered,omitzero"`
 	CoveredSince Time `json:"covered_since,omitzero"`
-	// Via is the source that the listing marks belong to.
-	Via     Source  `json:"via,omitzero"`
-	Updated Time    `json:"updated,omitzero"` // the newest updated_at when the last listing began
-	Sweep   Sweep   `json:"sweep,omitzero"`
-	Labels  []Label `json:"labels,omitzero"`
+	// Via is the source that the next three belong to.
+	Via     Source `json:"via,omitzero"`
+	Listed  bool   `json:"listed,omitzero"`  // it too has listed all that is covered
+	Updated Time   `json:"updated,omitzero"` // the newest updated_at when the last listing began
+	Sweep   Sweep  `json:"sweep,omitzero"`
 
-	Events   Feed `json:"events,omitzero"`
-	Comments Feed `json:"comments,omitzero"`
+	Labels   []Label `json:"labels,omitzero"`
+	Events   Feed    `json:"events,omitzero"`
+	Comments Feed    `json:"comments,omitzero"`
 }
 
 // Sweep is a position in the listing of all pull requests, oldest first.

@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Time is a moment as the views spell it, 2026-02-27T18:04:05Z, or "" when it is not known.
 // Times in this form sort as text.
@@ -64,4 +67,31 @@ func (i Instant) Time() Time {
 		return ""
 	}
 	return TimeOf(time.UnixMilli(int64(i)))
+}
+
+// periods are the ways to write a time, each with the stretch that it leaves open.
+var periods = []struct {
+	layout              string
+	years, months, days int
+	rest                time.Duration
+}{
+	{layout: time.RFC3339, rest: time.Second},
+	{layout: "2006-01-02T15:04:05", rest: time.Second},
+	{layout: "2006-01-02T15:04Z07:00", rest: time.Minute},
+	{layout: "2006-01-02T15:04", rest: time.Minute},
+	{layout: "2006-01-02", days: 1},
+	{layout: "2006-01", months: 1},
+	{layout: "2006", years: 1},
+}
+
+// ParsePeriod reads a year, a month, a day or a time as people write them, in UTC unless
+// an offset is given. It gives the first and the last second.
+func ParsePeriod(text string) (first, last Time, ok bool) {
+	text = strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
+	for _, p := range periods {
+		if t, err := time.Parse(p.layout, text); err == nil {
+			return TimeOf(t), TimeOf(t.AddDate(p.years, p.months, p.days).Add(p.rest - time.Second)), true
+		}
+	}
+	return "", "", false
 }

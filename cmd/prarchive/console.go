@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/term"
+
+	"github.com/prarchive/prarchive/store/tabular"
+)
+
+// console is where text goes: data to out, progress and messages to messages.
+type console struct {
+	in            io.Reader
+	out, messages io.Writer
+	outWidth      int  // 0 unless out is a terminal
+	live          bool // messages is a terminal that can redraw a line
+	typing        bool // in is a terminal
+}
+
+func newConsole() console {
+	c := console{in: os.Stdin, out: os.Stdout, messages: os.Stderr, typing: term.IsTerminal(int(os.Stdin.Fd()))}
+	if out := int(os.Stdout.Fd()); term.IsTerminal(out) {
+		if c.outWidth, _, _ = term.GetSize(out); c.outWidth <= 0 {
+			c.outWidth = 80
+		}
+	}
+	c.live = term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
+	return c
+}
+
+// say writes a message, which may quote a server or a file, and so is made printable.
+func (c console) say(format string, values ...any) {
+	_, _ = fmt.Fprintln(c.messages, tabular.Printable(fmt.Sprintf(format, values...)))
+}
+
+// print writes a line of data.
+func (c console) print(format string, values ...any) {
+	_, _ = fmt.Fprintln(c.out, tabular.Printable(fmt.Sprintf(format, values...)))
+}
+
+func printJSON[T any](c console, value T) error {
+	encoded, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	if err == nil {
+		_, err = c.out.Write(append(tabular.Inert(encoded), '\n'))
+	}
+	return err
+}
+
+// counted gives "1 gap" or "1,308 gaps".
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	if stem, ok := strings.CutSuffix(noun, "y"); ok {
+		noun = stem + "ie"
+	}
+	return thousands(n) + " " + noun + "s"
+}
+
+func thousands(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/scrape"
+	"github.com/prarchive/prarchive/store"
+)
+
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitUnfinished  = 3
+	exitLocked      = 4
+	exitInterrupted = 130
+)
+
+// usageError is a mistake in how the command was called.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, values ...any) error { return usageError{fmt.Errorf(format, values...)} }
+
+// exit reports an error, and gives the exit code for it.
+func (a *app) exit(ctx context.Context, command *cobra.Command, err error) int {
+	if err == nil {
+		return exitDone
+	}
+	if ctx.Err() != nil {
+		a.say("prarchive: interrupted")
+		return exitInterrupted
+	}
+	a.say("prarchive: %v", err)
+	switch _, usage := errors.AsType[usageError](err); {
+	case usage:
+		a.say("See `%s --help`.", command.CommandPath())
+		return exitUsage
+	case errors.Is(err, store.ErrLocked):
+		return exitLocked
+	case errors.Is(err, scrape.ErrUnfinished):
+		return exitUnfinished
+	}
+	return exitFailed
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/tabular"
+)
+
+// choice is a flag with a fixed set of values.
+type choice[T ~string] struct {
+	value   *T
+	allowed []T
+}
+
+func (c choice[T]) String() string { return string(*c.value) }
+func (c choice[T]) Type() string   { return strings.Join(c.names(), "|") }
+
+func (c choice[T]) Set(text string) error {
+	if !slices.Contains(c.allowed, T(strings.ToLower(text))) {
+		return fmt.Errorf("choose one of %s", strings.Join(c.names(), ", "))
+	}
+	*c.value = T(strings.ToLower(text))
+	return nil
+}
+
+func (c choice[T]) names() []string {
+	names := make([]string, len(c.allowed))
+	for i, value := range c.allowed {
+		names[i] = string(value)
+	}
+	return names
+}
+
+func choiceFlag[T ~string](command *cobra.Command, value *T, name string, allowed []T, usage string) {
+	c := choice[T]{value, allowed}
+	command.Flags().Var(c, name, usage)
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// span is a flag for a length of time that also takes days and weeks.
+type span time.Duration
+
+var longUnits = regexp.MustCompile(`^(\d{1,5})([dw])$`)
+
+func (s *span) Type() string { return "DURATION" }
+
+func (s *span) String() string {
+	if *s == 0 {
+		return "0"
+	}
+	return time.Duration(*s).String()
+}
+
+func (s *span) Set(text string) error {
+	if match := longUnits.FindStringSubmatch(text); match != nil {
+		days, _ := strconv.Atoi(match[1]) // at most five digits
+		if match[2] == "w" {
+			days *= 7
+		}
+		text = fmt.Sprintf("%dh", days*24)
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil || d < 0 {
+		return errors.New("write a length of time such as 90s, 50m, 36h or 30d")
+	}
+	*s = span(d)
+	return nil
+}
+
+// moment is a flag for a point in time. With end set, a day, a month or a year stands for its last second.
+type moment struct {
+	time *model.Time
+	end  bool
+}
+
+func (m moment) String() string { return string(*m.time) }
+func (m moment) Type() string   { return "TIME" }
+
+func (m moment) Set(text string) error {
+	var ago span
+	if text != "0" && ago.Set(text) == nil {
+		*m.time = model.TimeOf(time.Now().Add(-time.Duration(ago)))
+		return nil
+	}
+	first, last, ok := model.ParsePeriod(text)
+	if !ok {
+		return errors.New("write a date (2026-02-27), a time in UTC (2026-02-27T18:04:05Z) or how long ago (30d)")
+	}
+	if *m.time = first; m.end {
+		*m.time = last
+	}
+	return nil
+}
+
+// rowFlags are the flags of every command that prints rows.
+type rowFlags struct {
+	format tabular.Format
+	raw    bool
+}
+
+func (f *rowFlags) add(command *cobra.Command) {
+	f.format = tabular.Table
+	choiceFlag(command, &f.format, "format", tabular.Formats, "how to write the rows")
+	command.Flags().BoolVar(&f.raw, "raw", false, "in CSV and TSV, do not guard texts that a spreadsheet would run as formulas")
+}
+
+func (f *rowFlags) writer(c console) tabular.Writer {
+	return tabular.New(c.out, f.format, tabular.Options{Raw: f.raw, Width: c.outWidth})
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/store"
+)
+
+// version is set by `make dist`.
+var version string
+
+func programVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" && info.Main.Version != "(devel)" {
+		return cmp.Or(info.Main.Version, "devel")
+	}
+	return cmp.Or(version, "devel")
+}
+
+// app is what every command shares.
+type app struct {
+	console
+	db      string
+	running bool // the arguments were accepted, so an error is no longer one of usage
+}
+
+func newApp() *app { return &app{console: newConsole()} }
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "prarchive",
+		Short: "Archive the whole timeline of GitHub pull requests into one SQLite file",
+		Example: `  prarchive sync cli/cli     archive a repository
+  prarchive demo             or fill an archive with a sample, offline
+  prarchive query "SELECT state, count(*) FROM prs GROUP BY 1"`,
+		Version:       programVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().StringVar(&a.db, "db", "", "the archive `FILE` (default $PRARCHIVE_DB, else prarchive.db)")
+	root.AddCommand(a.syncCommand(), a.queryCommand(), a.demoCommand())
+	return root
+}
+
+// action adapts a command's work to cobra.
+func (a *app) action(work func(ctx context.Context, arguments []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, arguments []string) error {
+		a.running = true
+		return work(command.Context(), arguments)
+	}
+}
+
+const defaultDB = "prarchive.db"
+
+func (a *app) path() string { return cmp.Or(a.db, os.Getenv("PRARCHIVE_DB"), defaultDB) }
+
+func (a *app) reading(ctx context.Context, work func(*store.Archive) error) error {
+	archive, err := store.Open(ctx, a.path())
+	if err != nil {
+		return err
+	}
+	err = work(archive)
+	if ctx.Err() != nil {
+		return err // closing would wait for the statement that was interrupted
+	}
+	return errors.Join(err, archive.Close())
+}
+
+func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error {
+	archive, err := store.OpenWriter(ctx, a.path())
+	if err != nil {
+		return err
+	}
+	err = work(archive)
+	if closeErr := archive.Close(); !errors.Is(err, store.ErrFile) {
+		err = errors.Join(err, closeErr)
+	}
+	return err
+}

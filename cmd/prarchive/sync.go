@@ -1,0 +1,176 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/scrape"
+	"github.com/prarchive/prarchive/scrape/target"
+	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+type syncOptions struct {
+	*app
+	connectFlags
+	narrow                           store.TargetOptions
+	via                              string
+	maxTime                          span
+	reserve                          uint
+	full, json, noWait, strict, drop bool
+}
+
+func (a *app) syncCommand() *cobra.Command {
+	o := &syncOptions{app: a}
+	command := &cobra.Command{
+		Use:   "sync [TARGET...]",
+		Short: "Archive repositories, or bring them up to date",
+		Long: `Archive owner/repo, owner (all its repositories), owner/repo#N, or any GitHub URL of these.
+
+Targets are remembered with their filters, and with no target sync reads them all again.
+With none remembered, it takes the remote of the git clone that it is run in.
+The token comes from $GH_TOKEN, $GITHUB_TOKEN or ` + "`gh auth token`.",
+		Example: `  prarchive sync cli/cli
+  prarchive sync my-org --exclude 'sandbox-*' --no-forks --since 2025-01-01
+  prarchive sync --max-time 50m --reserve 500 --json
+  prarchive sync --drop cli/cli`,
+		RunE: a.action(o.run),
+	}
+	flags := command.Flags()
+	choiceFlag(command, &o.via, "via", []string{"graphql", "rest"}, "how to read (default graphql)")
+	flags.BoolVar(&o.full, "full", false, "read everything again, changed or not")
+	flags.Var(moment{time: &o.narrow.Since}, "since", "add only pull requests updated since a date, or as long ago as 30d")
+	flags.StringSliceVar(&o.narrow.Exclude, "exclude", nil, "leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
+	flags.BoolVar(&o.narrow.NoForks, "no-forks", false, "leave out an owner's forks")
+	flags.BoolVar(&o.narrow.NoArchived, "no-archived", false, "leave out an owner's archived repositories")
+	flags.BoolVar(&o.drop, "drop", false, "stop remembering the targets; what is archived stays")
+	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
+	flags.BoolVar(&o.noWait, "no-wait", false, "stop with exit code 3 instead of waiting for a rate limit")
+	flags.UintVar(&o.reserve, "reserve", 0, "stop with exit code 3 when only `N` rate-limit units are left")
+	flags.BoolVar(&o.strict, "strict", false, "exit with code 1 if any gap remains")
+	flags.BoolVar(&o.json, "json", false, "print the summary as JSON")
+	o.connectFlags.add(flags)
+	return command
+}
+
+func (o *syncOptions) run(ctx context.Context, arguments []string) error {
+	given, err := o.parseTargets(arguments)
+	if err != nil {
+		return err
+	}
+	if o.drop {
+		return o.dropTargets(ctx, given)
+	}
+	config := transport.Config{UserAgent: userAgent(), NoWait: o.noWait, Reserve: int(o.reserve)}
+	if config.API, config.Web, err = o.addresses(); err != nil {
+		return err
+	}
+	return o.writing(ctx, func(archive *store.Writer) error { return o.sync(ctx, archive, given, config) })
+}
+
+func userAgent() string {
+	return "prarchive/" + programVersion() + " (+https://github.com/prarchive/prarchive)"
+}
+
+func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []target.Target, config transport.Config) error {
+	targets, err := o.chooseTargets(ctx, archive, given, config.Web)
+	if err != nil {
+		return err
+	}
+	if err := o.credentials(ctx, &config); err != nil {
+		return err
+	}
+	via, err := o.chooseSource(archive, config.Token != "" || config.App != nil)
+	if err != nil {
+		return err
+	}
+	observer := &syncObserver{meter{console: o.console, unit: "pull request"}}
+	config.Notify = observer.Note
+	client, err := transport.New(config)
+	if err != nil {
+		return usageError{err}
+	}
+	if o.maxTime > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(o.maxTime), scrape.ErrTimeUp)
+		defer cancel()
+	}
+	started := time.Now()
+	report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, Version: programVersion(), Observer: observer})
+	observer.finish()
+	if report == nil {
+		return err
+	}
+	return o.conclude(report, time.Since(started), err)
+}
+
+func (o *syncOptions) chooseSource(archive *store.Writer, hasToken bool) (model.Source, error) {
+	switch {
+	case o.via == "rest" && !hasToken:
+		o.say("No token: GitHub allows 60 requests an hour, and a pull request takes about five.")
+		fallthrough
+	case o.via == "rest":
+		return model.REST, nil
+	case hasToken:
+		return model.GraphQL, nil
+	}
+	_, _ = archive, os.Getenv
+	return 0, usagef("there is no token. Put one in GH_TOKEN, or run `gh auth login`")
+}
+
+func (o *syncOptions) conclude(report *scrape.Report, took time.Duration, err error) error {
+	if err == nil && o.strict && report.Gaps > 0 {
+		err = fmt.Errorf("--strict allows no gap, and the archive has %d. `prarchive status` lists them", report.Gaps)
+	}
+	if report.Outcome != store.Failed || report.Pulls > 0 {
+		o.say("Read %s into %s in %s. Cost: %s in %s.", counted(report.Pulls, "pull request"), o.path(),
+			took.Round(100*time.Millisecond), counted(report.Units, "rate-limit unit"), counted(report.Requests, "request"))
+	}
+	if report.Outcome == store.Unfinished || report.Outcome == store.Interrupted {
+		o.say("All that was read is saved, and the next sync carries on from there.")
+	}
+	if o.json {
+		if printErr := printJSON(o.console, report); err == nil {
+			return printErr
+		}
+	}
+	return err
+}
+
+type syncObserver struct{ meter }
+
+func (s *syncObserver) Step(repo string, phase scrape.Phase, done, total int) {
+	// A listing takes moments, and in a log it would only be noise.
+	if phase == scrape.Listing && !s.live {
+		total = 0
+	}
+	s.show(fmt.Sprintf("%s: %s", repo, phase), done, total)
+}
+
+func (s *syncObserver) Note(text string) {
+	s.clear()
+	s.say("%s", text)
+}
+
+func (s *syncObserver) Finished(r scrape.RepoReport) {
+	s.finish()
+	if r.Outcome == scrape.Skipped || r.Outcome != store.Done && r.Read == 0 {
+		return // its error or its note says it all
+	}
+	line := fmt.Sprintf("%s: %s read, %s new", r.Repo, thousands(r.Read), thousands(r.New))
+	if r.Read == 0 {
+		line = r.Repo + ": nothing new"
+	}
+	if r.Failed > 0 {
+		line += fmt.Sprintf(", %s failed", thousands(r.Failed))
+	}
+	if r.Gaps > 0 {
+		line += fmt.Sprintf("; %s (see `prarchive status`)", counted(r.Gaps, "gap"))
+	}
+	s.say("%s", line)
+}

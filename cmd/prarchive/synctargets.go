@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/scrape/target"
+	"github.com/prarchive/prarchive/store"
+)
+
+func parseTargets(arguments []string) ([]target.Target, error) {
+	targets := make([]target.Target, len(arguments))
+	for i, argument := range arguments {
+		var err error
+		if targets[i], err = target.Parse(argument); err != nil {
+			return nil, usageError{err}
+		}
+	}
+	return targets, nil
+}
+
+func (o *syncOptions) parseTargets(arguments []string) ([]target.Target, error) {
+	for _, pattern := range o.narrow.Exclude {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return nil, usagef("--exclude %q is no pattern. Write a name, with * and ? as wildcards", pattern)
+		}
+	}
+	return parseTargets(arguments)
+}
+
+// chooseTargets takes the targets given, else those remembered, else the clone's remote.
+func (o *syncOptions) chooseTargets(ctx context.Context, archive *store.Writer, given []target.Target, web *url.URL) ([]store.Target, error) {
+	held, err := archive.Host()
+	if err != nil {
+		return nil, err
+	}
+	if held != "" && held != publicHost && web.Host == publicHost {
+		return nil, usagef("%s holds %s. Name its API with --api-url, such as https://%s/api/v3", o.path(), held, held)
+	}
+	remembered, err := archive.Targets()
+	if err != nil || len(given) == 0 && len(remembered) > 0 {
+		return o.narrowed(remembered), err
+	}
+	if len(given) == 0 {
+		remote, found := cloneRemote(ctx)
+		if !found || held != "" {
+			return nil, usagef("%s remembers no target. Name one, as in `prarchive sync owner/repo`", o.path())
+		}
+		o.say("No target was given, so this clone's remote is taken: %s", remote)
+		given = append(given, remote)
+	}
+	var targets []store.Target
+	for _, t := range given {
+		if err := checkHost(t, web); err != nil {
+			return nil, err
+		}
+		targets = append(targets, store.Target{Name: t.String(), TargetOptions: o.narrow})
+	}
+	return targets, nil
+}
+
+// narrowed adds this run's filters to the remembered ones.
+func (o *syncOptions) narrowed(targets []store.Target) []store.Target {
+	for i := range targets {
+		t := &targets[i]
+		t.Since, t.NoForks, t.NoArchived = cmp.Or(o.narrow.Since, t.Since), t.NoForks || o.narrow.NoForks, t.NoArchived || o.narrow.NoArchived
+		t.Exclude = slices.Compact(slices.Sorted(slices.Values(append(t.Exclude, o.narrow.Exclude...))))
+	}
+	return targets
+}
+
+// checkHost never sends the token to a host that only a pasted URL or a git remote names.
+// Once the user has named an API, it may be a proxy for any host, and its data will tell.
+func checkHost(t target.Target, web *url.URL) error {
+	host, _, err := net.SplitHostPort(t.Host)
+	if err != nil {
+		host = t.Host
+	}
+	if host == "" || host == publicHost || web.Host != publicHost {
+		return nil
+	}
+	return usagef("%s is on %s, not on %s. If that is GitHub Enterprise, add --api-url https://%s/api/v3", t, t.Host, publicHost, t.Host)
+}
+
+// cloneRemote prefers upstream, because in a fork that is where the pull requests are.
+func cloneRemote(ctx context.Context) (target.Target, bool) {
+	remotes := strings.Fields(output(ctx, "git", "remote"))
+	for _, name := range append([]string{"upstream", "origin"}, remotes...) {
+		if slices.Contains(remotes, name) {
+			if t, err := target.Parse(output(ctx, "git", "remote", "get-url", "--", name)); err == nil && t.Host != "" && t.Repo != "" {
+				return t, true
+			}
+		}
+	}
+	return target.Target{}, false
+}
+
+func (o *syncOptions) dropTargets(ctx context.Context, given []target.Target) error {
+	if len(given) == 0 {
+		return usagef("--drop needs the targets to stop remembering. `prarchive status` lists them")
+	}
+	return o.writing(ctx, func(archive *store.Writer) error {
+		remembered, err := archive.Targets()
+		if err != nil {
+			return err
+		}
+		for _, t := range given {
+			if !slices.ContainsFunc(remembered, func(r store.Target) bool { return strings.EqualFold(r.Name, t.String()) }) {
+				return fmt.Errorf("%s is not a remembered target, and nothing was dropped. `prarchive status` lists them; to leave out one of an owner's repositories, use --exclude", t)
+			}
+		}
+		for _, t := range given {
+			if err := archive.Drop(ctx, t.String()); err != nil {
+				return err
+			}
+			o.say("%s will no longer be synced. What is archived of it stays.", t)
+		}
+		return nil
+	})
+}

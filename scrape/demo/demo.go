@@ -1,0 +1,46 @@
+// Package demo is an invented repository, for trying prarchive with no network.
+package demo
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Repo is the invented repository. It claims no host, so that its archive can later take a real one,
+// and its id is one that GitHub will not reach.
+var Repo = model.Repo{ID: 1 << 52, Name: "demo/lantern"}
+
+// Snapshots gives every read of the repository, in order. Some pull requests are read twice, and so have a history.
+func Snapshots() []*model.Snapshot { return append(stories(), routine()...) }
+
+// Fill stores the repository, and gives the number of its pull requests. Filling twice changes nothing.
+func Fill(ctx context.Context, archive *store.Writer, version string) (int, error) {
+	held, err := archive.Repos()
+	if err != nil {
+		return 0, err
+	}
+	for _, r := range held {
+		if r.ID != Repo.ID {
+			return 0, fmt.Errorf("this archive holds %s, and invented data should not be mixed with it. Use another file, as in `prarchive demo --db demo.db`", r.Name)
+		}
+	}
+	run := store.Run{Command: "demo", Version: version, Targets: Repo.Name}
+	if err := archive.StartRun(ctx, &run); err != nil {
+		return 0, err
+	}
+	numbers := map[int]bool{}
+	for _, snapshot := range Snapshots() {
+		if _, err := archive.Save(ctx, snapshot, nil); err != nil {
+			return 0, err
+		}
+		numbers[snapshot.Pull.Number] = true
+	}
+	if err := archive.EndRepo(ctx, Repo, store.RepoEnd{Whole: true, Synced: true}); err != nil {
+		return 0, err
+	}
+	run.Outcome, run.Pulls = store.Done, len(numbers)
+	return run.Pulls, archive.FinishRun(ctx, &run)
+}

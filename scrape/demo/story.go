@@ -1,0 +1,202 @@
+package demo
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Story writes a pull request step by step, keeping its state and its events in line.
+type Story struct {
+	Pull  model.Pull
+	Items []model.Item
+	now   model.Time
+	next  int64
+}
+
+// Open starts a story with its first commit.
+func Open(number int, author model.Account, at model.Time, title, body string) *Story {
+	s := &Story{now: at, next: 5_000_000_000 + int64(number)*1000, Pull: model.Pull{
+		Number: number, ID: 4_000_000_000 + int64(number), Title: title, Body: body, State: model.Open, Author: author, CreatedAt: at, UpdatedAt: at,
+		BaseRef: "main", BaseSHA: Hash("main"), HeadRepo: Repo.Name, HeadRef: fmt.Sprintf("topic-%d", number), Checks: "success",
+	}}
+	return s.Touch("src/lantern.go", 12, 3).Commit(author, title)
+}
+
+// Hash makes up a commit hash.
+func Hash(seed string) string { return fmt.Sprintf("%.20x", sha256.Sum256([]byte(seed))) }
+
+// After lets hours pass.
+func (s *Story) After(hours float64) *Story {
+	s.now = s.now.Add(time.Duration(hours * float64(time.Hour)))
+	return s
+}
+
+// Touch sets the changed file.
+func (s *Story) Touch(path string, additions, deletions int) *Story {
+	s.Pull.Files = []model.File{{Path: path, Additions: additions, Deletions: deletions}}
+	s.Pull.Size = model.Size{Additions: additions, Deletions: deletions, Files: 1}
+	return s
+}
+
+func (s *Story) add(it model.Item, by model.Account) *model.Item {
+	it.OccurredAt, it.Actor = s.now, by
+	s.Items, s.Pull.UpdatedAt = append(s.Items, it), s.now
+	return s.Last()
+}
+
+func (s *Story) numbered(kind model.Kind, by model.Account) *model.Item {
+	s.next++
+	return s.add(model.NewItem(kind, s.next), by)
+}
+
+// Last is the latest item.
+func (s *Story) Last() *model.Item { return &s.Items[len(s.Items)-1] }
+
+// Event adds an event, and applies it to the pull request.
+func (s *Story) Event(kind model.Kind, by model.Account, subject string) *Story {
+	it, p := s.numbered(kind, by), &s.Pull
+	it.Subject = subject
+	switch kind {
+	case model.Labeled:
+		p.Labels = append(p.Labels, model.Label{Name: subject})
+	case model.Unlabeled:
+		p.Labels = slices.DeleteFunc(p.Labels, func(l model.Label) bool { return l.Name == subject })
+	case model.Milestoned:
+		p.Milestone = subject
+	case model.Demilestoned:
+		p.Milestone = ""
+	case model.Renamed:
+		it.Prior, p.Title = p.Title, subject
+	case model.ReadyForReview, model.ConvertToDraft:
+		p.Draft = kind == model.ConvertToDraft
+	case model.ClosedEvent:
+		p.State, p.ClosedAt = model.Closed, s.now
+	case model.Reopened:
+		p.State, p.ClosedAt = model.Open, ""
+	}
+	return s
+}
+
+// Ask requests a review.
+func (s *Story) Ask(by, reviewer model.Account) *Story {
+	s.Event(model.ReviewRequested, by, reviewer.Login).Last().TargetID = reviewer.ID
+	s.Pull.Reviewers = append(s.Pull.Reviewers, reviewer)
+	return s
+}
+
+// Commit pushes a commit.
+func (s *Story) Commit(by model.Account, message string) *Story {
+	s.next++
+	s.Pull.HeadSHA = Hash(fmt.Sprint(s.next))
+	person := model.GitPerson{Name: by.Login, Date: s.now}
+	it := s.add(model.NewCommit(s.Pull.HeadSHA), by)
+	it.Body, it.Committer, it.Detail = message, by, source.Detail(&model.CommitDetail{Author: person, Committer: person})
+	return s
+}
+
+// ForcePush replaces all commits with one.
+func (s *Story) ForcePush(by model.Account, message string) *Story {
+	before := s.Pull.HeadSHA
+	s.Items = slices.DeleteFunc(s.Items, func(it model.Item) bool { return it.Kind == model.Committed })
+	s.Commit(by, message).Event(model.ForcePushed, by, s.Pull.HeadSHA).Last().Prior = before
+	return s
+}
+
+// Comment adds a comment.
+func (s *Story) Comment(by model.Account, body string) *Story {
+	s.numbered(model.Commented, by).Body = body
+	return s
+}
+
+// Review adds a review of the head.
+func (s *Story) Review(by model.Account, state, body string) *Story {
+	it := s.numbered(model.Reviewed, by)
+	it.Subject, it.Body, it.SHA = state, body, s.Pull.HeadSHA
+	s.Pull.Reviewers = slices.DeleteFunc(s.Pull.Reviewers, by.Is)
+	return s
+}
+
+// Dismiss dismisses an account's latest review.
+func (s *Story) Dismiss(by, reviewer model.Account) *Story {
+	review := s.latest(func(it model.Item) bool { return it.Kind == model.Reviewed && it.Actor.Is(reviewer) })
+	id, state := review.ID, review.Subject
+	review.Subject = model.Dismissed
+	it := s.numbered(model.ReviewDismissed, by)
+	it.TargetID, it.Prior = id, state
+	return s
+}
+
+func (s *Story) latest(matches func(model.Item) bool) *model.Item {
+	for i, it := range slices.Backward(s.Items) {
+		if matches(it) {
+			return &s.Items[i]
+		}
+	}
+	panic("the story has no such item")
+}
+
+// Thread starts a thread in the latest review.
+func (s *Story) Thread(hunk, body string, resolved bool) *Story {
+	review := *s.latest(func(it model.Item) bool { return it.Kind == model.Reviewed })
+	it := s.numbered(model.ReviewComment, review.Actor)
+	it.ReviewID, it.ThreadID, it.SHA, it.Path, it.Line = review.ID, it.ID, review.SHA, s.Pull.Files[0].Path, 42
+	it.Hunk, it.Body, it.Resolved = hunk, body, resolved
+	return s
+}
+
+// Reply answers the latest thread.
+func (s *Story) Reply(by model.Account, body string) *Story {
+	first := *s.latest(func(it model.Item) bool { return it.Kind == model.ReviewComment })
+	it := s.numbered(model.ReviewComment, by)
+	it.ThreadID, it.SHA, it.Path, it.Line, it.Hunk, it.Resolved, it.Body = first.ThreadID, first.SHA, first.Path, first.Line, first.Hunk, first.Resolved, body
+	return s
+}
+
+// Edit changes the text that is now from.
+func (s *Story) Edit(from, to string) *Story {
+	if s.Pull.UpdatedAt = s.now; s.Pull.Body == from {
+		s.Pull.Body, s.Pull.EditedAt = to, s.now
+		return s
+	}
+	it := s.latest(func(it model.Item) bool { return it.Body == from })
+	it.Body, it.EditedAt = to, s.now
+	return s
+}
+
+// Delete removes the item with this text.
+func (s *Story) Delete(body string) *Story {
+	s.Items = slices.DeleteFunc(s.Items, func(it model.Item) bool { return it.Body == body })
+	return s
+}
+
+// MentionedIn adds a cross-reference from another pull request of the repository.
+func (s *Story) MentionedIn(by model.Account, number int, title string) *Story {
+	s.add(model.NewCrossReference(model.Ref{Repo: Repo.Name, Number: number}), by).Detail = source.Detail(&model.ReferenceDetail{Title: title, PullRequest: true})
+	return s
+}
+
+// MergeHash is the hash that Merge gives a pull request.
+func MergeHash(number int) string { return Hash(fmt.Sprint("merge ", number)) }
+
+// Merge merges the pull request.
+func (s *Story) Merge(by model.Account) *Story {
+	p := &s.Pull
+	s.Event(model.MergedEvent, by, MergeHash(p.Number)).Event(model.ClosedEvent, by, "")
+	p.State, p.MergedAt, p.MergedBy, p.MergeSHA = model.Merged, s.now, by, MergeHash(p.Number)
+	return s
+}
+
+// Snapshot is a whole read of the pull request, a minute after the story's present.
+func (s *Story) Snapshot() *model.Snapshot {
+	pull := s.Pull
+	pull.Labels, pull.Reviewers = slices.Clone(pull.Labels), slices.Clone(pull.Reviewers)
+	return &model.Snapshot{
+		Source: model.GraphQL, ReadAt: s.now.Add(time.Minute).Instant(), Whole: true, Alone: true,
+		Repo: Repo, Pull: pull, Items: slices.Clone(s.Items),
+	}
+}

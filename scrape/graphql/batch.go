@@ -1,0 +1,263 @@
+package graphql
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+const (
+	// maxFetches is the most that costs one point: GitHub divides by 100 and rounds.
+	maxFetches = 149
+	// topWeight keeps a query near the sizes that GitHub is reported to answer in three or four seconds.
+	topWeight = 1600
+	// slowAnswer is close enough to GitHub's ten seconds to ask for less.
+	slowAnswer = 6 * time.Second
+	// fewPulls cost no more when each is read alone than as one batch and its proof.
+	fewPulls = 3
+	// smallRead leaves room to ask for every list at once, which saves a second query.
+	smallRead = 12
+	// maxFailures is how often a query for one pull request may fail before REST takes over.
+	maxFailures = 4
+)
+
+// reading is one call of Read.
+type reading struct {
+	*Collector
+	repo    model.Repo
+	sink    source.Sink
+	waiting []*job
+	active  []*job
+	thrifty bool
+	kinds   map[string]model.Kind
+	// answered is whether any query has succeeded since the last pull request went to REST.
+	answered bool
+	// unproven lists the pull requests whose batches were admitted without proof since the last spot check.
+	unproven []int
+}
+
+// Read reads pull requests. Queries are packed with first pages of new ones and further pages of earlier ones alike.
+func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Sink) error {
+	if err := c.prepare(ctx); err != nil {
+		return err
+	}
+	r := &reading{Collector: c, repo: repo, sink: sink, thrifty: len(wants) > smallRead, kinds: map[string]model.Kind{}, answered: true}
+	var batched, alone []*job
+	for _, want := range wants {
+		if want.Alone {
+			alone = append(alone, newJob(want))
+		} else {
+			batched = append(batched, newJob(want))
+		}
+	}
+	for _, j := range batched {
+		j.alone = len(batched) <= fewPulls && c.guard.proven == 0
+	}
+	r.waiting = append(batched, alone...)
+	for len(r.waiting)+len(r.active) > 0 {
+		if err := r.send(ctx, r.pack()); err != nil {
+			return err
+		}
+		if err := r.advance(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pack fills the next query, finishing what is begun before beginning more.
+func (r *reading) pack() []part {
+	if i := slices.IndexFunc(r.active, func(j *job) bool { return j.alone && j.timelinePending() }); i >= 0 {
+		return []part{r.plan(r.active[i], maxFetches, true)}
+	}
+	var parts []part
+	var fetches, weight, events, timelines int
+	add := func(j *job) bool {
+		expected := r.guard.expect(j)
+		withTimeline := timelines == 0 || timelines < r.guard.maxTimelines && events+expected <= r.guard.room()
+		if j.pull == nil && (!withTimeline || j.alone && timelines > 0) {
+			return false
+		}
+		p := r.plan(j, maxFetches-fetches, withTimeline)
+		if p.empty() || len(parts) > 0 && (fetches+p.fetches > maxFetches || weight+p.weight > r.maxWeight) {
+			return false
+		}
+		if p.hasTimeline() {
+			events, timelines = events+expected, timelines+1
+		}
+		parts, fetches, weight = append(parts, p), fetches+p.fetches, weight+p.weight
+		return true
+	}
+	for _, j := range r.active {
+		add(j)
+	}
+	for len(r.waiting) > 0 && add(r.waiting[0]) {
+		j := r.waiting[0]
+		r.waiting[0] = nil // or the array would keep every finished job in memory
+		r.active, r.waiting = append(r.active, j), r.waiting[1:]
+		if j.alone {
+			break
+		}
+	}
+	return parts
+}
+
+func (r *reading) plan(j *job, room int, withTimeline bool) part {
+	if j.pull == nil {
+		return j.opening(r.fitting, room, r.thrifty && !j.alone)
+	}
+	return j.continuation(room, withTimeline)
+}
+
+// send runs one query. If it fails or lost events, each half is sent by itself.
+func (r *reading) send(ctx context.Context, parts []part) error {
+	started, waited := time.Now(), r.client.Cost().Waited
+	a, err := r.query(ctx, transport.Yield, func() string { return selection(r.repo.Name, parts) })
+	took := time.Since(started) - (r.client.Cost().Waited - waited)
+	whole := false
+	if err == nil {
+		r.adapt(parts, took)
+		whole, err = r.verify(ctx, parts, a)
+	}
+	switch {
+	case err != nil && !errors.Is(err, transport.ErrServer):
+		return err
+	case whole:
+		return r.distribute(ctx, parts, a)
+	case len(parts) == 1:
+		return r.fail(ctx, parts[0].job, err)
+	case err != nil && !errors.Is(err, transport.ErrCrash):
+		r.maxWeight = min(r.maxWeight, max(weightOf(parts)/2, maxPage))
+	}
+	if err := r.send(ctx, parts[:len(parts)/2]); err != nil {
+		return err
+	}
+	return r.send(ctx, parts[len(parts)/2:])
+}
+
+func (r *reading) query(ctx context.Context, persistence transport.Persistence, selection func() string) (batchAnswer, error) {
+	answer, err := ask[batchData](ctx, r.Collector, persistence, selection)
+	a := batchAnswer{answer}
+	switch {
+	case err != nil:
+		return a, err
+	case a.Data.Repository == nil:
+		return a, repoError(r.repo.Name, a.Errors)
+	case a.Data.Repository.ID != r.repo.ID:
+		return a, source.Replaced(r.repo)
+	case slices.ContainsFunc(a.Errors, func(e transport.QueryError) bool { return len(e.Path) == 0 }):
+		return a, fmt.Errorf("%w%s", transport.ErrServer, firstMessage(a.Errors))
+	case !a.classify(r.fitting, r.kinds) && !r.freshSchema:
+		if err := r.renewSchema(ctx); err != nil {
+			return a, err
+		}
+		return r.query(ctx, persistence, selection)
+	}
+	r.answered = true
+	return a, nil
+}
+
+func weightOf(parts []part) (weight int) {
+	for _, p := range parts {
+		weight += p.weight
+	}
+	return weight
+}
+
+func (r *reading) adapt(parts []part, took time.Duration) {
+	if took > slowAnswer {
+		r.maxWeight = min(r.maxWeight, max(weightOf(parts)*3/4, maxPage))
+	} else {
+		r.maxWeight = min(r.maxWeight+r.maxWeight/20, topWeight)
+	}
+}
+
+func (r *reading) distribute(ctx context.Context, parts []part, a batchAnswer) error {
+	shared := len(withTimelines(parts)) > 1
+	for _, p := range parts {
+		j, errs := p.job, a.errorsOf(p.job)
+		var err error
+		switch null := len(p.lists) > 0 && a.pull(j) == nil; {
+		case null && len(errs) > 0 && errs[0].Type == "NOT_FOUND" && len(errs[0].Path) == 0:
+			j.settled, err = true, r.sink.Missing(j.want, a.At, len(parts) == 1)
+		case null || slices.ContainsFunc(errs, func(e transport.QueryError) bool { return !isDenial(e) || len(e.Path) == 0 }):
+			j.alone = true
+			err = r.fail(ctx, j, fmt.Errorf("%w%s", transport.ErrServer, firstMessage(errs)))
+		default:
+			p.absorb(a, shared)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fail has a job try again with smaller pages, and in the end hands it to REST.
+func (r *reading) fail(ctx context.Context, j *job, cause error) error {
+	if j.failures++; j.failures < maxFailures {
+		j.alone = true
+		if !errors.Is(cause, transport.ErrCrash) {
+			j.pageSize = max(j.pageSize/3, 5)
+		}
+		return nil
+	}
+	// If GraphQL is down altogether, REST would cost fifty times as much and leave gaps. Better to stop.
+	if !r.answered {
+		if _, err := r.query(ctx, transport.Insist, func() string { return inRepo(r.repo.Name, "") }); err != nil {
+			return err
+		}
+	}
+	j.settled, r.answered = true, false
+	return r.fallback(ctx, r.repo, j.want, r.sink)
+}
+
+// advance lets the guards see each finished timeline, and hands finished jobs to the sink.
+func (r *reading) advance(ctx context.Context) error {
+	for _, j := range r.active {
+		if err := r.check(ctx, j); err != nil {
+			return err
+		}
+	}
+	for _, j := range r.active {
+		if !j.settled && j.checked && j.complete() {
+			j.settled = true
+			if err := r.sink.Got(j.want, j.snapshot(r.repo, &r.denied), j.pull.watch()); err != nil {
+				return err
+			}
+		}
+	}
+	r.active = slices.DeleteFunc(r.active, func(j *job) bool { return j.settled })
+	return nil
+}
+
+// identify fills in the kind and id of timeline items that a withheld operand has made null.
+func (r *reading) identify(ctx context.Context, j *job) error {
+	var bare connection[itemNode]
+	for pending, cursor := true, ""; pending; pending, cursor, _ = bare.next() {
+		a, err := r.query(ctx, transport.Insist, func() string {
+			return inRepo(r.repo.Name, fmt.Sprintf("%s: pullRequest(number: %d) { timelineItems(first: %d%s) { %s nodes { __typename ... on Node { id } } } }",
+				pullAlias(j.want.Number), j.want.Number, maxPage, after(cursor), pageInfo))
+		})
+		if errors.Is(err, errRefused) || err == nil && a.pull(j) == nil {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		bare.extend(&a.pull(j).Timeline)
+	}
+	if nodes := j.pull.Timeline.Nodes; len(bare.Nodes) == len(nodes) {
+		for i, n := range bare.Nodes {
+			if nodes[i] == nil && n != nil && n.kind.IssueEvent() {
+				nodes[i], n.withheld = n, j.nulled
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package graphql
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/parser"
+)
+
+//go:embed fragments.graphql
+var fragmentsText string
+
+var (
+	fragmentsVersion = fmt.Sprintf("%.8x", sha256.Sum256([]byte(fragmentsText)))
+	wishes           = mustParse(fragmentsText)
+)
+
+func mustParse(text string) ast.FragmentDefinitionList {
+	document, err := parser.ParseQuery(&ast.Source{Input: text})
+	if err != nil {
+		panic(err)
+	}
+	return document.Fragments
+}
+
+// fitting is the fragments, cut to one server's schema and one token's scopes.
+type fitting struct {
+	schema    *schema
+	denied    *denials
+	fragments map[string]string // whole definitions, by name
+	used      map[string]bool   // the types that were looked at
+}
+
+func fit(s *schema, denied *denials) *fitting {
+	f := &fitting{schema: s, denied: denied, fragments: map[string]string{}, used: map[string]bool{}}
+	for _, wish := range wishes {
+		if f.lookUp(wish.TypeCondition) != nil && denied.scopeOf(wish.TypeCondition) == "" {
+			f.define(wish.Name, wish.TypeCondition, f.cut(wish.SelectionSet, wish.TypeCondition))
+		}
+	}
+	f.define("Item", timelineUnion, f.timelineSelection())
+	return f
+}
+
+func (f *fitting) define(name, on, selection string) {
+	f.fragments[name] = fmt.Sprintf("fragment %s on %s %s", name, on, selection)
+}
+
+func (f *fitting) lookUp(name string) *typeInfo {
+	f.used[name] = true
+	return f.schema.Types[name]
+}
+
+func (f *fitting) has(typeName, field string) bool {
+	_, ok := f.lookUp(typeName).field(field)
+	return ok
+}
+
+// concrete lists the object types that a type stands for.
+func (f *fitting) concrete(name string) []string {
+	switch t := f.lookUp(name); {
+	case t == nil:
+		return nil
+	case len(t.Members) > 0:
+		return t.Members
+	}
+	return []string{name}
+}
+
+// applies reports whether a fragment on one type is valid, and allowed, within another.
+func (f *fitting) applies(on, within string) bool {
+	members := f.concrete(on)
+	return f.denied.scopeOf(on) == "" && slices.ContainsFunc(f.concrete(within), func(name string) bool { return slices.Contains(members, name) })
+}
+
+func (f *fitting) cut(selections ast.SelectionSet, on string) string {
+	var kept []string
+	for _, selection := range selections {
+		switch s := selection.(type) {
+		case *ast.Field:
+			kept = append(kept, f.cutField(s, on))
+		case *ast.InlineFragment:
+			if f.applies(s.TypeCondition, on) {
+				kept = append(kept, "... on "+s.TypeCondition+" "+f.cut(s.SelectionSet, s.TypeCondition))
+			}
+		case *ast.FragmentSpread:
+			if f.applies(wishes.ForName(s.Name).TypeCondition, on) {
+				kept = append(kept, "..."+s.Name)
+			}
+		}
+	}
+	return braces(kept)
+}
+
+func (f *fitting) cutField(field *ast.Field, on string) string {
+	info, ok := f.lookUp(on).field(field.Name)
+	if !ok && field.Name != "__typename" {
+		return ""
+	}
+	text := field.Name
+	if field.Alias != field.Name {
+		text = field.Alias + ": " + text
+	}
+	if len(field.Arguments) > 0 {
+		var arguments []string
+		for _, argument := range field.Arguments {
+			arguments = append(arguments, argument.Name+": "+argument.Value.String())
+		}
+		text += "(" + strings.Join(arguments, ", ") + ")"
+	}
+	if len(field.SelectionSet) > 0 {
+		text += " " + f.cut(field.SelectionSet, info.typeName())
+	}
+	return text
+}
+
+func braces(selections []string) string {
+	selections = slices.DeleteFunc(selections, func(s string) bool { return s == "" })
+	if len(selections) == 0 {
+		return "{ __typename }"
+	}
+	return "{ " + strings.Join(selections, " ") + " }"
+}
+
+var spread = regexp.MustCompile(`\.\.\.(\w+)`)
+
+// document makes a whole query. It defines just the fragments in use, as GraphQL demands.
+func (f *fitting) document(selection string) string {
+	texts := []string{"query { rateLimit { cost }\n" + selection + "}"}
+	defined := map[string]bool{}
+	for i := 0; i < len(texts); i++ {
+		for _, match := range spread.FindAllStringSubmatch(texts[i], -1) {
+			if name := match[1]; !defined[name] && f.fragments[name] != "" {
+				defined[name] = true
+				texts = append(texts, f.fragments[name])
+			}
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// checks gives the fragment for the head's check state, and the connections that it costs.
+func (f *fitting) checks() (spread string, fetches int) {
+	if f.has("PullRequest", "statusCheckRollup") {
+		return "...Checks", 0
+	}
+	return "...ChecksOfLastCommit", 1
+}

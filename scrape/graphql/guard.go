@@ -1,0 +1,153 @@
+package graphql
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/scrape/transport"
+)
+
+// When one query reads several timelines, GitHub can drop issue events without a word, and
+// totalCount shrinks with them. The reports fit a hidden cap on the issue events of all the
+// timelines in a query. So a batch is proved whole by counting it again in two parts, and later
+// batches that are clearly smaller are admitted. Because the cap is only inferred, two audits
+// do not rely on it: a replay of each timeline, and a random second reading.
+
+const (
+	// maxTimelines is the most in one query. Losses have been reported from 25 up, on busy pull requests.
+	maxTimelines = 30
+	// clearlyUnder leaves a margin for events that count against the cap but are not shown to us.
+	clearlyUnder = 0.8
+	// spotEvery is how many batches pass, on average, between two random second readings.
+	spotEvery = 12
+)
+
+type guard struct {
+	proven       int // so many issue events fit in one query
+	ceiling      int // a query with so many has lost some; 0 if none has
+	maxTimelines int
+	density      float64 // issue events for each item that a listing estimates
+	untilSpot    int
+}
+
+func newGuard() guard {
+	return guard{maxTimelines: maxTimelines, density: 0.5, untilSpot: 1 + rand.N(spotEvery)}
+}
+
+// room is how many issue events the next query should be expected to hold.
+func (g *guard) room() int {
+	if g.ceiling == 0 {
+		return math.MaxInt
+	}
+	return g.ceiling * 6 / 10
+}
+
+func (g *guard) expect(j *job) int {
+	return max(j.events, int(g.density*float64(sizeOf(j))))
+}
+
+func sizeOf(j *job) int { return j.want.Items + 5 }
+
+func withTimelines(parts []part) []part {
+	return slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return !p.hasTimeline() })
+}
+
+// issueEvents bounds the issue events of a whole timeline, of which page holds one page.
+func issueEvents(j *job, page *pullNode) (least, most int) {
+	total, others, seen := page.Timeline.TotalCount, 0, 0
+	nodes := page.Timeline.Nodes
+	if j.pull != nil {
+		nodes, page = slices.Concat(j.pull.Timeline.Nodes, nodes), j.pull
+	}
+	if page.NotEvents != nil {
+		return max(total-page.NotEvents.FilteredCount, 0), max(total-page.NotEvents.FilteredCount, 0)
+	}
+	for _, n := range nodes {
+		if n == nil || n.kind.IssueEvent() {
+			seen++
+		} else {
+			others++
+		}
+	}
+	return seen, max(seen, total-others)
+}
+
+// verify reports whether an answer can be trusted to hold all its timelines' events.
+func (r *reading) verify(ctx context.Context, parts []part, a batchAnswer) (bool, error) {
+	parts = slices.DeleteFunc(withTimelines(parts), func(p part) bool { return a.pull(p.job) == nil })
+	least, most, size := 0, 0, 0
+	var numbers []int
+	for _, p := range parts {
+		numbers = append(numbers, p.job.want.Number)
+		low, high := issueEvents(p.job, a.pull(p.job))
+		p.job.events, least, most, size = high, least+low, most+high, size+sizeOf(p.job)
+	}
+	g := &r.guard
+	if len(parts) > 0 {
+		g.density += (float64(most)/float64(size) - g.density) / 4
+	}
+	switch {
+	case len(parts) < 2:
+		return true, nil
+	case float64(most) <= clearlyUnder*float64(g.proven):
+		r.unproven = append(r.unproven, numbers...)
+	case g.ceiling > 0 && least >= g.ceiling:
+		return false, nil
+	default:
+		whole, err := r.prove(ctx, parts, a)
+		if err != nil {
+			return false, err
+		}
+		// Even an answer that was cut short shows that what it does hold fits.
+		if g.proven = max(g.proven, least); !whole {
+			g.ceiling = max(least, 1)
+			return false, nil
+		}
+	}
+	for _, p := range parts {
+		p.job.mates = append(p.job.mates, numbers...)
+	}
+	if g.untilSpot--; g.untilSpot <= 0 {
+		g.untilSpot = 1 + rand.N(2*spotEvery)
+		parts[rand.N(len(parts))].job.spot = true
+	}
+	return true, nil
+}
+
+// prove counts a batch's timelines again in two parts. Both parts hold issue events if two timelines
+// do, so each part has fewer than the batch, and would show what the batch has lost.
+func (r *reading) prove(ctx context.Context, parts []part, batch batchAnswer) (bool, error) {
+	parts = slices.SortedFunc(slices.Values(parts), func(a, b part) int { return b.job.events - a.job.events })
+	var halves [2][]*job
+	for i, p := range parts {
+		half := i % 2
+		if p.job.events == 0 {
+			half = min(i, 1) // leaves the only busy timeline by itself
+		}
+		halves[half] = append(halves[half], p.job)
+	}
+	for _, jobs := range halves {
+		a, err := r.query(ctx, transport.Insist, func() string { return countSelection(r.repo.Name, jobs) })
+		if err != nil {
+			return false, err
+		}
+		for _, j := range jobs {
+			if again := a.pull(j); again == nil || again.Timeline.TotalCount > batch.pull(j).Timeline.TotalCount {
+				return false, nil
+			}
+		}
+	}
+	return true, nil
+}
+
+func countSelection(repo string, jobs []*job) string {
+	var pulls strings.Builder
+	for _, j := range jobs {
+		fmt.Fprintf(&pulls, "%s: pullRequest(number: %d) { timelineItems(first: 1) { totalCount } }\n", pullAlias(j.want.Number), j.want.Number)
+	}
+	return inRepo(repo, pulls.String())
+}

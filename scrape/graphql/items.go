@@ -1,0 +1,223 @@
+package graphql
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// operands says, for the kinds that have any, which fields fill an item's columns. Each takes the fields that it uses.
+var operands = map[model.Kind]func(*itemNode, *model.Item){
+	model.Commented:            func(n *itemNode, it *model.Item) { n.fill(it, source.CommentDetail{}) },
+	model.Reviewed:             fillReview,
+	model.Committed:            fillCommit,
+	model.CrossReferenced:      fillCrossReference,
+	model.Labeled:              fillLabel,
+	model.Unlabeled:            fillLabel,
+	model.Milestoned:           fillMilestone,
+	model.Demilestoned:         fillMilestone,
+	model.Renamed:              func(n *itemNode, it *model.Item) { it.Subject, it.Prior = take(&n.CurrentTitle), n.PreviousTitle },
+	model.BaseChanged:          func(n *itemNode, it *model.Item) { it.Subject, it.Prior = take(&n.CurrentRefName), n.PreviousRefName },
+	model.Assigned:             fillPerson,
+	model.Unassigned:           fillPerson,
+	model.ReviewRequested:      fillPerson,
+	model.ReviewRequestRemoved: fillPerson,
+	model.ReviewDismissed:      fillDismissal,
+	model.MergedEvent:          func(n *itemNode, it *model.Item) { fillHash(take(&n.Commit), it) },
+	model.Referenced:           func(n *itemNode, it *model.Item) { fillHash(take(&n.Commit), it) },
+	model.ForcePushed:          fillForcePush,
+	model.BaseForcePushed:      fillForcePush,
+}
+
+func take[T any](field *T) T {
+	var zero T
+	value := *field
+	*field = zero
+	return value
+}
+
+// start gives the item its identity. It reports false for a node that is no timeline row.
+func (n *itemNode) start(position int) (model.Item, bool) {
+	switch id := source.DatabaseID(n.ID); {
+	case n.kind == model.Reviewed && n.State == "PENDING" || slices.Contains(notRows, n.Type):
+		return model.Item{}, false
+	case n.kind == model.Committed && n.Pushed != nil:
+		return model.NewCommit(n.Pushed.OID), true
+	case n.kind == model.CrossReferenced && n.Source != nil:
+		return model.NewCrossReference(n.Source.ref()), true
+	case id == 0:
+		return model.NewProvisional(n.kind, fmt.Sprintf("%s-%d", n.kind, position)), true
+	default:
+		return model.NewItem(n.kind, id), true
+	}
+}
+
+// item converts a copy of the node.
+func (n itemNode) item(position int) (model.Item, bool) {
+	it, ok := n.start(position)
+	if !ok {
+		return it, false
+	}
+	it.OccurredAt, it.Actor = n.CreatedAt, n.Actor.account()
+	if fill, ok := operands[n.kind]; ok {
+		fill(&n, &it)
+	}
+	if it.Detail == "" {
+		it.Detail = n.detail()
+	}
+	return it, true
+}
+
+func (e eventFields) detail() string {
+	maps.DeleteFunc(e.Rest, func(_ string, value jsontext.Value) bool { return value.Kind() == 'n' || value.Kind() == 'f' })
+	if len(e.Rest) == 0 {
+		if e.Rest = nil; reflect.ValueOf(e).IsZero() {
+			return ""
+		}
+	}
+	detail := source.Detail(&e)
+	if strings.Contains(detail, "__") {
+		return aliasSuffix.ReplaceAllString(detail, `":`)
+	}
+	return detail
+}
+
+func (a actor) account() model.Account {
+	if a.Login == "" {
+		return model.Account{}
+	}
+	return model.NewAccount(a.Login, source.DatabaseID(a.ID), a.Type)
+}
+
+// account also reads a team. A team that the token may not see has a type and no login.
+func (o *object) account() model.Account {
+	switch {
+	case o == nil:
+		return model.Account{}
+	case strings.HasSuffix(o.Type, "Team"):
+		return model.Account{Login: o.CombinedSlug, ID: source.DatabaseID(o.ID), Type: model.Team}
+	}
+	return actor{o.Type, o.ID, o.Login}.account()
+}
+
+func (o *object) ref() model.Ref {
+	return model.Ref{Repo: cmp.Or(o.Repository, &repoName{}).NameWithOwner, Number: o.Number}
+}
+
+func (t *text) reactions() (r model.Reactions) {
+	for _, group := range t.ReactionGroups {
+		counts := []*int{&r.ThumbsUp, &r.ThumbsDown, &r.Laugh, &r.Hooray, &r.Confused, &r.Heart, &r.Rocket, &r.Eyes}
+		if i := slices.Index(reactionNames, group.Content); i >= 0 {
+			*counts[i] = group.Reactors.TotalCount
+		}
+	}
+	return r
+}
+
+var reactionNames = []string{"THUMBS_UP", "THUMBS_DOWN", "LAUGH", "HOORAY", "CONFUSED", "HEART", "ROCKET", "EYES"}
+
+func (t *text) fill(it *model.Item, detail source.CommentDetail) {
+	it.OccurredAt, it.Actor = t.CreatedAt, t.Author.account()
+	it.Body, it.EditedAt, it.Reactions = t.Body, t.LastEditedAt, t.reactions()
+	detail.Association, detail.Minimized = t.Association, strings.ToLower(t.MinimizedReason)
+	it.Detail = source.Detail(&detail)
+}
+
+func fillReview(n *itemNode, it *model.Item) {
+	n.fill(it, source.CommentDetail{})
+	it.OccurredAt, it.Subject, it.SHA = n.SubmittedAt, strings.ToLower(n.State), n.Reviewed.OID
+	it.Silent |= model.FieldPrior
+}
+
+func fillCommit(n *itemNode, it *model.Item) {
+	c := cmp.Or(n.Pushed, &commit{})
+	it.OccurredAt, it.Body = c.CommittedDate, c.Message
+	it.Actor, it.Committer = c.Author.User.account(), c.Committer.User.account()
+	it.Detail = source.Detail(&model.CommitDetail{
+		Author:    model.GitPerson{Name: c.Author.Name, Email: c.Author.Email, Date: c.AuthoredDate},
+		Committer: model.GitPerson{Name: c.Committer.Name, Email: c.Committer.Email, Date: c.CommittedDate},
+	})
+}
+
+func fillCrossReference(n *itemNode, it *model.Item) {
+	from := cmp.Or(n.Source, &object{})
+	it.Detail = source.Detail(&model.ReferenceDetail{Title: from.Title, PullRequest: from.Type == "PullRequest", WillClose: n.WillCloseTarget})
+}
+
+func fillLabel(n *itemNode, it *model.Item) {
+	label := cmp.Or(n.Label, &object{})
+	it.Subject, it.TargetID = label.Name, source.DatabaseID(label.ID)
+	n.Label = &object{Color: label.Color}
+}
+
+func fillMilestone(n *itemNode, it *model.Item) { it.Subject = take(&n.MilestoneTitle) }
+
+func fillPerson(n *itemNode, it *model.Item) {
+	person := cmp.Or(n.Assignee, n.RequestedReviewer).account()
+	it.Subject, it.TargetID = person.Login, person.ID
+	switch {
+	case person.Login != "":
+		n.Assignee, n.RequestedReviewer = nil, nil
+	case person.Type == model.Team:
+		it.Silent |= model.FieldSubject | model.FieldTarget
+	}
+}
+
+func fillDismissal(n *itemNode, it *model.Item) {
+	it.TargetID = source.DatabaseID(cmp.Or(take(&n.Review), &object{}).ID)
+	it.Prior, it.Body = strings.ToLower(n.PreviousReviewState), take(&n.DismissalMessage)
+}
+
+// fillHash is silent on a commit that GitHub no longer has, so that an archived hash outlives it.
+func fillHash(commit *object, it *model.Item) {
+	if commit != nil {
+		it.Subject, it.Body = commit.OID, commit.Message
+	}
+	it.Silent |= it.Empty() & (model.FieldSubject | model.FieldBody)
+}
+
+func fillForcePush(n *itemNode, it *model.Item) {
+	fillHash(take(&n.AfterCommit), it)
+	if n.BeforeCommit == nil {
+		it.Silent |= model.FieldPrior
+		return
+	}
+	it.Prior, n.BeforeCommit = n.BeforeCommit.OID, &object{OID: n.BeforeCommit.OID}
+}
+
+func (t *thread) items() []model.Item {
+	var items []model.Item
+	for c := range t.Comments.all {
+		if c.State == "PENDING" {
+			continue
+		}
+		it := model.NewItem(model.ReviewComment, source.DatabaseID(c.ID))
+		c.fill(&it, source.CommentDetail{OriginalLine: c.OriginalLine, StartLine: c.StartLine, ResolvedBy: t.ResolvedBy.Login})
+		it.ReviewID, it.ThreadID, it.Resolved = source.DatabaseID(c.Review.ID), it.ID, t.IsResolved
+		it.Path, it.Line, it.Hunk, it.SHA = c.Path, cmp.Or(c.Line, c.OriginalLine), c.DiffHunk, c.OriginalCommit.OID
+		if len(items) > 0 {
+			it.ThreadID = items[0].ID
+		}
+		items = append(items, it)
+	}
+	return items
+}
+
+func (n *itemNode) commitComments() []model.Item {
+	var items []model.Item
+	for c := range n.comments.all {
+		it := model.NewItem(model.CommitCommented, source.DatabaseID(c.ID))
+		c.fill(&it, source.CommentDetail{})
+		it.Subject, it.Path = n.Discussed.OID, c.Path
+		items = append(items, it)
+	}
+	return items
+}

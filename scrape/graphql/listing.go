@@ -1,0 +1,182 @@
+package graphql
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+type entryNode struct {
+	Number         int        `json:"number"`
+	Title          string     `json:"title"`
+	State          string     `json:"state"`
+	CreatedAt      model.Time `json:"createdAt"`
+	UpdatedAt      model.Time `json:"updatedAt"`
+	LastEditedAt   model.Time `json:"lastEditedAt"`
+	HeadRefOID     string     `json:"headRefOid"`
+	TotalComments  int        `json:"totalCommentsCount"`
+	Author         actor      `json:"author"`
+	Milestone      object     `json:"milestone"`
+	HeadRepository repoName   `json:"headRepository"`
+	Comments       count      `json:"comments"`
+	Reactions      count      `json:"reactions"`
+	Threads        count      `json:"reviewThreads"`
+	References     count      `json:"references"`
+}
+
+// entry leaves the timeline's length out of the fingerprint, because a listing loses issue events like any other batch.
+func (n *entryNode) entry() model.Entry {
+	parts := []string{string(n.UpdatedAt), string(n.LastEditedAt), n.Title, n.State, n.HeadRefOID, n.Author.Login, n.Milestone.Title, n.HeadRepository.NameWithOwner}
+	for _, count := range []int{n.TotalComments, n.Comments.TotalCount, n.Reactions.TotalCount, n.Threads.TotalCount, n.References.FilteredCount} {
+		parts = append(parts, strconv.Itoa(count))
+	}
+	return model.Entry{
+		Number: n.Number, CreatedAt: n.CreatedAt, UpdatedAt: n.UpdatedAt,
+		Fingerprint: source.Fingerprint(model.GraphQL, parts...), Items: n.References.TotalCount + 1, Threads: n.Threads.TotalCount,
+	}
+}
+
+type listedRepo struct {
+	ID      int64                 `json:"databaseId"`
+	Name    string                `json:"nameWithOwner"`
+	URL     string                `json:"url"`
+	Newest  connection[entryNode] `json:"newest"`
+	Labels  connection[object]    `json:"labels"`
+	Listed  connection[entryNode] `json:"listed"`
+	Watched map[string]*pullNode  `json:",embed"`
+}
+
+type listingData struct {
+	transport.Price
+	Repository *listedRepo `json:"repository"`
+}
+
+// listingSize shrinks when a listing fails, and grows back after a run of successes.
+type listingSize struct{ size, successes int }
+
+const smallestListing = 10
+
+var walkOrder = map[source.Walk]string{
+	source.OldestFirst:   "{field: CREATED_AT, direction: ASC}",
+	source.LatestUpdated: "{field: UPDATED_AT, direction: DESC}",
+}
+
+// List gives one page of a listing for one point.
+func (c *Collector) List(ctx context.Context, req source.Request) (*source.Page, error) {
+	if err := c.prepare(ctx); err != nil {
+		return nil, err
+	}
+	for l := &c.listing; ; l.size, l.successes = max(l.size/2, smallestListing), 0 {
+		persistence := transport.Yield
+		if l.size == smallestListing {
+			persistence = transport.Insist
+		}
+		page, err := c.list(ctx, req, l.size, persistence)
+		if errors.Is(err, transport.ErrServer) && l.size > smallestListing {
+			continue
+		}
+		if l.successes++; l.successes%8 == 0 {
+			l.size = min(l.size*2, maxPage)
+		}
+		return page, err
+	}
+}
+
+func (c *Collector) list(ctx context.Context, req source.Request, size int, persistence transport.Persistence) (*source.Page, error) {
+	checks, checkFetches := c.fitting.checks()
+	room := size
+	if req.Walk != source.NoWalk {
+		room = min(size, maxFetches-size-3) // 3 for the listing itself, the newest and the labels
+	}
+	watch := req.Watch[:min(len(req.Watch), room/(1+checkFetches))]
+	answer, err := ask[listingData](ctx, c, persistence, func() string { return listingSelection(req, size, watch, checks) })
+	if err != nil {
+		return nil, err
+	}
+	repo := answer.Data.Repository
+	switch {
+	case repo == nil:
+		return nil, repoError(req.Repo, answer.Errors)
+	case slices.Contains(repo.Listed.Nodes, nil) || slices.ContainsFunc(answer.Errors, func(e transport.QueryError) bool { return !isDenial(e) }):
+		return nil, fmt.Errorf("%w: the listing of %s has holes%s", transport.ErrServer, req.Repo, firstMessage(answer.Errors))
+	}
+	page := repo.page(watch)
+	page.At = answer.At
+	if req.Opening {
+		page.Labels, err = c.allLabels(ctx, repo)
+	}
+	return page, err
+}
+
+func labelsSelection(cursor string) string {
+	return fmt.Sprintf("labels(first: %d%s) { %s nodes { id name } }\n", maxPage, after(cursor), pageInfo)
+}
+
+func listingSelection(req source.Request, size int, watch []int, checks string) string {
+	var s strings.Builder
+	s.WriteString("nameWithOwner url\n")
+	if req.Opening {
+		fmt.Fprintf(&s, "newest: pullRequests(first: 1, orderBy: %s) { totalCount nodes { updatedAt } }\n", walkOrder[source.LatestUpdated])
+		s.WriteString(labelsSelection(""))
+	}
+	if req.Walk != source.NoWalk {
+		fmt.Fprintf(&s, "listed: pullRequests(first: %d%s, orderBy: %s) { %s nodes { ...Entry } }\n", size, after(req.Cursor), walkOrder[req.Walk], pageInfo)
+	}
+	for _, number := range watch {
+		fmt.Fprintf(&s, "%s: pullRequest(number: %d) { %s reviewThreads(first: %d) { nodes { isResolved } } }\n", pullAlias(number), number, checks, maxPage)
+	}
+	return inRepo(req.Repo, s.String())
+}
+
+func (r *listedRepo) page(watch []int) *source.Page {
+	page := &source.Page{Repo: model.Repo{ID: r.ID, Name: r.Name}, Total: r.Newest.TotalCount}
+	if u, err := url.Parse(r.URL); err == nil {
+		page.Repo.Host = u.Host
+	}
+	for n := range r.Newest.all {
+		page.Newest = n.UpdatedAt
+	}
+	for n := range r.Listed.all {
+		page.Entries = append(page.Entries, n.entry())
+	}
+	if r.Listed.PageInfo.HasNextPage {
+		page.Next = r.Listed.PageInfo.EndCursor
+	}
+	// With over a hundred threads the digest never matches, and the pull request is simply read again.
+	for _, number := range watch {
+		watched := model.Watch{Number: number}
+		if p := r.Watched[pullAlias(number)]; p != nil {
+			watched.Digest = p.watch()
+		}
+		page.Watched = append(page.Watched, watched)
+	}
+	return page
+}
+
+func (c *Collector) allLabels(ctx context.Context, repo *listedRepo) ([]model.Label, error) {
+	repo.Labels.begun = true
+	for pending, cursor, _ := repo.Labels.next(); pending; pending, cursor, _ = repo.Labels.next() {
+		answer, err := ask[listingData](ctx, c, transport.Insist, func() string { return inRepo(repo.Name, labelsSelection(cursor)) })
+		if err != nil {
+			return nil, err
+		}
+		if answer.Data.Repository == nil {
+			return nil, repoError(repo.Name, answer.Errors)
+		}
+		repo.Labels.extend(&answer.Data.Repository.Labels)
+	}
+	labels, names := []model.Label{}, map[string]bool{}
+	for l := range repo.Labels.all {
+		labels, names[l.Name] = append(labels, model.Label{ID: source.DatabaseID(l.ID), Name: model.CleanText(l.Name)}), true
+	}
+	c.labels[repo.ID] = names
+	return labels, nil
+}

@@ -1,0 +1,150 @@
+package graphql
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// This file makes the selection for timeline items from the server's own schema, so that every
+// type gets its operands: those of an old Enterprise server, and those that do not exist yet.
+
+const timelineUnion = "PullRequestTimelineItems"
+
+// notRows are members of the union that are no part of a timeline: a thread, which is read with
+// the others, and the marker of what the viewer has last seen.
+var notRows = []string{"PullRequestReviewThread", "PullRequestRevisionMarker"}
+
+// needless matches the fields that point back at the pull request, repeat its address, or depend on the viewer.
+var needless = regexp.MustCompile(`^(id|databaseId|fullDatabaseId|url|resourcePath|referencedAt|pullRequest|repository|target|` +
+	`assignable|closable|labelable|lockable|subscribable|viewer.*|.*HTML)$`)
+
+// subjectIsSelf lists the types whose "subject" is the pull request itself.
+var subjectIsSelf = []string{"MilestonedEvent", "DemilestonedEvent", "RenamedTitleEvent", "ReferencedEvent"}
+
+// identifying is all that is asked of an operand that is an object in its own right and has no fragment.
+var identifying = []string{"name", "title", "number", "url", "slug"}
+
+// shapes gives each field its name in the answer. Two fields of one selection may share
+// a name only if they have the same type, so later ones get a suffix.
+type shapes map[string][]string
+
+var aliasSuffix = regexp.MustCompile(`__\d+":`)
+
+func (s shapes) name(field fieldInfo) string {
+	i := slices.Index(s[field.Name], field.Shape)
+	if i < 0 {
+		i, s[field.Name] = len(s[field.Name]), append(s[field.Name], field.Shape)
+	}
+	if i == 0 {
+		return field.Name
+	}
+	return fmt.Sprintf("%s__%d: %s", field.Name, i, field.Name)
+}
+
+// reserved makes shapes in which no field can take one of these names as it is.
+func reserved(names ...string) shapes {
+	s := shapes{}
+	for _, name := range names {
+		s[name] = []string{"reserved"}
+	}
+	return s
+}
+
+func (f *fitting) timelineSelection() string {
+	names := reserved("author", "authorAssociation", "body", "lastEditedAt", "minimizedReason", "reactionGroups", "state", "submittedAt", "reviewed", "discussed", "pushed")
+	selections := []string{"__typename"}
+	if !f.denied.nodeID {
+		selections = append(selections, "... on Node { id }")
+	}
+	// The types whose fields the code reads go first, so that those fields keep their plain names.
+	members := slices.Clone(f.concrete(timelineUnion))
+	slices.SortStableFunc(members, func(a, b string) int { return readOrder(a) - readOrder(b) })
+	for _, member := range members {
+		if f.denied.scopeOf(member) != "" || slices.Contains(notRows, member) {
+			continue
+		}
+		var fields []string
+		if f.denied.nodeID && f.has(member, "id") {
+			fields = append(fields, "id")
+		}
+		if wishes.ForName("Item"+member) != nil {
+			fields = append(fields, "...Item"+member)
+		} else {
+			fields = append(fields, f.eventFields(member, names)...)
+		}
+		selections = append(selections, "\n  ... on "+member+" "+braces(fields))
+	}
+	return braces(selections)
+}
+
+func readOrder(typeName string) int {
+	if _, read := operands[model.KindOfType(typeName)]; read {
+		return 0
+	}
+	return 1
+}
+
+func (f *fitting) eventFields(event string, names shapes) []string {
+	var fields []string
+	for _, field := range f.askable(event) {
+		t := f.lookUp(field.typeName())
+		switch {
+		case needless.MatchString(field.Name) || field.Name == "subject" && slices.Contains(subjectIsSelf, event):
+		case t.Leaf:
+			fields = append(fields, names.name(field))
+		// Classic projects are deprecated objects, and asking for one is an error.
+		case !field.Deprecated && !strings.HasSuffix(field.typeName(), "Connection") && f.denied.scopeOf(field.typeName()) == "":
+			fields = append(fields, names.name(field)+" "+f.operandSelection(field.typeName()))
+		}
+	}
+	return fields
+}
+
+func (f *fitting) askable(typeName string) []fieldInfo {
+	t := f.lookUp(typeName)
+	if t == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(t.Fields), func(field fieldInfo) bool {
+		return field.NeedsArgs || f.denied.fields[field.Name] || f.lookUp(field.typeName()) == nil
+	})
+}
+
+func (f *fitting) operandSelection(typeName string) string {
+	members := f.concrete(typeName)
+	var selections []string
+	if len(members) > 1 {
+		selections = append(selections, "__typename")
+	}
+	names := reserved("login", "oid", "message", "name", "color", "combinedSlug", "number", "title", "nameWithOwner", "state", "description")
+	for _, member := range members {
+		selection := "...Of" + member
+		switch {
+		case f.denied.scopeOf(member) != "":
+			continue
+		case slices.Contains(f.concrete("Actor"), member):
+			selection = "...Who"
+		case wishes.ForName("Of"+member) == nil:
+			selection = "... on " + member + " " + braces(f.leaves(member, names))
+		}
+		if !slices.Contains(selections, selection) {
+			selections = append(selections, selection)
+		}
+	}
+	return braces(selections)
+}
+
+func (f *fitting) leaves(typeName string, names shapes) []string {
+	isNode := f.has(typeName, "id")
+	var fields []string
+	for _, field := range f.askable(typeName) {
+		if f.lookUp(field.typeName()).Leaf && !field.Deprecated && (!isNode || slices.Contains(identifying, field.Name)) {
+			fields = append(fields, names.name(field))
+		}
+	}
+	return fields
+}

@@ -1,0 +1,228 @@
+package graphql
+
+import (
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// connection is a list, of which more pages may follow. Its nodes can be null.
+type connection[T any] struct {
+	TotalCount    int  `json:"totalCount"`
+	FilteredCount int  `json:"filteredCount"`
+	Nodes         []*T `json:"nodes"`
+	PageInfo      struct {
+		HasNextPage bool   `json:"hasNextPage"`
+		EndCursor   string `json:"endCursor"`
+	} `json:"pageInfo"`
+	begun bool // a page has been read, not just the count
+}
+
+// pager is a connection of any node type.
+type pager interface {
+	// next says whether a page is still to be read, where it starts, and how many nodes are thought to be left.
+	next() (pending bool, cursor string, left int)
+	extend(page pager)
+}
+
+func (c *connection[T]) next() (bool, string, int) {
+	return c.PageInfo.HasNextPage || !c.begun && c.TotalCount > 0, c.PageInfo.EndCursor, max(c.TotalCount-len(c.Nodes), 1)
+}
+
+func (c *connection[T]) extend(page pager) {
+	if p := page.(*connection[T]); p != c {
+		// A cursor that does not move would page for ever.
+		stuck := c.begun && p.PageInfo.EndCursor == c.PageInfo.EndCursor
+		c.TotalCount, c.PageInfo, c.Nodes = p.TotalCount, p.PageInfo, append(c.Nodes, p.Nodes...)
+		c.PageInfo.HasNextPage = c.PageInfo.HasNextPage && !stuck
+	}
+	c.begun = true
+}
+
+// all gives the nodes that are not null.
+func (c *connection[T]) all(yield func(*T) bool) {
+	for _, node := range c.Nodes {
+		if node != nil && !yield(node) {
+			return
+		}
+	}
+}
+
+// object is any of the small things that a pull request or an event points to.
+type object struct {
+	Type         string      `json:"__typename,omitzero"`
+	ID           string      `json:"id,omitzero"`
+	Login        string      `json:"login,omitzero"`
+	CombinedSlug string      `json:"combinedSlug,omitzero"`
+	OID          string      `json:"oid,omitzero"`
+	Message      string      `json:"message,omitzero"`
+	Name         string      `json:"name,omitzero"`
+	Color        string      `json:"color,omitzero"`
+	Number       int         `json:"number,omitzero"`
+	Title        string      `json:"title,omitzero"`
+	Repository   *repoName   `json:"repository,omitzero"`
+	Rest         source.Rest `json:",embed"`
+}
+
+type repoName struct {
+	NameWithOwner string `json:"nameWithOwner"`
+}
+
+type actor struct {
+	Type  string `json:"__typename"`
+	ID    string `json:"id"`
+	Login string `json:"login"`
+}
+
+type hash struct {
+	OID string `json:"oid"`
+}
+
+// text is what everything with a body has.
+type text struct {
+	ID              string     `json:"id"`
+	Author          actor      `json:"author"`
+	Association     string     `json:"authorAssociation"`
+	Body            string     `json:"body"`
+	CreatedAt       model.Time `json:"createdAt"`
+	LastEditedAt    model.Time `json:"lastEditedAt"`
+	MinimizedReason string     `json:"minimizedReason"`
+	State           string     `json:"state"`
+	ReactionGroups  []struct {
+		Content  string `json:"content"`
+		Reactors count  `json:"reactors"`
+	} `json:"reactionGroups"`
+	edits connection[edit]
+}
+
+type count struct {
+	TotalCount    int `json:"totalCount"`
+	FilteredCount int `json:"filteredCount"`
+}
+
+type edit struct {
+	Diff     *string    `json:"diff"` // despite its name, the whole text; null once that revision is deleted
+	EditedAt model.Time `json:"editedAt"`
+	Editor   actor      `json:"editor"`
+}
+
+type checks struct {
+	Rollup struct {
+		State string `json:"state"`
+	} `json:"statusCheckRollup"`
+}
+
+type pullNode struct {
+	text
+	checks
+	Head connection[struct {
+		Commit checks `json:"commit"`
+	}] `json:"head"`
+	Number         int        `json:"number"`
+	Title          string     `json:"title"`
+	IsDraft        bool       `json:"isDraft"`
+	Locked         bool       `json:"locked"`
+	UpdatedAt      model.Time `json:"updatedAt"`
+	ClosedAt       model.Time `json:"closedAt"`
+	MergedAt       model.Time `json:"mergedAt"`
+	MergedBy       actor      `json:"mergedBy"`
+	MergeCommit    hash       `json:"mergeCommit"`
+	BaseRefName    string     `json:"baseRefName"`
+	BaseRefOID     string     `json:"baseRefOid"`
+	HeadRefName    string     `json:"headRefName"`
+	HeadRefOID     string     `json:"headRefOid"`
+	HeadRepository repoName   `json:"headRepository"`
+	Milestone      object     `json:"milestone"`
+	Additions      int        `json:"additions"`
+	Deletions      int        `json:"deletions"`
+	ChangedFiles   int        `json:"changedFiles"`
+	Commits        count      `json:"commits"`
+
+	Timeline  connection[itemNode]      `json:"timelineItems"`
+	NotEvents *count                    `json:"notEvents"` // the timeline's items that are no issue events
+	Threads   connection[thread]        `json:"reviewThreads"`
+	Files     connection[file]          `json:"files"`
+	Labels    connection[object]        `json:"labels"`
+	Assignees connection[actor]         `json:"assignees"`
+	Requests  connection[reviewRequest] `json:"reviewRequests"`
+	Closes    connection[object]        `json:"closingIssuesReferences"`
+}
+
+type file struct {
+	Path      string `json:"path"`
+	Additions int    `json:"additions"`
+	Deletions int    `json:"deletions"`
+}
+
+type reviewRequest struct {
+	Reviewer *object `json:"requestedReviewer"`
+}
+
+type thread struct {
+	ID         string              `json:"id"`
+	IsResolved bool                `json:"isResolved"`
+	ResolvedBy actor               `json:"resolvedBy"`
+	Comments   connection[comment] `json:"comments"`
+}
+
+// comment is a review comment or a comment on a commit.
+type comment struct {
+	text
+	Path           string `json:"path"`
+	Line           int    `json:"line"`
+	OriginalLine   int    `json:"originalLine"`
+	StartLine      int    `json:"startLine"`
+	DiffHunk       string `json:"diffHunk"`
+	OriginalCommit hash   `json:"originalCommit"`
+	Review         actor  `json:"pullRequestReview"`
+}
+
+type itemNode struct {
+	text
+	Type        string     `json:"__typename"`
+	Actor       actor      `json:"actor"`
+	SubmittedAt model.Time `json:"submittedAt"`
+	Reviewed    hash       `json:"reviewed"`
+	Pushed      *commit    `json:"pushed"`
+	Discussed   hash       `json:"discussed"`
+	eventFields
+
+	kind     model.Kind
+	comments connection[comment] // of a thread on a commit
+	withheld string              // GitHub's reason for leaving out a part of it
+}
+
+// eventFields are an event's operands. Those that no column takes become its detail.
+type eventFields struct {
+	Label               *object     `json:"label,omitzero"`
+	MilestoneTitle      string      `json:"milestoneTitle,omitzero"`
+	CurrentTitle        string      `json:"currentTitle,omitzero"`
+	PreviousTitle       string      `json:"previousTitle,omitzero"`
+	CurrentRefName      string      `json:"currentRefName,omitzero"`
+	PreviousRefName     string      `json:"previousRefName,omitzero"`
+	Assignee            *object     `json:"assignee,omitzero"`
+	RequestedReviewer   *object     `json:"requestedReviewer,omitzero"`
+	Commit              *object     `json:"commit,omitzero"`
+	BeforeCommit        *object     `json:"beforeCommit,omitzero"`
+	AfterCommit         *object     `json:"afterCommit,omitzero"`
+	Source              *object     `json:"source,omitzero"`
+	WillCloseTarget     bool        `json:"willCloseTarget,omitzero"`
+	Review              *object     `json:"review,omitzero"`
+	PreviousReviewState string      `json:"previousReviewState,omitzero"`
+	DismissalMessage    string      `json:"dismissalMessage,omitzero"`
+	Rest                source.Rest `json:",embed"`
+}
+
+type commit struct {
+	OID           string     `json:"oid"`
+	Message       string     `json:"message"`
+	AuthoredDate  model.Time `json:"authoredDate"`
+	CommittedDate model.Time `json:"committedDate"`
+	Author        gitActor   `json:"author"`
+	Committer     gitActor   `json:"committer"`
+}
+
+type gitActor struct {
+	Name  string `json:"name"`
+	Email string `json:"email"`
+	User  actor  `json:"user"`
+}

@@ -1,0 +1,64 @@
+package scrape
+
+import (
+	"context"
+	"strings"
+
+	"github.com/prarchive/prarchive/store"
+)
+
+// memory keeps the remembered targets true. A target is remembered before it is read, so that a run
+// that stops early loses none, and is dropped again if it was new and turns out to be a mistake.
+type memory struct {
+	archive     *store.Writer
+	unconfirmed map[string]bool // by name in lower case
+}
+
+func (s *syncer) remember(ctx context.Context, targets []store.Target) (*memory, error) {
+	known, err := s.archive.Targets()
+	if err != nil {
+		return nil, err
+	}
+	m := &memory{s.archive, map[string]bool{}}
+	for _, t := range targets {
+		m.unconfirmed[strings.ToLower(t.Name)] = true
+		if err := s.archive.Remember(ctx, t); err != nil {
+			return nil, err
+		}
+	}
+	for _, t := range known {
+		delete(m.unconfirmed, strings.ToLower(t.Name))
+	}
+	return m, nil
+}
+
+// confirm notes that GitHub knows a target, and by which name.
+func (m *memory) confirm(ctx context.Context, t store.Target, name string) error {
+	delete(m.unconfirmed, strings.ToLower(t.Name))
+	if name == t.Name {
+		return nil
+	}
+	old := t.Name
+	t.Name = name
+	if err := m.archive.Remember(ctx, t); err != nil || strings.EqualFold(old, name) {
+		return err
+	}
+	return m.archive.Drop(ctx, old)
+}
+
+// reject drops a target that GitHub does not know, unless an earlier run had it.
+func (m *memory) reject(ctx context.Context, name string) error {
+	if !m.unconfirmed[strings.ToLower(name)] {
+		return nil
+	}
+	return m.archive.Drop(ctx, name)
+}
+
+func (m *memory) dropUnconfirmed(ctx context.Context) error {
+	for name := range m.unconfirmed {
+		if err := m.archive.Drop(ctx, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}

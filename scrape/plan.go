@@ -1,0 +1,114 @@
+package scrape
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/scrape/target"
+	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// task is one repository, or one pull request of it, to bring up to date.
+type task struct {
+	repo   string
+	number int
+	target store.Target
+	member bool            // the target is its owner
+	listed model.Repo      // as its owner's list shows it
+	held   store.RepoState // what the archive has under that name, if anything
+}
+
+// plan turns targets into tasks, the stalest repository first.
+func (s *syncer) plan(ctx context.Context, targets []store.Target, m *memory) ([]task, error) {
+	held, err := s.archive.Repos()
+	if err != nil {
+		return nil, err
+	}
+	var tasks []task
+	for _, t := range targets {
+		parsed, err := target.Parse(t.Name)
+		if err != nil {
+			return nil, err
+		}
+		if parsed.Repo != "" {
+			tasks = append(tasks, task{repo: parsed.RepoName(), number: parsed.Number, target: t, held: heldAs(held, model.Repo{Name: parsed.RepoName()})})
+			continue
+		}
+		members, err := s.members(ctx, t, held, m)
+		if stopsRun(ctx, err) {
+			return nil, err
+		} else if err != nil {
+			s.errs = append(s.errs, err)
+			s.record(RepoReport{Repo: t.Name, Outcome: store.Failed}, err)
+		}
+		tasks = append(tasks, members...)
+	}
+	slices.SortStableFunc(tasks, func(a, b task) int {
+		return cmp.Or(cmp.Compare(a.held.SyncedAt, b.held.SyncedAt), cmp.Compare(strings.ToLower(a.repo), strings.ToLower(b.repo)),
+			cmp.Compare(b.number, a.number), cmp.Compare(a.target.Since, b.target.Since))
+	})
+	return slices.CompactFunc(tasks, func(a, b task) bool { return strings.EqualFold(a.repo, b.repo) && a.number == b.number }), nil
+}
+
+func heldAs(held []store.RepoState, repo model.Repo) store.RepoState {
+	same := func(name string) bool { return strings.EqualFold(name, repo.Name) }
+	for _, matches := range []func(store.RepoState) bool{
+		func(r store.RepoState) bool { return r.ID == repo.ID },
+		func(r store.RepoState) bool { return same(r.Name) },
+		func(r store.RepoState) bool { return slices.ContainsFunc(r.Former, same) },
+	} {
+		if i := slices.IndexFunc(held, matches); i >= 0 {
+			return held[i]
+		}
+	}
+	return store.RepoState{}
+}
+
+// members gives a task for each of an owner's repositories that the target's options let through.
+func (s *syncer) members(ctx context.Context, t store.Target, held []store.RepoState, m *memory) ([]task, error) {
+	err := s.client.ActFor(ctx, t.Name, "")
+	var owned []source.Owned
+	if err == nil {
+		owned, err = s.rest.Repos(ctx, t.Name)
+	}
+	if errors.Is(err, transport.ErrUnavailable) {
+		return nil, errors.Join(err, m.reject(ctx, t.Name))
+	} else if err != nil {
+		return nil, err
+	}
+	var tasks []task
+	for _, r := range owned {
+		if !excluded(t, r) && !s.archive.Forgotten(r.Repo, 0) {
+			tasks = append(tasks, task{repo: r.Name, target: t, member: true, listed: r.Repo, held: heldAs(held, r.Repo)})
+		}
+	}
+	if len(tasks) == 0 {
+		s.Observer.Note(fmt.Sprintf("%s has no repository that the token can see and the filters let through", t.Name))
+	}
+	// One that has left the list was deleted, hidden or transferred. Asking for it by name tells which.
+	for _, r := range held {
+		owner, _ := r.Split()
+		listed := slices.ContainsFunc(owned, func(o source.Owned) bool { return o.ID == r.ID || strings.EqualFold(o.Name, r.Name) })
+		if strings.EqualFold(owner, t.Name) && !listed && r.Marks.Covered && !strings.Contains(r.Name, "~") && !excluded(t, source.Owned{Repo: r.Repo}) {
+			tasks = append(tasks, task{repo: r.Name, target: t, member: true, held: r})
+		}
+	}
+	return tasks, m.confirm(ctx, t, t.Name)
+}
+
+func excluded(t store.Target, r source.Owned) bool {
+	full := strings.ToLower(r.Name)
+	return t.NoForks && r.Fork || t.NoArchived && r.Archived || slices.ContainsFunc(t.Exclude, func(pattern string) bool {
+		whole, _ := path.Match(strings.ToLower(pattern), full)
+		short, _ := path.Match(strings.ToLower(pattern), path.Base(full))
+		return whole || short
+	})
+}

@@ -1,0 +1,118 @@
+package scrape
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+const (
+	// chunk is how many due pull requests a collector gets at once.
+	chunk = 2000
+	// maxReads stops a pull request that is queued again after every read.
+	maxReads = 6
+	// outage is how many failures in a row raise the question whether GitHub is down.
+	outage = 3
+	// settling is how long after a change another may still share its updated_at, or an event be still to show.
+	settling = time.Minute
+)
+
+// readDue reads until nothing is due. A read can make more due: see model.CauseDoubt.
+func (r *repoSync) readDue(ctx context.Context) error {
+	for {
+		wants, err := r.archive.Due(r.repo, r.task.number, chunk)
+		if err != nil || len(wants) == 0 {
+			return err
+		}
+		due, err := r.archive.CountDue(r.repo)
+		if err != nil {
+			return err
+		}
+		if r.task.number != 0 {
+			due = 1
+		}
+		r.total = r.summary.Read + due
+		r.Observer.Step(r.repo.Name, Reading, r.summary.Read, r.total)
+		sink := sink{r, ctx}
+		if i := slices.IndexFunc(wants, func(w model.Want) bool { return r.reads[w.Number] >= maxReads }); i >= 0 {
+			err = sink.Failed(wants[i], errors.New("it kept changing while it was read"))
+		} else {
+			err = r.collector.Read(ctx, r.repo, wants, sink)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// sink stores what a collector reads.
+type sink struct {
+	*repoSync
+	ctx context.Context
+}
+
+func (s sink) Got(want model.Want, snapshot *model.Snapshot, watch string) error {
+	snapshot.Repo = s.repo
+	saved, err := s.archive.Save(s.ctx, snapshot, &store.Progress{
+		Want: want, Watch: watch, Rechecks: s.rechecks(snapshot),
+		Hot: snapshot.ReadAt.Time() < snapshot.Pull.UpdatedAt.Add(settling),
+	})
+	if err != nil {
+		return err
+	}
+	if s.reads[want.Number]++; s.reads[want.Number] == 1 {
+		s.summary.Read++
+	}
+	if saved.New {
+		s.summary.New++
+	}
+	s.failures = 0
+	s.Observer.Step(s.repo.Name, Reading, s.summary.Read, s.total)
+	return nil
+}
+
+// rechecks says how many later syncs should read a pull request again even if it looks unchanged.
+func (s sink) rechecks(snapshot *model.Snapshot) int {
+	exists := func(l model.Label) bool { return slices.Contains(s.marks.Labels, l) }
+	switch {
+	case len(model.Replay(&snapshot.Pull, snapshot.Items, exists)) > 0:
+		return 2 // GitHub can show an event later than the state that it explains
+	case snapshot.Pull.UpdatedAt >= s.opening.Newest:
+		return 1 // a second change within the same second would not move updated_at
+	case snapshot.Source != s.Via:
+		return 1 // GraphQL's failure may have been a passing one
+	}
+	return 0
+}
+
+func (s sink) Missing(want model.Want, at model.Instant, alone bool) error {
+	s.reads[want.Number]++
+	s.total = max(s.total-1, s.summary.Read)
+	return s.archive.SaveMissing(s.ctx, s.repo, want.Number, at, alone)
+}
+
+func (s sink) Failed(want model.Want, cause error) error {
+	ref := model.Ref{Repo: s.repo.Name, Number: want.Number}
+	if s.summary.Failed++; s.summary.Failed <= outage {
+		s.shortfalls = append(s.shortfalls, fmt.Errorf("%s could not be read and stays due: %w", ref, cause))
+	}
+	if err := s.archive.Fail(s.ctx, ref, cause); err != nil {
+		return err
+	}
+	if s.failures++; s.failures%outage != 0 {
+		return nil
+	}
+	_, err := s.collector.List(s.ctx, source.Request{Repo: s.repo.Name, Opening: true})
+	return err
+}
+
+func (s sink) Doubt(numbers []int) error {
+	s.Observer.Note("GitHub left events out of a batch; reading those pull requests again one by one, and making batches smaller")
+	return s.queue(s.ctx, numbers, model.CauseDoubt, true)
+}

@@ -1,0 +1,179 @@
+package scrape
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// repoSync is the sync of one task.
+type repoSync struct {
+	*syncer
+	task     task
+	repo     model.Repo // zero until GitHub has shown it
+	marks    model.Marks
+	opening  *source.Page
+	watches  []model.Watch // those not yet compared
+	summary  RepoReport
+	reads    map[int]int // how often each pull request has been read in this run
+	failures int         // pull requests that have failed in a row
+	total    int         // to be read, for progress
+	// shortfalls are the errors that did not stop the sync, but leave it unfinished.
+	shortfalls []error
+	blind      []string // the probes that this token may not use
+}
+
+// syncRepo returns an error only if it stops the whole run.
+func (s *syncer) syncRepo(ctx context.Context, t task, m *memory) error {
+	r := &repoSync{syncer: s, task: t, reads: map[int]int{}, summary: RepoReport{Repo: t.repo, Outcome: store.Done}}
+	units := s.client.Cost().Units
+	err := r.run(ctx, m)
+	stop := stopsRun(ctx, err)
+	switch {
+	case stop:
+		r.summary.Outcome = store.Unfinished
+	case errors.Is(err, transport.ErrUnavailable):
+		err = r.unavailable(ctx, m, err)
+	case err != nil:
+		r.summary.Outcome = store.Failed
+		err = errors.Join(err, s.archive.AddRepoGap(ctx, t.repo, model.GapFailed, err.Error()))
+	case len(r.shortfalls) > 0:
+		r.summary.Outcome, err = store.Unfinished, errors.Join(r.shortfalls...)
+	}
+	r.summary.Units = s.client.Cost().Units - units
+	gaps, countErr := s.archive.CountGaps(r.summary.Repo)
+	r.summary.Gaps = gaps
+	s.record(r.summary, err)
+	if stop {
+		return err
+	}
+	if err != nil && !strings.Contains(strings.ToLower(err.Error()), strings.ToLower(r.summary.Repo)) {
+		err = fmt.Errorf("%s: %w", r.summary.Repo, err)
+	}
+	if err != nil {
+		s.errs = append(s.errs, err)
+	}
+	return countErr
+}
+
+// unavailable records a gap, never a deletion. For one of an owner's many repositories that is all:
+// trying again will not bring it back. One that was asked for by name is also a failure.
+func (r *repoSync) unavailable(ctx context.Context, m *memory, cause error) error {
+	if err := r.archive.AddRepoGap(ctx, r.task.repo, model.GapUnavailable, cause.Error()); err != nil {
+		return err
+	}
+	r.worked = r.worked || r.task.held.ID != 0
+	if r.task.member {
+		r.summary.Outcome = Skipped
+		r.Observer.Note(cause.Error())
+		if r.task.held.ID == 0 {
+			return r.noteBlocked(ctx, cause)
+		}
+		return nil
+	}
+	r.summary.Outcome = store.Failed
+	return errors.Join(cause, m.reject(ctx, r.task.target.Name))
+}
+
+// noteBlocked gives a gap to a repository that its owner lists, but that was never readable.
+func (r *repoSync) noteBlocked(ctx context.Context, cause error) error {
+	if _, err := r.archive.AddRepo(ctx, r.task.listed, 0); err != nil {
+		return err
+	}
+	return r.archive.AddRepoGap(ctx, r.task.repo, model.GapUnavailable, cause.Error())
+}
+
+// Skipped is the outcome for a repository that was left alone: forgotten, or no longer served to us.
+const Skipped store.Outcome = "skipped"
+
+func (r *repoSync) run(ctx context.Context, m *memory) error {
+	if err := r.open(ctx); err != nil || r.summary.Outcome == Skipped {
+		return err
+	}
+	name, read := r.repo.Name, r.readAll
+	if r.task.number != 0 {
+		name, read = model.Ref{Repo: name, Number: r.task.number}.String(), r.readOne
+	}
+	if !r.task.member && r.task.number == 0 {
+		if err := m.confirm(ctx, r.task.target, name); err != nil {
+			return err
+		}
+	}
+	err := read(ctx)
+	switch {
+	case errors.Is(err, errNoSuchPull):
+		r.worked = len(r.report.Repos) > 0
+		err = errors.Join(err, m.reject(ctx, r.task.target.Name))
+	case err != nil:
+		return err
+	case r.task.number != 0:
+		err = m.confirm(ctx, r.task.target, name)
+	}
+	return errors.Join(err, r.archive.EndRepo(ctx, r.repo, r.end()))
+}
+
+func (r *repoSync) readOne(ctx context.Context) error {
+	if r.archive.Forgotten(r.repo, r.task.number) {
+		r.Observer.Note(r.task.target.Name + " was removed with forget, and is not archived again")
+	}
+	if err := r.queue(ctx, []int{r.task.number}, model.CauseAsked, true); err != nil {
+		return err
+	}
+	if err := r.readDue(ctx); err != nil {
+		return err
+	}
+	known, err := r.archive.Known(r.repo, r.task.number)
+	if err == nil && !known.Held && len(r.shortfalls) == 0 && !r.archive.Forgotten(r.repo, r.task.number) {
+		return fmt.Errorf("%s %w #%d. Check the number: issues are counted in the same series, and are not archived", r.repo.Name, errNoSuchPull, r.task.number)
+	}
+	return err
+}
+
+var errNoSuchPull = errors.New("has no pull request")
+
+func (r *repoSync) readAll(ctx context.Context) error {
+	gaps, err := r.archive.TokenGaps(r.repo)
+	if err != nil {
+		return err
+	}
+	if err := r.probe(ctx); err != nil {
+		return err
+	}
+	if err := r.readDue(ctx); err != nil {
+		return err
+	}
+	return r.retryTokenGaps(ctx, gaps)
+}
+
+func (r *repoSync) end() store.RepoEnd {
+	end := store.RepoEnd{Synced: r.task.number == 0 && len(r.shortfalls) == 0, Whole: r.task.number == 0}
+	switch {
+	case !r.marks.Covered:
+		end.Partial = "only single pull requests were asked for; `prarchive sync " + r.repo.Name + "` reads the rest"
+	case r.marks.CoveredSince != "":
+		end.Partial = fmt.Sprintf("pull requests last updated before %s were not asked for; sync it without --since to read them", r.marks.CoveredSince)
+	}
+	end.Blind = strings.Join(r.blind, "; ")
+	return end
+}
+
+func (r *repoSync) queue(ctx context.Context, numbers []int, cause model.Cause, alone bool) error {
+	if len(numbers) == 0 {
+		return nil
+	}
+	return r.archive.Queue(ctx, r.repo, wantsOf(numbers, cause, alone), nil)
+}
+
+func wantsOf(numbers []int, cause model.Cause, alone bool) []model.Want {
+	wants := make([]model.Want, len(numbers))
+	for i, number := range numbers {
+		wants[i] = model.Want{Entry: model.Entry{Number: number}, Cause: cause, Alone: alone}
+	}
+	return wants
+}

@@ -1,0 +1,102 @@
+package rest
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Bundle is REST's answers about one pull request. Files and Commits are nil if they were not asked for.
+type Bundle struct {
+	Pull     *Pull     `json:"pull"`
+	Events   []Event   `json:"events"`
+	Comments []Comment `json:"comments"`
+	Files    []File    `json:"-"`
+	Commits  []Commit  `json:"-"`
+}
+
+// Snapshot converts the bundle. It leaves ReadAt and Live to the caller.
+func (b *Bundle) Snapshot(from model.Source) *model.Snapshot {
+	repo := b.Pull.Base.Repo.repo()
+	s := &model.Snapshot{Source: from, Whole: true, Alone: true, Repo: repo, Pull: b.pull(repo)}
+	for i := range b.Events {
+		s.Items = append(s.Items, b.Events[i].items(repo, i)...)
+	}
+	b.addAccounts(s.Items)
+	s.Items = append(s.Items, reviewComments(b.Comments)...)
+	b.addGaps(s)
+	return s
+}
+
+func (b *Bundle) pull(repo model.Repo) model.Pull {
+	p := b.Pull
+	pull := model.Pull{
+		Number: p.Number, ID: p.ID, Title: p.Title, Body: p.Body, State: p.State, Draft: p.Draft, Author: p.User.account(),
+		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt, MergedBy: p.MergedBy.account(),
+		BaseRef: p.Base.Ref, BaseSHA: p.Base.SHA, HeadRepo: p.Head.Repo.FullName, HeadRef: p.Head.Ref, HeadSHA: p.Head.SHA,
+		Milestone: p.Milestone.Title, Labels: p.Labels,
+		Size:   model.Size{Additions: p.Additions, Deletions: p.Deletions, Files: p.ChangedFiles},
+		Detail: source.Detail(&source.PullDetail{Association: p.Association, Locked: p.Locked}),
+		Silent: model.FieldChecks | model.FieldCloses | model.FieldReactions,
+	}
+	// Until the merge, merge_commit_sha is a throwaway test merge.
+	if p.MergedAt != "" {
+		pull.State, pull.MergeSHA = model.Merged, p.MergeCommitSHA
+	}
+	pull.Assignees, pull.Reviewers = accounts(p.Assignees), accounts(p.RequestedReviewers)
+	for _, t := range p.RequestedTeams {
+		pull.Reviewers = append(pull.Reviewers, t.account(repo))
+	}
+	if b.Files == nil {
+		pull.Silent |= model.FieldFiles
+	}
+	for _, f := range b.Files {
+		pull.Files = append(pull.Files, model.File{Path: f.Filename, Additions: f.Additions, Deletions: f.Deletions})
+	}
+	return pull
+}
+
+func accounts(users []*user) []model.Account {
+	var all []model.Account
+	for _, u := range users {
+		if account := u.account(); account.Login != "" {
+			all = append(all, account)
+		}
+	}
+	return all
+}
+
+func (b *Bundle) addAccounts(items []model.Item) {
+	for _, c := range b.Commits {
+		if i := slices.IndexFunc(items, func(it model.Item) bool { return it.Kind == model.Committed && it.Subject == c.SHA }); i >= 0 {
+			items[i].Actor, items[i].Committer = c.Author.account(), c.Committer.account()
+			items[i].Silent &^= model.FieldActor | model.FieldCommitter
+		}
+	}
+}
+
+func (b *Bundle) addGaps(s *model.Snapshot) {
+	lacks := "REST does not show checks, closing issues, reactions to the description, earlier texts, resolved threads or the head before a force-push"
+	if b.Files == nil {
+		lacks += "; a backup also lacks files and the accounts behind commits"
+	}
+	s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapSource, Detail: lacks})
+	source.AddCapGaps(s, b.Pull.Commits, b.Files != nil)
+}
+
+func (p *Pull) check() error {
+	if p.Number <= 0 || p.Base.Repo.FullName == "" || p.CreatedAt == "" {
+		return errors.New("it lacks its number, its repository or its time of creation")
+	}
+	return nil
+}
+
+// Check refuses a bundle that is not a pull request.
+func (b *Bundle) Check() error {
+	if b.Pull == nil {
+		return errors.New("it has no pull request")
+	}
+	return b.Pull.check()
+}

@@ -1,0 +1,16 @@
+package source
+
+// PullDetail is the Detail of a pull request.
+type PullDetail struct {
+	Association string `json:"author_association,omitzero"`
+	Locked      bool   `json:"locked,omitzero"`
+}
+
+// CommentDetail is the Detail of a comment, a review or a review comment.
+type CommentDetail struct {
+	Association  string `json:"author_association,omitzero"`
+	Minimized    string `json:"minimized,omitzero"` // the reason for which it is hidden
+	OriginalLine int    `json:"original_line,omitzero"`
+	StartLine    int    `json:"start_line,omitzero"`
+	ResolvedBy   string `json:"resolved_by,omitzero"`
+}

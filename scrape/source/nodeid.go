@@ -1,0 +1,53 @@
+package source
+
+import (
+	"encoding/base64"
+	"strconv"
+	"strings"
+
+	"github.com/vmihailenco/msgpack/v5"
+)
+
+// DatabaseID finds the number that REST and pages use for an object inside its GraphQL node id,
+// or gives 0. Most event types reveal it in no other way.
+func DatabaseID(nodeID string) int64 {
+	if _, payload, ok := strings.Cut(nodeID, "_"); ok {
+		return packedID(payload)
+	}
+	return legacyID(nodeID)
+}
+
+// packedID reads base64url of a MessagePack array whose last element is the id.
+func packedID(payload string) int64 {
+	packed, err := base64.RawURLEncoding.DecodeString(payload)
+	if err != nil {
+		return 0
+	}
+	decoder := msgpack.GetDecoder()
+	defer msgpack.PutDecoder(decoder)
+	decoder.Reset(strings.NewReader(string(packed)))
+	length, err := decoder.DecodeArrayLen()
+	for ; err == nil && length > 1; length-- {
+		err = decoder.Skip()
+	}
+	if err != nil || length != 1 {
+		return 0
+	}
+	id, _ := decoder.DecodeInt64() // a commit's ends in its hash
+	return id
+}
+
+// legacyID reads base64 of "0<length of type>:<type><id>". A type's name can end in a digit.
+func legacyID(nodeID string) int64 {
+	decoded, _ := base64.StdEncoding.DecodeString(nodeID)
+	lengthText, rest, _ := strings.Cut(string(decoded), ":")
+	length, err := strconv.Atoi(lengthText)
+	if err != nil || length < 0 || length > len(rest) {
+		return 0
+	}
+	id, err := strconv.ParseInt(rest[length:], 10, 64)
+	if err != nil {
+		return 0
+	}
+	return id
+}

@@ -1,0 +1,75 @@
+// Package source holds what the collectors and the scheduler say to each other.
+package source
+
+import (
+	"fmt"
+	"hash/fnv"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Walk is an order in which to list pull requests.
+type Walk int
+
+// The walks.
+const (
+	NoWalk        Walk = iota // list none: only the repository, and what is watched
+	OldestFirst               // by creation, the one order that a change cannot disturb
+	LatestUpdated             // by updated_at, newest first
+)
+
+// Request asks for one page of a listing.
+type Request struct {
+	Repo   string
+	Walk   Walk
+	Cursor string
+	// Opening marks the first request for a repository, which also gets Page.Repo, Newest, Total and Labels.
+	Opening bool
+	// Watch offers pull requests whose quiet state is wanted. A source answers for as many as come free.
+	Watch []int
+}
+
+// Page is the answer to a Request.
+type Page struct {
+	Repo   model.Repo
+	At     model.Instant
+	Newest model.Time // the latest updated_at of any pull request
+	Total  int        // 0 if the source cannot say
+	Labels []model.Label
+
+	Entries []model.Entry
+	Next    string        // "" on the last page
+	Watched []model.Watch // for the first so many of Request.Watch
+}
+
+// Owned is one of an owner's repositories.
+type Owned struct {
+	model.Repo
+	Fork, Archived bool
+}
+
+// Sink receives what a collector reads. An error from it ends the read.
+type Sink interface {
+	// Got takes a snapshot, with its model.Watch digest if the source has one.
+	Got(want model.Want, snapshot *model.Snapshot, watch string) error
+	// Missing reports that GitHub has no such pull request.
+	Missing(want model.Want, at model.Instant, alone bool) error
+	// Failed reports that one pull request could not be read.
+	Failed(want model.Want, cause error) error
+	// Doubt takes back earlier snapshots: those pull requests have to be read again, alone.
+	Doubt(numbers []int) error
+}
+
+// Fingerprint digests what a source's listing showed.
+func Fingerprint(of model.Source, parts ...string) string {
+	hash := fnv.New64a()
+	hash.Write([]byte(strings.Join(parts, "\x00")))
+	return fmt.Sprintf("%s:%x", of, hash.Sum64())
+}
+
+// Comparable reports whether two fingerprints come from one source.
+func Comparable(a, b string) bool {
+	first, _, _ := strings.Cut(a, ":")
+	return first != "" && strings.HasPrefix(b, first+":")
+}

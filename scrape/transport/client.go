@@ -1,0 +1,189 @@
+// Package transport makes every request to GitHub: tokens, retries and rate limits, once for all sources.
+//
+// Requests go through go-github, but limits and retries are handled beneath it. Its own handling
+// misses 429 and GraphQL's refusals, mixes up Enterprise's two budgets, can block for an hour on a
+// secondary limit, and lets a token follow a redirect to another host.
+package transport
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/google/go-github/v66/github"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Config sets up a Client.
+type Config struct {
+	API, Web  *url.URL
+	Token     string // or App, or neither
+	App       *App
+	UserAgent string
+	NoWait    bool              // fail with ErrLimit instead of waiting for a limit to reset
+	Reserve   int               // fail with ErrLimit instead of leaving fewer units than this
+	Notify    func(text string) // is told of long waits; may be nil
+
+	// For tests. The zero values are the real ones.
+	Sleep   func(context.Context, time.Duration) error
+	Timeout time.Duration
+}
+
+// Cost is what a run has spent. A unit is a GraphQL point or a counted REST request.
+type Cost struct {
+	Requests int           `json:"requests"`
+	Units    int           `json:"units"`
+	Retries  int           `json:"retries"`
+	Waited   time.Duration `json:"-"`
+}
+
+// Client talks to one GitHub. It makes one request at a time.
+type Client struct {
+	config  Config
+	github  *github.Client
+	wire    http.RoundTripper
+	auth    credential
+	limits  limits
+	cost    Cost
+	reached bool // some request has been answered
+}
+
+// GitHub stops its own work after ten seconds, so a server that is silent for this long is not coming back.
+const defaultTimeout = 30 * time.Second
+
+// New makes a Client.
+func New(config Config) (*Client, error) {
+	if config.Sleep == nil {
+		config.Sleep = sleep
+	}
+	if config.Notify == nil {
+		config.Notify = func(string) {}
+	}
+	if config.Timeout == 0 {
+		config.Timeout = defaultTimeout
+	}
+	c := &Client{config: config, wire: http.DefaultTransport, auth: fixedToken(config.Token), limits: limits{}}
+	c.github = c.newGitHub(tripper(c.roundTrip))
+	if config.App != nil {
+		var err error
+		if c.auth, err = c.newInstallation(config.App); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+type tripper func(*http.Request) (*http.Response, error)
+
+func (t tripper) RoundTrip(req *http.Request) (*http.Response, error) { return t(req) }
+
+func (c *Client) newGitHub(beneath http.RoundTripper) *github.Client {
+	client := github.NewClient(&http.Client{Transport: beneath, CheckRedirect: sameHost})
+	// Set directly, because WithEnterpriseURLs appends api/v3 to any address that does not look like GitHub's.
+	base := *c.config.API
+	base.Path = strings.TrimSuffix(base.Path, "/") + "/"
+	client.BaseURL, client.UserAgent = &base, c.config.UserAgent
+	return client
+}
+
+func sameHost(req *http.Request, via []*http.Request) error {
+	switch {
+	case !sameOrigin(req.URL, via[0].URL):
+		return fmt.Errorf("%s redirects to %s, where prarchive does not follow. If that is the right address, give it with --api-url or --web-url", via[0].URL.Host, req.URL.Host)
+	case len(via) > 5:
+		return fmt.Errorf("%w: %s redirects in a circle", ErrServer, via[0].URL.Host)
+	}
+	return nil
+}
+
+func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host) }
+
+// Cost is the total so far.
+func (c *Client) Cost() Cost { return c.cost }
+
+// Reply is a whole, successful answer.
+type Reply struct {
+	Body        []byte
+	At          model.Instant // by the server's clock
+	ETag        string
+	Next        string // the path of the next page, or ""
+	NotModified bool
+	URL         *url.URL // after redirects
+}
+
+// Get reads a REST path, such as repos/o/r/pulls?state=all. An etag makes the request conditional.
+func (c *Client) Get(ctx context.Context, path, etag string) (*Reply, error) {
+	req, err := c.github.NewRequest(http.MethodGet, path, nil)
+	if err != nil {
+		return nil, err
+	}
+	if etag != "" {
+		req.Header.Set("If-None-Match", etag)
+	}
+	reply, err := c.do(ctx, req, &exchange{budget: core, attempts: attempts})
+	if err == nil && reply.Next != "" {
+		// The link's query is taken as given, since it can hold a cursor. Its host is not: we may be behind a proxy.
+		bare, _, _ := strings.Cut(path, "?")
+		reply.Next = bare + "?" + reply.Next
+	}
+	return reply, err
+}
+
+func (c *Client) do(ctx context.Context, req *http.Request, e *exchange) (*Reply, error) {
+	if err := c.learnBudget(ctx, e); err != nil {
+		return nil, err
+	}
+	resp, err := c.github.BareDo(context.WithValue(ctx, exchangeKey{}, e), req)
+	if resp != nil {
+		_ = resp.Body.Close() // it is in memory
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return nil, wrapped.Err
+	}
+	if resp == nil {
+		return nil, err
+	}
+	if err != nil && resp.StatusCode != http.StatusNotModified {
+		return nil, &StatusError{resp.StatusCode, messageIn(e.body)}
+	}
+	return &Reply{
+		Body: e.body, At: model.InstantOf(serverTime(resp.Header)), ETag: resp.Header.Get("ETag"),
+		Next: nextQuery(resp.Header), NotModified: resp.StatusCode == http.StatusNotModified, URL: resp.Request.URL,
+	}, nil
+}
+
+func nextQuery(header http.Header) string {
+	for _, link := range strings.Split(header.Get("Link"), "<") {
+		if target, relation, _ := strings.Cut(link, ">"); strings.Contains(relation, `rel="next"`) {
+			_, query, _ := strings.Cut(target, "?")
+			return query
+		}
+	}
+	return ""
+}
+
+func serverTime(header http.Header) time.Time {
+	if date, err := http.ParseTime(header.Get("Date")); err == nil {
+		return date
+	}
+	return time.Now()
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-timer.C:
+		return nil
+	}
+}

@@ -1,0 +1,244 @@
+package transport
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const (
+	attempts     = 8 // for a request that cannot be made smaller
+	firstBackoff = 200 * time.Millisecond
+	maxBackoff   = 8 * time.Second
+	maxSilences  = 3
+	maxRefusals  = 10
+	// MaxReply is the largest reply that is read.
+	MaxReply = 64 << 20
+)
+
+// exchange is one request with all its attempts.
+type exchange struct {
+	budget   budget // none for requests that are free
+	attempts int
+	page     bool // HTML from the web host: no token, and not JSON
+	signed   bool // carries a GitHub App's own signature
+	// check finds faults that hide in a reply with status 200.
+	check func(body []byte) error
+
+	body                         []byte
+	failures, silences, refusals int
+	renewed                      bool
+}
+
+type exchangeKey struct{}
+
+// refusal is a rate limit. Its wait is 0 when the budget's reset time says how long.
+type refusal struct {
+	secondary bool
+	wait      time.Duration
+}
+
+func (refusal) Error() string { return "rate limited" }
+
+var errUnauthorized = errors.New("unauthorized")
+
+// roundTrip hands go-github only the last attempt's reply, without the headers that would make it block.
+func (c *Client) roundTrip(req *http.Request) (*http.Response, error) {
+	ctx := req.Context()
+	e, ok := ctx.Value(exchangeKey{}).(*exchange)
+	if !ok {
+		e = &exchange{attempts: attempts, signed: true}
+	}
+	for {
+		if err := c.awaitBudget(ctx, e.budget); err != nil {
+			return nil, err
+		}
+		token, err := c.tokenFor(ctx, req, e)
+		if err != nil {
+			return nil, err
+		}
+		started := time.Now()
+		resp, err := c.attempt(req, e, token)
+		if err == nil {
+			return resp, nil
+		}
+		if err := c.await(ctx, e, req.URL.Host, err, time.Since(started)); err != nil {
+			return nil, err
+		}
+		c.cost.Retries++
+	}
+}
+
+func (c *Client) tokenFor(ctx context.Context, req *http.Request, e *exchange) (string, error) {
+	if e.page || e.signed || !sameOrigin(req.URL, c.config.API) {
+		return "", nil
+	}
+	return c.auth.token(ctx)
+}
+
+func (c *Client) attempt(original *http.Request, e *exchange, token string) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(original.Context())
+	defer cancel(nil)
+	silence := time.AfterFunc(c.config.Timeout, func() { cancel(errSilent) })
+	defer silence.Stop()
+	req := original.Clone(ctx)
+	if original.GetBody != nil {
+		req.Body, _ = original.GetBody() // a copy of bytes in memory
+	}
+	if token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
+	c.cost.Requests++
+	resp, err := c.wire.RoundTrip(req)
+	if err == nil {
+		c.reached = true
+		e.body, err = readBody(resp, func() { silence.Reset(c.config.Timeout) })
+	}
+	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
+		return nil, errSilent
+	} else if err != nil {
+		return nil, err
+	}
+	c.account(e, resp, token != "")
+	if err := judge(e, resp); err != nil {
+		return nil, err
+	}
+	for _, name := range []string{"X-RateLimit-Remaining", "X-RateLimit-Reset", "X-RateLimit-Limit", "Retry-After"} {
+		resp.Header.Del(name)
+	}
+	resp.Body = io.NopCloser(bytes.NewReader(e.body))
+	return resp, nil
+}
+
+var (
+	errSilent   = errors.New("the server stayed silent")
+	errTooLarge = fmt.Errorf("the reply is larger than %d MiB", MaxReply>>20)
+)
+
+func readBody(resp *http.Response, progress func()) ([]byte, error) {
+	defer resp.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(watchedReader{resp.Body, progress}, MaxReply+1))
+	if len(body) > MaxReply {
+		return nil, errTooLarge
+	}
+	return body, err
+}
+
+// watchedReader lets a slow line take its time, as long as bytes keep coming.
+type watchedReader struct {
+	io.Reader
+	progress func()
+}
+
+func (w watchedReader) Read(p []byte) (int, error) {
+	w.progress()
+	return w.Reader.Read(p)
+}
+
+// judge gives nil for a reply that the caller should see, whether it is a success or not.
+func judge(e *exchange, resp *http.Response) error {
+	status := resp.StatusCode
+	if limit, ok := refusalIn(resp, e.body); ok {
+		return limit
+	}
+	switch {
+	case status == http.StatusUnauthorized && !e.page:
+		return errUnauthorized
+	case status >= 500 || status == http.StatusRequestTimeout:
+		return &StatusError{status, messageIn(e.body)}
+	case status != http.StatusOK:
+		return nil
+	case len(e.body) == 0 && !e.page:
+		return errors.New("the reply was empty")
+	case e.check != nil:
+		err := e.check(e.body)
+		if limit, ok := errors.AsType[refusal](err); ok {
+			limit.wait = retryAfter(resp.Header)
+			return limit
+		}
+		return err
+	case !e.page && !jsontext.Value(e.body).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)):
+		return errNotJSON
+	}
+	return nil
+}
+
+var errNotJSON = errors.New("the reply was cut short or is not JSON. If that goes on, check that --api-url names the API and not the web site")
+
+func messageIn(body []byte) string {
+	var reply struct {
+		Message string `json:"message"`
+		Errors  []struct {
+			Message string `json:"message"`
+		} `json:"errors"`
+	}
+	_ = json.Unmarshal(body, &reply) // a proxy's error page has no message for us
+	if reply.Message == "" && len(reply.Errors) > 0 {
+		return reply.Errors[0].Message
+	}
+	return reply.Message
+}
+
+// await waits until another attempt is worth making, or gives the error that ends the exchange.
+func (c *Client) await(ctx context.Context, e *exchange, host string, fault error, took time.Duration) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if limit, ok := errors.AsType[refusal](fault); ok {
+		return c.awaitRefusal(ctx, e, limit)
+	}
+	if errors.Is(fault, errUnauthorized) {
+		return c.renew(e)
+	}
+	e.failures++
+	if errors.Is(fault, errSilent) {
+		e.silences++
+	}
+	unreachable := isUnreachable(fault) || e.silences == maxSilences
+	switch {
+	case unreachable && (e.failures >= attempts || e.silences == maxSilences || !c.reached && e.failures >= 3):
+		return fmt.Errorf("%w %s: %w. Check the network, any proxy settings, and --api-url or --web-url; then run the command again", ErrOffline, host, fault)
+	case unreachable || errors.Is(fault, errSilent):
+	case e.failures >= e.attempts || errors.Is(fault, errTooLarge) || e.attempts < attempts && took > slowFailure:
+		return fmt.Errorf("%w from %s: %w", ErrServer, host, fault)
+	}
+	return c.backOff(ctx, e.failures)
+}
+
+// slowFailure tells a query that ran into GitHub's ten seconds from one that met a passing fault.
+// Repeating the first kind unchanged only earns a penalty.
+const slowFailure = 8 * time.Second
+
+func isUnreachable(fault error) bool {
+	op, isOp := errors.AsType[*net.OpError](fault)
+	_, isCertificate := errors.AsType[*tls.CertificateVerificationError](fault)
+	_, isPlain := errors.AsType[tls.RecordHeaderError](fault)
+	return isCertificate || isPlain || isOp && (op.Op == "dial" || strings.HasPrefix(op.Op, "proxy"))
+}
+
+func (c *Client) backOff(ctx context.Context, failures int) error {
+	delay := min(firstBackoff<<min(failures-1, 10), maxBackoff)
+	return c.config.Sleep(ctx, delay/2+rand.N(delay/2))
+}
+
+func (c *Client) renew(e *exchange) error {
+	switch {
+	case e.signed:
+		return fmt.Errorf("%w of the GitHub App (401). Check --app-id, --app-key and this machine's clock", ErrBadToken)
+	case !e.renewed && c.auth.expire():
+		e.renewed = true
+		return nil
+	}
+	return fmt.Errorf("%w (401): it is mistyped, expired or revoked, or belongs to another host. Put a valid one in GH_TOKEN, or run `gh auth login`", ErrBadToken)
+}

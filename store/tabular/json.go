@@ -1,0 +1,118 @@
+package tabular
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/prarchive/prarchive/store"
+)
+
+// jsonColumns hold JSON, and are written as it rather than as a string.
+var jsonColumns = []string{"detail", "former_names"}
+
+type jsonWriter struct {
+	buffer
+	lines  bool
+	keys   []string
+	nested []bool
+	rows   int
+	line   []byte
+}
+
+func (w *jsonWriter) Header(columns []string) error {
+	for _, name := range columns {
+		key := name
+		// A join can give two columns one name, which an object cannot have.
+		for n := 2; slices.Contains(w.keys, string(appendQuoted(nil, key))+":"); n++ {
+			key = fmt.Sprintf("%s_%d", name, n)
+		}
+		w.keys, w.nested = append(w.keys, string(appendQuoted(nil, key))+":"), append(w.nested, slices.Contains(jsonColumns, name))
+	}
+	return nil
+}
+
+func (w *jsonWriter) Row(values []store.Value) error {
+	line := w.line[:0]
+	switch {
+	case w.lines:
+	case w.rows == 0:
+		line = append(line, "[\n"...)
+	default:
+		line = append(line, ",\n"...)
+	}
+	line = append(line, '{')
+	for i, value := range values {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		line = appendValue(append(line, w.keys[i]...), value, w.nested[i])
+	}
+	if line = append(line, '}'); w.lines {
+		line = append(line, '\n')
+	}
+	w.line, w.rows = line, w.rows+1
+	_, err := w.Write(Inert(line))
+	return err
+}
+
+func appendValue(line []byte, value store.Value, nested bool) []byte {
+	switch v := value.(type) {
+	case nil:
+		return append(line, "null"...)
+	case int64:
+		return append(line, Text(v)...)
+	case float64:
+		if math.IsInf(v, 0) {
+			return append(line, "null"...)
+		}
+		return append(line, Text(v)...)
+	case string:
+		if nested && (strings.HasPrefix(v, "{") || strings.HasPrefix(v, "[")) {
+			if raw := jsontext.Value(v); raw.IsValid() && raw.Compact() == nil {
+				return append(line, raw...)
+			}
+		}
+	}
+	return appendQuoted(line, Text(value))
+}
+
+func appendQuoted(line []byte, text string) []byte {
+	line, _ = jsontext.AppendQuote(line, text) // the error only says that invalid UTF-8 was replaced
+	return line
+}
+
+// Inert escapes, in encoded JSON, the control characters that JSON allows but a terminal obeys. The value stays the same.
+func Inert(encoded []byte) []byte {
+	var escaped []byte
+	done := 0
+	for i := 0; i < len(encoded); i++ {
+		if encoded[i] < 0x7f {
+			continue
+		}
+		r, size := utf8.DecodeRune(encoded[i:])
+		if steers(r) {
+			escaped, done = fmt.Appendf(append(escaped, encoded[done:i]...), `\u%04x`, r), i+size
+		}
+		i += size - 1
+	}
+	if done == 0 {
+		return encoded
+	}
+	return append(escaped, encoded[done:]...)
+}
+
+func (w *jsonWriter) Close() error {
+	switch {
+	case w.lines:
+	case w.rows == 0:
+		w.put("[]\n")
+	default:
+		w.put("\n]\n")
+	}
+	return w.Flush()
+}

@@ -1,0 +1,112 @@
+package tabular
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/prarchive/prarchive/store"
+)
+
+const (
+	// sampleRows set the columns' widths. Later rows are written as they come.
+	sampleRows = 500
+	// In a pipe nothing is cut, but a column is padded no further than widestPadding.
+	widestPadding = 60
+	narrowest     = 20 // a whole time
+	gutter        = "  "
+)
+
+type tableWriter struct {
+	buffer
+	width   int
+	held    [][]string
+	numeric []bool
+	widths  []int // nil until the sample is written
+}
+
+func (w *tableWriter) Header(columns []string) error {
+	w.numeric = slices.Repeat([]bool{true}, len(columns))
+	w.held = [][]string{w.cells(asValues(columns))}
+	return nil
+}
+
+func (w *tableWriter) cells(values []store.Value) []string {
+	cells := make([]string, len(values))
+	for i, value := range values {
+		cells[i] = Line(Text(value))
+	}
+	return cells
+}
+
+func (w *tableWriter) Row(values []store.Value) error {
+	if w.widths != nil {
+		return w.line(w.cells(values))
+	}
+	for i, value := range values {
+		if _, isText := value.(string); isText {
+			w.numeric[i] = false
+		}
+	}
+	if w.held = append(w.held, w.cells(values)); len(w.held) <= sampleRows {
+		return nil
+	}
+	return w.release()
+}
+
+func (w *tableWriter) release() error {
+	w.measure()
+	rule := make([]string, len(w.widths))
+	for i, width := range w.widths {
+		rule[i] = strings.Repeat("-", width)
+	}
+	for _, cells := range slices.Insert(w.held, 1, rule) {
+		if err := w.line(cells); err != nil {
+			return err
+		}
+	}
+	w.held = nil
+	return nil
+}
+
+func (w *tableWriter) measure() {
+	w.widths = make([]int, len(w.numeric))
+	limit := widestPadding
+	if w.width > 0 {
+		limit = w.width
+	}
+	total := len(gutter) * (len(w.widths) - 1)
+	for i := range w.widths {
+		for _, cells := range w.held {
+			w.widths[i] = max(w.widths[i], min(runewidth.StringWidth(cells[i]), limit))
+		}
+		total += w.widths[i]
+	}
+	for ; w.width > 0 && total > w.width && slices.Max(w.widths) > narrowest; total-- {
+		w.widths[slices.Index(w.widths, slices.Max(w.widths))]--
+	}
+}
+
+func (w *tableWriter) line(cells []string) error {
+	for i, cell := range cells {
+		if w.width > 0 && !w.numeric[i] {
+			cell = runewidth.Truncate(cell, max(w.widths[i], narrowest), "…")
+		}
+		if w.numeric[i] {
+			cells[i] = runewidth.FillLeft(cell, w.widths[i])
+		} else {
+			cells[i] = runewidth.FillRight(cell, w.widths[i])
+		}
+	}
+	return w.end(strings.TrimRight(strings.Join(cells, gutter), " ") + "\n")
+}
+
+func (w *tableWriter) Close() error {
+	if w.widths == nil && len(w.numeric) > 0 {
+		if err := w.release(); err != nil {
+			return err
+		}
+	}
+	return w.Flush()
+}
