@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 
@@ -29,22 +30,30 @@ func (c column[T]) keepZero(known func(*T) bool) column[T] {
 func (c column[T]) notNull() column[T] { return c.keepZero(func(*T) bool { return true }) }
 
 func text[T any, V ~string](name string, at func(*T) *V) column[T] {
-	return column[T]{name: name, zero: "", value: func(t *T) any { return string(*at(t)) }, target: func(t *T) any { return at(t) }}
+	return column[T]{name: name, zero: "", value: func(t *T) any { return orNull(string(*at(t))) }, target: func(t *T) any { return at(t) }}
 }
 
 func integer[T any, V ~int | ~int64 | ~uint64](name string, at func(*T) *V) column[T] {
-	return column[T]{name: name, zero: int64(0), value: func(t *T) any { return int64(*at(t)) }, target: func(t *T) any { return at(t) }}
+	return column[T]{name: name, zero: int64(0), value: func(t *T) any { return orNull(int64(*at(t))) }, target: func(t *T) any { return at(t) }}
 }
 
 func boolean[T any](name string, at func(*T) *bool) column[T] {
-	return column[T]{name: name, zero: false, value: func(t *T) any { return *at(t) }, target: func(t *T) any { return at(t) }}
+	return column[T]{name: name, zero: false, value: func(t *T) any { return orNull(*at(t)) }, target: func(t *T) any { return at(t) }}
+}
+
+func orNull[V comparable](v V) any {
+	var zero V
+	if v == zero {
+		return nil
+	}
+	return v
 }
 
 // coded is a column whose text stands for a richer value.
 func coded[T, V any](name string, at func(*T) *V, encode func(*V) string, decode func(string, *V) error) column[T] {
 	return column[T]{
 		name: name, zero: "",
-		value:  func(t *T) any { return encode(at(t)) },
+		value:  func(t *T) any { return orNull(encode(at(t))) },
 		target: func(t *T) any { return decoder[V]{at(t), decode} },
 	}
 }
@@ -88,8 +97,9 @@ func decodeJSON[V any](stored string, v *V) error { return json.Unmarshal([]byte
 
 // table maps a T to the rows that a table holds for one pull request.
 type table[T any] struct {
-	columns                               []column[T]
-	selectSQL, insertSQL, updateSQL, name string
+	columns                    []column[T]
+	selectSQL, updateSQL, name string
+	inserts                    sync.Map // statements, by the set of columns that they fill
 }
 
 // stored is a row with its id, which is 0 in a table without one.
@@ -110,16 +120,16 @@ func newTable[T any](name, id, order string, groups ...[]column[T]) *table[T] {
 		}
 	}
 	t.selectSQL = fmt.Sprintf("SELECT %s, %s FROM %s WHERE repo = ? AND number = ? ORDER BY %s", id, strings.Join(reads, ", "), name, order)
-	t.insertSQL = fmt.Sprintf("INSERT INTO %s (%s, repo, number) VALUES (%s?, ?)", name, strings.Join(names, ", "), strings.Repeat("?, ", len(names)))
 	t.updateSQL = fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", name, strings.Join(names, " = ?, "))
 	return t
 }
 
 func (t *table[T]) values(row *T, more ...any) args {
 	values := make(args, len(t.columns), len(t.columns)+len(more))
-	for i, c := range t.columns {
-		if v := c.value(row); v != c.zero || c.always != nil && c.always(row) {
-			values[i] = v
+	for i := range t.columns {
+		c := &t.columns[i]
+		if values[i] = c.value(row); values[i] == nil && c.always != nil && c.always(row) {
+			values[i] = c.zero
 		}
 	}
 	return append(values, more...)
@@ -145,8 +155,32 @@ func (t *table[T]) rows(s *session, ref model.Ref) ([]T, error) {
 	return rows, err
 }
 
+// insert names only the columns that are not NULL. Most are, and the driver's binding is quadratic in their number.
 func (t *table[T]) insert(s *session, ref model.Ref, row *T) (int64, error) {
-	return s.insert(t.insertSQL, t.values(row, ref.Repo, int64(ref.Number))...)
+	var filled uint64
+	values := t.values(row, ref.Repo, int64(ref.Number))
+	kept := values[:0]
+	for i, value := range values {
+		if value != nil {
+			kept, filled = append(kept, value), filled|1<<i
+		}
+	}
+	return s.insert(t.insertSQL(filled), kept...)
+}
+
+func (t *table[T]) insertSQL(filled uint64) string {
+	if statement, ok := t.inserts.Load(filled); ok {
+		return statement.(string)
+	}
+	var names []string
+	for i, c := range t.columns {
+		if filled&(1<<i) != 0 {
+			names = append(names, c.name)
+		}
+	}
+	statement := fmt.Sprintf("INSERT INTO %s (%s, repo, number) VALUES (%s?, ?)", t.name, strings.Join(names, ", "), strings.Repeat("?, ", len(names)))
+	t.inserts.Store(filled, statement)
+	return statement
 }
 
 func (t *table[T]) update(s *session, id int64, row *T) error {

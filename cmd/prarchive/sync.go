@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -73,6 +75,15 @@ func (o *syncOptions) run(ctx context.Context, arguments []string) error {
 	return o.writing(ctx, func(archive *store.Writer) error { return o.sync(ctx, archive, given, config) })
 }
 
+// economize suits the runtime to a sync, which does one thing at a time and holds little:
+// a second processor would only spin, and the collector would run many times a second.
+func economize() {
+	runtime.GOMAXPROCS(1)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(250)
+	}
+}
+
 func userAgent() string {
 	return "prarchive/" + programVersion() + " (+https://github.com/prarchive/prarchive)"
 }
@@ -100,6 +111,7 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(o.maxTime), scrape.ErrTimeUp)
 		defer cancel()
 	}
+	economize()
 	started := time.Now()
 	report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, Version: programVersion(), Observer: observer})
 	observer.finish()

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -10,18 +11,29 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
+// Clock gives out times and ids. Stories that share one happen in one repository's order.
+type Clock struct {
+	Now    model.Time
+	LastID int64
+}
+
 // Story writes a pull request step by step, keeping its state and its events in line.
 type Story struct {
-	Pull  model.Pull
-	Items []model.Item
-	now   model.Time
-	next  int64
+	*Clock
+	Pull    model.Pull
+	Items   []model.Item
+	Earlier []model.Revision // the texts that Edit has replaced
+}
+
+// Open starts a story with a clock of its own.
+func Open(number int, author model.Account, at model.Time, title, body string) *Story {
+	return (&Clock{at, 5_000_000_000 + int64(number)*1000}).Open(number, author, title, body)
 }
 
 // Open starts a story with its first commit.
-func Open(number int, author model.Account, at model.Time, title, body string) *Story {
-	s := &Story{now: at, next: 5_000_000_000 + int64(number)*1000, Pull: model.Pull{
-		Number: number, ID: 4_000_000_000 + int64(number), Title: title, Body: body, State: model.Open, Author: author, CreatedAt: at, UpdatedAt: at,
+func (c *Clock) Open(number int, author model.Account, title, body string) *Story {
+	s := &Story{Clock: c, Pull: model.Pull{
+		Number: number, ID: 4_000_000_000 + int64(number), Title: title, Body: body, State: model.Open, Author: author, CreatedAt: c.Now, UpdatedAt: c.Now,
 		BaseRef: "main", BaseSHA: Hash("main"), HeadRepo: Repo.Name, HeadRef: fmt.Sprintf("topic-%d", number), Checks: "success",
 	}}
 	return s.Touch("src/lantern.go", 12, 3).Commit(author, title)
@@ -32,7 +44,7 @@ func Hash(seed string) string { return fmt.Sprintf("%.20x", sha256.Sum256([]byte
 
 // After lets hours pass.
 func (s *Story) After(hours float64) *Story {
-	s.now = s.now.Add(time.Duration(hours * float64(time.Hour)))
+	s.Now = s.Now.Add(time.Duration(hours * float64(time.Hour)))
 	return s
 }
 
@@ -44,14 +56,18 @@ func (s *Story) Touch(path string, additions, deletions int) *Story {
 }
 
 func (s *Story) add(it model.Item, by model.Account) *model.Item {
-	it.OccurredAt, it.Actor = s.now, by
-	s.Items, s.Pull.UpdatedAt = append(s.Items, it), s.now
+	it.OccurredAt, it.Actor = s.Now, by
+	s.Items = append(s.Items, it)
+	// As on GitHub, a reference leaves updated_at alone.
+	if it.Kind != model.Referenced && it.Kind != model.CrossReferenced {
+		s.Pull.UpdatedAt = s.Now
+	}
 	return s.Last()
 }
 
 func (s *Story) numbered(kind model.Kind, by model.Account) *model.Item {
-	s.next++
-	return s.add(model.NewItem(kind, s.next), by)
+	s.LastID++
+	return s.add(model.NewItem(kind, s.LastID), by)
 }
 
 // Last is the latest item.
@@ -75,7 +91,7 @@ func (s *Story) Event(kind model.Kind, by model.Account, subject string) *Story 
 	case model.ReadyForReview, model.ConvertToDraft:
 		p.Draft = kind == model.ConvertToDraft
 	case model.ClosedEvent:
-		p.State, p.ClosedAt = model.Closed, s.now
+		p.State, p.ClosedAt = model.Closed, s.Now
 	case model.Reopened:
 		p.State, p.ClosedAt = model.Open, ""
 	}
@@ -91,9 +107,9 @@ func (s *Story) Ask(by, reviewer model.Account) *Story {
 
 // Commit pushes a commit.
 func (s *Story) Commit(by model.Account, message string) *Story {
-	s.next++
-	s.Pull.HeadSHA = Hash(fmt.Sprint(s.next))
-	person := model.GitPerson{Name: by.Login, Date: s.now}
+	s.LastID++
+	s.Pull.HeadSHA = Hash(fmt.Sprint(s.LastID))
+	person := model.GitPerson{Name: by.Login, Date: s.Now}
 	it := s.add(model.NewCommit(s.Pull.HeadSHA), by)
 	it.Body, it.Committer, it.Detail = message, by, source.Detail(&model.CommitDetail{Author: person, Committer: person})
 	return s
@@ -159,12 +175,17 @@ func (s *Story) Reply(by model.Account, body string) *Story {
 
 // Edit changes the text that is now from.
 func (s *Story) Edit(from, to string) *Story {
-	if s.Pull.UpdatedAt = s.now; s.Pull.Body == from {
-		s.Pull.Body, s.Pull.EditedAt = to, s.now
+	p := &s.Pull
+	if p.Body == from {
+		s.Earlier = append(s.Earlier, model.Revision{Anchor: model.PullAnchor, Body: from, WrittenAt: cmp.Or(p.EditedAt, p.CreatedAt)})
+		p.Body, p.EditedAt, p.UpdatedAt = to, s.Now, s.Now
 		return s
 	}
 	it := s.latest(func(it model.Item) bool { return it.Body == from })
-	it.Body, it.EditedAt = to, s.now
+	s.Earlier = append(s.Earlier, model.Revision{Anchor: it.Anchor, Body: from, WrittenAt: cmp.Or(it.EditedAt, it.OccurredAt)})
+	if it.Body, it.EditedAt = to, s.Now; it.Kind != model.ReviewComment {
+		p.UpdatedAt = s.Now
+	}
 	return s
 }
 
@@ -187,7 +208,7 @@ func MergeHash(number int) string { return Hash(fmt.Sprint("merge ", number)) }
 func (s *Story) Merge(by model.Account) *Story {
 	p := &s.Pull
 	s.Event(model.MergedEvent, by, MergeHash(p.Number)).Event(model.ClosedEvent, by, "")
-	p.State, p.MergedAt, p.MergedBy, p.MergeSHA = model.Merged, s.now, by, MergeHash(p.Number)
+	p.State, p.MergedAt, p.MergedBy, p.MergeSHA = model.Merged, s.Now, by, MergeHash(p.Number)
 	return s
 }
 
@@ -196,7 +217,7 @@ func (s *Story) Snapshot() *model.Snapshot {
 	pull := s.Pull
 	pull.Labels, pull.Reviewers = slices.Clone(pull.Labels), slices.Clone(pull.Reviewers)
 	return &model.Snapshot{
-		Source: model.GraphQL, ReadAt: s.now.Add(time.Minute).Instant(), Whole: true, Alone: true,
+		Source: model.GraphQL, ReadAt: s.Now.Add(time.Minute).Instant(), Whole: true, Alone: true,
 		Repo: Repo, Pull: pull, Items: slices.Clone(s.Items),
 	}
 }

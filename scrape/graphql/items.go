@@ -128,7 +128,7 @@ func (t *text) fill(it *model.Item, detail source.CommentDetail) {
 	it.OccurredAt, it.Actor = t.CreatedAt, t.Author.account()
 	it.Body, it.EditedAt, it.Reactions = t.Body, t.LastEditedAt, t.reactions()
 	detail.Association, detail.Minimized = t.Association, strings.ToLower(t.MinimizedReason)
-	it.Detail = source.Detail(&detail)
+	it.Detail = detail.Encode()
 }
 
 func fillReview(n *itemNode, it *model.Item) {
@@ -190,7 +190,7 @@ func fillForcePush(n *itemNode, it *model.Item) {
 		it.Silent |= model.FieldPrior
 		return
 	}
-	it.Prior, n.BeforeCommit = n.BeforeCommit.OID, &object{OID: n.BeforeCommit.OID}
+	it.Prior = take(&n.BeforeCommit).OID
 }
 
 func (t *thread) items() []model.Item {

@@ -206,6 +206,9 @@ type eventFields struct {
 	AfterCommit         *object     `json:"afterCommit,omitzero"`
 	Source              *object     `json:"source,omitzero"`
 	WillCloseTarget     bool        `json:"willCloseTarget,omitzero"`
+	CommitRepository    *repoName   `json:"commitRepository,omitzero"`
+	IsCrossRepository   bool        `json:"isCrossRepository,omitzero"`
+	IsDirectReference   bool        `json:"isDirectReference,omitzero"`
 	Review              *object     `json:"review,omitzero"`
 	PreviousReviewState string      `json:"previousReviewState,omitzero"`
 	DismissalMessage    string      `json:"dismissalMessage,omitzero"`

@@ -1,5 +1,7 @@
 package source
 
+import "sync"
+
 // PullDetail is the Detail of a pull request.
 type PullDetail struct {
 	Association string `json:"author_association,omitzero"`
@@ -13,4 +15,19 @@ type CommentDetail struct {
 	OriginalLine int    `json:"original_line,omitzero"`
 	StartLine    int    `json:"start_line,omitzero"`
 	ResolvedBy   string `json:"resolved_by,omitzero"`
+}
+
+var plainDetails sync.Map // most comments share a handful
+
+// Encode gives the Detail.
+func (d CommentDetail) Encode() string {
+	if d != (CommentDetail{Association: d.Association}) {
+		return Detail(&d)
+	}
+	encoded, ok := plainDetails.Load(d.Association)
+	if !ok {
+		encoded = Detail(&d)
+		plainDetails.Store(d.Association, encoded)
+	}
+	return encoded.(string)
 }

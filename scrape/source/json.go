@@ -10,6 +10,8 @@ import (
 
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
+var orderly = json.JoinOptions(lenient, json.Deterministic(true))
+
 // Decode reads GitHub's JSON, in which users' texts can hold half a surrogate pair.
 func Decode[T any](data []byte, into *T) error { return json.Unmarshal(data, into, lenient) }
 
@@ -20,7 +22,7 @@ var escapedNUL = regexp.MustCompile(`((?:^|[^\\])(?:\\\\)*)\\u0000`)
 
 // Detail encodes a value as an item's Detail. Equal values give equal texts, and an empty object gives "".
 func Detail[T any](value *T) string {
-	encoded, err := json.Marshal(value, lenient, json.Deterministic(true))
+	encoded, err := json.Marshal(value, orderly)
 	if err != nil || len(encoded) <= len("{}") {
 		return ""
 	}

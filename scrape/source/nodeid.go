@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"encoding/base64"
 	"strconv"
 	"strings"
@@ -25,7 +26,7 @@ func packedID(payload string) int64 {
 	}
 	decoder := msgpack.GetDecoder()
 	defer msgpack.PutDecoder(decoder)
-	decoder.Reset(strings.NewReader(string(packed)))
+	decoder.Reset(bytes.NewReader(packed))
 	length, err := decoder.DecodeArrayLen()
 	for ; err == nil && length > 1; length-- {
 		err = decoder.Skip()

@@ -47,6 +47,7 @@ type Client struct {
 	config  Config
 	github  *github.Client
 	wire    http.RoundTripper
+	body    bodyReader
 	auth    credential
 	limits  limits
 	cost    Cost

@@ -23,8 +23,6 @@ const (
 	maxBackoff   = 8 * time.Second
 	maxSilences  = 3
 	maxRefusals  = 10
-	// MaxReply is the largest reply that is read.
-	MaxReply = 64 << 20
 )
 
 // exchange is one request with all its attempts.
@@ -99,11 +97,12 @@ func (c *Client) attempt(original *http.Request, e *exchange, token string) (*ht
 	if token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
+	req.Header.Set("Accept-Encoding", "gzip")
 	c.cost.Requests++
 	resp, err := c.wire.RoundTrip(req)
 	if err == nil {
 		c.reached = true
-		e.body, err = readBody(resp, func() { silence.Reset(c.config.Timeout) })
+		e.body, err = c.body.read(resp, func() { silence.Reset(c.config.Timeout) })
 	}
 	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
 		return nil, errSilent
@@ -117,34 +116,14 @@ func (c *Client) attempt(original *http.Request, e *exchange, token string) (*ht
 	for _, name := range []string{"X-RateLimit-Remaining", "X-RateLimit-Reset", "X-RateLimit-Limit", "Retry-After"} {
 		resp.Header.Del(name)
 	}
+	if e.check == nil {
+		e.body = bytes.Clone(e.body) // it outlives the buffer
+	}
 	resp.Body = io.NopCloser(bytes.NewReader(e.body))
 	return resp, nil
 }
 
-var (
-	errSilent   = errors.New("the server stayed silent")
-	errTooLarge = fmt.Errorf("the reply is larger than %d MiB", MaxReply>>20)
-)
-
-func readBody(resp *http.Response, progress func()) ([]byte, error) {
-	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(watchedReader{resp.Body, progress}, MaxReply+1))
-	if len(body) > MaxReply {
-		return nil, errTooLarge
-	}
-	return body, err
-}
-
-// watchedReader lets a slow line take its time, as long as bytes keep coming.
-type watchedReader struct {
-	io.Reader
-	progress func()
-}
-
-func (w watchedReader) Read(p []byte) (int, error) {
-	w.progress()
-	return w.Reader.Read(p)
-}
+var errSilent = errors.New("the server stayed silent")
 
 // judge gives nil for a reply that the caller should see, whether it is a success or not.
 func judge(e *exchange, resp *http.Response) error {

@@ -9,6 +9,10 @@ import (
 
 func (m *merger) mergeItems() {
 	held, incoming := m.held.Items, m.incoming.Items
+	if len(m.held.Reads) == 0 {
+		m.Items = number(incoming)
+		return
+	}
 	partners := pair(held, incoming)
 	merged := make(map[int]model.Item, len(partners))
 	second := make([]model.Item, 0, len(incoming))

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Read says when one source last read a pull request.
@@ -66,7 +67,10 @@ func (r *Record) TitleAt(at Time) string {
 
 // CleanText makes a text storable: SQLite's functions stop at a NUL, and other programs refuse invalid UTF-8.
 func CleanText(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd")
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\ufffd")
+	}
+	return strings.ReplaceAll(text, "\x00", "\ufffd")
 }
 
 func (r *Record) cleanTexts() {
