@@ -53,6 +53,7 @@ CREATE TABLE _pulls (
     fingerprint    TEXT,    -- what the listing showed before the last read
     watch          TEXT,    -- thread resolution and checks, as of the last read
     rechecks       INTEGER, -- further reads that it is owed
+    at_odds        INTEGER, -- in how many ways the API itself showed events and state that disagree
     title          TEXT,
     assignees      TEXT,    -- JSON, as are the next six
     reviewers      TEXT,
@@ -192,7 +193,8 @@ CREATE TABLE _runs (
 
 CREATE TABLE _targets (
     target  TEXT PRIMARY KEY COLLATE NOCASE,
-    options TEXT NOT NULL -- JSON
+    options TEXT NOT NULL, -- JSON
+    synced_at TEXT         -- of its stalest repository
 );
 
 -- What forget has removed. It names an account; or a repository, narrowed by number and anchor.

@@ -114,3 +114,5 @@ func eachAPI(t *testing.T, test func(*world)) {
 		})
 	}
 }
+
+func newServer(t interface{ Cleanup(func()) }) *githubtest.Server { return githubtest.New(t) }

@@ -1,10 +1,12 @@
 package scrape
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
 )
 
 // memory keeps the remembered targets true. A target is remembered before it is read, so that a run
@@ -12,6 +14,7 @@ import (
 type memory struct {
 	archive     *store.Writer
 	unconfirmed map[string]bool // by name in lower case
+	renamed     map[string]string
 }
 
 func (s *syncer) remember(ctx context.Context, targets []store.Target) (*memory, error) {
@@ -19,7 +22,7 @@ func (s *syncer) remember(ctx context.Context, targets []store.Target) (*memory,
 	if err != nil {
 		return nil, err
 	}
-	m := &memory{s.archive, map[string]bool{}}
+	m := &memory{s.archive, map[string]bool{}, map[string]string{}}
 	for _, t := range targets {
 		m.unconfirmed[strings.ToLower(t.Name)] = true
 		if err := s.archive.Remember(ctx, t); err != nil {
@@ -39,7 +42,7 @@ func (m *memory) confirm(ctx context.Context, t store.Target, name string) error
 		return nil
 	}
 	old := t.Name
-	t.Name = name
+	t.Name, m.renamed[old] = name, name
 	if err := m.archive.Remember(ctx, t); err != nil || strings.EqualFold(old, name) {
 		return err
 	}
@@ -57,6 +60,22 @@ func (m *memory) reject(ctx context.Context, name string) error {
 func (m *memory) dropUnconfirmed(ctx context.Context) error {
 	for name := range m.unconfirmed {
 		if err := m.archive.Drop(ctx, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// noteFreshness dates each target by its stalest task. Tasks that were skipped do not count.
+func (m *memory) noteFreshness(ctx context.Context, tasks []task) error {
+	stalest := map[string]model.Time{}
+	for _, t := range tasks {
+		if at, ok := stalest[t.target.Name]; !t.skipped && (!ok || t.syncedAt < at) {
+			stalest[t.target.Name] = t.syncedAt
+		}
+	}
+	for name, at := range stalest {
+		if err := m.archive.SetSynced(ctx, cmp.Or(m.renamed[name], name), at); err != nil {
 			return err
 		}
 	}

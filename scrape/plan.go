@@ -24,6 +24,9 @@ type task struct {
 	member bool            // the target is its owner
 	listed model.Repo      // as its owner's list shows it
 	held   store.RepoState // what the archive has under that name, if anything
+
+	syncedAt model.Time
+	skipped  bool
 }
 
 // plan turns targets into tasks, the stalest repository first.
@@ -51,11 +54,21 @@ func (s *syncer) plan(ctx context.Context, targets []store.Target, m *memory) ([
 		}
 		tasks = append(tasks, members...)
 	}
+	for i, t := range tasks {
+		if tasks[i].syncedAt = t.held.SyncedAt; t.number != 0 {
+			tasks[i].syncedAt = t.target.SyncedAt
+		}
+	}
 	slices.SortStableFunc(tasks, func(a, b task) int {
 		return cmp.Or(cmp.Compare(a.held.SyncedAt, b.held.SyncedAt), cmp.Compare(strings.ToLower(a.repo), strings.ToLower(b.repo)),
 			cmp.Compare(b.number, a.number), cmp.Compare(a.target.Since, b.target.Since))
 	})
-	return slices.CompactFunc(tasks, func(a, b task) bool { return strings.EqualFold(a.repo, b.repo) && a.number == b.number }), nil
+	return tasks, nil
+}
+
+// repeats reports whether two targets have led to the same work.
+func (t task) repeats(other task) bool {
+	return strings.EqualFold(t.repo, other.repo) && t.number == other.number
 }
 
 func heldAs(held []store.RepoState, repo model.Repo) store.RepoState {

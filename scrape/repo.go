@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
@@ -30,8 +31,8 @@ type repoSync struct {
 }
 
 // syncRepo returns an error only if it stops the whole run.
-func (s *syncer) syncRepo(ctx context.Context, t task, m *memory) error {
-	r := &repoSync{syncer: s, task: t, reads: map[int]int{}, summary: RepoReport{Repo: t.repo, Outcome: store.Done}}
+func (s *syncer) syncRepo(ctx context.Context, t *task, m *memory) error {
+	r := &repoSync{syncer: s, task: *t, reads: map[int]int{}, summary: RepoReport{Repo: t.repo, Outcome: store.Done}}
 	units := s.client.Cost().Units
 	err := r.run(ctx, m)
 	stop := stopsRun(ctx, err)
@@ -45,6 +46,9 @@ func (s *syncer) syncRepo(ctx context.Context, t task, m *memory) error {
 		err = errors.Join(err, s.archive.AddRepoGap(ctx, t.repo, model.GapFailed, err.Error()))
 	case len(r.shortfalls) > 0:
 		r.summary.Outcome, err = store.Unfinished, errors.Join(r.shortfalls...)
+	}
+	if t.skipped = r.summary.Outcome == Skipped && t.member; r.summary.Outcome == store.Done {
+		t.syncedAt = model.TimeOf(time.Now())
 	}
 	r.summary.Units = s.client.Cost().Units - units
 	gaps, countErr := s.archive.CountGaps(r.summary.Repo)

@@ -125,9 +125,16 @@ func (s *syncer) run(ctx context.Context, targets []store.Target) error {
 	}
 	tasks, err := s.plan(ctx, targets, memory)
 	for i := 0; i < len(tasks) && err == nil; i++ {
-		err = s.syncRepo(ctx, tasks[i], memory)
+		if i > 0 && tasks[i].repeats(tasks[i-1]) {
+			tasks[i].syncedAt, tasks[i].skipped = tasks[i-1].syncedAt, tasks[i-1].skipped
+		} else {
+			err = s.syncRepo(ctx, &tasks[i], memory)
+		}
 	}
-	if !s.worked && errors.Is(err, transport.ErrBadToken) || errors.Is(err, transport.ErrOffline) {
+	if !errors.Is(err, store.ErrFile) {
+		err = errors.Join(err, memory.noteFreshness(context.WithoutCancel(ctx), tasks))
+	}
+	if !s.worked && (errors.Is(err, transport.ErrBadToken) || errors.Is(err, transport.ErrOffline)) {
 		err = errors.Join(err, memory.dropUnconfirmed(ctx))
 	}
 	return err

@@ -21,6 +21,7 @@ type mark struct {
 	fingerprint string
 	watch       string
 	rechecks    int
+	atOdds      int
 }
 
 func pullKnows(f model.Field) func(*pullRow) bool {
@@ -64,6 +65,7 @@ var pullsTable = newTable("_pulls", "id", "id",
 		integer("api_read_ms", func(p *pullRow) *model.Instant { return &p.apiRead }),
 		text("fingerprint", func(p *pullRow) *string { return &p.fingerprint }),
 		text("watch", func(p *pullRow) *string { return &p.watch }),
+		integer("at_odds", func(p *pullRow) *int { return &p.atOdds }),
 		integer("rechecks", func(p *pullRow) *int { return &p.rechecks }),
 	})
 

@@ -27,18 +27,9 @@ type Param struct {
 }
 
 // Query runs a user's SQL, which can write to no file.
-//
-// The driver cannot stop a statement that is busy finding its next row, so when ctx ends Query
-// returns at once and leaves that statement to the end of the process.
 func (a *Archive) Query(ctx context.Context, query string, params []Param, out RowWriter) error {
-	done := make(chan error, 1)
-	go func() { done <- a.query(ctx, query, params, out) }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	_, err := interruptible(ctx, func() (struct{}, error) { return struct{}{}, a.query(ctx, query, params, out) })
+	return err
 }
 
 func (a *Archive) query(ctx context.Context, query string, params []Param, out RowWriter) error {

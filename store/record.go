@@ -173,3 +173,17 @@ func (h *held) putItem(s *session, ref model.Ref, row *itemRow) error {
 	}
 	return itemsTable.update(s, old.id, row)
 }
+
+// remove deletes every row of the pull request.
+func (h *held) remove(s *session) error {
+	ref := h.record.Ref()
+	if err := h.putItems(s, &model.Record{}); err != nil {
+		return err
+	}
+	for _, table := range pullTables {
+		if err := s.exec(`DELETE FROM `+table+` WHERE repo = ? AND number = ?`, ref.Repo, ref.Number); err != nil {
+			return err
+		}
+	}
+	return nil
+}

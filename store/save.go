@@ -72,6 +72,7 @@ func (w *Writer) locate(s *session, seen model.Repo, number int, at model.Instan
 func (w *Writer) absorb(s *session, h *held, incoming *model.Record, final bool) error {
 	merged := merge.Records(h.record, incoming)
 	merge.Forget(merged.Record, w.tombstones)
+	h.mark.atOdds = atOdds(merged.Record)
 	if err := h.put(s, merged.Record); err != nil {
 		return err
 	}

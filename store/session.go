@@ -125,3 +125,24 @@ func (s *session) setting(name string) (value string, err error) {
 func (s *session) setSetting(name, value string) error {
 	return s.exec(`INSERT OR REPLACE INTO _settings VALUES (?, ?)`, name, value)
 }
+
+// interruptible returns as soon as ctx ends. The driver cannot stop a statement that is busy
+// finding its next row, so work is left to run until that row, or to the end of the process.
+func interruptible[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	type outcome struct {
+		value T
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		value, err := work()
+		done <- outcome{value, err}
+	}()
+	select {
+	case o := <-done:
+		return o.value, o.err
+	case <-ctx.Done():
+		var none T
+		return none, context.Cause(ctx)
+	}
+}

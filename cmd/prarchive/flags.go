@@ -116,3 +116,13 @@ func (f *rowFlags) add(command *cobra.Command) {
 func (f *rowFlags) writer(c console) tabular.Writer {
 	return tabular.New(c.out, f.format, tabular.Options{Raw: f.raw, Width: c.outWidth})
 }
+
+// exactly is cobra.ExactArgs, with a message that says what to do.
+func exactly(n int, advice string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, arguments []string) error {
+		if len(arguments) != n {
+			return errors.New(advice)
+		}
+		return nil
+	}
+}

@@ -33,6 +33,8 @@ type Server struct {
 	Repos []*Repo
 	// Intercept may answer a request itself, and then returns true. Query is the GraphQL, if any.
 	Intercept func(w http.ResponseWriter, r *http.Request, query string) bool
+	// Stall picks requests that are never answered.
+	Stall func(r *http.Request, query string) bool
 	// Cap is how many issue events the timelines of one query share; 0 is no cap.
 	Cap int
 	// Drop, if set, picks events that go missing whenever a query reads several timelines' nodes.
@@ -147,6 +149,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	body, _ := io.ReadAll(r.Body)
 	_ = json.Unmarshal(body, &posted) // only GraphQL has a body
+	if s.Stall != nil && s.Stall(r, posted.Query) {
+		<-r.Context().Done()
+		return
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.requests = append(s.requests, r.URL.RequestURI()+posted.Query)

@@ -40,7 +40,7 @@ func forgetCopies(r *model.Record, t model.Tombstone) {
 		switch {
 		case isCommit && it.Subject == sha:
 			it.Body, it.Detail = "", ""
-		case t.Anchor == "" && it.Kind == model.CrossReferenced:
+		case (t.Anchor == "" || t.Anchor == model.TitleAnchor) && it.Kind == model.CrossReferenced:
 			if source, _ := model.ParseRef(it.Subject); t.Covers(model.Repo{Name: source.Repo}, source.Number) {
 				it.Detail = ""
 			}

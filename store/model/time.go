@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"strings"
 	"time"
 )
@@ -94,4 +95,20 @@ func ParsePeriod(text string) (first, last Time, ok bool) {
 		}
 	}
 	return "", "", false
+}
+
+// Roughly spells a length of time in its largest fitting unit, such as "40 min" or "3.5 days".
+func Roughly(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%d s", max(d, 0)/time.Second)
+	case d < 90*time.Minute:
+		return fmt.Sprintf("%d min", d/time.Minute)
+	case d < 2*day:
+		return fmt.Sprintf("%.0f h", d.Hours())
+	case d < 10*day:
+		return strings.Replace(fmt.Sprintf("%.1f days", d.Hours()/24), ".0", "", 1)
+	}
+	return fmt.Sprintf("%.0f days", d.Hours()/24)
 }

@@ -11,6 +11,9 @@ type Tombstone struct {
 	Anchor  string
 }
 
+// TitleAnchor, in a tombstone, stands for the copies of a pull request's title that cross-references hold.
+const TitleAnchor = "title"
+
 // Covers reports whether the tombstone names this pull request, something in it, or its repository.
 func (t Tombstone) Covers(repo Repo, number int) bool {
 	if t.Number != 0 && t.Number != number {

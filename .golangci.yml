@@ -1,0 +1,78 @@
+version: "2"
+
+run:
+  tests: true
+
+linters:
+  default: standard
+  enable:
+    - depguard
+    - errorlint
+    - funlen
+    - gocritic
+    - gocyclo
+    - misspell
+    - nilerr
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+  settings:
+    errcheck:
+      # Closing what was only read, and removing leftovers, cannot lose anything.
+      exclude-functions:
+        - (*database/sql.Rows).Close
+        - (*database/sql.Conn).Close
+        - (*database/sql.DB).Close
+        - (io.ReadCloser).Close
+        - (*os.File).Close
+        - (*github.com/prarchive/prarchive/store.Archive).Close
+        - os.Remove
+        - os.RemoveAll
+    funlen:
+      lines: 70
+      statements: 45
+    gocyclo:
+      min-complexity: 22
+    depguard:
+      # Imports run one way: cmd -> scrape -> store -> migrations.
+      rules:
+        sql-only-in-store:
+          files: ["!**/store/**"]
+          deny:
+            - { pkg: database/sql, desc: only the store has SQL }
+            - { pkg: modernc.org/sqlite, desc: only the store has SQL }
+            - { pkg: github.com/prarchive/prarchive/migrations, desc: only the store has SQL }
+        store:
+          files: ["**/store/**", "!$test"]
+          deny:
+            - { pkg: net/http, desc: the store has no HTTP }
+            - { pkg: github.com/prarchive/prarchive/scrape, desc: imports run one way }
+            - { pkg: github.com/prarchive/prarchive/cmd, desc: imports run one way }
+        scrape:
+          files: ["**/scrape/**"]
+          deny:
+            - { pkg: github.com/prarchive/prarchive/cmd, desc: imports run one way }
+        sources:
+          files: ["**/scrape/graphql/**", "**/scrape/rest/**", "**/scrape/page/**", "**/scrape/listing/**", "**/scrape/backup/**", "**/scrape/transport/**", "!$test"]
+          deny:
+            - { pkg: "github.com/prarchive/prarchive/store$", desc: a source gives snapshots and knows no archive }
+        one-transport:
+          files: ["!**/scrape/transport/**"]
+          deny:
+            - { pkg: github.com/google/go-github, desc: requests go through scrape/transport }
+        leaves:
+          files: ["**/store/model/**", "**/migrations/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd]
+  exclusions:
+    rules:
+      - path: _test\.go
+        linters: [funlen]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/scrape/target"
+	"github.com/prarchive/prarchive/store"
+)
+
+type forgetOptions struct {
+	*app
+	account, item string
+	yes           bool
+}
+
+func (a *app) forgetCommand() *cobra.Command {
+	o := &forgetOptions{app: a}
+	command := &cobra.Command{
+		Use:   "forget [TARGET]",
+		Short: "Remove an account's texts, an item, a pull request or a repository, for good",
+		Long: `Remove something for good, for a removal request or a leaked secret. Its bytes leave the file and the
+search index, and no later sync or import brings it back. Without --yes, it only shows what would go.
+
+Backups and exports made earlier keep their copy, and so does a quotation in someone else's text.`,
+		Example: `  prarchive forget --account LOGIN
+  prarchive forget 'https://github.com/owner/repo/pull/12#issuecomment-345' --yes
+  prarchive forget owner/repo#12 --item description --yes
+  prarchive forget owner/repo#12 --yes
+  prarchive forget owner/repo --yes`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.action(o.run),
+	}
+	command.Flags().StringVar(&o.account, "account", "", "remove all that this `LOGIN` wrote; that it acted, and when, stays")
+	command.Flags().StringVar(&o.item, "item", "", "remove one `ITEM` of the pull request: its anchor, github_id or hash, or \"description\"")
+	command.Flags().BoolVar(&o.yes, "yes", false, "really remove it")
+	return command
+}
+
+func (o *forgetOptions) removal(arguments []string) (store.Removal, error) {
+	if (o.account == "") == (len(arguments) == 0) || o.account != "" && o.item != "" {
+		return store.Removal{}, usagef("name one thing to forget: owner/repo, owner/repo#N, the link to an item, or --account LOGIN")
+	}
+	if o.account != "" {
+		return store.Removal{Account: strings.TrimPrefix(o.account, "@")}, nil
+	}
+	t, err := target.Parse(arguments[0])
+	switch {
+	case err != nil:
+		return store.Removal{}, usageError{err}
+	case t.Repo == "":
+		return store.Removal{}, usagef("for the texts of the account %s, write --account %s. Repositories are forgotten one at a time", t.Owner, t.Owner)
+	case o.item != "" && t.Number == 0:
+		return store.Removal{}, usagef("--item needs its pull request, as in %s#12", t)
+	}
+	return store.Removal{Repo: t.RepoName(), Number: t.Number, Item: cmp.Or(o.item, t.Anchor)}, nil
+}
+
+func (o *forgetOptions) run(ctx context.Context, arguments []string) error {
+	removal, err := o.removal(arguments)
+	if err != nil {
+		return err
+	}
+	var loss store.Loss
+	err = o.reading(ctx, func(archive *store.Archive) (err error) {
+		loss, err = archive.Preview(ctx, removal)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if !o.yes {
+		o.print("This would remove %s", describeLoss(loss))
+		return usagef("nothing was removed. Add --yes to remove it for good")
+	}
+	return o.writing(ctx, func(archive *store.Writer) error {
+		if loss, err = archive.Forget(ctx, removal); err == nil {
+			o.print("Removed %s", describeLoss(loss))
+		}
+		return err
+	})
+}
+
+func describeLoss(loss store.Loss) string {
+	var parts, places []string
+	for _, part := range []struct {
+		count int
+		noun  string
+	}{{loss.Pulls, "whole pull request"}, {loss.Items, "whole item"}, {loss.Texts, "text"}, {loss.Revisions, "earlier text"}} {
+		if part.count > 0 {
+			parts = append(parts, counted(part.count, part.noun))
+		}
+	}
+	switch {
+	case len(parts) == 0 && loss.Repeated:
+		return "nothing more: it is already forgotten."
+	case len(parts) == 0:
+		return "nothing that is archived now, but all that would be in future."
+	}
+	const shown = 10
+	for _, ref := range loss.Touched[:min(len(loss.Touched), shown)] {
+		places = append(places, ref.String())
+	}
+	if more := len(loss.Touched) - shown; more > 0 {
+		places = append(places, fmt.Sprintf("and %s more", thousands(more)))
+	}
+	return fmt.Sprintf("%s, in %s.", strings.Join(parts, ", "), strings.Join(places, ", "))
+}

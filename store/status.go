@@ -1,0 +1,104 @@
+package store
+
+import (
+	"context"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Status is how fresh and how whole an archive is.
+type Status struct {
+	Host    string       `json:"host"`
+	Repos   []RepoStatus `json:"repos"`
+	Targets []Target     `json:"targets"`
+	Gaps    []GapGroup   `json:"gaps"`
+	Runs    []Run        `json:"runs"` // the latest first
+}
+
+// RepoStatus is one repository's part of a Status.
+type RepoStatus struct {
+	Repo     string     `json:"repo"`
+	Pulls    int        `json:"pulls"`
+	Open     int        `json:"open"`
+	Gaps     int        `json:"gaps"`
+	SyncedAt model.Time `json:"synced_at"`
+}
+
+// GapGroup counts a repository's gaps that have one reason.
+type GapGroup struct {
+	Repo    string          `json:"repo"`
+	Reason  model.GapReason `json:"reason"`
+	Count   int             `json:"count"`
+	Example string          `json:"example"`
+}
+
+const statusRuns = 5
+
+// Status reads the archive's status.
+func (a *Archive) Status(ctx context.Context) (Status, error) {
+	return read(ctx, a, func(s *session) (status Status, err error) {
+		if status.Host, err = s.setting("host"); err != nil {
+			return status, err
+		}
+		if status.Targets, err = targets(s); err != nil {
+			return status, err
+		}
+		if status.Gaps, err = gapGroups(s); err != nil {
+			return status, err
+		}
+		if status.Repos, err = repoStatuses(s, status.Gaps); err != nil {
+			return status, err
+		}
+		status.Runs, err = lastRuns(s)
+		return status, err
+	})
+}
+
+func gapGroups(s *session) ([]GapGroup, error) {
+	return all(s, `
+		SELECT repo, reason, count(*), min(coalesce('#' || number || ': ', '') || detail)
+		FROM gaps GROUP BY repo, reason ORDER BY repo, reason`, nil,
+		func(g *GapGroup) args { return args{&g.Repo, &g.Reason, &g.Count, &g.Example} })
+}
+
+func repoStatuses(s *session, gaps []GapGroup) ([]RepoStatus, error) {
+	repos, err := all(s, `
+		SELECT repo, coalesce(synced_at, ''),
+		       (SELECT count(*) FROM _pulls WHERE repo = r.repo),
+		       (SELECT count(*) FROM _pulls WHERE repo = r.repo AND state = 'open' AND gone_ms IS NULL)
+		FROM _repos AS r ORDER BY repo`, nil,
+		func(r *RepoStatus) args { return args{&r.Repo, &r.SyncedAt, &r.Pulls, &r.Open} })
+	counts := map[string]int{}
+	for _, group := range gaps {
+		counts[group.Repo] += group.Count
+	}
+	for i := range repos {
+		repos[i].Gaps = counts[repos[i].Repo]
+	}
+	return repos, err
+}
+
+func lastRuns(s *session) ([]Run, error) {
+	return all(s, `
+		SELECT id, command, version, coalesce(via, ''), coalesce(targets, ''), started_at, coalesce(finished_at, ''),
+		       outcome, pulls, requests, units, coalesce(error, '')
+		FROM _runs ORDER BY id DESC LIMIT ?`, args{statusRuns}, func(r *Run) args {
+		return args{&r.ID, &r.Command, &r.Version, &r.Via, &r.Targets, &r.StartedAt, &r.FinishedAt, &r.Outcome, &r.Pulls, &r.Requests, &r.Units, &r.Error}
+	})
+}
+
+// Stale names the remembered targets that were last brought up to date before a time, or never.
+// With no target remembered, it goes by the repositories.
+func (s Status) Stale(before model.Time) (names []string) {
+	for _, t := range s.Targets {
+		if t.SyncedAt < before {
+			names = append(names, t.Name)
+		}
+	}
+	for _, r := range s.Repos {
+		if len(s.Targets) == 0 && r.SyncedAt < before {
+			names = append(names, r.Repo)
+		}
+	}
+	return names
+}

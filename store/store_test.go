@@ -1,0 +1,118 @@
+package store_test
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/prarchive/prarchive/scrape/demo"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/storetest"
+)
+
+var (
+	ann = model.Account{Login: "ann", ID: 1, Type: model.User}
+	bob = model.Account{Login: "bob", ID: 2, Type: model.User}
+	cy  = model.Account{Login: "cy", ID: 3, Type: model.User}
+	app = model.Account{Login: "app[bot]", ID: 4, Type: model.Bot}
+)
+
+func open(number int, title string) *demo.Story {
+	return demo.Open(number, ann, "2026-01-01T00:00:00Z", title, "")
+}
+
+// archiveOf gives the path of a new archive of these snapshots. Its name has the characters that a URI would misread.
+func archiveOf(t testing.TB, snapshots ...*model.Snapshot) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "a #1%.db")
+	storetest.Save(t, path, snapshots...)
+	return path
+}
+
+// tamper changes a file behind the store's back.
+func tamper(t *testing.T, path, statement string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path)
+	storetest.Must(t, err)
+	_, err = db.Exec(statement)
+	storetest.Must(t, errors.Join(err, db.Close()))
+}
+
+func TestFilesThatAreNotOursAreLeftAlone(t *testing.T) {
+	foreign, newer := filepath.Join(t.TempDir(), "foreign.db"), archiveOf(t, open(1, "x").Snapshot())
+	tamper(t, foreign, `CREATE TABLE theirs (x)`)
+	tamper(t, newer, fmt.Sprint(`PRAGMA user_version = `, store.FormatVersion()+1))
+	for path, want := range map[string]string{foreign: "another program's", newer: "Upgrade prarchive"} {
+		before, _ := os.ReadFile(path)
+		_, writeErr := store.OpenWriter(t.Context(), path)
+		_, readErr := store.Open(t.Context(), path)
+		for _, err := range []error{writeErr, readErr} {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
+		}
+		if after, _ := os.ReadFile(path); string(before) != string(after) {
+			t.Errorf("%s was changed", path)
+		}
+	}
+}
+
+func TestOutdatedViewsAreMadeAnewAndTheUsersOwnStay(t *testing.T) {
+	path := archiveOf(t, open(1, "x").Snapshot())
+	tamper(t, path, `DROP VIEW prs; CREATE VIEW prs AS SELECT 1; CREATE VIEW mine AS SELECT 7; DELETE FROM _settings WHERE name = 'views'`)
+	storetest.Save(t, path)
+	storetest.Want(t, path, `SELECT title, (SELECT * FROM mine) FROM prs`, "x|7")
+}
+
+func TestAFullDiskLosesNothing(t *testing.T) {
+	path := archiveOf(t, open(1, "kept").Snapshot())
+	big := open(2, "too much").Comment(bob, strings.Repeat("x", 1<<20)).Snapshot()
+	storetest.Write(t, path, func(w *store.Writer) error {
+		storetest.Must(t, store.StopGrowing(w))
+		if _, err := w.Save(t.Context(), big, nil); !errors.Is(err, store.ErrFile) || !strings.Contains(err.Error(), "the disk is full") {
+			t.Errorf("got %v", err)
+		}
+		return nil
+	})
+	storetest.Want(t, path, `SELECT title, (SELECT count(*) FROM timeline) FROM prs`, "kept|1")
+	storetest.Save(t, path, big)
+	storetest.Want(t, path, `SELECT count(*) FROM prs`, "2")
+}
+
+func TestCheckTellsOurLossFromGitHubsOddity(t *testing.T) {
+	odd := open(2, "closed without an event")
+	odd.Pull.State = model.Closed
+	path := archiveOf(t, open(1, "x").Merge(bob).Snapshot(), odd.Snapshot())
+	check := func() store.Findings {
+		archive := storetest.Open(t, path)
+		defer archive.Close()
+		findings, err := archive.Check(t.Context(), nil)
+		storetest.Must(t, err)
+		return findings
+	}
+	if f := check(); !f.Sound() || len(f.Oddities) != 1 || f.Replayed != 2 {
+		t.Errorf("got %+v", f)
+	}
+	tamper(t, path, `DELETE FROM _items WHERE kind = 'merged'`)
+	if f := check(); f.Sound() || f.Mismatches[0].Problem != "it is merged, but its events leave it closed" {
+		t.Errorf("got %+v", f)
+	}
+}
+
+func TestAnAccountCanBeForgottenAfterGitHubHasDeletedIt(t *testing.T) {
+	story := open(1, "x").Comment(bob, "personal")
+	before := story.Snapshot()
+	story.After(1).Last().Actor = model.Account{}
+	path := archiveOf(t, before, story.Snapshot())
+	storetest.Write(t, path, func(w *store.Writer) error {
+		_, err := w.Forget(t.Context(), store.Removal{Account: "bob"})
+		return err
+	})
+	storetest.Save(t, path, story.After(1).Snapshot())
+	storetest.Want(t, path, `SELECT actor, body FROM timeline WHERE kind = 'commented'`, "NULL|")
+}
