@@ -54,7 +54,7 @@ func (a *Archive) Check(ctx context.Context, progress func(done, total int)) (Fi
 }
 
 func damage(s *session) ([]string, error) {
-	found, err := all(s, `SELECT * FROM pragma_integrity_check(20) WHERE integrity_check <> 'ok'`, nil, single[string])
+	found, err := all(s, `SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok' LIMIT 20`, nil, single[string])
 	if err != nil || len(found) > 0 {
 		return found, err
 	}
