@@ -32,7 +32,7 @@ func (r *repoSync) sweeps() bool {
 }
 
 func (r *repoSync) firstRequest() source.Request {
-	req := source.Request{Repo: r.task.repo, Opening: true, Watch: r.watchNumbers()}
+	req := source.Request{Repo: r.task.repo, Opening: true, Watch: r.watchNumbers(), Above: r.marks.Counted}
 	switch {
 	case r.task.number != 0:
 		req.Watch = nil
@@ -64,6 +64,9 @@ func (r *repoSync) list(ctx context.Context) error {
 	}
 	if err != nil {
 		return err
+	}
+	if r.Via == model.Page && since == "" {
+		r.marks.Counted = max(r.marks.Counted, r.highest)
 	}
 	r.marks.Covered, r.marks.Listed, r.marks.CoveredSince, r.marks.Updated = true, true, since, r.opening.Newest
 	return r.archive.Queue(ctx, r.repo, nil, &r.marks)
@@ -117,6 +120,9 @@ func (r *repoSync) walkUpdated(ctx context.Context, page *source.Page, downTo mo
 		if err != nil {
 			return err
 		}
+		if page.Counted > 0 {
+			return r.queueCounted(ctx, page.Counted, wants)
+		}
 		if err := r.archive.Queue(ctx, r.repo, wants, nil); err != nil {
 			return err
 		}
@@ -130,7 +136,7 @@ func (r *repoSync) walkUpdated(ctx context.Context, page *source.Page, downTo mo
 }
 
 func (r *repoSync) next(ctx context.Context, walk source.Walk, cursor string) (*source.Page, error) {
-	page, err := r.collector.List(ctx, source.Request{Repo: r.repo.Name, Walk: walk, Cursor: cursor, Watch: r.watchNumbers()})
+	page, err := r.collector.List(ctx, source.Request{Repo: r.repo.Name, Walk: walk, Cursor: cursor, Watch: r.watchNumbers(), Above: r.marks.Counted})
 	if err == nil && page.Repo.ID != 0 && page.Repo.ID != r.repo.ID {
 		return nil, source.Replaced(r.repo)
 	}
@@ -141,6 +147,7 @@ func (r *repoSync) next(ctx context.Context, walk source.Walk, cursor string) (*
 func (r *repoSync) compare(page *source.Page) ([]model.Want, error) {
 	wants := r.compareWatches(page.Watched)
 	for _, entry := range page.Entries {
+		r.highest = max(r.highest, entry.Number)
 		known, err := r.archive.Known(r.repo, entry.Number)
 		if err != nil {
 			return nil, err
@@ -181,6 +188,24 @@ func (r *repoSync) changed(entry model.Entry, known store.Known) bool {
 	return pageChanged(entry, known)
 }
 
+// pageChanged has only updated_at to go by, and where an API has spoken, pages cannot move that.
 func pageChanged(entry model.Entry, known store.Known) bool {
-	return entry.UpdatedAt != known.UpdatedAt
+	held := model.Record{Reads: known.Reads}
+	switch {
+	case entry.UpdatedAt == "":
+		return true
+	case held.Sources()&model.APIs == 0:
+		return entry.UpdatedAt != known.UpdatedAt
+	}
+	return entry.UpdatedAt > known.UpdatedAt && entry.UpdatedAt.Add(settling).Instant() > held.LastRead(model.Page)
+}
+
+// queueCounted stands in for a listing. With no sign of what has changed, all that was open is read again.
+func (r *repoSync) queueCounted(ctx context.Context, counted int, wants []model.Want) error {
+	open, err := r.archive.StillOpen(r.repo)
+	if err != nil {
+		return err
+	}
+	r.marks.Counted, r.opening.Newest = counted, r.marks.Updated
+	return r.archive.Queue(ctx, r.repo, append(wants, wantsOf(open, model.CauseRolling, false)...), &r.marks)
 }

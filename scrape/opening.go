@@ -67,6 +67,7 @@ func (r *repoSync) setMarks(marks model.Marks) {
 	// Each source has its own cursors and fingerprints, so a change of source lists everything again,
 	// as does asking for older pull requests than before.
 	if marks.Via != r.Via || r.Full || marks.Listed && r.since() < marks.CoveredSince {
+		r.marks.Counted = 0
 		r.marks.Via, r.marks.Listed, r.marks.Sweep, r.marks.Updated = r.Via, false, model.Sweep{}, ""
 	}
 }

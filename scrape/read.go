@@ -81,6 +81,8 @@ func (s sink) Got(want model.Want, snapshot *model.Snapshot, watch string) error
 func (s sink) rechecks(snapshot *model.Snapshot) int {
 	exists := func(l model.Label) bool { return slices.Contains(s.marks.Labels, l) }
 	switch {
+	case s.Via == model.Page:
+		return 0
 	case len(model.Replay(&snapshot.Pull, snapshot.Items, exists)) > 0:
 		return 2 // GitHub can show an event later than the state that it explains
 	case snapshot.Pull.UpdatedAt >= s.opening.Newest:
@@ -93,6 +95,13 @@ func (s sink) rechecks(snapshot *model.Snapshot) int {
 
 func (s sink) Missing(want model.Want, at model.Instant, alone bool) error {
 	s.reads[want.Number]++
+	if s.Via == model.Page {
+		// A page's 404 does not outrank the API.
+		known, err := s.archive.Known(s.repo, want.Number)
+		if held := (model.Record{Reads: known.Reads}); err != nil || held.Sources()&model.APIs != 0 {
+			return errors.Join(err, s.Failed(want, errors.New("its page is not found; a sync with a token can tell whether it was deleted")))
+		}
+	}
 	s.total = max(s.total-1, s.summary.Read)
 	return s.archive.SaveMissing(s.ctx, s.repo, want.Number, at, alone)
 }

@@ -24,6 +24,7 @@ type repoSync struct {
 	summary  RepoReport
 	reads    map[int]int // how often each pull request has been read in this run
 	failures int         // pull requests that have failed in a row
+	highest  int         // number listed
 	total    int         // to be read, for progress
 	// shortfalls are the errors that did not stop the sync, but leave it unfinished.
 	shortfalls []error

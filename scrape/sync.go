@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/prarchive/prarchive/scrape/crawl"
 	"github.com/prarchive/prarchive/scrape/graphql"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
@@ -90,9 +91,13 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 	if s.Observer == nil {
 		s.Observer = unobserved{}
 	}
-	s.collector = s.rest
-	if s.Via == model.GraphQL {
+	switch s.Via {
+	case model.GraphQL:
 		s.collector = graphql.New(client, archive, s.rest.ReadOne)
+	case model.Page:
+		s.collector = crawl.New(client, s.rest, s.Observer.Note)
+	default:
+		s.collector = s.rest
 	}
 	names := make([]string, len(targets))
 	for i, t := range targets {

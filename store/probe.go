@@ -91,3 +91,8 @@ func (w *Writer) ReadThroughAPI() (used bool, err error) {
 	err = w.session.get(`SELECT EXISTS (SELECT 1 FROM _pulls WHERE reads LIKE '%graphql%' OR reads LIKE '%rest%')`, nil, &used)
 	return used, err
 }
+
+// StillOpen lists the standing pull requests that are not known to be closed or merged.
+func (w *Writer) StillOpen(repo model.Repo) ([]int, error) {
+	return all(w.session, `SELECT number FROM _pulls WHERE repo = ? AND gone_ms IS NULL AND coalesce(state, 'open') = 'open'`, args{repo.Name}, single[int])
+}

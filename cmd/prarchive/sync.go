@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -22,13 +23,13 @@ type syncOptions struct {
 	connectFlags
 	narrow                           store.TargetOptions
 	via                              string
-	maxTime                          span
+	maxTime, pace                    span
 	reserve                          uint
 	full, json, noWait, strict, drop bool
 }
 
 func (a *app) syncCommand() *cobra.Command {
-	o := &syncOptions{app: a}
+	o := &syncOptions{app: a, pace: span(time.Second)}
 	command := &cobra.Command{
 		Use:   "sync [TARGET...]",
 		Short: "Archive repositories, or bring them up to date",
@@ -44,7 +45,8 @@ The token comes from $GH_TOKEN, $GITHUB_TOKEN or ` + "`gh auth token`.",
 		RunE: a.action(o.run),
 	}
 	flags := command.Flags()
-	choiceFlag(command, &o.via, "via", []string{"graphql", "rest"}, "how to read (default graphql)")
+	choiceFlag(command, &o.via, "via", []string{"graphql", "rest", "html"}, "how to read (default graphql, or html with no token)")
+	flags.Var(&o.pace, "pace", "the time between two HTML pages")
 	flags.BoolVar(&o.full, "full", false, "read everything again, changed or not")
 	flags.Var(moment{time: &o.narrow.Since}, "since", "add only pull requests updated since a date, or as long ago as 30d")
 	flags.StringSliceVar(&o.narrow.Exclude, "exclude", nil, "leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
@@ -101,7 +103,7 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 		return err
 	}
 	observer := &syncObserver{meter{console: o.console, unit: "pull request"}}
-	config.Notify = observer.Note
+	config.Notify, config.Pace, config.NoWaitAPI = observer.Note, time.Duration(o.pace), via == model.Page
 	client, err := transport.New(config)
 	if err != nil {
 		return usageError{err}
@@ -122,17 +124,29 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 }
 
 func (o *syncOptions) chooseSource(archive *store.Writer, hasToken bool) (model.Source, error) {
+	const advice = "Put one in GH_TOKEN or run `gh auth login`, or ask for --via html"
 	switch {
-	case o.via == "rest" && !hasToken:
-		o.say("No token: GitHub allows 60 requests an hour, and a pull request takes about five.")
-		fallthrough
-	case o.via == "rest":
+	case o.via == "html":
+		return model.Page, nil
+	case hasToken && o.via == "rest":
 		return model.REST, nil
 	case hasToken:
 		return model.GraphQL, nil
+	case o.via == "graphql":
+		return 0, usagef("GraphQL needs a token, and there is none. " + advice)
+	case os.Getenv("CI") != "":
+		return 0, usagef("there is no token, and in CI that is taken for a mistake. " + advice)
 	}
-	_, _ = archive, os.Getenv
-	return 0, usagef("there is no token. Put one in GH_TOKEN, or run `gh auth login`")
+	// A token that has gone missing must not quietly turn an exact archive into one of pages.
+	if used, err := archive.ReadThroughAPI(); err != nil || used && o.via == "" {
+		return 0, cmp.Or(err, usagef("there is no token, but this archive was read through the API. "+advice))
+	}
+	if o.via == "rest" {
+		o.say("No token: GitHub allows 60 requests an hour, and a pull request takes about five.")
+		return model.REST, nil
+	}
+	o.say("No token was found, so the public HTML pages are read, which is slow and shows less. For an exact archive set GH_TOKEN, or run `gh auth login`.")
+	return model.Page, nil
 }
 
 func (o *syncOptions) conclude(report *scrape.Report, took time.Duration, err error) error {

@@ -32,7 +32,7 @@ var operands = map[model.Kind]func(*itemNode, *model.Item){
 	model.ReviewRequestRemoved: fillPerson,
 	model.ReviewDismissed:      fillDismissal,
 	model.MergedEvent:          func(n *itemNode, it *model.Item) { fillHash(take(&n.Commit), it) },
-	model.Referenced:           func(n *itemNode, it *model.Item) { fillHash(take(&n.Commit), it) },
+	model.Referenced:           fillReference,
 	model.ForcePushed:          fillForcePush,
 	model.BaseForcePushed:      fillForcePush,
 }
@@ -182,6 +182,13 @@ func fillHash(commit *object, it *model.Item) {
 		it.Subject, it.Body = commit.OID, commit.Message
 	}
 	it.Silent |= it.Empty() & (model.FieldSubject | model.FieldBody)
+}
+
+func fillReference(n *itemNode, it *model.Item) {
+	fillHash(take(&n.Commit), it)
+	if from := take(&n.CommitRepository); from != nil {
+		n.CommitRepo, n.IsCrossRepository = from.NameWithOwner, false
+	}
 }
 
 func fillForcePush(n *itemNode, it *model.Item) {

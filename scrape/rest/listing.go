@@ -23,7 +23,7 @@ func (c *Collector) List(ctx context.Context, req source.Request) (*source.Page,
 	page := &source.Page{}
 	if req.Opening {
 		var err error
-		if page, err = c.Open(ctx, req); err != nil {
+		if page, err = c.describe(ctx, req); err != nil {
 			return nil, err
 		}
 	}
@@ -45,12 +45,17 @@ func (c *Collector) List(ctx context.Context, req source.Request) (*source.Page,
 func (c *Collector) ListPulls(ctx context.Context, req source.Request) (*source.Page, error) {
 	var pulls []Pull
 	next, err := listPage(ctx, c, "pulls", req, &pulls)
-	page := &source.Page{Next: next}
+	if err != nil {
+		return nil, err
+	}
+	if len(pulls) == 0 {
+		return c.open(ctx, req.Repo)
+	}
+	page := &source.Page{Next: next, Repo: pulls[0].Base.Repo.repo(), Newest: pulls[0].UpdatedAt, At: pulls[0].UpdatedAt.Instant()}
 	for _, p := range pulls {
-		page.Repo = p.Base.Repo.repo()
 		page.Entries = append(page.Entries, model.Entry{Number: p.Number, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt})
 	}
-	return page, err
+	return page, nil
 }
 
 func listPage[T any](ctx context.Context, c *Collector, family string, req source.Request, into *[]T) (next string, err error) {
@@ -74,8 +79,8 @@ func (i *issue) entry() model.Entry {
 	return model.Entry{Number: i.Number, CreatedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt, Fingerprint: source.Fingerprint(model.REST, parts...)}
 }
 
-// Open gives the part of a page that describes the repository.
-func (c *Collector) Open(ctx context.Context, req source.Request) (*source.Page, error) {
+// describe gives the part of a page that describes the repository.
+func (c *Collector) describe(ctx context.Context, req source.Request) (*source.Page, error) {
 	page, err := c.open(ctx, req.Repo)
 	if err != nil || req.Walk == source.NoWalk {
 		return page, err

@@ -18,6 +18,12 @@ func DatabaseID(nodeID string) int64 {
 	return legacyID(nodeID)
 }
 
+// IsType reports whether a node id is of a type, which its two forms name differently.
+func IsType(nodeID, prefix, typeName string) bool {
+	legacy, _ := base64.StdEncoding.DecodeString(nodeID)
+	return strings.HasPrefix(nodeID, prefix+"_") || bytes.Contains(legacy, []byte(":"+typeName))
+}
+
 // packedID reads base64url of a MessagePack array whose last element is the id.
 func packedID(payload string) int64 {
 	packed, err := base64.RawURLEncoding.DecodeString(payload)

@@ -28,6 +28,8 @@ type Request struct {
 	Opening bool
 	// Watch offers pull requests whose quiet state is wanted. A source answers for as many as come free.
 	Watch []int
+	// Above is the last Page.Counted, for a source that has to count up.
+	Above int
 }
 
 // Page is the answer to a Request.
@@ -39,7 +41,10 @@ type Page struct {
 	Labels []model.Label
 
 	Entries []model.Entry
-	Next    string        // "" on the last page
+	Next    string // "" on the last page
+	// Counted is set by a source that could not list. It is the highest number in use, and
+	// Entries holds the numbers past Request.Above and the open pull requests, all without times.
+	Counted int
 	Watched []model.Watch // for the first so many of Request.Watch
 }
 

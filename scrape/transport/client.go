@@ -26,6 +26,8 @@ type Config struct {
 	App       *App
 	UserAgent string
 	NoWait    bool              // fail with ErrLimit instead of waiting for a limit to reset
+	NoWaitAPI bool              // NoWait, for the API alone
+	Pace      time.Duration     // between two pages
 	Reserve   int               // fail with ErrLimit instead of leaving fewer units than this
 	Notify    func(text string) // is told of long waits; may be nil
 
@@ -51,6 +53,7 @@ type Client struct {
 	auth    credential
 	limits  limits
 	cost    Cost
+	web     webState
 	reached bool // some request has been answered
 }
 
@@ -93,7 +96,10 @@ func (c *Client) newGitHub(beneath http.RoundTripper) *github.Client {
 }
 
 func sameHost(req *http.Request, via []*http.Request) error {
+	e, _ := req.Context().Value(exchangeKey{}).(*exchange)
 	switch {
+	case e != nil && e.page:
+		return http.ErrUseLastResponse // the crawler decides, by robots.txt
 	case !sameOrigin(req.URL, via[0].URL):
 		return fmt.Errorf("%s redirects to %s, where prarchive does not follow. If that is the right address, give it with --api-url or --web-url", via[0].URL.Host, req.URL.Host)
 	case len(via) > 5:
@@ -114,7 +120,7 @@ type Reply struct {
 	ETag        string
 	Next        string // the path of the next page, or ""
 	NotModified bool
-	URL         *url.URL // after redirects
+	MovedTo     *url.URL // where a page redirects to, if it does
 }
 
 // Get reads a REST path, such as repos/o/r/pulls?state=all. An etag makes the request conditional.
@@ -152,12 +158,13 @@ func (c *Client) do(ctx context.Context, req *http.Request, e *exchange) (*Reply
 	if resp == nil {
 		return nil, err
 	}
-	if err != nil && resp.StatusCode != http.StatusNotModified {
+	moved, _ := resp.Location()
+	if err != nil && resp.StatusCode != http.StatusNotModified && (moved == nil || !e.page) {
 		return nil, &StatusError{resp.StatusCode, messageIn(e.body)}
 	}
 	return &Reply{
 		Body: e.body, At: model.InstantOf(serverTime(resp.Header)), ETag: resp.Header.Get("ETag"),
-		Next: nextQuery(resp.Header), NotModified: resp.StatusCode == http.StatusNotModified, URL: resp.Request.URL,
+		Next: nextQuery(resp.Header), NotModified: resp.StatusCode == http.StatusNotModified, MovedTo: moved,
 	}, nil
 }
 

@@ -96,12 +96,15 @@ func (c *Client) awaitBudget(ctx context.Context, b budget) error {
 			ErrLimit, l.remaining, b, c.config.Reserve, l.reset.Format("15:04 MST"))
 	}
 	c.limits[b] = limit{}
-	return c.pause(ctx, wait, c.config.NoWait, fmt.Sprintf("the %s rate limit is spent", b))
+	return c.pause(ctx, wait, c.config.NoWait || c.config.NoWaitAPI, fmt.Sprintf("the %s rate limit is spent", b))
 }
 
 func (c *Client) awaitRefusal(ctx context.Context, e *exchange, r refusal) error {
 	if e.refusals++; e.refusals > maxRefusals {
 		return fmt.Errorf("%w: GitHub refused one request %d times running. Run it again later", ErrLimit, e.refusals)
+	}
+	if e.page {
+		c.web.slowDown(c.config.Pace)
 	}
 	if r.wait > 0 {
 		return c.pause(ctx, r.wait, c.config.NoWait && r.wait > briefPause, "GitHub asks for a pause")

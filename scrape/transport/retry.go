@@ -62,6 +62,11 @@ func (c *Client) roundTrip(req *http.Request) (*http.Response, error) {
 		if err := c.awaitBudget(ctx, e.budget); err != nil {
 			return nil, err
 		}
+		if e.page {
+			if err := c.keepPace(ctx); err != nil {
+				return nil, err
+			}
+		}
 		token, err := c.tokenFor(ctx, req, e)
 		if err != nil {
 			return nil, err

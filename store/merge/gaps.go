@@ -60,6 +60,6 @@ func knowsAll(o model.Origin, fields model.Field) bool {
 func (m *merger) pageAhead() bool {
 	api := m.LastRead(model.APIs)
 	return api != 0 && slices.ContainsFunc(m.Items, func(it model.Item) bool {
-		return it.Sources&model.APIs == 0 && it.OccurredAt.Instant() > api
+		return it.Sources&model.APIs == 0 && it.Earliest().Instant() > api
 	})
 }

@@ -128,7 +128,7 @@ func (m *merger) judge(it model.Item, other *model.Record, arriving bool) (_ mod
 // replaces reports whether a whole read holds, in its own form, what a row without an id stood for.
 func replaces(read model.Read, it *model.Item) bool {
 	if read.Source.Rank() > it.Sources.Rank() {
-		return it.OccurredAt.Instant() <= read.WholeAt
+		return it.Earliest().Instant() <= read.WholeAt
 	}
 	return read.WholeAt > it.Origin.Seen() && !it.Kind.Info().Text
 }

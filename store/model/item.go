@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 )
@@ -119,4 +120,31 @@ type ReferenceDetail struct {
 	WillClose   bool   `json:"will_close,omitzero"`
 	// State is the source's state when a page was saved. The APIs' is not kept, since it changes without a trace.
 	State State `json:"state,omitzero"`
+}
+
+// MentionDetail is the Detail of a commit that references the pull request. Finding reverts reads it.
+type MentionDetail struct {
+	Repo string `json:"commit_repo,omitzero"`
+	// A link listing has no messages, but shows how one starts and what it links to.
+	Headline string   `json:"headline,omitzero"`
+	Commits  []string `json:"linked_commits,omitempty"`
+	Numbers  []int    `json:"linked_numbers,omitempty"`
+	Date     string   `json:"date,omitzero"`
+}
+
+// Earliest is when the item occurred, or else the start of the day that a listing gave for it.
+func (it *Item) Earliest() Time {
+	if it.OccurredAt != "" {
+		return it.OccurredAt
+	}
+	first, _, _ := ParsePeriod(DetailOf[MentionDetail](it).Date)
+	return first
+}
+
+// DetailOf decodes as much of an item's Detail as fits a T.
+func DetailOf[T any](it *Item) (detail T) {
+	if it.Detail != "" {
+		_ = json.Unmarshal([]byte(it.Detail), &detail) // what does not fit stays zero
+	}
+	return detail
 }

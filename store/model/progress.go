@@ -54,6 +54,7 @@ type Marks struct {
 	Updated Time   `json:"updated,omitzero"` // the newest updated_at when the last listing began
 	Sweep   Sweep  `json:"sweep,omitzero"`
 
+	Counted  int     `json:"counted,omitzero"` // the highest number that a crawl has dealt with
 	Labels   []Label `json:"labels,omitzero"`
 	Events   Feed    `json:"events,omitzero"`
 	Comments Feed    `json:"comments,omitzero"`

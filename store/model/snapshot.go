@@ -68,7 +68,7 @@ func (s *Snapshot) LatestTime() Time {
 	latest := max(p.CreatedAt, p.UpdatedAt, p.EditedAt, p.ClosedAt, p.MergedAt)
 	for i := range s.Items {
 		if it := &s.Items[i]; it.Kind != Committed {
-			latest = max(latest, it.OccurredAt, it.EditedAt)
+			latest = max(latest, it.Earliest(), it.EditedAt)
 		}
 	}
 	return latest

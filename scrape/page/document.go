@@ -1,0 +1,174 @@
+// Package page reads the conversation page of a pull request, as GitHub has drawn it since 2018.
+//
+// It goes by anchors, links and wording, which carry GitHub's meaning and outlast its styling.
+package page
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// ErrUnreadable means that a page is not a pull request's conversation, or not in a form that is known.
+var ErrUnreadable = errors.New("cannot read the page")
+
+// MaxDepth is how deeply elements may nest. It is the HTML parser's own limit.
+const MaxDepth = 512
+
+func unreadable(format string, values ...any) error {
+	return fmt.Errorf("%w: %s", ErrUnreadable, fmt.Sprintf(format, values...))
+}
+
+// Document is a parsed page.
+type Document struct {
+	*goquery.Document
+	// bodies holds what people wrote, taken out of the tree so that it cannot pass for GitHub's own markup.
+	bodies map[*html.Node]*html.Node
+	marks  landmarks
+	more   []*html.Node // "Load more" forms not yet tried
+	tried  map[string]bool
+	closed bool // the text reaches </html>
+}
+
+// landmarks are found in the one pass that every node gets anyway.
+type landmarks struct {
+	title, discussion, railsHeader, reactTitle, reactStatus, embedded, timelinePartial, password *html.Node
+
+	meta         map[string]string
+	sidebar      []*html.Node
+	lastModified string
+}
+
+// Parse parses a page, of whatever kind.
+func Parse(text []byte) (*Document, error) {
+	root, err := html.Parse(bytes.NewReader(text))
+	if err != nil {
+		return nil, parseError(err)
+	}
+	d := &Document{
+		Document: goquery.NewDocumentFromNode(root), bodies: map[*html.Node]*html.Node{}, tried: map[string]bool{},
+		marks: landmarks{meta: map[string]string{}}, closed: bytes.Contains(bytes.ToLower(text[max(0, len(text)-4096):]), []byte("</html>")),
+	}
+	d.survey(root)
+	return d, nil
+}
+
+func parseError(err error) error {
+	if strings.Contains(err.Error(), "stack") {
+		return unreadable("its elements are nested deeper than the limit of %d", MaxDepth)
+	}
+	return unreadable("%v", err)
+}
+
+// furniture is what says nothing of the pull request, but has words that could be mistaken.
+var furniture = []string{"style", "template", "tool-tip", "details-menu", "details-dialog", "dialog", "action-menu", "reactions-menu", "textarea", "select", "noscript", "link"}
+
+// survey notes the landmarks, and takes out furniture and people's texts.
+func (d *Document) survey(parent *html.Node) {
+	for n, next := parent.FirstChild, (*html.Node)(nil); n != nil; n = next {
+		next = n.NextSibling
+		switch {
+		case n.Type == html.CommentNode || n.Type == html.ElementNode && slices.Contains(furniture, n.Data):
+			parent.RemoveChild(n)
+		case n.Type != html.ElementNode:
+		case n.Data == "svg":
+			n.FirstChild, n.LastChild = nil, nil
+		case hasClass(n, "comment-body"):
+			d.setAside(n)
+		default:
+			d.note(n)
+			d.survey(n)
+		}
+	}
+}
+
+func (d *Document) setAside(n *html.Node) {
+	body := &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}
+	for n.FirstChild != nil {
+		child := n.FirstChild
+		n.RemoveChild(child)
+		body.AppendChild(child)
+	}
+	d.bodies[n] = body
+}
+
+func (d *Document) note(n *html.Node) {
+	m := &d.marks
+	first := func(mark **html.Node, is bool) {
+		if is && *mark == nil {
+			*mark = n
+		}
+	}
+	first(&m.title, n.DataAtom == atom.Title)
+	if len(n.Attr) == 0 {
+		return
+	}
+	first(&m.discussion, hasClass(n, "js-discussion"))
+	first(&m.railsHeader, hasClass(n, "gh-header-meta"))
+	first(&m.reactTitle, attr(n, "data-component") == "PH_Title")
+	first(&m.reactStatus, reactStates[attr(n, "data-status")] != "")
+	first(&m.embedded, attr(n, "data-target") == "react-app.embeddedData")
+	first(&m.timelinePartial, strings.HasSuffix(attr(n, "data-partial-name"), ".Timeline") || attr(n, "id") == "js-timeline-progressive-loader")
+	first(&m.password, n.DataAtom == atom.Form && strings.HasSuffix(attr(n, "action"), "/session"))
+	switch {
+	case n.DataAtom == atom.Meta:
+		m.meta[attr(n, "name")+attr(n, "property")] = strings.TrimSpace(attr(n, "content"))
+	case hasClass(n, "discussion-sidebar-item"):
+		m.sidebar = append(m.sidebar, n)
+	case isMoreForm(n):
+		d.more = append(d.more, n)
+	case m.lastModified == "":
+		m.lastModified = attr(n, "data-last-modified")
+	}
+}
+
+func isMoreForm(n *html.Node) bool {
+	return n.DataAtom == atom.Form && hasClass(n, "ajax-pagination-form")
+}
+
+// More is a "Load more" button.
+type More struct {
+	Path     string // on the page's own host, whichever the form names
+	form     *html.Node
+	document *Document
+}
+
+// NextMore gives a button that has not been given before.
+func (d *Document) NextMore() (More, bool) {
+	for len(d.more) > 0 {
+		form := d.more[0]
+		d.more = d.more[1:]
+		if action, err := url.Parse(attr(form, "action")); err == nil && action.Path != "" && !d.tried[action.RequestURI()] {
+			d.tried[action.RequestURI()] = true
+			return More{action.RequestURI(), form, d}, true
+		}
+	}
+	return More{}, false
+}
+
+// Fill puts what the button loaded in its place.
+func (m More) Fill(fragment []byte) error {
+	holder := &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}
+	nodes, err := html.ParseFragment(bytes.NewReader(fragment), holder)
+	if err != nil {
+		return parseError(err)
+	}
+	for _, n := range nodes {
+		holder.AppendChild(n)
+	}
+	m.document.survey(holder)
+	known := first(holder, func(n *html.Node) bool { return isRow(n) || isBlock(n) || isMoreForm(n) })
+	if first(holder, func(n *html.Node) bool { return n.DataAtom == atom.Title }) != nil || known == nil && words(holder) != "" {
+		return unreadable(`what "Load more" loaded has no timeline rows`)
+	}
+	m.form.Parent.InsertBefore(holder, m.form)
+	m.form.Parent.RemoveChild(m.form)
+	return nil
+}

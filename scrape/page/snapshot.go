@@ -1,0 +1,176 @@
+package page
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// reader builds a snapshot from a document.
+type reader struct {
+	*Document
+	model.Snapshot
+	known       model.Field    // what the page shows to be empty on the pull request
+	index       map[string]int // of each item, by anchor
+	described   bool
+	gid         string          // the node id of the current wrapper's first item
+	labels      map[string]bool // those that the rows so far have left on
+	met         int             // rows and blocks, whether or not they were new
+	hiddenTexts int
+}
+
+// Snapshot reads the page as a pull request's conversation. It can be called once.
+func (d *Document) Snapshot() (*model.Snapshot, error) {
+	r := &reader{Document: d, index: map[string]int{}, labels: map[string]bool{}}
+	r.Source, r.Whole, r.Alone = model.Page, true, true
+	data, err := r.identify()
+	if err != nil {
+		return nil, err
+	}
+	if d.marks.discussion == nil {
+		return nil, unreadable("it has no conversation. If it is the Files or Commits tab, save the Conversation tab. Otherwise " + redesign)
+	}
+	if len(d.marks.sidebar) == 0 && !d.closed {
+		return nil, unreadable("it ends before its sidebar, so it was cut short. Save it again")
+	}
+	if err := r.readHeader(data); err != nil {
+		return nil, err
+	}
+	r.walk(d.marks.discussion, 0)
+	if err := r.plausible(); err != nil {
+		return nil, err
+	}
+	r.readSidebar()
+	r.finish()
+	return &r.Snapshot, nil
+}
+
+// plausible keeps a redesigned timeline from passing for an empty one.
+func (r *reader) plausible() error {
+	told := len(r.Gaps) > 0
+	for i := range r.Items {
+		told = told || !strings.HasPrefix(r.Items[i].Anchor, "~"+untoldPrefix)
+	}
+	switch {
+	case !r.described:
+		return unreadable("its conversation has no description. " + redesign)
+	case !told && (len(r.Items) > 0 || r.marks.timelinePartial == nil || words(r.marks.timelinePartial) != ""):
+		return unreadable("its conversation has no timeline rows of a known form. " + redesign)
+	}
+	return nil
+}
+
+// walk reads the conversation in order. Review is the id of the review that n is within, if any.
+func (r *reader) walk(parent *html.Node, review int64) {
+	for n := range parent.ChildNodes() {
+		switch {
+		case n.Type != html.ElementNode:
+		case isMoreForm(n):
+			r.hidden(n)
+		case anchorID(n, "issue-") != 0 && !r.described:
+			r.readDescription(n)
+		case anchorID(n, "issuecomment-") != 0:
+			r.readComment(n)
+		case isThread(n):
+			r.readThread(n, review)
+		case anchorID(n, "commitcomment-") != 0 || isCommitNote(n):
+			r.readCommitComment(n)
+		case anchorID(n, "pullrequestreview-") != 0:
+			if review == 0 && r.readReview(n) {
+				r.walk(n, anchorID(n, "pullrequestreview-"))
+			}
+		case hasClass(n, "js-timeline-item"):
+			r.readWrapper(n, review)
+		case isRow(n) && review == 0 && first(n, func(n *html.Node) bool { return isRow(n) || isBlock(n) || isMoreForm(n) }) == nil:
+			r.readRow(n)
+		default:
+			r.walk(n, review)
+		}
+	}
+}
+
+func isRow(n *html.Node) bool { return hasClass(n, "TimelineItem") || hasClass(n, "discussion-item") }
+
+// isBlock finds what has a reader of its own.
+func isBlock(n *html.Node) bool {
+	return isThread(n) || isCommitNote(n) ||
+		attr(n, "id") != "" && anchorID(n, "issue-")+anchorID(n, "issuecomment-")+anchorID(n, "pullrequestreview-")+anchorID(n, "commitcomment-")+anchorID(n, "discussion_r") != 0
+}
+
+// readWrapper reads a run of rows. One in a form that is not known is still kept, with its text.
+func (r *reader) readWrapper(n *html.Node, review int64) {
+	met := r.met
+	r.gid = attr(n, "data-gid")
+	if r.walk(n, review); r.met == met && words(n) != "" {
+		r.readRow(n)
+	}
+}
+
+// add appends an item, silent on all that it has no value for, except known. An item that is drawn twice is completed.
+func (r *reader) add(it model.Item, known model.Field) {
+	r.met++
+	it.Silent = it.Empty() &^ known
+	if it.Kind == model.Unknown {
+		it.Silent |= model.FieldKind // so that even a listing's guess is better
+	}
+	i, seen := r.index[it.Anchor]
+	if !seen {
+		r.index[it.Anchor], r.Items = len(r.Items), append(r.Items, it)
+		return
+	}
+	held := &r.Items[i]
+	for _, slot := range model.ItemSlots {
+		if held.Silent&^it.Silent&slot.Field != 0 {
+			slot.Copy(held, &it)
+		}
+	}
+	held.Silent &= it.Silent
+}
+
+func (r *reader) gap(reason model.GapReason, format string, values ...any) {
+	r.Gaps = append(r.Gaps, model.Gap{Reason: reason, Detail: fmt.Sprintf(format, values...)})
+}
+
+var hiddenCount = regexp.MustCompile(`[\d,]+ hidden \w+`)
+
+func (r *reader) hidden(form *html.Node) {
+	r.met, r.Whole = r.met+1, false
+	r.gap(model.GapHidden, `the page keeps %s behind "Load more"`, cmp.Or(hiddenCount.FindString(words(form)), "some items"))
+}
+
+func (r *reader) finish() {
+	p := &r.Pull
+	for _, it := range r.Items {
+		if it.Kind == model.MergedEvent && p.State == model.Merged {
+			p.MergeSHA, p.MergedAt, p.MergedBy = it.Subject, cmp.Or(p.MergedAt, it.OccurredAt), cmp.Or(it.Actor, p.MergedBy)
+		}
+		if it.Kind == model.ClosedEvent && p.State == model.Closed && r.Whole {
+			p.ClosedAt = max(p.ClosedAt, it.OccurredAt)
+		}
+	}
+	p.ClosedAt = cmp.Or(p.ClosedAt, p.MergedAt)
+	p.Silent = p.Empty() &^ r.known
+	if r.hiddenTexts > 0 {
+		r.gap(model.GapHidden, "the page names %d comments without showing them, in collapsed threads or minimized", r.hiddenTexts)
+	}
+	r.gap(model.GapSource, "pages do not show files, sizes, checks, commit dates, earlier texts, or events such as mentions and subscriptions; texts are turned back from HTML")
+	modified := model.ParseTime(r.marks.lastModified)
+	if t, err := http.ParseTime(r.marks.lastModified); err == nil {
+		modified = model.TimeOf(t)
+	}
+	r.ReadAt = max(r.LatestTime(), modified, "1970-01-01T00:00:01Z").Instant()
+}
+
+// rowDetail is the Detail of a row that cannot be told, or of one that says more than its columns.
+type rowDetail struct {
+	Text string `json:"text"`
+}
+
+func detailOf(text string) string { return source.Detail(&rowDetail{text}) }
