@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -48,6 +49,8 @@ func setUp(env *testscript.Env) error {
 	}
 	env.Setenv("GITHUB_API_URL", server.URL)
 	env.Setenv("GITHUB_SERVER_URL", server.URL)
+	// A PATH without gh, whose token must not be found.
+	env.Setenv("PRARCHIVE_ONLY", filepath.SplitList(env.Getenv("PATH"))[0])
 	env.Setenv("GH_TOKEN", "topsecrettoken")
 	return nil
 }

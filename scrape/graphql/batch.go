@@ -105,9 +105,6 @@ func (r *reading) pack() []part {
 			break
 		}
 	}
-	if len(r.waiting) > 0 && timelines < r.guard.maxTimelines {
-		r.guard.forgone += max(0, 1-max(float64(weight)/float64(r.maxWeight), float64(fetches)/maxFetches))
-	}
 	return parts
 }
 

@@ -31,7 +31,6 @@ type guard struct {
 	ceiling      int // a query with so many has lost some; 0 if none has
 	maxTimelines int
 	density      float64 // issue events for each item that a listing estimates
-	forgone      float64 // the share of queries left empty to stay under proven, since the last proof
 	untilSpot    int
 }
 
@@ -39,20 +38,13 @@ func newGuard() guard {
 	return guard{maxTimelines: maxTimelines, density: 0.5, untilSpot: 1 + rand.N(spotEvery)}
 }
 
-// proofCost is in points.
-const proofCost = 2
-
-// room is how many issue events the next query should be expected to hold. Staying under the proven
-// figure spares proofs but makes batches smaller, so once that has cost as much as a proof, one batch goes beyond.
+// room is how many issue events the next query should be expected to hold.
+// Keeping under the proven figure would spare proofs, but the smaller batches cost more than that saves.
 func (g *guard) room() int {
-	room := math.MaxInt
-	if g.proven > 0 && g.forgone < proofCost {
-		room = g.proven * 7 / 10
+	if g.ceiling == 0 {
+		return math.MaxInt
 	}
-	if g.ceiling > 0 {
-		room = min(room, g.ceiling*6/10)
-	}
-	return room
+	return g.ceiling * 6 / 10
 }
 
 func (g *guard) expect(j *job) int {
@@ -107,7 +99,6 @@ func (r *reading) verify(ctx context.Context, parts []part, a batchAnswer) (bool
 	case g.ceiling > 0 && least >= g.ceiling:
 		return false, nil
 	default:
-		g.forgone = 0
 		whole, err := r.prove(ctx, parts, a)
 		if err != nil {
 			return false, err

@@ -15,14 +15,20 @@ const timeLayout = "2006-01-02T15:04:05Z"
 // TimeOf spells t in UTC, to the second.
 func TimeOf(t time.Time) Time { return Time(t.UTC().Format(timeLayout)) }
 
-// ParseTime reads an RFC 3339 time with any offset. It gives "" for anything else.
+// ParseTime reads an RFC 3339 time with any offset, also with a space for its T or no colon in its offset.
+// It gives "" for anything else.
 func ParseTime(text string) Time {
 	t, err := time.Parse(time.RFC3339, text)
-	switch {
-	case err != nil:
-		return ""
-	case len(text) == len(timeLayout):
+	if err == nil && len(text) == len(timeLayout) {
 		return Time(text)
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
+		if err != nil {
+			t, err = time.Parse(layout, strings.Replace(text, " ", "T", 1))
+		}
+	}
+	if err != nil {
+		return ""
 	}
 	return TimeOf(t)
 }
