@@ -54,7 +54,33 @@ CREATE TABLE _pulls (
     watch          TEXT,    -- thread resolution and checks, as of the last read
     rechecks       INTEGER, -- further reads that it is owed
     at_odds        INTEGER, -- in how many ways the API itself showed events and state that disagree
+    -- Derived from the timeline at each write; see package facts.
+    author_is_bot         INTEGER,
+    ready_at              TEXT,
+    first_response_at     TEXT,
+    first_review_at       TEXT,
+    first_approval_at     TEXT,
+    draft_seconds         INTEGER,
+    queue_seconds         INTEGER,
+    review_rounds         INTEGER,
+    force_pushes          INTEGER,
+    commits               INTEGER,
+    human_comments        INTEGER,
+    bot_comments          INTEGER,
+    approvals             INTEGER,
+    approvers             TEXT,
+    bot_approvals         INTEGER,
+    approved_head         INTEGER,
+    change_requests       INTEGER,
+    unresolved_threads    INTEGER,
+    self_merged           INTEGER,
+    pushed_after_approval INTEGER,
+    approver_committed    INTEGER,
+    force_pushed_after_approval INTEGER,
+    landed_at             TEXT,
     title          TEXT,
+    revert_claims  TEXT,    -- JSON: what it says of reverts; see package revert
+    hashes         TEXT,    -- of its commits, shortened
     assignees      TEXT,    -- JSON, as are the next six
     reviewers      TEXT,
     closes         TEXT,
@@ -121,6 +147,9 @@ CREATE TABLE _items (
     body           TEXT
 );
 CREATE INDEX _items_of_pull ON _items (repo, number, seq);
+CREATE INDEX _reviews ON _items (repo, number, occurred_at, actor, actor_type, subject, kind, gone_ms)
+    WHERE kind = 'reviewed' AND gone_ms IS NULL;
+CREATE INDEX _vanished ON _items (repo, number) WHERE gone_ms IS NOT NULL;
 
 -- Every comment of a thread repeats its diff hunk, so each is stored once for a pull request.
 CREATE TABLE _hunks (
@@ -206,3 +235,73 @@ CREATE TABLE _tombstones (
     number     INTEGER,
     anchor     TEXT
 );
+
+-- Derived: the stretches of time under a label, a milestone, a state or a review request.
+CREATE TABLE _spans (
+    repo       TEXT NOT NULL COLLATE NOCASE,
+    number     INTEGER NOT NULL,
+    n          INTEGER NOT NULL,
+    sort       TEXT NOT NULL,
+    name       TEXT,
+    started_at TEXT,
+    ended_at   TEXT,
+    started_by TEXT COLLATE NOCASE,
+    ended_by   TEXT COLLATE NOCASE,
+    outcome    TEXT,
+    inferred   INTEGER NOT NULL,
+    PRIMARY KEY (repo, number, n)
+) WITHOUT ROWID;
+
+-- Derived from all of _pulls at once, and so the same in whatever order they came.
+CREATE TABLE _reverts (
+    repo            TEXT NOT NULL COLLATE NOCASE,
+    number          INTEGER,
+    sha             TEXT,
+    reverted_repo   TEXT COLLATE NOCASE,
+    reverted_number INTEGER,
+    reverted_sha    TEXT,
+    landed          INTEGER NOT NULL,
+    partial         INTEGER NOT NULL,
+    standing        INTEGER NOT NULL,
+    evidence        TEXT NOT NULL,
+    occurred_at     TEXT
+);
+CREATE INDEX _reverts_by ON _reverts (repo, number);
+CREATE INDEX _reverts_of ON _reverts (reverted_repo, reverted_number);
+
+-- The search index holds no copy of the texts. Its rowid is a row's id, plus 2^40 for an item and 2^41 for
+-- a revision. New rows are indexed in bulk, which is several times cheaper, up to the ids in _indexed.
+-- A row that is already indexed is kept true by the triggers. Nothing here needs more than SQLite 3.40.
+CREATE VIRTUAL TABLE _search USING fts5(title, body, content = '', tokenize = 'unicode61 remove_diacritics 2');
+CREATE TABLE _indexed (pulls INTEGER NOT NULL, items INTEGER NOT NULL, revisions INTEGER NOT NULL);
+INSERT INTO _indexed VALUES (0, 0, 0);
+
+CREATE TRIGGER _search_pull_changed AFTER UPDATE OF title, body ON _pulls
+WHEN (old.title IS NOT new.title OR old.body IS NOT new.body) AND old.id <= (SELECT pulls FROM _indexed) BEGIN
+    INSERT INTO _search (_search, rowid, title, body) VALUES ('delete', old.id, old.title, old.body);
+    INSERT INTO _search (rowid, title, body) VALUES (new.id, new.title, new.body);
+END;
+
+CREATE TRIGGER _search_pull_removed AFTER DELETE ON _pulls WHEN old.id <= (SELECT pulls FROM _indexed) BEGIN
+    INSERT INTO _search (_search, rowid, title, body) VALUES ('delete', old.id, old.title, old.body);
+    UPDATE _indexed SET pulls = min(pulls, coalesce((SELECT max(id) FROM _pulls), 0));
+END;
+
+CREATE TRIGGER _search_item_changed AFTER UPDATE OF kind, body ON _items
+WHEN (old.kind <> new.kind OR old.body IS NOT new.body) AND old.id <= (SELECT items FROM _indexed) BEGIN
+    INSERT INTO _search (_search, rowid, body) SELECT 'delete', (1 << 40) + old.id, old.body
+    WHERE old.kind IN ('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented') AND old.body <> '';
+    INSERT INTO _search (rowid, body) SELECT (1 << 40) + new.id, new.body
+    WHERE new.kind IN ('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented') AND new.body <> '';
+END;
+
+CREATE TRIGGER _search_item_removed AFTER DELETE ON _items WHEN old.id <= (SELECT items FROM _indexed) BEGIN
+    INSERT INTO _search (_search, rowid, body) SELECT 'delete', (1 << 40) + old.id, old.body
+    WHERE old.kind IN ('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented') AND old.body <> '';
+    UPDATE _indexed SET items = min(items, coalesce((SELECT max(id) FROM _items), 0));
+END;
+
+CREATE TRIGGER _search_revision_removed AFTER DELETE ON _revisions WHEN old.id <= (SELECT revisions FROM _indexed) BEGIN
+    INSERT INTO _search (_search, rowid, title, body) VALUES ('delete', (1 << 41) + old.id, iif(old.title_only, old.subject, NULL), old.body);
+    UPDATE _indexed SET revisions = min(revisions, coalesce((SELECT max(id) FROM _revisions), 0));
+END;

@@ -101,6 +101,9 @@ func (a *absorption) run(progress func(Saved, int, int)) error {
 		if saved.Forgotten {
 			return nil
 		}
+		if a.writeErr = a.saved(); a.writeErr != nil {
+			return a.writeErr
+		}
 		return a.step(func(s *session) error {
 			h, err := load(s, r.Repo, r.Pull.Number)
 			if err != nil {

@@ -12,6 +12,7 @@ import (
 type pullRow struct {
 	model.Pull
 	mark
+	derived
 	reads   []model.Read
 	apiRead model.Instant
 }
@@ -67,7 +68,7 @@ var pullsTable = newTable("_pulls", "id", "id",
 		text("watch", func(p *pullRow) *string { return &p.watch }),
 		integer("at_odds", func(p *pullRow) *int { return &p.atOdds }),
 		integer("rechecks", func(p *pullRow) *int { return &p.rechecks }),
-	})
+	}, derivedColumns)
 
 // itemRow is a row of _items.
 type itemRow struct {

@@ -69,7 +69,11 @@ func (w *Writer) Forget(ctx context.Context, r Removal) (loss Loss, err error) {
 // scrub rewrites the file, because deleted rows linger in free pages and in the log.
 func (w *Writer) scrub() error {
 	var blocked, logged, moved int
-	err := w.session.script(`VACUUM`)
+	err := w.settle(true)
+	if err == nil {
+		// The index only marks words as deleted, until its parts are merged.
+		err = w.session.script(`INSERT INTO _search (_search) VALUES ('optimize'); VACUUM`)
+	}
 	if err == nil {
 		err = w.session.get(`PRAGMA wal_checkpoint(TRUNCATE)`, nil, &blocked, &logged, &moved)
 	}

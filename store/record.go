@@ -2,7 +2,7 @@ package store
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,14 +16,6 @@ type held struct {
 	mark   mark
 	items  map[string]stored[itemRow] // by anchor
 	hunks  map[string]int64
-}
-
-// Record reads all that the archive holds of one pull request. A former name finds its repository too.
-func (a *Archive) Record(ctx context.Context, ref model.Ref) (*model.Record, error) {
-	return read(ctx, a, func(s *session) (*model.Record, error) {
-		h, err := loadNamed(s, ref)
-		return h.record, err
-	})
 }
 
 func loadNamed(s *session, ref model.Ref) (held, error) {
@@ -89,8 +81,11 @@ func (h *held) loadItems(s *session, ref model.Ref) error {
 // put makes the tables hold r, and touches only the rows that differ.
 func (h *held) put(s *session, r *model.Record) error {
 	ref, old := r.Ref(), cmp.Or(h.record, &model.Record{})
-	row := pullRow{Pull: r.Pull, mark: h.mark, reads: r.Reads, apiRead: r.LastRead(model.APIs)}
-	var err error
+	row := pullRow{Pull: r.Pull, mark: h.mark, reads: r.Reads, apiRead: r.LastRead(model.APIs), derived: derive(r)}
+	err := h.putSpans(s, r)
+	if err != nil {
+		return err
+	}
 	if h.record == nil {
 		h.id, err = pullsTable.insert(s, ref, &row)
 	} else {
@@ -177,7 +172,7 @@ func (h *held) putItem(s *session, ref model.Ref, row *itemRow) error {
 // remove deletes every row of the pull request.
 func (h *held) remove(s *session) error {
 	ref := h.record.Ref()
-	if err := h.putItems(s, &model.Record{}); err != nil {
+	if err := errors.Join(s.unsettle(), h.putItems(s, &model.Record{})); err != nil {
 		return err
 	}
 	for _, table := range pullTables {

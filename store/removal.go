@@ -100,11 +100,10 @@ func planAccount(s *session, login string) (removalPlan, error) {
 	}
 	account := accounts[0]
 	opened, err := all(s, `
-		SELECT r.id, repo, number FROM _pulls JOIN _repos AS r USING (repo)
+		SELECT r.id, repo, number, ?3 FROM _pulls JOIN _repos AS r USING (repo)
 		WHERE coalesce(author, former_author ->> 'login') = ?1 COLLATE NOCASE OR coalesce(author_id, former_author ->> 'id') = ?2`,
-		args{login, account.ID}, func(t *model.Tombstone) args {
-			t.Anchor = model.TitleAnchor
-			return args{&t.Repo.ID, &t.Repo.Name, &t.Number}
+		args{login, account.ID, model.TitleAnchor}, func(t *model.Tombstone) args {
+			return args{&t.Repo.ID, &t.Repo.Name, &t.Number, &t.Anchor}
 		})
 	if err != nil {
 		return removalPlan{}, err

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"slices"
@@ -12,7 +13,7 @@ import (
 
 // pullTables hold rows by repo and number; repoTables by repo alone.
 var (
-	pullTables = []string{"_pulls", "_labels", "_files", "_items", "_revisions", "_pull_gaps", "_due"}
+	pullTables = []string{"_pulls", "_labels", "_files", "_items", "_revisions", "_pull_gaps", "_due", "_spans"}
 	repoTables = []string{"_repos", "_repo_gaps"}
 )
 
@@ -169,7 +170,7 @@ func (r *repoRow) rename(s *session, name string) error {
 		}
 	}
 	r.name = name
-	return r.remember(s, old)
+	return errors.Join(s.unsettle(), r.remember(s, old))
 }
 
 // remember adds a former name.
@@ -183,4 +184,11 @@ func (r *repoRow) remember(s *session, name string) error {
 
 func setRepoGap(s *session, repo string, reason model.GapReason, detail string) error {
 	return s.exec(`INSERT OR REPLACE INTO _repo_gaps VALUES (?, ?, ?)`, repo, reason, model.CleanText(detail))
+}
+
+// RepoNames lists the repositories' current names.
+func (a *Archive) RepoNames(ctx context.Context) ([]string, error) {
+	return read(ctx, a, func(s *session) ([]string, error) {
+		return all(s, `SELECT repo FROM _repos ORDER BY repo`, nil, single[string])
+	})
 }

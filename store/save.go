@@ -45,6 +45,9 @@ func (w *Writer) Save(ctx context.Context, snapshot *model.Snapshot, progress *P
 		}
 		return w.absorb(s, &h, read.Record(), read.Live && read.Alone)
 	})
+	if err == nil {
+		err = w.saved()
+	}
 	return saved, err
 }
 

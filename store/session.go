@@ -11,6 +11,7 @@ type session struct {
 	ctx        context.Context // never cancelled, since the driver spends a goroutine on each statement that can be
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
+	unsettled  bool // the archive is known to say so
 }
 
 // args holds a statement's parameters.
@@ -21,7 +22,7 @@ func newSession(ctx context.Context, db *sql.DB) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &session{context.WithoutCancel(ctx), conn, map[string]*sql.Stmt{}}, nil
+	return &session{ctx: context.WithoutCancel(ctx), conn: conn, statements: map[string]*sql.Stmt{}}, nil
 }
 
 func (s *session) close() error {
@@ -79,26 +80,32 @@ func (s *session) get(query string, params args, targets ...any) error {
 	return nil
 }
 
-// all scans every row into a T, at the places that targets names.
-func all[T any](s *session, query string, params args, targets func(*T) args) ([]T, error) {
+// each scans every row into a T, at the places that targets names.
+func each[T any](s *session, query string, params args, targets func(*T) args, visit func(T)) error {
 	statement, err := s.prepare(query)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	rows, err := statement.QueryContext(s.ctx, params...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer rows.Close()
-	var found []T
-	for rows.Next() {
-		var row T
-		if err := rows.Scan(targets(&row)...); err != nil {
-			return nil, err
+	var row, zero T
+	places := targets(&row)
+	for ; rows.Next(); row = zero {
+		if err := rows.Scan(places...); err != nil {
+			return err
 		}
-		found = append(found, row)
+		visit(row)
 	}
-	return found, rows.Err()
+	return rows.Err()
+}
+
+// all collects what each scans.
+func all[T any](s *session, query string, params args, targets func(*T) args) (found []T, err error) {
+	err = each(s, query, params, targets, func(row T) { found = append(found, row) })
+	return found, err
 }
 
 // single is the targets of a query with one column.

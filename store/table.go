@@ -49,6 +49,16 @@ func orNull[V comparable](v V) any {
 	return v
 }
 
+// optional is a column in which 0 and NULL differ.
+func optional[T any](name string, at func(*T) **int) column[T] {
+	return column[T]{name: name, target: func(t *T) any { return at(t) }, value: func(t *T) any {
+		if value := *at(t); value != nil {
+			return int64(*value)
+		}
+		return nil
+	}}
+}
+
 // coded is a column whose text stands for a richer value.
 func coded[T, V any](name string, at func(*T) *V, encode func(*V) string, decode func(string, *V) error) column[T] {
 	return column[T]{
@@ -113,9 +123,12 @@ func newTable[T any](name, id, order string, groups ...[]column[T]) *table[T] {
 	var names, reads []string
 	for _, c := range t.columns {
 		names = append(names, c.name)
-		if c.zero == "" {
+		switch c.zero {
+		case nil:
+			reads = append(reads, c.name)
+		case "":
 			reads = append(reads, fmt.Sprintf("coalesce(%s, '')", c.name))
-		} else {
+		default:
 			reads = append(reads, fmt.Sprintf("coalesce(%s, 0)", c.name))
 		}
 	}
@@ -157,24 +170,26 @@ func (t *table[T]) rows(s *session, ref model.Ref) ([]T, error) {
 
 // insert names only the columns that are not NULL. Most are, and the driver's binding is quadratic in their number.
 func (t *table[T]) insert(s *session, ref model.Ref, row *T) (int64, error) {
-	var filled uint64
+	var filled columnSet
 	values := t.values(row, ref.Repo, int64(ref.Number))
 	kept := values[:0]
 	for i, value := range values {
 		if value != nil {
-			kept, filled = append(kept, value), filled|1<<i
+			kept, filled[i] = append(kept, value), true
 		}
 	}
 	return s.insert(t.insertSQL(filled), kept...)
 }
 
-func (t *table[T]) insertSQL(filled uint64) string {
+type columnSet [80]bool
+
+func (t *table[T]) insertSQL(filled columnSet) string {
 	if statement, ok := t.inserts.Load(filled); ok {
 		return statement.(string)
 	}
 	var names []string
 	for i, c := range t.columns {
-		if filled&(1<<i) != 0 {
+		if filled[i] {
 			names = append(names, c.name)
 		}
 	}

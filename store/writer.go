@@ -17,6 +17,7 @@ type Writer struct {
 	db         *sql.DB
 	session    *session
 	created    bool
+	saves      int // since it was opened
 	tombstones []model.Tombstone
 }
 
@@ -54,15 +55,18 @@ func (w *Writer) start(ctx context.Context) error {
 	if _, err := w.session.conn.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
-	w.tombstones, err = loadTombstones(w.session)
-	return err
+	if w.tombstones, err = loadTombstones(w.session); err != nil {
+		return err
+	}
+	return w.rederive(ctx)
 }
 
 // Close leaves the archive as one plain file, which opens in a read-only folder too.
 // If this Writer created the file and nothing was archived, the file is removed.
 func (w *Writer) Close() error {
 	var used bool
-	err := w.session.get(`SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)`, nil, &used)
+	err := errors.Join(w.settle(true),
+		w.session.get(`SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)`, nil, &used))
 	// With a reader attached this fails. The file then stays in WAL mode, whole, until the next run.
 	_ = w.session.script(`PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(PASSIVE); PRAGMA journal_mode = DELETE`)
 	return errors.Join(explain(w.path, err), w.release(w.created && err == nil && !used))
@@ -94,6 +98,7 @@ func (w *Writer) write(ctx context.Context, work func(*session) error) error {
 		err = s.exec("COMMIT")
 	}
 	if err != nil {
+		s.unsettled = false
 		_ = s.exec("ROLLBACK") // after some faults SQLite has already rolled back
 	}
 	return explain(w.path, err)

@@ -126,3 +126,10 @@ func exactly(n int, advice string) cobra.PositionalArgs {
 		return nil
 	}
 }
+
+func checkPeriod(since, until model.Time) error {
+	if until != "" && since > until {
+		return usagef("--since (%s) is after --until (%s)", since, until)
+	}
+	return nil
+}

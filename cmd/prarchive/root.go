@@ -43,7 +43,8 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().StringVar(&a.db, "db", "", "the archive `FILE` (default $PRARCHIVE_DB, else prarchive.db)")
-	root.AddCommand(a.syncCommand(), a.importCommand(), a.queryCommand(), a.demoCommand(),
+	root.AddCommand(a.syncCommand(), a.importCommand(), a.showCommand(), a.queryCommand(), a.reportCommand(), a.searchCommand(),
+		a.demoCommand(),
 		a.statusCommand(), a.checkCommand(), a.backupCommand(), a.forgetCommand())
 	return root
 }

@@ -5,6 +5,7 @@ SELECT repo, number, title, body, state, draft, author, author_id, author_type,
        additions, deletions, changed_files, checks_state,
        'https://' || coalesce((SELECT value FROM _settings WHERE name = 'host'), 'github.com')
            || '/' || repo || '/pull/' || number AS url,
+       EXISTS (SELECT 1 FROM _reverts WHERE reverted_repo = p.repo AND reverted_number = p.number AND standing) AS reverted,
        strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch') AS gone_at,
        github_id, merged_by_id, merged_by_type, detail
 FROM _pulls AS p;

@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // Account is a user, an app or a team. The zero value is a deleted account, or nobody.
 type Account struct {
@@ -41,6 +44,13 @@ func (a Account) Is(b Account) bool {
 		return a.ID == b.ID
 	}
 	return a.Login != "" && strings.EqualFold(a.Login, b.Login)
+}
+
+var machineUser = regexp.MustCompile(`(?i:(^|[-_])(ro)?bot|mergebot)$|[a-z]Bot$`)
+
+// Automated reports whether the account is an app, or a user account that is named as bots are: ci-bot, ReviewBot.
+func (a Account) Automated() bool {
+	return a.Type == Bot || len(a.Login) > 2 && strings.EqualFold(a.Login[len(a.Login)-3:], "bot") && machineUser.MatchString(a.Login)
 }
 
 // Name is the login, or GitHub's word for a deleted account.

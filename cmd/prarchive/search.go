@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/story"
+	"github.com/prarchive/prarchive/store/tabular"
+	"github.com/prarchive/prarchive/store/words"
+)
+
+type searchOptions struct {
+	*app
+	rowFlags
+	search store.Search
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	o := &searchOptions{app: a}
+	command := &cobra.Command{
+		Use:   "search WORDS...",
+		Short: "Find words in titles, texts, review comments and commit messages",
+		Long: `Find the texts that hold all the words, the best match first. Case and accents do not matter.
+Double quotes make a phrase and a final * a prefix; every other character is safe to type.`,
+		Example: `  prarchive search race condition
+  prarchive search '"out of memory"' 'alloc*' --repo owner/repo
+  prarchive search --history password
+  prarchive search -- --no-verify`,
+		RunE: a.action(o.run),
+	}
+	o.rowFlags.add(command)
+	flags := command.Flags()
+	flags.StringVar(&o.search.Repo, "repo", "", "only this `OWNER/REPO`")
+	flags.BoolVar(&o.search.History, "history", false, "also search what was edited away or deleted")
+	flags.IntVar(&o.search.Limit, "limit", 20, "show at most `N` matches")
+	return command
+}
+
+func (o *searchOptions) run(ctx context.Context, arguments []string) (err error) {
+	if o.search.Words, err = words.Parse(strings.Join(arguments, " ")); err != nil {
+		return usageError{err}
+	}
+	if o.search.Limit < 1 {
+		return usagef("--limit must be 1 or more")
+	}
+	if o.search.Repo, err = repoName(o.search.Repo); err != nil {
+		return err
+	}
+	return o.reading(ctx, func(archive *store.Archive) error {
+		hits, err := archive.Search(ctx, o.search)
+		if err != nil {
+			return err
+		}
+		defer o.remark(hits)
+		if o.format == tabular.Table && o.outWidth > 0 {
+			return o.printHits(hits.List)
+		}
+		columns := []string{"repo", "number", "kind", "author", "occurred_at", "status", "anchor", "snippet", "title"}
+		return writeRows(o.writer(o.console), hits.List, columns, func(h store.Hit) []store.Value {
+			return []store.Value{h.Repo, int64(h.Number), string(h.Kind), orNull(h.Author), orNull(string(h.OccurredAt)), orNull(h.Status), orNull(h.Anchor),
+				snippet(h, func(_ style, text string) string { return text }), h.Title}
+		})
+	})
+}
+
+func orNull(text string) store.Value {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+func snippet(h store.Hit, paint func(style, string) string) string {
+	var text strings.Builder
+	for _, f := range h.Snippet {
+		if f.Match {
+			text.WriteString(paint(yellow, f.Text))
+		} else {
+			text.WriteString(paint(plain, f.Text))
+		}
+	}
+	return text.String()
+}
+
+// printHits is for a terminal, where a table would cut off the snippets.
+func (o *searchOptions) printHits(hits []store.Hit) error {
+	for _, h := range hits {
+		about := strings.Join(strings.Fields(fmt.Sprintln(story.Minute(h.OccurredAt), h.Author, strings.ReplaceAll(string(h.Kind), "_", " "))), " ")
+		_, err := fmt.Fprintf(o.out, "%s %s\n  %s %s\n  %s\n\n", o.paint(cyan, h.Ref.String()), o.paint(bold, h.Title), o.paint(faint, about), o.paint(red, h.Status), snippet(h, o.paint))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *searchOptions) remark(hits store.Hits) {
+	switch {
+	case hits.Capped:
+		o.say("Over %s texts match, and only so many were ranked. Add words to narrow it.", thousands(store.MaxRanked))
+	case len(hits.List) == 0 && !o.search.History:
+		o.say("Nothing matches. --history also searches what was edited away or deleted.")
+	}
+	if hits.Behind {
+		o.say("The newest texts are not indexed yet: a sync is running, or was killed and should be run again.")
+	}
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/scrape/target"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+type showOptions struct {
+	*app
+	at        model.Time
+	json, all bool
+}
+
+func (a *app) showCommand() *cobra.Command {
+	o := &showOptions{app: a}
+	command := &cobra.Command{
+		Use:   "show OWNER/REPO#N",
+		Short: "Tell one pull request's story, or its state at a moment",
+		Long:  "Tell one pull request's story, with what was edited or deleted. Times are in UTC.\nIn an archive of one repository the number is enough.",
+		Example: `  prarchive show owner/repo#12
+  prarchive show https://github.com/owner/repo/pull/12 --at 2026-03-31
+  prarchive show 12 --json`,
+		Args: exactly(1, "name one pull request, as owner/repo#N or by its URL"),
+		RunE: a.action(o.run),
+	}
+	command.Flags().Var(moment{time: &o.at, end: true}, "at", "show it as it stood then; a date means the end of that day")
+	command.Flags().BoolVar(&o.all, "all", false, "also print earlier wordings, mentions and subscriptions")
+	command.Flags().BoolVar(&o.json, "json", false, "print JSON")
+	return command
+}
+
+func (o *showOptions) run(ctx context.Context, arguments []string) error {
+	var ref model.Ref
+	if number, err := strconv.Atoi(strings.TrimPrefix(arguments[0], "#")); err == nil && number > 0 {
+		ref.Number = number
+	} else if t, err := target.Parse(arguments[0]); err == nil && t.Number != 0 {
+		ref = t.Ref()
+	} else {
+		return usagef("name a pull request, as owner/repo#N or by its URL")
+	}
+	return o.reading(ctx, func(archive *store.Archive) error {
+		if ref.Repo == "" {
+			names, err := archive.RepoNames(ctx)
+			if err != nil || len(names) != 1 {
+				return cmp.Or(err, usagef("the archive holds %s, so say which, as in owner/repo#%d", counted(len(names), "repository"), ref.Number))
+			}
+			ref.Repo = names[0]
+		}
+		told, err := archive.Story(ctx, ref, o.at)
+		if err != nil {
+			return err
+		}
+		if o.json {
+			return printJSON(o.console, told)
+		}
+		_, err = io.WriteString(o.out, (&narrator{console: o.console, all: o.all}).tell(told))
+		return err
+	})
+}

@@ -1,0 +1,139 @@
+package facts
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Audit is what stood at the moment of merging. Flags are 0 or 1, and nil is "cannot be told".
+type Audit struct {
+	Approvers                                        string
+	Approvals, BotApprovals, ChangeRequests          *int
+	ApprovedHead, PushedAfterApproval                *int
+	UnresolvedThreads, SelfMerged, ApproverCommitted *int
+}
+
+func flag(set bool) *int {
+	if set {
+		return new(1)
+	}
+	return new(0)
+}
+
+// AuditMerge gives the zero Audit for a pull request that is not merged.
+func AuditMerge(r *model.Record) (a Audit) {
+	if r.Pull.State != model.Merged {
+		return a
+	}
+	a.SelfMerged = selfMerged(&r.Pull)
+	if r.Pull.MergedAt == "" {
+		return a // a listing: no times and no verdicts
+	}
+	var approvals []*model.Item
+	var names []string
+	bots, objections := 0, 0
+	for _, review := range verdicts(r) {
+		switch state := StateAt(r, review, r.Pull.MergedAt); {
+		case state == model.ChangesRequested:
+			objections++
+		case state == model.Approved && identity(review).Automated():
+			bots++
+		case state == model.Approved && byAnother(r, review):
+			approvals, names = append(approvals, review), append(names, review.Actor.Name())
+		}
+	}
+	slices.Sort(names)
+	a.Approvers, a.Approvals, a.BotApprovals, a.ChangeRequests = strings.Join(names, ","), new(len(approvals)), &bots, &objections
+	a.ApprovedHead, a.ApproverCommitted, a.UnresolvedThreads = approvedHead(r, approvals), approverCommitted(r, approvals), unresolved(r)
+	a.PushedAfterApproval = pushedAfter(r, approvals)
+	return a
+}
+
+// verdicts gives each reviewer's last approval, change request or dismissed review before the merge, in order.
+// A later comment changes nothing. Deleted accounts cannot be told apart, and count as one.
+func verdicts(r *model.Record) (last []*model.Item) {
+	merged := false
+	for it := range standing(r, model.Reviewed, model.MergedEvent) {
+		merged = merged || it.Kind == model.MergedEvent
+		late := it.OccurredAt > r.Pull.MergedAt || it.OccurredAt == r.Pull.MergedAt && merged
+		if it.Kind == model.Reviewed && it.Subject != model.ReviewCommented && it.Subject != "" && !late {
+			who := identity(it)
+			last = append(slices.DeleteFunc(last, func(earlier *model.Item) bool { return who.Is(identity(earlier)) || who == identity(earlier) }), it)
+		}
+	}
+	return last
+}
+
+func selfMerged(p *model.Pull) *int {
+	if !p.Origin.Knows(model.FieldMergedBy) || !p.Origin.Knows(model.FieldActor) || p.Author.Login == "" && p.MergedBy.Login == "" {
+		return nil
+	}
+	return flag(p.Author.Is(p.MergedBy))
+}
+
+func approvedHead(r *model.Record, approvals []*model.Item) *int {
+	head, unsure := r.Pull.HeadSHA, false
+	for _, review := range approvals {
+		if review.SHA != "" && review.SHA == head {
+			return flag(true)
+		}
+		unsure = unsure || review.SHA == "" || head == ""
+	}
+	if unsure {
+		return nil
+	}
+	return flag(false)
+}
+
+// pushedAfter goes by hashes and force-pushes. A commit's date can show that it came later, but never
+// that it did not: dates survive a rebase, and a commit can be pushed long after it was made.
+func pushedAfter(r *model.Record, approvals []*model.Item) *int {
+	if len(approvals) == 0 {
+		return nil
+	}
+	last := approvals[len(approvals)-1]
+	hashed := last.SHA != "" && r.Pull.HeadSHA != ""
+	for it := range standing(r, model.ForcePushed, model.Committed) {
+		if it.OccurredAt > last.OccurredAt && it.OccurredAt <= r.Pull.MergedAt && (it.Kind == model.ForcePushed || !hashed) {
+			return flag(true)
+		}
+	}
+	if !hashed {
+		return nil
+	}
+	return flag(last.SHA != r.Pull.HeadSHA)
+}
+
+func approverCommitted(r *model.Record, approvals []*model.Item) *int {
+	unsure := false
+	for it := range standing(r, model.Committed, model.ForcePushed) {
+		for _, review := range approvals {
+			if who := identity(review); who.Is(identity(it)) || who.Is(it.Committer) {
+				return flag(true)
+			}
+			unsure = unsure || !it.Origin.Knows(model.FieldActor) || cmp.Or(identity(review).Login, identity(it).Login) == ""
+		}
+	}
+	if unsure {
+		return nil
+	}
+	return flag(false)
+}
+
+// unresolved counts the threads from before the merge that are unresolved now. GitHub does not say when one was resolved.
+func unresolved(r *model.Record) *int {
+	count := 0
+	for it := range standing(r, model.ReviewComment) {
+		switch {
+		case it.ThreadID != it.ID || it.OccurredAt > r.Pull.MergedAt:
+		case !it.Origin.Knows(model.FieldResolved):
+			return nil
+		case !it.Resolved:
+			count++
+		}
+	}
+	return &count
+}

@@ -1,0 +1,151 @@
+package facts
+
+import (
+	"cmp"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Metrics are the times and counts of one pull request. Responses and reviews are those of
+// people other than the author, before the pull request was last closed.
+type Metrics struct {
+	AuthorIsBot                                              bool
+	ReadyAt, FirstResponseAt, FirstReviewAt, FirstApprovalAt model.Time
+	DraftSeconds, QueueSeconds                               int
+	ReviewRounds, ForcePushes, Commits                       int
+	HumanComments, BotComments                               int
+	ForcePushedAfterApproval                                 bool
+}
+
+// identity names an item's actor, also once that account is deleted, if it was seen before.
+func identity(it *model.Item) model.Account { return cmp.Or(it.Actor, it.FormerActor) }
+
+// byAnother reports whether a person other than the author did something. If both accounts are deleted it cannot
+// be told, except for a verdict, which GitHub does not let authors give on their own work.
+func byAnother(r *model.Record, it *model.Item) bool {
+	actor, author := identity(it), cmp.Or(r.Pull.Author, r.Pull.FormerAuthor)
+	if actor.Login == "" && author.Login == "" {
+		return it.Kind == model.Reviewed && it.Subject != model.ReviewCommented && it.Subject != ""
+	}
+	return !actor.Automated() && !actor.Is(author) && it.Origin.Knows(model.FieldActor)
+}
+
+// dismissal finds the event that dismissed a review, or gives nil.
+func dismissal(r *model.Record, review *model.Item) *model.Item {
+	for it := range standing(r, model.ReviewDismissed) {
+		if it.TargetID == review.ID {
+			return it
+		}
+	}
+	return nil
+}
+
+// submittedState is a review's state before any dismissal.
+func submittedState(r *model.Record, review *model.Item) string {
+	if review.Subject != model.Dismissed {
+		return cmp.Or(review.Subject, "reviewed")
+	}
+	return cmp.Or(cmp.Or(dismissal(r, review), review).Prior, model.Dismissed)
+}
+
+// StateAt is a review's state as it stood at a moment.
+func StateAt(r *model.Record, review *model.Item, at model.Time) string {
+	if d := dismissal(r, review); review.Subject == model.Dismissed && d != nil && d.OccurredAt > at {
+		return submittedState(r, review)
+	}
+	return review.Subject
+}
+
+func earliest(first *model.Time, at model.Time) {
+	if at != "" && (*first == "" || at < *first) {
+		*first = at
+	}
+}
+
+func seconds(from, to model.Time) int {
+	if from == "" || to == "" {
+		return 0
+	}
+	return int(to.Instant()-from.Instant()) / 1000
+}
+
+// Measure derives the metrics.
+func Measure(r *model.Record) Metrics {
+	m := Metrics{AuthorIsBot: cmp.Or(r.Pull.Author, r.Pull.FormerAuthor).Automated(), QueueSeconds: queueSeconds(r)}
+	for _, s := range States(r) {
+		switch s.Name {
+		case Draft:
+			m.DraftSeconds += seconds(s.Start, s.End)
+		case string(model.Open):
+			earliest(&m.ReadyAt, s.Start)
+		}
+	}
+	rounds := rounds{heads: map[string]bool{}}
+	for it := range standing(r, model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed) {
+		switch it.Kind {
+		case model.Committed:
+			m.Commits, rounds.pushed = m.Commits+1, true
+		case model.ForcePushed:
+			m.ForcePushes, rounds.pushed = m.ForcePushes+1, true
+			m.ForcePushedAfterApproval = m.ForcePushedAfterApproval || m.FirstApprovalAt != "" && it.OccurredAt >= m.FirstApprovalAt
+		default:
+			m.count(it)
+			if byAnother(r, it) && (r.Pull.ClosedAt == "" || it.Earliest() <= r.Pull.ClosedAt) {
+				m.respond(r, it, &rounds)
+			}
+		}
+	}
+	m.ReviewRounds = rounds.count
+	return m
+}
+
+func (m *Metrics) count(it *model.Item) {
+	switch {
+	case it.Kind == model.Reviewed && it.Body == "":
+	case identity(it).Automated():
+		m.BotComments++
+	default:
+		m.HumanComments++
+	}
+}
+
+func (m *Metrics) respond(r *model.Record, it *model.Item, rounds *rounds) {
+	if it.Kind == model.ReviewComment && inReview(r, it) {
+		return
+	}
+	earliest(&m.FirstResponseAt, it.OccurredAt)
+	// Before September 2016 there were no reviews, only comments on lines.
+	if it.Kind == model.Reviewed || it.Kind == model.ReviewComment && it.ThreadID == it.ID {
+		earliest(&m.FirstReviewAt, it.OccurredAt)
+		rounds.review(it.SHA)
+	}
+	if it.Kind == model.Reviewed && submittedState(r, it) == model.Approved {
+		earliest(&m.FirstApprovalAt, it.OccurredAt)
+	}
+}
+
+// rounds counts the versions that were reviewed: by their heads, or where a review has none, by the pushes between.
+type rounds struct {
+	heads  map[string]bool
+	pushed bool
+	count  int
+}
+
+func (r *rounds) review(head string) {
+	if head != "" && !r.heads[head] || head == "" && (r.pushed || r.count == 0) {
+		r.count++
+	}
+	r.heads[head], r.pushed = true, false
+}
+
+func queueSeconds(r *model.Record) (total int) {
+	var since model.Time
+	for it := range standing(r, model.AddedToMergeQueue, model.RemovedFromMergeQueue, model.MergedEvent, model.ClosedEvent) {
+		if it.Kind == model.AddedToMergeQueue {
+			since = cmp.Or(since, it.OccurredAt)
+		} else {
+			total, since = total+max(seconds(since, it.OccurredAt), 0), ""
+		}
+	}
+	return total
+}

@@ -1,0 +1,72 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// The outcomes of a review request, other than the state of the review that answered it.
+const (
+	Waiting   = "waiting"
+	Withdrawn = "withdrawn"
+	Lapsed    = "lapsed" // the pull request was merged or closed first
+)
+
+func requests(r *model.Record) (spans []Span) {
+	for request := range standing(r, model.ReviewRequested) {
+		s := begin(Request, request.Subject, request)
+		s.Outcome = Waiting
+		if end, outcome := answer(r, request); end != nil {
+			s.end(end)
+			s.Outcome = outcome
+		} else if p := &r.Pull; p.State != model.Open && p.State != "" {
+			s.End, s.Outcome = max(p.ClosedAt, s.Start), Lapsed
+		} else if p.Origin.Knows(model.FieldReviewers) && !stillAsked(p, request) {
+			s.Outcome, s.Inferred = Withdrawn, true
+		}
+		spans = append(spans, s)
+	}
+	return spans
+}
+
+func stillAsked(p *model.Pull, request *model.Item) bool {
+	return slices.ContainsFunc(p.Reviewers, func(a model.Account) bool { return strings.EqualFold(a.Login, request.Subject) })
+}
+
+// answer finds what first ended a request while the pull request was open. Who is in a team is not known,
+// so anyone's review answers a team that is no longer waited on. A lone reply is a review too, to GitHub.
+func answer(r *model.Record, request *model.Item) (end *model.Item, outcome string) {
+	asked := model.Account{Login: request.Subject, ID: request.TargetID}
+	team := strings.Contains(asked.Login, "/") || asked.Login == "" && !request.Origin.Knows(model.FieldSubject)
+	forTeam := team && (r.Pull.State != model.Open || !stillAsked(&r.Pull, request))
+	for it := range standing(r, model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved) {
+		at := it.Earliest()
+		if at < request.Earliest() || at == request.Earliest() && it.Seq < request.Seq ||
+			r.Pull.ClosedAt != "" && at > r.Pull.ClosedAt || end != nil && at >= end.Earliest() {
+			continue
+		}
+		switch answers := forTeam && byAnother(r, it) || !team && (asked.Is(it.Actor) || asked.Login == "" && it.Actor.Login == ""); {
+		case it.Kind == model.ReviewRequestRemoved:
+			if strings.EqualFold(it.Subject, asked.Login) {
+				end, outcome = it, Withdrawn
+			}
+		case answers && it.Kind == model.Reviewed:
+			end, outcome = it, submittedState(r, it)
+		case answers && !inReview(r, it):
+			end, outcome = it, model.ReviewCommented
+		}
+	}
+	return end, outcome
+}
+
+// inReview reports whether a review comment is part of a timeline's review. It is dated when it was drafted, and was seen only with that review.
+func inReview(r *model.Record, comment *model.Item) bool {
+	for review := range standing(r, model.Reviewed) {
+		if review.ID == comment.ReviewID {
+			return true
+		}
+	}
+	return false
+}

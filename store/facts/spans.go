@@ -1,0 +1,194 @@
+// Package facts derives, from one pull request's record, what is hard to get right in SQL:
+// spans of time, metrics, and what stood at the moment of merging.
+package facts
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Sort says what a span is of.
+type Sort string
+
+// The sorts.
+const (
+	Label     Sort = "label"
+	Milestone Sort = "milestone"
+	State     Sort = "state"
+	Request   Sort = "request"
+)
+
+// Draft is the state of a span in which a pull request was open but not ready.
+const Draft = "draft"
+
+// Span is a stretch of time, from Start up to but not including End.
+type Span struct {
+	Sort               Sort
+	Name               string
+	Start, End         model.Time // End is "" while it lasts
+	StartedBy, EndedBy string
+	Outcome            string // of a review request
+	Inferred           bool   // an event is missing, so one end is an estimate
+}
+
+// Holds reports whether a moment falls in the span.
+func (s Span) Holds(at model.Time) bool { return s.Start <= at && (s.End == "" || at < s.End) }
+
+// Spans gives every span of a pull request.
+func Spans(r *model.Record) []Span {
+	return slices.Concat(States(r), labels(r), milestones(r), requests(r))
+}
+
+// standing yields the items of some kinds that have not vanished.
+func standing(r *model.Record, kinds ...model.Kind) func(func(*model.Item) bool) {
+	return func(yield func(*model.Item) bool) {
+		for i := range r.Items {
+			if it := &r.Items[i]; it.GoneAt == 0 && slices.Contains(kinds, it.Kind) && !yield(it) {
+				return
+			}
+		}
+	}
+}
+
+func begin(sort Sort, name string, it *model.Item) Span {
+	return Span{Sort: sort, Name: name, Start: it.Earliest(), StartedBy: it.Actor.Login, Inferred: it.OccurredAt == ""}
+}
+
+func (s *Span) end(it *model.Item) {
+	s.End, s.EndedBy = max(it.Earliest(), s.Start), it.Actor.Login
+	s.Inferred = s.Inferred || it.OccurredAt == ""
+}
+
+// fromTheStart stands in for an event that is missing.
+func fromTheStart(r *model.Record, sort Sort, name string) Span {
+	return Span{Sort: sort, Name: name, Start: r.Pull.CreatedAt, Inferred: true}
+}
+
+// endUnseen ends a span that is over although no event says so, at the last moment that it may have held.
+func (s *Span) endUnseen(r *model.Record) { s.End, s.Inferred = max(r.Pull.UpdatedAt, s.Start), true }
+
+func labels(r *model.Record) (spans []Span) {
+	open := func(name string) int {
+		return slices.IndexFunc(spans, func(s Span) bool { return s.Name == name && s.End == "" })
+	}
+	var nameless []int // spans whose events have no label id, and so may bear a former name
+	for it := range standing(r, model.Labeled, model.Unlabeled) {
+		switch i := open(it.Subject); {
+		case it.Kind == model.Labeled && i < 0:
+			if spans = append(spans, begin(Label, it.Subject, it)); it.TargetID == 0 {
+				nameless = append(nameless, len(spans)-1)
+			}
+		case it.Kind == model.Unlabeled && i >= 0:
+			spans[i].end(it)
+		}
+	}
+	if !r.Pull.Origin.Knows(model.FieldLabels) {
+		return spans
+	}
+	leftOn := func(i int) bool {
+		return spans[i].End == "" && !slices.ContainsFunc(r.Pull.Labels, func(l model.Label) bool { return l.Name == spans[i].Name })
+	}
+	for _, l := range slices.SortedFunc(slices.Values(r.Pull.Labels), func(a, b model.Label) int { return cmp.Compare(a.Name, b.Name) }) {
+		switch renamed := slices.IndexFunc(nameless, leftOn); {
+		case open(l.Name) >= 0:
+		case renamed >= 0:
+			spans[nameless[renamed]].Name, spans[nameless[renamed]].Inferred = l.Name, true
+		default:
+			spans = append(spans, fromTheStart(r, Label, l.Name))
+		}
+	}
+	// Deleting a label takes it off without an event.
+	for i := range spans {
+		if leftOn(i) {
+			spans[i].endUnseen(r)
+		}
+	}
+	return spans
+}
+
+func milestones(r *model.Record) (spans []Span) {
+	current := func() *Span {
+		if n := len(spans); n > 0 && spans[n-1].End == "" {
+			return &spans[n-1]
+		}
+		return nil
+	}
+	for it := range standing(r, model.Milestoned, model.Demilestoned) {
+		// In a change of milestone, the removal of the old one can come second.
+		if s := current(); s != nil && (it.Kind == model.Milestoned || it.Subject == s.Name || it.Earliest() > s.Start.Add(2*time.Second)) {
+			s.end(it)
+		}
+		if it.Kind == model.Milestoned {
+			spans = append(spans, begin(Milestone, it.Subject, it))
+		}
+	}
+	switch s, now := current(), r.Pull.Milestone; {
+	case !r.Pull.Origin.Knows(model.FieldMilestone):
+	case s != nil && now != "":
+		s.Name = now // events keep the title of their day
+	case s != nil:
+		s.endUnseen(r)
+	case now != "":
+		added := fromTheStart(r, Milestone, now)
+		if len(spans) > 0 {
+			added.Start = spans[len(spans)-1].End
+		}
+		spans = append(spans, added)
+	}
+	return spans
+}
+
+// bornDraft goes by the first change, since opening a draft leaves no event.
+func bornDraft(r *model.Record) bool {
+	for it := range standing(r, model.ReadyForReview, model.ConvertToDraft) {
+		return it.Kind == model.ReadyForReview
+	}
+	return r.Pull.Draft
+}
+
+func stateName(state model.State, draft bool) string {
+	if state == model.Open && draft {
+		return Draft
+	}
+	return string(state)
+}
+
+// States gives the spans in which a pull request was a draft, open, closed or merged. They follow one another with no holes.
+func States(r *model.Record) []Span {
+	p, state, draft := &r.Pull, model.Open, bornDraft(r)
+	spans := []Span{{Sort: State, Name: stateName(state, draft), Start: p.CreatedAt, StartedBy: p.Author.Login, Inferred: p.CreatedAt == ""}}
+	move := func(name string, it *model.Item) {
+		switch last := &spans[len(spans)-1]; {
+		case last.Name == name:
+		// The closed event of a merge can come before the merged one.
+		case name == string(model.Merged) && last.Name == string(model.Closed) && it.Earliest() <= last.Start.Add(time.Minute):
+			last.Name, last.StartedBy = name, it.Actor.Login
+		default:
+			last.end(it)
+			next := begin(State, name, it)
+			next.Start = last.End
+			spans = append(spans, next)
+		}
+	}
+	for it := range standing(r, model.ReadyForReview, model.ConvertToDraft, model.ClosedEvent, model.Reopened, model.MergedEvent) {
+		switch {
+		case it.Kind == model.MergedEvent || state == model.Merged:
+			state = model.Merged
+		case it.Kind == model.ClosedEvent:
+			state = model.Closed
+		case it.Kind == model.Reopened:
+			state = model.Open
+		default:
+			draft = it.Kind == model.ConvertToDraft
+		}
+		move(stateName(state, draft), it)
+	}
+	if now := stateName(p.State, p.Draft); p.State != "" && now != spans[len(spans)-1].Name {
+		move(now, &model.Item{OccurredAt: cmp.Or(p.MergedAt, p.ClosedAt, p.UpdatedAt, spans[len(spans)-1].Start), Actor: p.MergedBy})
+		spans[len(spans)-1].Inferred = true
+	}
+	return spans
+}

@@ -1,0 +1,176 @@
+// Package story arranges a pull request's record for reading: for show, for the Markdown export and for the web pages.
+package story
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/revert"
+)
+
+// Story is a pull request as it stands, or as it stood. Its JSON is the output of show --json.
+type Story struct {
+	model.Ref
+	URL       string     `json:"url"`
+	At        model.Time `json:"at,omitzero"` // the moment that it is told for, if that is not now
+	Title     string     `json:"title"`
+	State     string     `json:"state"` // draft, open, closed, merged, or "" if not known
+	Author    string     `json:"author"`
+	CreatedAt model.Time `json:"created_at"`
+	MergedAt  model.Time `json:"merged_at,omitzero"`
+	MergedBy  string     `json:"merged_by,omitzero"`
+	MergeSHA  string     `json:"merge_sha,omitzero"`
+	GoneAt    model.Time `json:"gone_at,omitzero"`
+	BaseRef   string     `json:"base_ref"`
+	HeadRef   string     `json:"head_ref"`
+	Labels    []string   `json:"labels"`
+	Milestone string     `json:"milestone"`
+	Size      *Size      `json:"size,omitzero"` // only for now
+	Text
+	Timeline []Entry       `json:"timeline"`
+	Reverted bool          `json:"reverted"`
+	Reverts  []revert.Link `json:"reverts"`
+	Gaps     []string      `json:"gaps"`
+
+	Host    string        `json:"-"`
+	States  []facts.Span  `json:"-"`
+	Metrics facts.Metrics `json:"-"`
+	Audit   facts.Audit   `json:"-"`
+	Files   []model.File  `json:"-"`
+	ReadAt  model.Time    `json:"-"`
+}
+
+// Size is the extent of the diff.
+type Size struct {
+	Additions int `json:"additions"`
+	Deletions int `json:"deletions"`
+	Files     int `json:"changed_files"`
+}
+
+// Text is a body with its earlier wordings, the oldest first.
+type Text struct {
+	Body    string    `json:"body"`
+	Earlier []Wording `json:"revisions,omitempty"`
+}
+
+// Wording is an earlier text.
+type Wording struct {
+	Body      string     `json:"body"`
+	WrittenAt model.Time `json:"occurred_at"`
+}
+
+// ErrTooEarly means that the pull request did not exist yet.
+var ErrTooEarly = errors.New("was not opened until")
+
+// endOfTime is the moment for which the present is told.
+const endOfTime = "9999"
+
+type teller struct {
+	*model.Record
+	at model.Time
+}
+
+// Tell arranges a record as it stood at a moment, or as it stands if that is "".
+func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
+	p, t := &r.Pull, teller{r, cmp.Or(at, endOfTime)}
+	if t.at < p.CreatedAt {
+		return nil, fmt.Errorf("%s %w %s", r.Ref(), ErrTooEarly, p.CreatedAt)
+	}
+	s := &Story{
+		Ref: r.Ref(), At: at, Title: r.TitleAt(t.at), Author: t.name(p.Author, p.Origin), CreatedAt: p.CreatedAt, BaseRef: t.base(), HeadRef: p.HeadRef,
+		Text: t.text(model.PullAnchor, p.Body, p.EditedAt), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
+		Host: t.host(), Metrics: facts.Measure(r), ReadAt: r.LastRead(^model.Source(0)).Time(),
+	}
+	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
+	t.addSpans(s)
+	if s.State == string(model.Merged) {
+		s.MergedAt, s.MergedBy, s.MergeSHA, s.Audit = p.MergedAt, p.MergedBy.Login, p.MergeSHA, facts.AuditMerge(r)
+	}
+	if at == "" && p.Origin.Knows(model.FieldSize) {
+		s.Size, s.Files = &Size{p.Size.Additions, p.Size.Deletions, p.Size.Files}, p.Files
+	}
+	s.Reverts = slices.DeleteFunc(chain, func(l revert.Link) bool { return l.At > t.at })
+	s.Reverted = reverted(s.Reverts, s.Ref, at == "", len(chain))
+	for _, gap := range r.Gaps {
+		if !slices.Contains(s.Gaps, gap.Detail) {
+			s.Gaps = append(s.Gaps, gap.Detail)
+		}
+	}
+	return s, nil
+}
+
+// reverted takes the store's word for now. For the past it follows the links that there were, to a bounded depth.
+func reverted(links []revert.Link, ref model.Ref, now bool, depth int) bool {
+	return slices.ContainsFunc(links, func(l revert.Link) bool {
+		if l.Of != ref || now {
+			return l.Of == ref && l.Standing
+		}
+		return l.Landed && !l.Partial && (depth == 0 || !reverted(links, l.By, false, min(depth, 8)-1))
+	})
+}
+
+func (t teller) host() string { return cmp.Or(t.Repo.Host, "github.com") }
+
+// past gives a time if it has come, and otherwise "".
+func (t teller) past(at model.Time) model.Time {
+	if at > t.at {
+		return ""
+	}
+	return at
+}
+
+// name tells a deleted account from one that the source does not show.
+func (t teller) name(account model.Account, origin model.Origin) string {
+	if account.Login == "" && !origin.Knows(model.FieldActor) {
+		return ""
+	}
+	return account.Name()
+}
+
+func (t teller) base() string {
+	for _, it := range t.Items {
+		if it.Kind == model.BaseChanged && it.OccurredAt > t.at && it.Prior != "" {
+			return it.Prior
+		}
+	}
+	return t.Pull.BaseRef
+}
+
+func (t teller) addSpans(s *Story) {
+	for _, span := range facts.Spans(t.Record) {
+		if span.Sort == facts.State && span.Start <= t.at {
+			span.End = t.past(span.End)
+			s.States = append(s.States, span)
+		}
+		switch {
+		case !span.Holds(t.at):
+		case span.Sort == facts.Label:
+			s.Labels = append(s.Labels, span.Name)
+		case span.Sort == facts.Milestone:
+			s.Milestone = span.Name
+		case span.Sort == facts.State && t.Pull.State != "":
+			s.State = span.Name
+		}
+	}
+	slices.Sort(s.Labels)
+}
+
+// text gives the wording that stood at the moment, or the oldest known if that one was never seen.
+func (t teller) text(anchor, body string, editedAt model.Time) Text {
+	var wordings []Wording
+	for _, r := range t.Revisions {
+		if r.Anchor == anchor && !r.TitleOnly {
+			wordings = append(wordings, Wording{r.Body, r.WrittenAt})
+		}
+	}
+	wordings = append(wordings, Wording{body, editedAt})
+	last := len(wordings) - 1
+	for last > 0 && wordings[last].WrittenAt > t.at {
+		last--
+	}
+	return Text{wordings[last].Body, wordings[:last]}
+}

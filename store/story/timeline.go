@@ -1,0 +1,201 @@
+package story
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Entry is one thing that happened.
+type Entry struct {
+	Anchor     string     `json:"anchor"`
+	Kind       model.Kind `json:"kind"`
+	ID         int64      `json:"github_id,omitzero"`
+	OccurredAt model.Time `json:"occurred_at"`
+	Actor      string     `json:"actor"`
+	Subject    string     `json:"subject,omitzero"`
+	Summary    string     `json:"summary"` // what the actor did, in words
+	Text
+	GoneAt     model.Time `json:"gone_at,omitzero"`
+	CompareURL string     `json:"compare_url,omitzero"`
+	Threads    []Thread   `json:"threads,omitempty"`
+
+	Day    string    `json:"-"` // all that a listing gives of the time
+	Source model.Ref `json:"-"` // of a cross-reference
+}
+
+// Thread is a conversation about a line.
+type Thread struct {
+	Path     string  `json:"path"`
+	Line     int     `json:"line,omitzero"`
+	Hunk     string  `json:"diff_hunk"`
+	Resolved bool    `json:"resolved"` // as of the last read: GitHub does not say since when
+	Comments []Entry `json:"comments"`
+}
+
+// When is the time for a reader: to the minute, or the day if no more is known.
+func (e Entry) When() string { return cmp.Or(Minute(e.OccurredAt), e.Day) }
+
+// Minute spells a time as 2026-02-27 18:04.
+func Minute(t model.Time) string { return strings.Replace(string(t[:min(len(t), 16)]), "T", " ", 1) }
+
+// Quiet reports whether GitHub's own page leaves such an entry out.
+func (e Entry) Quiet() bool {
+	return e.Kind == "mentioned" || e.Kind == "subscribed" || e.Kind == "unsubscribed"
+}
+
+// Written reports whether its body is someone's text, as opposed to a commit's message.
+func (e Entry) Written() bool { return e.Kind.Info().Text || e.Kind == model.ReviewDismissed }
+
+// Gone says how it vanished, or gives "".
+func (e Entry) Gone() string {
+	switch {
+	case e.GoneAt == "":
+		return ""
+	case e.Kind == model.Committed:
+		return "force-pushed away"
+	}
+	return "deleted"
+}
+
+func (t teller) timeline() []Entry {
+	var entries []Entry
+	var comments []*model.Item
+	for i := range t.Items {
+		switch it := &t.Items[i]; {
+		case it.Earliest() > t.at:
+		case it.Kind == model.ReviewComment:
+			comments = append(comments, it)
+		// Every merge is a closing too, which would only confuse.
+		case it.Kind != model.ClosedEvent || t.Pull.MergedAt == "" || it.OccurredAt < t.Pull.MergedAt.Add(-closeSlack):
+			entries = append(entries, t.entry(it))
+		}
+	}
+	return t.placeThreads(entries, comments)
+}
+
+const closeSlack = 5 * time.Second
+
+func (t teller) entry(it *model.Item) Entry {
+	e := Entry{
+		Anchor: strings.TrimPrefix(it.Anchor, "~"), Kind: it.Kind, ID: it.ID, OccurredAt: it.OccurredAt, Actor: t.name(it.Actor, it.Origin), Subject: it.Subject,
+		Text: t.text(it.Anchor, it.Body, it.EditedAt), GoneAt: t.past(it.GoneAt.Time()),
+	}
+	if it.OccurredAt == "" {
+		e.Day = strings.Replace(model.DetailOf[model.MentionDetail](it).Date, "T", " ", 1)
+	}
+	switch it.Kind {
+	case model.Reviewed:
+		e.Subject = facts.StateAt(t.Record, it, t.at)
+	case model.Committed:
+		e.Actor = cmp.Or(it.Actor.Login, model.DetailOf[model.CommitDetail](it).Author.Name)
+	case model.CrossReferenced:
+		e.Source, _ = model.ParseRef(it.Subject)
+	case model.ForcePushed, model.BaseForcePushed:
+		if before := cmp.Or(it.Prior, t.headBefore(it)); before != "" && it.Subject != "" {
+			e.CompareURL = fmt.Sprintf("https://%s/%s/compare/%s..%s", t.host(), t.Repo.Name, before, it.Subject)
+		}
+	}
+	e.Summary = summary(it, e.Subject)
+	return e
+}
+
+// headBefore stands in for the hash that REST does not give, with the last head that is known before a push.
+func (t teller) headBefore(push *model.Item) (head string) {
+	for _, it := range t.Items {
+		if it.Kind == push.Kind && it.Seq < push.Seq {
+			head = it.Subject
+		}
+	}
+	return head
+}
+
+var verdicts = map[string]string{model.Approved: "approved", model.ChangesRequested: "requested changes", model.Dismissed: "reviewed (later dismissed)"}
+
+// Short is a hash as people quote it.
+func Short(sha string) string { return sha[:min(len(sha), 7)] }
+
+func summary(it *model.Item, subject string) string {
+	phrase := it.Kind.Info().Phrase
+	var more string
+	switch it.Kind {
+	case model.Reviewed:
+		return cmp.Or(verdicts[subject], phrase)
+	case model.Unknown:
+		return cmp.Or(strings.TrimPrefix(it.Body, it.Actor.Name()+" "), phrase)
+	case model.Committed, model.Referenced:
+		subject = Short(subject)
+		more, _, _ = strings.Cut(cmp.Or(it.Body, model.DetailOf[model.MentionDetail](it).Headline), "\n")
+	case model.MergedEvent, model.CommitCommented:
+		subject = Short(subject)
+	case model.ForcePushed, model.BaseForcePushed:
+		if subject = Short(subject); it.Prior != "" {
+			phrase = strings.Replace(phrase, " to ", " from "+Short(it.Prior)+" to ", 1)
+		}
+	case model.CrossReferenced:
+		more = model.DetailOf[model.ReferenceDetail](it).Title
+	case model.Renamed:
+		subject = fmt.Sprintf("“%s” (was “%s”)", subject, it.Prior)
+	case model.ReviewRequested, model.ReviewRequestRemoved:
+		subject = cmp.Or(subject, "a team or a deleted account")
+	}
+	text := strings.Replace(phrase, "%s", cmp.Or(subject, "(not known)"), 1)
+	if more = strings.TrimSpace(more); more != "" {
+		return text + ": " + more
+	}
+	return text
+}
+
+// placeThreads puts each thread under the review that began it, or else by itself at its time.
+func (t teller) placeThreads(entries []Entry, comments []*model.Item) []Entry {
+	var firsts []*model.Item
+	threads := map[int64]*Thread{}
+	for _, c := range comments {
+		id := cmp.Or(c.ThreadID, c.ID)
+		if threads[id] == nil {
+			threads[id], firsts = &Thread{Path: c.Path, Line: c.Line, Hunk: c.Hunk}, append(firsts, c)
+		}
+		thread := threads[id]
+		thread.Comments = append(thread.Comments, t.entry(c))
+		if c.GoneAt == 0 {
+			thread.Resolved = c.Resolved && t.at == endOfTime
+		}
+	}
+	for _, first := range firsts {
+		thread := *threads[cmp.Or(first.ThreadID, first.ID)]
+		if i := slices.IndexFunc(entries, func(e Entry) bool { return e.Kind == model.Reviewed && e.ID == first.ReviewID }); i >= 0 {
+			entries[i].Threads = append(entries[i].Threads, thread)
+			continue
+		}
+		alone := thread.Comments[0]
+		alone.Anchor, alone.Summary, alone.Text, alone.GoneAt, alone.Threads = "thread-"+alone.Anchor, "commented on the diff", Text{}, "", []Thread{thread}
+		at := len(entries)
+		for at > 0 && alone.OccurredAt != "" && entries[at-1].OccurredAt > alone.OccurredAt {
+			at--
+		}
+		entries = slices.Insert(entries, at, alone)
+	}
+	return entries
+}
+
+// Tail gives the last lines of the hunk, which are those that the thread is about.
+func (t Thread) Tail(lines int) []string {
+	if t.Hunk == "" {
+		return nil
+	}
+	all := strings.Split(strings.ReplaceAll(t.Hunk, "\r", ""), "\n")
+	return all[max(0, len(all)-lines):]
+}
+
+// Place is the file and the line.
+func (t Thread) Place() string {
+	if t.Line == 0 {
+		return cmp.Or(t.Path, "a file")
+	}
+	return fmt.Sprintf("%s:%d", t.Path, t.Line)
+}
