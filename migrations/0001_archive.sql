@@ -137,6 +137,7 @@ CREATE TABLE _items (
     path           TEXT,
     line           INTEGER,
     hunk_id        INTEGER,
+    hunk_length    INTEGER, -- in characters, if only the start of that hunk is meant
     resolved       INTEGER,
     edited_at      TEXT,
     reactions      TEXT,
@@ -151,7 +152,8 @@ CREATE INDEX _reviews ON _items (repo, number, occurred_at, actor, actor_type, s
     WHERE kind = 'reviewed' AND gone_ms IS NULL;
 CREATE INDEX _vanished ON _items (repo, number) WHERE gone_ms IS NOT NULL;
 
--- Every comment of a thread repeats its diff hunk, so each is stored once for a pull request.
+-- Every comment of a thread repeats its diff hunk, and threads in one hunk each have the start of it
+-- up to their own line. So a pull request stores only the longest.
 CREATE TABLE _hunks (
     id   INTEGER PRIMARY KEY,
     hunk TEXT NOT NULL

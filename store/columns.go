@@ -73,7 +73,8 @@ var pullsTable = newTable("_pulls", "id", "id",
 // itemRow is a row of _items.
 type itemRow struct {
 	model.Item
-	repoID, hunkID int64
+	repoID int64
+	hunk   hunkRef
 }
 
 var itemsTable = newTable("_items", "id", "kind = 'review_comment', seq, gone_ms IS NOT NULL, iif(kind = 'review_comment', github_id, occurred_at), id",
@@ -98,7 +99,8 @@ var itemsTable = newTable("_items", "id", "kind = 'review_comment', seq, gone_ms
 		integer("thread_id", func(it *itemRow) *int64 { return &it.ThreadID }),
 		text("path", func(it *itemRow) *string { return &it.Path }),
 		integer("line", func(it *itemRow) *int { return &it.Line }),
-		integer("hunk_id", func(it *itemRow) *int64 { return &it.hunkID }),
+		integer("hunk_id", func(it *itemRow) *int64 { return &it.hunk.id }),
+		integer("hunk_length", func(it *itemRow) *int { return &it.hunk.length }),
 		boolean("resolved", func(it *itemRow) *bool { return &it.Resolved }).
 			keepZero(func(it *itemRow) bool { return it.Kind == model.ReviewComment && it.Origin.Knows(model.FieldResolved) }),
 		jsonText("reactions", func(it *itemRow) *model.Reactions { return &it.Reactions }),

@@ -64,14 +64,9 @@ func (h *held) loadItems(s *session, ref model.Ref) error {
 	h.items, h.hunks = make(map[string]stored[itemRow], len(items)), map[string]int64{}
 	texts := map[int64]string{0: ""}
 	for _, it := range items {
-		hunk, ok := texts[it.row.hunkID]
-		if !ok {
-			if err := s.get(`SELECT hunk FROM _hunks WHERE id = ?`, args{it.row.hunkID}, &hunk); err != nil {
-				return err
-			}
-			texts[it.row.hunkID], h.hunks[hunk] = hunk, it.row.hunkID
+		if it.row.Hunk, err = h.loadHunk(s, it.row.hunk, texts); err != nil {
+			return err
 		}
-		it.row.Hunk = hunk
 		h.items[it.row.Anchor] = it
 		h.record.Items = append(h.record.Items, it.row.Item)
 	}
@@ -115,15 +110,11 @@ func distinct[T any](rows []T, key func(T) string) []T {
 }
 
 func (h *held) putItems(s *session, r *model.Record) error {
-	hunks := map[string]int64{"": 0}
+	hunks, err := h.putHunks(s, r.Items)
+	if err != nil {
+		return err
+	}
 	for _, it := range r.Items {
-		if _, ok := hunks[it.Hunk]; !ok {
-			id, err := h.putHunk(s, it.Hunk)
-			if err != nil {
-				return err
-			}
-			hunks[it.Hunk] = id
-		}
 		if err := h.putItem(s, r.Ref(), &itemRow{it, r.Repo.ID, hunks[it.Hunk]}); err != nil {
 			return err
 		}
@@ -134,20 +125,7 @@ func (h *held) putItems(s *session, r *model.Record) error {
 			return err
 		}
 	}
-	for _, left := range h.hunks {
-		if err := s.exec(`DELETE FROM _hunks WHERE id = ?`, left); err != nil {
-			return err
-		}
-	}
 	return nil
-}
-
-func (h *held) putHunk(s *session, hunk string) (int64, error) {
-	if id, ok := h.hunks[hunk]; ok {
-		delete(h.hunks, hunk)
-		return id, nil
-	}
-	return s.insert(`INSERT INTO _hunks (hunk) VALUES (?)`, hunk)
 }
 
 func (h *held) putItem(s *session, ref model.Ref, row *itemRow) error {

@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -115,4 +116,29 @@ func TestAnAccountCanBeForgottenAfterGitHubHasDeletedIt(t *testing.T) {
 	})
 	storetest.Save(t, path, story.After(1).Snapshot())
 	storetest.Want(t, path, `SELECT actor, body FROM timeline WHERE kind = 'commented'`, "NULL|")
+}
+
+type cancelling struct{ cancel func() }
+
+func (cancelling) Header([]string) error { return nil }
+
+func (c cancelling) Row([]store.Value) error {
+	c.cancel()
+	return nil
+}
+
+func TestAQueryThatIsBusyBetweenTwoRowsCanBeInterrupted(t *testing.T) {
+	archive := storetest.Open(t, archiveOf(t, open(1, "x").Snapshot()))
+	ctx, cancel := context.WithCancel(t.Context())
+	const endless = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i = 1`
+	if err := archive.Query(ctx, endless, nil, cancelling{cancel}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestHunksThatStartAlikeComeBackWhole(t *testing.T) {
+	s := open(1, "x").Review(bob, model.Approved, "").Thread("@@ é", "a", false).Thread("@@ é\n+ü", "b", false).Thread("@@ f", "c", false)
+	path := archiveOf(t, s.Snapshot(), s.After(1).Thread("@@ é\n+ü\n+more", "d", false).Snapshot(), s.After(1).Snapshot())
+	storetest.Want(t, path, `SELECT diff_hunk FROM review_comments ORDER BY body`, "@@ é", "@@ é\n+ü", "@@ f", "@@ é\n+ü\n+more")
+	storetest.Want(t, path, `SELECT count(*) FROM _hunks`, "2")
 }

@@ -96,7 +96,10 @@ func pushedAfter(r *model.Record, approvals []*model.Item) *int {
 	}
 	last := approvals[len(approvals)-1]
 	hashed := last.SHA != "" && r.Pull.HeadSHA != ""
+	headWasThere := last.SHA == r.Pull.HeadSHA
 	for it := range standing(r, model.ForcePushed, model.Committed) {
+		// A review that was begun before a push is of the old head, although it was submitted after it.
+		headWasThere = headWasThere || it.Kind == model.ForcePushed && it.Subject == r.Pull.HeadSHA
 		if it.OccurredAt > last.OccurredAt && it.OccurredAt <= r.Pull.MergedAt && (it.Kind == model.ForcePushed || !hashed) {
 			return flag(true)
 		}
@@ -104,7 +107,7 @@ func pushedAfter(r *model.Record, approvals []*model.Item) *int {
 	if !hashed {
 		return nil
 	}
-	return flag(last.SHA != r.Pull.HeadSHA)
+	return flag(!headWasThere)
 }
 
 func approverCommitted(r *model.Record, approvals []*model.Item) *int {

@@ -1,0 +1,60 @@
+package tabular_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/storetest"
+	"github.com/prarchive/prarchive/store/tabular"
+)
+
+func written(t *testing.T, format tabular.Format, options tabular.Options, values ...store.Value) string {
+	t.Helper()
+	var out strings.Builder
+	w := tabular.New(&out, format, options)
+	storetest.Must(t, w.Header([]string{"a", "a", "detail"}[:len(values)]))
+	storetest.Must(t, w.Row(values))
+	storetest.Must(t, w.Close())
+	return out.String()
+}
+
+func TestFormats(t *testing.T) {
+	for format, want := range map[tabular.Format]string{
+		tabular.Table:    " a  a        detail\n--  -------  --------\n-1  x|\"↵<b>  {\"k\": 1}\n",
+		tabular.CSV:      "a,a,detail\r\n-1,\"x|\"\"\r\n<b>\",\"{\"\"k\"\": 1}\"\r\n",
+		tabular.TSV:      "a\ta\tdetail\n-1\tx|\"\\r\\n<b>\t{\"k\": 1}\n",
+		tabular.JSON:     "[\n" + `{"a":-1,"a_2":"x|\"\r\n<b>","detail":{"k":1}}` + "\n]\n",
+		tabular.JSONL:    `{"a":-1,"a_2":"x|\"\r\n<b>","detail":{"k":1}}` + "\n",
+		tabular.Markdown: "| a | a | detail |\n| --- | --- | --- |\n| -1 | x\\|\"<br>&lt;b&gt; | {\"k\": 1} |\n",
+	} {
+		if got := written(t, format, tabular.Options{}, int64(-1), "x|\"\r\n<b>", `{"k": 1}`); got != want {
+			t.Errorf("%s: got %q, want %q", format, got, want)
+		}
+	}
+}
+
+func TestNoCellRunsAsAFormula(t *testing.T) {
+	for _, format := range []tabular.Format{tabular.CSV, tabular.TSV} {
+		for _, text := range []string{"=1+1", "+1", "-1", "@SUM(A1)", " =1", "＝1"} {
+			if got := written(t, format, tabular.Options{}, text); !strings.Contains(got, "\n'"+text) {
+				t.Errorf("%s: got %q", format, got)
+			}
+			if got := written(t, format, tabular.Options{Raw: true}, text); !strings.Contains(got, "\n"+text) {
+				t.Errorf("%s, raw: got %q", format, got)
+			}
+		}
+	}
+	if got := written(t, tabular.CSV, tabular.Options{}, nil, "", "a;=1"); !strings.HasSuffix(got, "\n,\"\",\"a;=1\"\r\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestControlCharactersNeverReachATerminal(t *testing.T) {
+	const steering = "\x1b\x07\x08\x7f\u009b\u202e"
+	for _, format := range tabular.Formats {
+		if got := written(t, format, tabular.Options{Width: 80}, steering, "a\rb", `{"k":"`+"\u009b"+`"}`); strings.ContainsAny(got, steering) || strings.Contains(got, "a\r") {
+			t.Errorf("%s: got %q", format, got)
+		}
+	}
+}
