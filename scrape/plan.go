@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"path"
 	"slices"
 	"strings"
@@ -103,7 +104,7 @@ func (s *syncer) members(ctx context.Context, t store.Target, held []store.RepoS
 			tasks = append(tasks, task{repo: r.Name, target: t, member: true, listed: r.Repo, held: heldAs(held, r.Repo)})
 		}
 	}
-	if len(tasks) == 0 {
+	if len(tasks) == 0 && t.Shards == 0 {
 		s.Observer.Note(fmt.Sprintf("%s has no repository that the token can see and the filters let through", t.Name))
 	}
 	// One that has left the list was deleted, hidden or transferred. Asking for it by name tells which.
@@ -119,9 +120,21 @@ func (s *syncer) members(ctx context.Context, t store.Target, held []store.RepoS
 
 func excluded(t store.Target, r source.Owned) bool {
 	full := strings.ToLower(r.Name)
-	return t.NoForks && r.Fork || t.NoArchived && r.Archived || slices.ContainsFunc(t.Exclude, func(pattern string) bool {
+	return !InShard(r.Name, t.Shard, t.Shards) || t.NoForks && r.Fork || t.NoArchived && r.Archived || slices.ContainsFunc(t.Exclude, func(pattern string) bool {
 		whole, _ := path.Match(strings.ToLower(pattern), full)
 		short, _ := path.Match(strings.ToLower(pattern), path.Base(full))
 		return whole || short
 	})
+}
+
+// InShard reports whether a repository falls to one of several jobs, counted from 1. It goes by the name alone,
+// so jobs agree without talking. The rule must never change: repositories would move between archives.
+func InShard(repo string, shard, shards int) bool {
+	if shards == 0 {
+		return true
+	}
+	hash := fnv.New64a()
+	hash.Write([]byte(strings.ToLower(repo)))
+	// FNV's low bits follow the last letters, which similar names share.
+	return int(hash.Sum64()>>16%uint64(shards))+1 == shard
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,11 @@ import (
 var (
 	pullTables = []string{"_pulls", "_labels", "_files", "_items", "_revisions", "_pull_gaps", "_due", "_spans"}
 	repoTables = []string{"_repos", "_repo_gaps"}
+)
+
+var (
+	repoName = regexp.MustCompile(`^\w[\w.-]*/\.*[\w-][\w.-]*(~-?\d+)?$`)
+	hostName = regexp.MustCompile(`^[\w.:\[\]-]*$`)
 )
 
 type repoRow struct {
@@ -66,6 +72,10 @@ func (w *Writer) AddRepo(ctx context.Context, seen model.Repo, at model.Instant)
 
 // resolveRepo gives the archive's id and name for a repository that a source showed at some moment.
 func (w *Writer) resolveRepo(s *session, seen model.Repo, at model.Instant, live bool) (model.Repo, error) {
+	// Names end up in paths and addresses, and a file can claim any.
+	if !repoName.MatchString(seen.Name) || !hostName.MatchString(seen.Host) {
+		return seen, fmt.Errorf("%q on %q is no name of a GitHub repository", seen.Name, seen.Host)
+	}
 	if err := checkHost(s, seen); err != nil {
 		return seen, err
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -62,6 +63,10 @@ func (sel Selection) refs(s *session) ([]model.Ref, error) {
 			SELECT repo, number FROM _pulls
 			WHERE (?1 = '' OR coalesce(closed_at, ?1) >= ?1) AND (?2 = '' OR coalesce(created_at, ?2) <= ?2)
 			ORDER BY repo, number`, args{sel.Since, sel.Until}
+	}
+	if len(repos) == 0 && len(pulls) > 0 && params == nil {
+		slices.SortFunc(pulls, func(a, b model.Ref) int { return cmp.Or(cmp.Compare(a.Repo, b.Repo), a.Number-b.Number) })
+		return slices.Compact(pulls), nil
 	}
 	refs, err := all(s, query, params, func(r *model.Ref) args { return args{&r.Repo, &r.Number} })
 	return slices.DeleteFunc(refs, func(r model.Ref) bool {

@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -116,24 +115,6 @@ func TestAnAccountCanBeForgottenAfterGitHubHasDeletedIt(t *testing.T) {
 	})
 	storetest.Save(t, path, story.After(1).Snapshot())
 	storetest.Want(t, path, `SELECT actor, body FROM timeline WHERE kind = 'commented'`, "NULL|")
-}
-
-type cancelling struct{ cancel func() }
-
-func (cancelling) Header([]string) error { return nil }
-
-func (c cancelling) Row([]store.Value) error {
-	c.cancel()
-	return nil
-}
-
-func TestAQueryThatIsBusyBetweenTwoRowsCanBeInterrupted(t *testing.T) {
-	archive := storetest.Open(t, archiveOf(t, open(1, "x").Snapshot()))
-	ctx, cancel := context.WithCancel(t.Context())
-	const endless = `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n WHERE i = 1`
-	if err := archive.Query(ctx, endless, nil, cancelling{cancel}); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
-	}
 }
 
 func TestHunksThatStartAlikeComeBackWhole(t *testing.T) {

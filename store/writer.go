@@ -62,11 +62,12 @@ func (w *Writer) start(ctx context.Context) error {
 }
 
 // Close leaves the archive as one plain file, which opens in a read-only folder too.
-// If this Writer created the file and nothing was archived, the file is removed.
+// If this Writer created the file and its run failed with nothing archived, the file is removed.
 func (w *Writer) Close() error {
 	var used bool
 	err := errors.Join(w.settle(true),
-		w.session.get(`SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)`, nil, &used))
+		w.session.get(`SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)
+			OR EXISTS (SELECT 1 FROM _runs WHERE outcome IN ('done', 'unfinished'))`, nil, &used))
 	// With a reader attached this fails. The file then stays in WAL mode, whole, until the next run.
 	_ = w.session.script(`PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(PASSIVE); PRAGMA journal_mode = DELETE`)
 	return errors.Join(explain(w.path, err), w.release(w.created && err == nil && !used))

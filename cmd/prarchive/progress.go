@@ -14,6 +14,7 @@ const plainEvery = 10 * time.Second
 type meter struct {
 	console
 	unit           string
+	unannounced    bool // a log is not told when a task begins
 	task           string
 	bar            *progressbar.ProgressBar
 	started, wrote time.Time
@@ -24,7 +25,7 @@ func (m *meter) show(task string, done, total int) {
 	if task != m.task {
 		m.finish()
 		m.task, m.started, m.wrote = task, time.Now(), time.Now()
-		if !m.live && total >= 100 {
+		if !m.live && !m.unannounced && total >= 100 {
 			m.say("%s: %s", task, counted(total, m.unit))
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -52,6 +50,7 @@ The token comes from $GH_TOKEN, $GITHUB_TOKEN or ` + "`gh auth token`.",
 	flags.StringSliceVar(&o.narrow.Exclude, "exclude", nil, "leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
 	flags.BoolVar(&o.narrow.NoForks, "no-forks", false, "leave out an owner's forks")
 	flags.BoolVar(&o.narrow.NoArchived, "no-archived", false, "leave out an owner's archived repositories")
+	flags.Var(shard{&o.narrow}, "shard", "take only this job's share of the repositories, such as 2/8")
 	flags.BoolVar(&o.drop, "drop", false, "stop remembering the targets; what is archived stays")
 	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
 	flags.BoolVar(&o.noWait, "no-wait", false, "stop with exit code 3 instead of waiting for a rate limit")
@@ -75,15 +74,6 @@ func (o *syncOptions) run(ctx context.Context, arguments []string) error {
 		return err
 	}
 	return o.writing(ctx, func(archive *store.Writer) error { return o.sync(ctx, archive, given, config) })
-}
-
-// economize suits the runtime to a sync, which does one thing at a time and holds little:
-// a second processor would only spin, and the collector would run many times a second.
-func economize() {
-	runtime.GOMAXPROCS(1)
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(250)
-	}
 }
 
 func userAgent() string {
@@ -113,7 +103,8 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(o.maxTime), scrape.ErrTimeUp)
 		defer cancel()
 	}
-	economize()
+	oneProcessor()
+	collectLess()
 	started := time.Now()
 	report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, Version: programVersion(), Observer: observer})
 	observer.finish()

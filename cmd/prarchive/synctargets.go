@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
 )
@@ -45,6 +47,9 @@ func (o *syncOptions) chooseTargets(ctx context.Context, archive *store.Writer, 
 	}
 	remembered, err := archive.Targets()
 	if err != nil || len(given) == 0 && len(remembered) > 0 {
+		if o.narrow.Shards > 0 && err == nil {
+			return nil, usagef("--shard needs the targets to divide. Once given, this job's share is remembered")
+		}
 		return o.narrowed(remembered), err
 	}
 	if len(given) == 0 {
@@ -60,7 +65,14 @@ func (o *syncOptions) chooseTargets(ctx context.Context, archive *store.Writer, 
 		if err := checkHost(t, web); err != nil {
 			return nil, err
 		}
-		targets = append(targets, store.Target{Name: t.String(), TargetOptions: o.narrow})
+		options := o.narrow
+		if t.Repo != "" {
+			// Only an owner keeps its shard. A named repository that is later renamed must not drop out of this job.
+			options.Shard, options.Shards = 0, 0
+		}
+		if t.Repo == "" || scrape.InShard(t.RepoName(), o.narrow.Shard, o.narrow.Shards) {
+			targets = append(targets, store.Target{Name: t.String(), TargetOptions: options})
+		}
 	}
 	return targets, nil
 }
@@ -123,4 +135,17 @@ func (o *syncOptions) dropTargets(ctx context.Context, given []target.Target) er
 		}
 		return nil
 	})
+}
+
+// shard is the flag that takes one of several shares.
+type shard struct{ *store.TargetOptions }
+
+func (s shard) Type() string   { return "I/N" }
+func (s shard) String() string { return "" }
+
+func (s shard) Set(text string) error {
+	if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.Shard, &s.Shards); err != nil || s.Shard < 1 || s.Shard > s.Shards {
+		return errors.New("write which of how many, counting from 1, such as 2/8")
+	}
+	return nil
 }

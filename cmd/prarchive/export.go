@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/export"
+)
+
+type exportOptions struct {
+	*app
+	job export.Job
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	o := &exportOptions{app: a, job: export.Job{Format: export.CSV}}
+	command := &cobra.Command{
+		Use:   "export [TARGET...] --out DIR",
+		Short: "Write the views as files, or each pull request as Markdown",
+		Long: `Write one consistent moment of the archive to a folder, with a manifest of row counts, checksums and gaps.
+
+Targets (owner, owner/repo, owner/repo#N) and dates choose pull requests, and each comes with all its rows.
+The dates keep those that were open at some moment between them.`,
+		Example: `  prarchive export --format parquet --partition --out data
+  prarchive export owner/repo --view prs,merges --since 2026-01-01 --until 2026-03-31 --out q1
+  prarchive export owner/repo#12 owner/repo#40 --format markdown --out evidence`,
+		RunE: a.action(o.run),
+	}
+	choiceFlag(command, &o.job.Format, "format", export.Formats, "the kind of files")
+	flags := command.Flags()
+	flags.StringVar(&o.job.Dir, "out", "", "the folder `DIR` to write to")
+	flags.StringSliceVar(&o.job.Views, "view", nil, "export only these `VIEWS` (default all)")
+	flags.Var(moment{time: &o.job.Since}, "since", "from this date on, or from as long ago as 30d")
+	flags.Var(moment{time: &o.job.Until, end: true}, "until", "up to this date, the whole day included")
+	flags.BoolVar(&o.job.Partition, "partition", false, "write one Hive-style folder for each repository")
+	flags.BoolVar(&o.job.Raw, "raw", false, "in CSV, do not guard texts that a spreadsheet would run as formulas")
+	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(store.Views(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return command
+}
+
+func (o *exportOptions) prepare(arguments []string) error {
+	job := &o.job
+	switch {
+	case job.Dir == "":
+		return usagef("name the folder to write to with --out")
+	case job.Format == export.Markdown && (job.Partition || len(job.Views) > 0):
+		return usagef("Markdown is one file for each pull request, so --view and --partition do not apply")
+	}
+	for _, view := range job.Views {
+		if !slices.Contains(store.Views(), view) {
+			return usagef("there is no view %q. Did you mean %s?", view, store.Nearest(view, store.Views()))
+		}
+	}
+	targets, err := parseTargets(arguments)
+	for _, t := range targets {
+		switch {
+		case t.Number != 0:
+			job.Pulls = append(job.Pulls, t.Ref())
+		case t.Repo != "":
+			job.Repos = append(job.Repos, t.RepoName())
+		default:
+			job.Owners = append(job.Owners, t.Owner)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return checkPeriod(job.Since, job.Until)
+}
+
+func (o *exportOptions) run(ctx context.Context, arguments []string) error {
+	if err := o.prepare(arguments); err != nil {
+		return err
+	}
+	// Rows are dropped as fast as they are read, and at the default the collector would never rest.
+	collectLess()
+	return o.reading(ctx, func(archive *store.Archive) error {
+		progress := &meter{console: o.console, unit: "pull request", unannounced: true}
+		o.job.Progress = progress.show
+		manifest, err := o.job.Run(ctx, archive)
+		if progress.finish(); err != nil {
+			return err
+		}
+		o.say("Wrote %s of %s to %s.", counted(len(manifest.Files), "file"), counted(manifest.Pulls, "pull request"), o.job.Dir)
+		if len(manifest.Gaps) > 0 {
+			o.say("The data has gaps, which %s lists.", export.ManifestName)
+		}
+		if manifest.Leftovers > 0 {
+			o.say("Not replaced, and not in the manifest: %s of an earlier export.", counted(manifest.Leftovers, "file"))
+		}
+		return nil
+	})
+}

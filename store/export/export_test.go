@@ -1,0 +1,148 @@
+package export_test
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/csv"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/prarchive/prarchive/scrape/demo"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/export"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/storetest"
+)
+
+// archive is the demo, and a second repository with hostile text and a gap.
+func archive(t *testing.T) string {
+	t.Helper()
+	who := model.Account{Login: "x", ID: 1, Type: model.User}
+	hostile := demo.Open(3, who, "2025-01-01T00:00:00Z", "=1+1 <b>", "```\n# forged heading\n<script>\x1b[2J").Merge(who).Snapshot()
+	hostile.Repo, hostile.Gaps = model.Repo{ID: 5, Name: "other/one"}, []model.Gap{{Reason: model.GapCapped, Detail: "too long"}}
+	path := filepath.Join(t.TempDir(), "a.db")
+	storetest.Save(t, path, append(demo.Snapshots(), hostile)...)
+	return path
+}
+
+func run(t *testing.T, path string, job export.Job) (manifest *export.Manifest, read func(name string) string) {
+	t.Helper()
+	a := storetest.Open(t, path)
+	defer a.Close()
+	job.Dir = t.TempDir()
+	manifest, err := job.Run(t.Context(), a)
+	storetest.Must(t, err)
+	return manifest, func(name string) string {
+		text, err := os.ReadFile(filepath.Join(job.Dir, name))
+		storetest.Must(t, err)
+		return string(text)
+	}
+}
+
+func TestEveryFormatIsWholeRepeatableAndAsItsManifestSays(t *testing.T) {
+	path := archive(t)
+	for _, format := range export.Formats {
+		manifest, read := run(t, path, export.Job{Format: format})
+		if _, again := run(t, path, export.Job{Format: format}); read(export.ManifestName) != again(export.ManifestName) {
+			t.Errorf("%s: two exports differ", format)
+		}
+		if got := fmt.Sprint(manifest.Pulls, manifest.Gaps); got != "26 [{other/one capped too long [3]}]" {
+			t.Errorf("%s: %s", format, got)
+		}
+		for _, file := range manifest.Files {
+			content := read(file.Path)
+			if fmt.Sprintf("%x", sha256.Sum256([]byte(content))) != file.SHA256 || int64(len(content)) != file.Bytes {
+				t.Errorf("%s is not as the manifest says", file.Path)
+			}
+			if file.View != "" {
+				storetest.Want(t, path, "SELECT count(*) FROM "+file.View, fmt.Sprint(rowsIn(t, format, content)))
+				storetest.Want(t, path, "SELECT count(*) FROM "+file.View, fmt.Sprint(file.Rows))
+			}
+		}
+	}
+}
+
+func openParquet(t *testing.T, content string) *parquet.File {
+	t.Helper()
+	file, err := parquet.OpenFile(strings.NewReader(content), int64(len(content)))
+	storetest.Must(t, err)
+	return file
+}
+
+func rowsIn(t *testing.T, format export.Format, content string) int {
+	t.Helper()
+	switch format {
+	case export.Parquet:
+		return int(openParquet(t, content).NumRows())
+	case export.CSV:
+		records, err := csv.NewReader(strings.NewReader(content)).ReadAll()
+		storetest.Must(t, err)
+		return len(records) - 1
+	default:
+		return strings.Count(content, "\n")
+	}
+}
+
+func TestPartitionedParquetHasRealTypes(t *testing.T) {
+	_, read := run(t, archive(t), export.Job{Format: export.Parquet, Views: []string{"prs"}, Partition: true})
+	file := openParquet(t, read("prs/repo=other%2Fone/prs.parquet"))
+	schema := file.Schema().String()
+	for _, want := range []string{"row {\n\toptional int64 number", "boolean draft", "int64 created_at (TIMESTAMP(isAdjustedToUTC=true,unit=MICROS))"} {
+		if !strings.Contains(schema, want) || file.NumRows() != 1 {
+			t.Errorf("no %q in %s", want, schema)
+		}
+	}
+}
+
+func TestSelections(t *testing.T) {
+	path := archive(t)
+	for want, selection := range map[string]store.Selection{
+		"3":     {Owners: []string{"OTHER"}},
+		"2 4 3": {Repos: []string{"other/one"}, Pulls: []model.Ref{{Repo: "demo/lantern", Number: 4}, {Repo: "demo/lantern", Number: 2}}},
+		"1 2":   {Since: "2026-01-08T10:00:00Z", Until: "2026-01-12T23:59:59Z"},
+	} {
+		_, read := run(t, path, export.Job{Format: export.CSV, Views: []string{"merges"}, Selection: selection})
+		var numbers []string
+		for _, line := range strings.Split(strings.TrimSpace(read("merges.csv")), "\n")[1:] {
+			numbers = append(numbers, strings.Split(line, ",")[1])
+		}
+		if got := strings.Join(numbers, " "); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestMarkdownKeepsTextsAsTexts(t *testing.T) {
+	_, read := run(t, archive(t), export.Job{Format: export.Markdown})
+	for name, wants := range map[string][]string{
+		"other/one/3.md":    {"# =1+1 &lt;b&gt; (", "``````text\n```\n# forged heading\n<script>␛[2J\n``````", "| Merged by its author | yes |", "- too long"},
+		"demo/lantern/1.md": {"| Approvals by other people | 1 (demo-reviewer) |", "commented *(deleted)*", "Earlier wording", "### Thread on src/index.go:42 (resolved)", "#2 reverted #1"},
+	} {
+		for _, want := range wants {
+			if !strings.Contains(read(name), want) {
+				t.Errorf("no %q in\n%s", want, read(name))
+			}
+		}
+	}
+}
+
+func TestAnInterruptedExportLeavesNoHalfFileAndNoManifest(t *testing.T) {
+	a := storetest.Open(t, archive(t))
+	defer a.Close()
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	job := export.Job{Format: export.Parquet, Dir: t.TempDir(), Views: []string{"commits", "timeline"}, Progress: func(view string, _, _ int) {
+		if view == "timeline" {
+			cancel()
+		}
+	}}
+	_, err := job.Run(ctx, a)
+	if left, _ := os.ReadDir(job.Dir); err == nil || len(left) != 1 || left[0].Name() != "commits.parquet" {
+		t.Errorf("left %v, with %v", left, err)
+	}
+}

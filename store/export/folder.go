@@ -1,0 +1,92 @@
+package export
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// folder writes files so that none is ever seen half done.
+type folder struct {
+	dir     string
+	files   []File
+	earlier Manifest
+	changed bool
+}
+
+func newFolder(dir string) *folder {
+	f := &folder{dir: dir}
+	if text, err := os.ReadFile(filepath.Join(dir, ManifestName)); err == nil {
+		_ = json.Unmarshal(text, &f.earlier) // only to tell what is left over
+	}
+	return f
+}
+
+func (f *folder) write(file File, fill func(io.Writer) (rows int, err error)) error {
+	target := filepath.Join(f.dir, filepath.FromSlash(file.Path))
+	if !filepath.IsLocal(filepath.FromSlash(file.Path)) {
+		return fmt.Errorf("%q cannot be a file's name", file.Path)
+	}
+	// With its dot, Spark and the shell's * pass over it.
+	partial := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".partial")
+	err := os.MkdirAll(filepath.Dir(target), 0o777)
+	if err == nil {
+		defer os.Remove(partial)
+		err = fillFile(partial, &file, fill)
+	}
+	// From the first change on, the earlier manifest would be untrue.
+	if err == nil && !f.changed {
+		f.changed = true
+		_ = os.Remove(filepath.Join(f.dir, ManifestName))
+	}
+	if err == nil {
+		err = os.Rename(partial, target)
+	}
+	if fault, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("cannot write %s: %w. Check --out, its permissions and the free space", target, fault.Err)
+	}
+	f.files = append(f.files, file)
+	return err
+}
+
+func fillFile(path string, file *File, fill func(io.Writer) (int, error)) error {
+	out, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	sum := sha256.New()
+	buffered := bufio.NewWriter(io.MultiWriter(out, sum))
+	file.Rows, err = fill(buffered)
+	err = cmp.Or(err, buffered.Flush())
+	file.Bytes, _ = out.Seek(0, io.SeekCurrent)
+	file.SHA256 = fmt.Sprintf("%x", sum.Sum(nil))
+	return cmp.Or(err, out.Close())
+}
+
+func (f *folder) finish(m *Manifest) error {
+	m.Files = f.files
+	written := map[string]bool{}
+	for _, file := range f.files {
+		written[file.Path] = true
+	}
+	for _, file := range f.earlier.Files {
+		if _, err := os.Stat(filepath.Join(f.dir, file.Path)); err == nil && !written[file.Path] {
+			m.Leftovers++
+		}
+	}
+	return f.write(File{Path: ManifestName}, func(to io.Writer) (int, error) {
+		if err := json.MarshalWrite(to, m, jsontext.WithIndent("  ")); err != nil {
+			return 0, err
+		}
+		return io.WriteString(to, "\n")
+	})
+}

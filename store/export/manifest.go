@@ -1,0 +1,71 @@
+package export
+
+import (
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/tabular"
+)
+
+// ManifestName is the manifest's file.
+const ManifestName = "manifest.json"
+
+// Manifest describes an export. It has no time of its own, so that equal exports have equal manifests.
+type Manifest struct {
+	SchemaVersion int        `json:"schema_version"`
+	Format        Format     `json:"format"`
+	Host          string     `json:"host"`
+	Repos         []string   `json:"repos"`
+	Since         model.Time `json:"since,omitzero"`
+	Until         model.Time `json:"until,omitzero"`
+	Pulls         int        `json:"pull_requests"`
+	FormulaGuard  bool       `json:"formula_guard"`
+	Files         []File     `json:"files"`
+	Gaps          []Gap      `json:"gaps"`
+
+	// Leftovers counts the files of an earlier export to the same folder that this one did not replace.
+	Leftovers int `json:"-"`
+}
+
+// File is one file of an export.
+type File struct {
+	Path   string `json:"path"`
+	View   string `json:"view,omitzero"`
+	Rows   int    `json:"rows"` // of a Markdown file, its timeline entries
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+// Gap is one way in which the exported data falls short, with the pull requests that it holds for.
+// With no numbers it holds for the repository.
+type Gap struct {
+	Repo    string  `json:"repo"`
+	Reason  string  `json:"reason"`
+	Detail  string  `json:"detail"`
+	Numbers []int64 `json:"numbers"`
+}
+
+func (e *exporter) manifest() (*Manifest, error) {
+	x := e.extract
+	m := &Manifest{
+		SchemaVersion: store.FormatVersion(), Format: e.Format, Host: x.Host, Repos: x.Repos,
+		Since: e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
+	}
+	for _, repo := range x.Repos {
+		places := map[[2]store.Value]int{}
+		err := x.Rows("gaps", repo, func(row []store.Value) error {
+			kind := [2]store.Value{row[2], row[3]}
+			if _, ok := places[kind]; !ok {
+				places[kind], m.Gaps = len(m.Gaps), append(m.Gaps, Gap{Repo: repo, Reason: tabular.Text(row[2]), Detail: tabular.Text(row[3])})
+			}
+			gap := &m.Gaps[places[kind]]
+			if number, ok := row[1].(int64); ok && (len(gap.Numbers) == 0 || gap.Numbers[len(gap.Numbers)-1] != number) {
+				gap.Numbers = append(gap.Numbers, number)
+			}
+			return nil
+		}, func(int) {})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
+}

@@ -1,0 +1,164 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/prarchive/prarchive/store/story"
+)
+
+// Extract is one consistent moment of some pull requests, to be read in bulk.
+type Extract struct {
+	ctx   context.Context
+	s     *session
+	sel   Selection
+	Host  string
+	Repos []string // in order
+	Pulls int
+	runs  map[string][]run
+	whole map[string]bool
+}
+
+// run is the numbers from first to last, in which every archived pull request is selected.
+type run struct{ first, last, pulls int }
+
+// longestRun bounds what SQLite has to sort at once.
+const longestRun = 256
+
+// Extract hands work the selected pull requests. The Extract is valid until work returns.
+func (a *Archive) Extract(ctx context.Context, sel Selection, work func(*Extract) error) error {
+	_, err := read(ctx, a, func(s *session) (_ struct{}, err error) {
+		x := &Extract{ctx: ctx, s: s, sel: sel, runs: map[string][]run{}, whole: map[string]bool{}}
+		if x.Host, err = s.setting("host"); err == nil {
+			err = x.plan()
+		}
+		if err == nil {
+			err = work(x)
+		}
+		return struct{}{}, err
+	})
+	return err
+}
+
+func (x *Extract) plan() error {
+	refs, err := x.sel.refs(x.s)
+	if err != nil {
+		return err
+	}
+	whole, _, err := x.sel.resolve(x.s)
+	if err != nil {
+		return err
+	}
+	names, err := all(x.s, `SELECT repo FROM _repos ORDER BY repo`, nil, single[string])
+	dated := x.sel.Since != "" || x.sel.Until != ""
+	for _, name := range names {
+		x.whole[name] = !x.sel.named() || slices.Contains(whole, name)
+	}
+	for _, ref := range refs {
+		runs := x.runs[ref.Repo]
+		if n := len(runs) - 1; n >= 0 && runs[n].pulls < longestRun && (x.whole[ref.Repo] && !dated || runs[n].last+1 == ref.Number) {
+			runs[n].last, runs[n].pulls = ref.Number, runs[n].pulls+1
+		} else {
+			x.runs[ref.Repo] = append(runs, run{ref.Number, ref.Number, 1})
+		}
+	}
+	for _, name := range names {
+		if x.whole[name] && !dated {
+			x.runs[name] = closeHoles(x.runs[name])
+		}
+		if x.whole[name] || len(x.runs[name]) > 0 {
+			x.Repos = append(x.Repos, name)
+		}
+	}
+	x.Pulls = len(refs)
+	return err
+}
+
+// closeHoles makes runs cover every number, for gaps and reverts name pull requests that are not archived.
+func closeHoles(runs []run) []run {
+	runs = append(runs, run{last: 1 << 31})
+	for i, next := 0, 0; i < len(runs); i++ {
+		runs[i].first, next = next, runs[i].last+1
+	}
+	return runs
+}
+
+// Columns lists a view's columns.
+func (x *Extract) Columns(view string) ([]string, error) {
+	return all(x.s, `SELECT name FROM pragma_table_info(?)`, args{view}, single[string])
+}
+
+// Rows streams a view's rows of one repository, in a fixed order. For a view that has no repo, that is "".
+// Row may not keep its slice. Progress is told how many more pull requests are done.
+func (x *Extract) Rows(view, repo string, row func([]Value) error, progress func(pulls int)) error {
+	if !slices.Contains(Views(), view) {
+		return fmt.Errorf("there is no view %q", view)
+	}
+	columns, err := x.Columns(view)
+	switch {
+	case err != nil:
+		return err
+	case repo == "":
+		return x.scan(`SELECT * FROM `+view, row, args{})
+	case !slices.Contains(columns, "number"):
+		return x.scan(`SELECT * FROM `+view+` WHERE repo = ?`, row, args{repo})
+	}
+	// A gap of the whole repository bears on each of its pull requests.
+	if view == "gaps" {
+		err = x.scan(`SELECT * FROM gaps WHERE repo = ? AND number IS NULL`, row, args{repo})
+	} else if view == "reverts" && x.whole[repo] {
+		err = x.scan(`SELECT * FROM reverts WHERE repo = ? AND number IS NULL AND coalesce(occurred_at, '') BETWEEN ? AND ?`, row,
+			args{repo, string(x.sel.Since), string(cmp.Or(x.sel.Until, "9999"))})
+	}
+	for _, r := range x.runs[repo] {
+		if err != nil {
+			break
+		}
+		err = x.scan(`SELECT * FROM `+view+` WHERE repo = ? AND number BETWEEN ? AND ? ORDER BY number`, row, args{repo, int64(r.first), int64(r.last)})
+		progress(r.pulls)
+	}
+	return err
+}
+
+// scan goes to the driver itself, since database/sql's checks on every value would take a third of an export's time.
+func (x *Extract) scan(query string, row func([]Value) error, params args) error {
+	named := make([]driver.NamedValue, len(params))
+	for i, p := range params {
+		named[i] = driver.NamedValue{Ordinal: i + 1, Value: p}
+	}
+	return x.s.conn.Raw(func(conn any) error {
+		rows, err := conn.(driver.QueryerContext).QueryContext(x.s.ctx, query, named)
+		if err != nil {
+			return err
+		}
+		cells, values := make([]driver.Value, len(rows.Columns())), make([]Value, len(rows.Columns()))
+		for err = rows.Next(cells); err == nil; err = rows.Next(cells) {
+			for i, cell := range cells {
+				values[i] = cell
+			}
+			if err = row(values); err != nil {
+				break
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			err = context.Cause(x.ctx)
+		}
+		return errors.Join(err, rows.Close())
+	})
+}
+
+// Stories tells each selected pull request.
+func (x *Extract) Stories(progress func(done, total int), visit func(*story.Story) error) error {
+	return eachHeld(x.ctx, x.s, x.sel, progress, func(h held) error {
+		told, err := tell(x.s, h.record, "")
+		if err != nil {
+			return err
+		}
+		return visit(told)
+	})
+}
