@@ -93,6 +93,9 @@ CREATE TABLE _pulls (
     UNIQUE (repo, number)
 );
 
+-- Filtering a large repository's list reads this instead of the wide rows.
+CREATE INDEX _pulls_listed ON _pulls (repo, number, state, draft, author, milestone, created_at, force_pushed_after_approval);
+
 CREATE TABLE _labels (
     repo     TEXT NOT NULL COLLATE NOCASE,
     number   INTEGER NOT NULL,

@@ -1,0 +1,167 @@
+package web
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// series is values over time.
+type series struct {
+	name   string
+	points []point
+}
+
+type point struct {
+	label string // a month or a day
+	value float64
+}
+
+// scale is how a plot shows its values.
+type scale int
+
+const (
+	counts scale = iota // lines, from zero
+	events              // stems, from zero: for what is rare
+	hours               // lines on a logarithmic axis, since waits run from minutes to years
+)
+
+// Plot is drawn by plot.html. Places are percentages, so it fits any width and its text keeps its size.
+type Plot struct {
+	Title  string
+	Lines  []plotLine
+	Stems  bool
+	Across []tick
+	Up     []tick
+}
+
+type plotLine struct {
+	Name, Path string
+	Dots       []dot
+}
+
+type dot struct {
+	X, Y float64
+	Tip  string
+}
+
+type tick struct {
+	At    float64
+	Label string
+	Minor bool // left out where there is little room
+}
+
+func dayOf(label string) time.Time {
+	first, _, _ := model.ParsePeriod(label)
+	return first.Std()
+}
+
+// newPlot gives nil if there is nothing to show.
+func newPlot(title string, how scale, all ...series) *Plot {
+	var days []time.Time
+	top := 0.0
+	for _, s := range all {
+		for _, p := range s.points {
+			days, top = append(days, dayOf(p.label)), max(top, p.value)
+		}
+	}
+	if len(days) == 0 {
+		return nil
+	}
+	first, last := slices.MinFunc(days, time.Time.Compare), slices.MaxFunc(days, time.Time.Compare)
+	x := func(day time.Time) float64 {
+		if !last.After(first) {
+			return 50
+		}
+		return round(2 + 96*float64(day.Sub(first))/float64(last.Sub(first)))
+	}
+	plot := &Plot{Title: title, Stems: how == events, Across: calendar(first, last, x)}
+	y := plot.addAxis(how, top)
+	for _, s := range all {
+		line := plotLine{Name: s.name}
+		for _, p := range s.points {
+			d := dot{x(dayOf(p.label)), y(p.value), fmt.Sprintf("%s, %s: %s", p.label, s.name, spell(how, p.value))}
+			if line.Path += fmt.Sprintf("%g,%g ", d.X, d.Y); how != events || p.value > 0 {
+				line.Dots = append(line.Dots, d)
+			}
+		}
+		plot.Lines = append(plot.Lines, line)
+	}
+	return plot
+}
+
+func round(v float64) float64 { return math.Round(v*100) / 100 }
+
+func spell(how scale, value float64) string {
+	if how == hours {
+		return model.Roughly(time.Duration(value * float64(time.Hour)))
+	}
+	return english.Sprint(math.Round(value*10) / 10)
+}
+
+var hourMarks = []struct {
+	hours float64
+	label string
+}{{1.0 / 6, "≤10 min"}, {1, "1 hour"}, {24, "1 day"}, {24 * 7, "1 week"}, {24 * 30, "1 month"}, {24 * 365, "1 year"}, {24 * 3650, "10 years"}}
+
+// addAxis adds the marks up the side, and gives the place of a value.
+func (p *Plot) addAxis(how scale, top float64) func(float64) float64 {
+	if how == hours {
+		n := 2
+		for n < len(hourMarks) && hourMarks[n-1].hours < top {
+			n++
+		}
+		low, high := math.Log(hourMarks[0].hours), math.Log(max(hourMarks[n-1].hours, top))
+		y := func(v float64) float64 { return round(100 - 100*(math.Log(max(v, hourMarks[0].hours))-low)/(high-low)) }
+		for _, mark := range hourMarks[:n] {
+			p.Up = append(p.Up, tick{At: y(mark.hours), Label: mark.label})
+		}
+		return y
+	}
+	step := 1.0
+	for i := 0; step*4 < top; i++ {
+		step *= []float64{2, 2.5, 2}[i%3]
+	}
+	top = max(math.Ceil(top/step), 1) * step
+	y := func(v float64) float64 { return round(100 - 100*v/top) }
+	for v := 0.0; v <= top; v += step {
+		p.Up = append(p.Up, tick{At: y(v), Label: spell(how, v)})
+	}
+	return y
+}
+
+// calendar marks round months or years, about six of them.
+func calendar(first, last time.Time, x func(time.Time) float64) (ticks []tick) {
+	months := (last.Year()-first.Year())*12 + int(last.Month()-first.Month())
+	steps := []int{1, 2, 3, 6, 12, 24, 60, 1200}
+	step := steps[max(0, slices.IndexFunc(steps, func(s int) bool { return months/s <= 7 }))]
+	for m := 0; m <= months; m++ {
+		day, layout := time.Date(first.Year(), first.Month()+time.Month(m), 1, 0, 0, 0, 0, time.UTC), "Jan 2006"
+		if step >= 12 {
+			layout = "2006"
+		}
+		if (day.Year()*12+int(day.Month())-1)%step == 0 && !day.Before(first) {
+			ticks = append(ticks, tick{x(day), day.Format(layout), step < 12 && len(ticks)%2 == 1})
+		}
+	}
+	return ticks
+}
+
+// filled adds a zero for each month that a series of counts leaves out, between its first and its last.
+func filled(s series) series {
+	var points []point
+	for _, p := range s.points {
+		for len(points) > 0 {
+			next := dayOf(points[len(points)-1].label).AddDate(0, 1, 0)
+			if !next.Before(dayOf(p.label)) {
+				break
+			}
+			points = append(points, point{label: next.Format("2006-01")})
+		}
+		points = append(points, p)
+	}
+	return series{s.name, points}
+}

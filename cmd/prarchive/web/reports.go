@@ -1,0 +1,185 @@
+package web
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/report"
+	"github.com/prarchive/prarchive/store/tabular"
+)
+
+func (s *server) reports(v *visit) error {
+	return render(v, http.StatusOK, "reports", "Reports", report.All())
+}
+
+// shownRows keeps a page light. The CSV has them all.
+const shownRows = 1000
+
+type reportPage struct {
+	report.Report
+	Form     url.Values
+	Download string
+	Plot     *Plot
+	Columns  []cell
+	Rows     [][]cell
+	Total    int
+	SQLText  string
+}
+
+type cell struct {
+	Text, Link string
+	Numeric    bool
+	Long       bool
+	Bar        float64 // a percentage of the column's largest, where it has bars
+}
+
+// result collects a report's rows.
+type result struct {
+	columns []string
+	rows    [][]store.Value
+}
+
+func (r *result) Header(columns []string) error {
+	r.columns = columns
+	return nil
+}
+
+func (r *result) Row(values []store.Value) error {
+	r.rows = append(r.rows, slices.Clone(values))
+	return nil
+}
+
+func (s *server) report(v *visit) (err error) {
+	chosen, ok := report.Find(v.PathValue("name"))
+	if !ok {
+		return errNoPage
+	}
+	filter := report.Filter{Repo: v.repo.Name}
+	if filter.Since, filter.Until, err = v.period(); err != nil {
+		return err
+	}
+	if v.FormValue("format") == "csv" {
+		return s.download(v, chosen, filter)
+	}
+	var found result
+	if err := s.archive.Query(v.Context(), chosen.SQL(filter), nil, &found); err != nil {
+		return err
+	}
+	page := reportPage{Report: chosen, Form: v.URL.Query(), Plot: found.plot(chosen.Name), Total: len(found.rows), SQLText: chosen.SQL(filter)}
+	download := maps.Clone(page.Form)
+	download.Set("format", "csv")
+	page.Download = "?" + download.Encode()
+	page.Columns, page.Rows = found.table(v.repo.Name, barColumns[chosen.Name])
+	return render(v, http.StatusOK, "report", chosen.Question, page)
+}
+
+func (s *server) download(v *visit, chosen report.Report, filter report.Filter) error {
+	var file bytes.Buffer
+	out := tabular.New(&file, tabular.CSV, tabular.Options{})
+	if err := s.archive.Query(v.Context(), chosen.SQL(filter), nil, out); err != nil {
+		return err
+	}
+	if err := out.Close(); err != nil {
+		return err
+	}
+	v.out.Header().Set("Content-Type", "text/csv; charset=utf-8")
+	v.out.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s-%s.csv"`, strings.ReplaceAll(v.repo.Name, "/", "-"), chosen.Name))
+	_, _ = file.WriteTo(v.out) // a visitor who has left needs no error page
+	return nil
+}
+
+func numeric(value store.Value) (float64, bool) {
+	if n, ok := value.(int64); ok {
+		return float64(n), true
+	}
+	f, ok := value.(float64)
+	return f, ok
+}
+
+// barColumns names, for reports that compare things, the column that is also drawn as bars.
+var barColumns = map[string]string{"review-load": "pull_requests", "size-and-wait": "median_hours_to_merge", "time-under-label": "total_days", "waiting-on": "waiting"}
+
+func (r *result) table(repo, barred string) (columns []cell, rows [][]cell) {
+	shown := r.rows[:min(len(r.rows), shownRows)]
+	rows = make([][]cell, len(shown))
+	for i, name := range r.columns {
+		if name == "repo" {
+			continue
+		}
+		head, top := cell{Text: name}, 0.0
+		for _, row := range shown {
+			value, ok := numeric(row[i])
+			head.Numeric, top = head.Numeric || ok, max(top, value)
+		}
+		columns = append(columns, head)
+		for j, row := range shown {
+			c := cell{Text: tabular.Text(row[i]), Numeric: head.Numeric, Long: name == "title" || name == "text" || !head.Numeric && name == "pull_requests"}
+			if value, _ := numeric(row[i]); name == barred && top > 0 {
+				c.Bar = round(100 * value / top)
+			}
+			if number, isRef := strings.CutPrefix(c.Text, "#"); name == "number" || name == "reverted_by" && isRef {
+				c.Link = "/" + repo + "/pull/" + number
+			}
+			rows[j] = append(rows[j], c)
+		}
+	}
+	return columns, rows
+}
+
+// monthly says, for reports with a row for each month, which columns are plotted.
+var monthly = map[string]struct {
+	how     scale
+	columns []string
+}{
+	"cycle-time":      {hours, []string{"median_hours", "p90_hours"}},
+	"first-response":  {hours, []string{"median_hours", "p90_hours"}},
+	"first-review":    {hours, []string{"median_hours", "p90_hours"}},
+	"throughput":      {counts, []string{"opened", "merged", "closed"}},
+	"bots-and-people": {counts, []string{"comments_by_people", "comments_by_bots"}},
+}
+
+func (r *result) plot(name string) *Plot {
+	if name == "milestone-burndown" {
+		return r.burndown()
+	}
+	var all []series
+	for _, column := range monthly[name].columns {
+		s := series{name: strings.ReplaceAll(strings.TrimSuffix(column, "_hours"), "_", " ")}
+		for _, row := range r.rows {
+			if value, ok := numeric(row[slices.Index(r.columns, column)]); ok {
+				s.points = append(s.points, point{tabular.Text(row[0]), value})
+			}
+		}
+		if monthly[name].how == counts {
+			s = filled(s)
+		}
+		all = append(all, s)
+	}
+	return newPlot("By month", monthly[name].how, all...)
+}
+
+// burndown plots the milestones that moved last, as steps.
+func (r *result) burndown() *Plot {
+	const most = 4
+	var all []series
+	for _, row := range r.rows {
+		get := func(column string) store.Value { return row[slices.Index(r.columns, column)] }
+		if name := tabular.Text(get("milestone")); len(all) == 0 || all[len(all)-1].name != name {
+			all = append(all, series{name: name})
+		}
+		open, _ := numeric(get("open"))
+		change, _ := numeric(get("change"))
+		s, week := &all[len(all)-1], tabular.Text(get("week"))
+		s.points = append(s.points, point{week, open - change}, point{week, open})
+	}
+	slices.SortStableFunc(all, func(a, b series) int {
+		return strings.Compare(b.points[len(b.points)-1].label, a.points[len(a.points)-1].label)
+	})
+	return newPlot("Open pull requests in the latest milestones", counts, all[:min(len(all), most)]...)
+}

@@ -1,0 +1,86 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/story"
+)
+
+// strip shows a pull request's phases on a time axis. Places are percentages.
+type strip struct {
+	Start, End model.Time
+	Phases     []phase
+	Totals     []phase // by name, for the legend
+	Marks      []mark
+}
+
+type phase struct {
+	Name, Class, Length string
+	X, Width            float64
+	seconds             float64
+}
+
+type mark struct {
+	X                  float64
+	Anchor, Class, Tip string
+}
+
+// newStrip gives nil if the times are not known.
+func newStrip(s *story.Story) *strip {
+	if s.CreatedAt == "" || len(s.States) == 0 {
+		return nil
+	}
+	st := &strip{Start: s.CreatedAt, End: cmp.Or(s.At, s.ReadAt)}
+	if last := s.States[len(s.States)-1]; last.Name == string(model.Merged) || last.Name == string(model.Closed) {
+		st.End = last.Start
+	}
+	if st.End <= st.Start {
+		return nil
+	}
+	for _, span := range s.States {
+		st.addState(span, s.Metrics)
+	}
+	for _, e := range s.Timeline {
+		if e.OccurredAt >= st.Start && e.OccurredAt <= st.End && slices.Contains([]model.Kind{model.Reviewed, model.Commented, model.ForcePushed}, e.Kind) {
+			st.Marks = append(st.Marks, mark{st.place(e.OccurredAt), e.Anchor, string(e.Kind), e.When() + " " + e.Actor + " " + e.Summary})
+		}
+	}
+	return st
+}
+
+func (st *strip) place(at model.Time) float64 {
+	return round(100 * float64(at.Instant()-st.Start.Instant()) / float64(st.End.Instant()-st.Start.Instant()))
+}
+
+// addState splits an open span by the first review and the first approval.
+func (st *strip) addState(span facts.Span, m facts.Metrics) {
+	from, to := span.Start, min(cmp.Or(span.End, st.End), st.End)
+	if span.Name != string(model.Open) {
+		st.addPhase(span.Name, span.Name, from, to)
+		return
+	}
+	reviewed, approved := cmp.Or(m.FirstReviewAt, st.End), cmp.Or(m.FirstApprovalAt, st.End)
+	st.addPhase("waiting for review", "waiting", from, min(to, reviewed))
+	st.addPhase("in review", "review", max(from, reviewed), min(to, approved))
+	st.addPhase("approved, to be merged", "approved", max(from, approved), to)
+}
+
+func (st *strip) addPhase(name, class string, from, to model.Time) {
+	if from >= to {
+		return
+	}
+	length := to.Std().Sub(from.Std())
+	p := phase{name, class, model.Roughly(length), st.place(from), round(st.place(to) - st.place(from)), length.Seconds()}
+	st.Phases = append(st.Phases, p)
+	i := slices.IndexFunc(st.Totals, func(total phase) bool { return total.Name == name })
+	if i < 0 {
+		st.Totals = append(st.Totals, p)
+		return
+	}
+	st.Totals[i].seconds += p.seconds
+	st.Totals[i].Length = model.Roughly(time.Duration(st.Totals[i].seconds) * time.Second)
+}

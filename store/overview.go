@@ -1,0 +1,92 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Overview is a repository at a glance.
+type Overview struct {
+	RepoStatus
+	Merged, Reverted int
+	Months           []Month // in order; those in which nothing happened are left out
+	GapGroups        []GapGroup
+}
+
+// Month is what happened in one month.
+type Month struct {
+	Name                    string // such as 2026-02
+	Opened, Merged, Reverts int
+	// Hours from ready for review, of those that became ready, or were merged, in the month. Both are sorted.
+	ToFirstReview, ToMerge []float64
+}
+
+// Overview sums up a repository, in one pass over its pull requests.
+func (a *Archive) Overview(ctx context.Context, repo string) (Overview, error) {
+	return read(ctx, a, func(s *session) (o Overview, err error) {
+		months := map[string]*Month{}
+		month := func(at model.Time) *Month {
+			name := string(at[:min(len(at), 7)])
+			if months[name] == nil {
+				months[name] = &Month{Name: name}
+			}
+			return months[name]
+		}
+		if err := o.addPulls(s, repo, month); err != nil {
+			return o, err
+		}
+		reverts, err := all(s, `SELECT coalesce(occurred_at, '') FROM _reverts WHERE reverted_repo = ? AND landed AND NOT partial`, args{repo}, single[model.Time])
+		if err != nil {
+			return o, err
+		}
+		for _, at := range reverts {
+			month(at).Reverts++
+		}
+		delete(months, "")
+		for _, name := range slices.Sorted(maps.Keys(months)) {
+			slices.Sort(months[name].ToFirstReview)
+			slices.Sort(months[name].ToMerge)
+			o.Months = append(o.Months, *months[name])
+		}
+		if o.GapGroups, err = gapGroups(s); err != nil {
+			return o, err
+		}
+		o.GapGroups = slices.DeleteFunc(o.GapGroups, func(g GapGroup) bool { return g.Repo != repo })
+		err = s.get(`
+			SELECT repo, coalesce(synced_at, ''), (SELECT count(DISTINCT reverted_number) FROM _reverts WHERE reverted_repo = ?1 AND standing)
+			FROM _repos WHERE repo = ?1`, args{repo}, &o.Repo, &o.SyncedAt, &o.Reverted)
+		return o, err
+	})
+}
+
+func (o *Overview) addPulls(s *session, repo string, month func(model.Time) *Month) error {
+	type times struct {
+		open                             bool
+		created, ready, reviewed, merged string
+	}
+	hours := func(from, to string) float64 {
+		return max(model.Time(to).Std().Sub(model.Time(from).Std()).Hours(), 0)
+	}
+	return each(s, `
+		SELECT state IS 'open' AND gone_ms IS NULL, coalesce(created_at, ''), coalesce(ready_at, ''), coalesce(first_review_at, ''), coalesce(merged_at, '')
+		FROM _pulls WHERE repo = ?`, args{repo},
+		func(t *times) args { return args{&t.open, &t.created, &t.ready, &t.reviewed, &t.merged} },
+		func(t times) {
+			o.Pulls++
+			if month(model.Time(t.created)).Opened++; t.open {
+				o.Open++
+			}
+			if t.ready != "" && t.reviewed != "" {
+				m := month(model.Time(t.ready))
+				m.ToFirstReview = append(m.ToFirstReview, hours(t.ready, t.reviewed))
+			}
+			if t.merged != "" {
+				m := month(model.Time(t.merged))
+				o.Merged, m.Merged, m.ToMerge = o.Merged+1, m.Merged+1, append(m.ToMerge, hours(cmp.Or(t.ready, t.created), t.merged))
+			}
+		})
+}
