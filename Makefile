@@ -20,8 +20,13 @@ demo: build
 	./prarchive demo --db demo.db
 	./prarchive query --db demo.db 'SELECT number, state, author, title FROM prs LIMIT 7'
 
-bench:
-	go test -run '^$$' -bench . -benchmem ./...
+# BENCH narrows it, as in BENCH=Scale/10x. See docs/performance.md.
+BENCH ?= .
+BENCH_DIR ?= $(CURDIR)/.bench
+STANDIN ?= $(CURDIR)/../shared/standin/serve
+bench: build
+	PRARCHIVE_BENCH_PROGRAM=$(CURDIR)/prarchive PRARCHIVE_BENCH_DIR=$(BENCH_DIR) PRARCHIVE_STANDIN=$(STANDIN) \
+		go test -p 1 -timeout 0 -run '^$$' -bench '$(BENCH)' -benchtime 300ms ./cmd/prarchive ./scrape/page
 
 dist:
 	rm -rf dist && mkdir dist

@@ -42,10 +42,10 @@ func (s *server) overview(v *visit) error {
 		return found
 	}
 	plots := []*Plot{
-		newPlot("Opened and merged, by month", counts, count("opened", func(m store.Month) int { return m.Opened }), count("merged", func(m store.Month) int { return m.Merged })),
+		newPlot("Pull requests a month", counts, count("opened", func(m store.Month) int { return m.Opened }), count("merged", func(m store.Month) int { return m.Merged })),
 		newPlot("From ready to first review", hours, median(func(m store.Month) []float64 { return m.ToFirstReview })),
 		newPlot("From ready to merged", hours, median(func(m store.Month) []float64 { return m.ToMerge })),
-		newPlot("Whole reverts that landed, by month", events, count("reverts", func(m store.Month) int { return m.Reverts })),
+		newPlot("Whole reverts a month", events, count("reverts", func(m store.Month) int { return m.Reverts })),
 	}
 	return render(v, http.StatusOK, "overview", "Overview", overviewPage{o, slices.DeleteFunc(plots, func(p *Plot) bool { return p == nil })})
 }

@@ -1,0 +1,133 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/prarchive/prarchive/cmd/prarchive/web"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/report"
+	"github.com/prarchive/prarchive/store/storetest"
+)
+
+const benchRepo = "bitcoin-core/secp256k1"
+
+// scale is the real program with one archive.
+type scale struct{ program, db, copies string }
+
+// BenchmarkScale runs the built program on copies of a recorded repository. `make bench` sets its variables.
+// An archive that is already in PRARCHIVE_BENCH_DIR is used as it is, since the largest takes most of an hour to sync.
+func BenchmarkScale(b *testing.B) {
+	dir, program := os.Getenv("PRARCHIVE_BENCH_DIR"), os.Getenv("PRARCHIVE_BENCH_PROGRAM")
+	if _, err := os.Stat(os.Getenv("PRARCHIVE_STANDIN")); err != nil || dir == "" {
+		b.Skip("needs the stand-in; see docs/performance.md")
+	}
+	storetest.Must(b, os.MkdirAll(dir, 0o777))
+	for _, copies := range []string{"1", "10", "80"} {
+		s := scale{program, filepath.Join(dir, copies+"x.db"), copies}
+		b.Run(copies+"x", func(b *testing.B) {
+			b.Run("sync", s.sync)
+			b.Run("read", s.read)
+			b.Run("export", s.export)
+			b.Run("serve", s.serve)
+		})
+	}
+}
+
+// measure runs a command as often as the benchmark asks, and reports its last run's CPU time and memory.
+func measure(b *testing.B, program string, arguments ...string) {
+	var state *os.ProcessState
+	for b.Loop() {
+		command := exec.Command(program, arguments...)
+		command.Env = append(os.Environ(), "GH_TOKEN=bench")
+		var messages strings.Builder
+		command.Stdout, command.Stderr = io.Discard, &messages
+		if err := command.Run(); err != nil {
+			b.Fatalf("%v: %s", err, messages.String())
+		}
+		state = command.ProcessState
+	}
+	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" {
+		peak /= 1024
+	}
+	b.ReportMetric((state.UserTime() + state.SystemTime()).Seconds(), "cpu-s")
+	b.ReportMetric(peak, "peak-MB")
+}
+
+func (s scale) run(b *testing.B, name string, arguments ...string) {
+	b.Run(name, func(b *testing.B) { measure(b, s.program, append(arguments, "--db", s.db)...) })
+}
+
+func (s scale) sync(b *testing.B) {
+	server := exec.Command(os.Getenv("PRARCHIVE_STANDIN"), "--world", "secp256k1", "--copies", s.copies)
+	out, err := server.StdoutPipe()
+	storetest.Must(b, err)
+	storetest.Must(b, server.Start())
+	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
+	url, err := bufio.NewReader(out).ReadString('\n')
+	storetest.Must(b, err)
+	arguments := []string{"sync", benchRepo, "--api-url", strings.TrimSpace(url), "--web-url", strings.TrimSpace(url)}
+	if _, err := os.Stat(s.db); err != nil {
+		s.run(b, "first", arguments...)
+	}
+	s.run(b, "nothing-new", arguments...)
+}
+
+func (s scale) read(b *testing.B) {
+	s.run(b, "show", "show", benchRepo+"#1000")
+	for _, view := range store.Views() {
+		if view == "repos" || view == "syncs" {
+			continue
+		}
+		query := fmt.Sprintf("SELECT * FROM %s WHERE repo = '%s' AND number = 1000", view, benchRepo)
+		s.run(b, "view/"+view, "query", query)
+		if shell, err := exec.LookPath("sqlite3"); err == nil {
+			b.Run("shell/"+view, func(b *testing.B) { measure(b, shell, "-readonly", s.db, query) })
+		}
+	}
+	for _, words := range []string{"valgrind", "constant time", "the"} {
+		s.run(b, "search/"+words, "search", words)
+	}
+	for _, r := range report.All() {
+		s.run(b, "report/"+r.Name, "report", r.Name)
+	}
+}
+
+func (s scale) export(b *testing.B) {
+	rows, err := strconv.ParseFloat(storetest.Rows(b, s.db, `SELECT count(*) FROM timeline`)[0], 64)
+	storetest.Must(b, err)
+	measure(b, s.program, "export", "--db", s.db, "--format", "parquet", "--view", "timeline", "--out", b.TempDir())
+	b.ReportMetric(rows*float64(b.N)/b.Elapsed().Seconds(), "rows/s")
+}
+
+func (s scale) serve(b *testing.B) {
+	archive := storetest.Open(b, s.db)
+	defer archive.Close()
+	site := web.New(archive, nil)
+	for name, path := range map[string]string{
+		"overview": "", "list": "/pulls", "list-no-match": "/pulls?author=nobody", "list-search": "/pulls?q=valgrind", "pull": "/pull/1000",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				page := httptest.NewRecorder()
+				if site.ServeHTTP(page, httptest.NewRequest(http.MethodGet, "http://localhost/"+benchRepo+path, nil)); page.Code != http.StatusOK {
+					b.Fatalf("%d: %s", page.Code, page.Body)
+				}
+			}
+		})
+	}
+}

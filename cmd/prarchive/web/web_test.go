@@ -1,0 +1,133 @@
+package web_test
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/prarchive/prarchive/cmd/prarchive/web"
+	"github.com/prarchive/prarchive/scrape/demo"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/report"
+	"github.com/prarchive/prarchive/store/storetest"
+)
+
+func hostile() *model.Snapshot {
+	who := model.Account{Login: "x", ID: 1, Type: model.User}
+	s := demo.Open(99, who, "2026-07-01T00:00:00Z", "=1+1 <b>bold</b> \u202ebackwards", "</div></main><table><tr><td>left open").Event(model.Labeled, who, `<i>"`)
+	for _, text := range []string{
+		`<script>document.title = "ran"</script><img src=x onerror="document.title = 'ran'">`, `[click](javascript:void(document.title='ran'))`,
+		`![remote](http://127.0.0.1:1/pixel.png) <svg onload="document.title = 'ran'"></svg>`, `<div style="position: fixed; inset: 0" id="main" class="top">cover</div>`,
+		`<form action="/x"><input name="at"></form><meta http-equiv="refresh" content="0; url=/gone">`, strings.Repeat("w", 65536), "```\n" + strings.Repeat("wide ", 999) + "\n```",
+		strings.Repeat("> ", 2000) + "deep",
+	} {
+		s.After(1).Comment(who, text)
+	}
+	return s.Merge(who).Snapshot()
+}
+
+// serve serves the demo and a hostile pull request, #99.
+func serve(t *testing.T) (url, path string) {
+	t.Helper()
+	path = filepath.Join(t.TempDir(), "a.db")
+	storetest.Save(t, path, append(demo.Snapshots(), hostile())...)
+	archive := storetest.Open(t, path)
+	server := httptest.NewServer(web.New(archive, []string{"archive.test"}))
+	t.Cleanup(func() {
+		server.Close()
+		storetest.Must(t, archive.Close())
+	})
+	return server.URL, path
+}
+
+func request(t *testing.T, method, url, host string) (status int, header http.Header, body string) {
+	t.Helper()
+	req, err := http.NewRequestWithContext(t.Context(), method, url, nil)
+	storetest.Must(t, err)
+	req.Host = host
+	resp, err := http.DefaultClient.Do(req)
+	storetest.Must(t, err)
+	defer resp.Body.Close()
+	text, err := io.ReadAll(resp.Body)
+	storetest.Must(t, err)
+	return resp.StatusCode, resp.Header, string(text)
+}
+
+func TestPages(t *testing.T) {
+	url, _ := serve(t)
+	pages := map[string]string{
+		"/":                      "demo/lantern",
+		"/DEMO/lantern":          "<polyline",
+		"/demo/lantern/pull/1":   `<del>2</del><ins>0.3</ins>`,
+		"/demo/lantern/pull/2":   `<a href="/demo/lantern/pull/3">#3</a> reverted`,
+		"/demo/lantern/pull/4":   "Pushed after the last approval",
+		"/demo/lantern/pull/99":  "&lt;script&gt;",
+		"/demo/lantern/pull/1?x": `id="issuecomment-5000001004"`,
+		"/demo/lantern/reports":  "Who does the reviewing?",
+
+		"/demo/lantern/reports/merged-without-approval?format=csv": ",'=1+1 <b>",
+	}
+	for _, r := range report.All() {
+		pages["/demo/lantern/reports/"+r.Name] = "<td"
+	}
+	for path, want := range pages {
+		status, header, body := request(t, http.MethodGet, url+path, "")
+		if status != http.StatusOK || !strings.Contains(body, want) || !strings.HasPrefix(header.Get("Content-Security-Policy"), "default-src 'none'") {
+			t.Errorf("%s: %d, without %q in %.300s", path, status, want, body)
+		}
+	}
+}
+
+func TestFilters(t *testing.T) {
+	url, _ := serve(t)
+	titles := regexp.MustCompile(`class="title" href="/demo/lantern/pull/(\d+)"`)
+	for query, want := range map[string]string{
+		"state=closed": "6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "2", "force_pushed=1": "4",
+		"since=2026-01-12&until=2026-01-19": "3 2", "q=cache&before=3": "2 1", "q=wrong+branch": "", "q=wrong+branch&history=1": "1", "q=%22NOT+(nowhere": "",
+	} {
+		_, _, body := request(t, http.MethodGet, url+"/demo/lantern/pulls?"+query, "")
+		var numbers []string
+		for _, match := range titles.FindAllStringSubmatch(body, -1) {
+			numbers = append(numbers, match[1])
+		}
+		if got := strings.Join(numbers, " "); got != want || !strings.Contains(body, "<h1>Pull requests") {
+			t.Errorf("%s: got %q, want %q", query, got, want)
+		}
+	}
+}
+
+func TestWhatIsRefused(t *testing.T) {
+	url, _ := serve(t)
+	for _, c := range []struct {
+		method, path, host string
+		want               int
+	}{
+		{http.MethodGet, "/", "rebound.test", http.StatusForbidden},
+		{http.MethodGet, "/", "archive.test:80", http.StatusOK},
+		{http.MethodPost, "/demo/lantern", "", http.StatusMethodNotAllowed},
+		{http.MethodGet, "/demo/other", "", http.StatusNotFound},
+		{http.MethodGet, "/demo/lantern/pull/98", "", http.StatusNotFound},
+		{http.MethodGet, "/demo/lantern/pull/1?at=2020", "", http.StatusBadRequest},
+		{http.MethodGet, "/demo/lantern/reports/reverts?since=x'", "", http.StatusBadRequest},
+	} {
+		if got, _, _ := request(t, c.method, url+c.path, c.host); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}
+
+func TestPagesFollowARunningSync(t *testing.T) {
+	url, path := serve(t)
+	storetest.Write(t, path, func(w *store.Writer) error {
+		_, err := w.Save(t.Context(), demo.Open(100, model.Account{}, "2026-08-01T00:00:00Z", "Just arrived", "").Snapshot(), nil)
+		if _, _, body := request(t, http.MethodGet, url+"/demo/lantern/pulls", ""); !strings.Contains(body, "Just arrived") {
+			t.Error("the new pull request is not listed")
+		}
+		return err
+	})
+}
