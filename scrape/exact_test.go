@@ -96,14 +96,14 @@ func TestEveryNestedListIsPagedToItsEnd(t *testing.T) {
 	w.want(`SELECT (SELECT count(*) FROM pr_labels), (SELECT count(*) FROM pr_closing_issues), (SELECT count(*) FROM revisions)`, "120|120|45")
 }
 
-func busyPull(w *world) *demo.Story {
+func busyPull(w *world) {
 	story := w.repo.Open("first title").Ask(ann, bob).Event(model.Milestoned, bob, "1.0").After(1).
 		Review(bob, model.Approved, "fine").Thread("@@ -1 +1 @@", "why?", true).Reply(ann, "because").Dismiss(ann, bob).
 		Event(model.Renamed, ann, "second title").ForcePush(ann, "again").Comment(bob, "thanks").MentionedIn(bob, 7, "")
 	story.Items[len(story.Items)-2].Reactions.Heart = 2
 	story.Pull.Assignees = []model.Account{ann}
 	w.repo.Label(story, model.Labeled, "bug")
-	return story.After(1).Merge(bob).Event(model.Referenced, bob, demo.Hash("elsewhere"))
+	story.After(1).Merge(bob).Event(model.Referenced, bob, demo.Hash("elsewhere"))
 }
 
 func TestBothAPIsGiveTheSameRows(t *testing.T) {

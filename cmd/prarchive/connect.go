@@ -35,12 +35,13 @@ func (f *connectFlags) add(flags *pflag.FlagSet) {
 // addresses gives the two URLs. Either one, if given alone, implies the other.
 func (f *connectFlags) addresses() (api, web *url.URL, err error) {
 	apiText, webText := f.apiURL, f.webURL
-	// A flag overrules both variables: in GitHub Actions they are always set, to the host that runs the job.
-	if apiText == "" && webText == "" {
+	// Another API's address overrules both variables: in GitHub Actions they are always set, to the host that runs the job.
+	switch {
+	case apiText == "" && webText == "":
 		apiText, webText = os.Getenv("GITHUB_API_URL"), os.Getenv("GITHUB_SERVER_URL")
-	} else if webText == "" && apiText == os.Getenv("GITHUB_API_URL") {
+	case webText == "" && apiText == os.Getenv("GITHUB_API_URL"):
 		webText = os.Getenv("GITHUB_SERVER_URL")
-	} else if apiText == "" {
+	case apiText == "":
 		apiText = os.Getenv("GITHUB_API_URL")
 	}
 	if apiText == "" && webText == "" {

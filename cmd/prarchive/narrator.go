@@ -63,7 +63,7 @@ func when(condition bool, text string) string {
 }
 
 func (n *narrator) header(s *story.Story) {
-	n.line("", n.paint(bold, s.Title), n.paint(faint, s.Ref.String()))
+	n.line("", n.paint(bold, s.Title), n.paint(faint, s.String()))
 	if s.At != "" {
 		n.line("", n.paint(yellow, "As it stood at "+string(s.At)))
 	}

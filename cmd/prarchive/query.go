@@ -35,7 +35,7 @@ func (a *app) queryCommand() *cobra.Command {
 		Args: cobra.ArbitraryArgs,
 		RunE: a.action(o.run),
 	}
-	o.rowFlags.add(command)
+	o.add(command)
 	command.Flags().StringVarP(&o.file, "file", "f", "", "read the SQL from this `FILE`; - is standard input")
 	command.Flags().StringArrayVar(&o.params, "param", nil, "give :NAME a value, as `NAME=VALUE`; may be repeated")
 	return command

@@ -33,7 +33,7 @@ func (a *app) reportCommand() *cobra.Command {
 	for _, r := range report.All() {
 		command.ValidArgs = append(command.ValidArgs, r.Name+"\t"+r.Question)
 	}
-	o.rowFlags.add(command)
+	o.add(command)
 	flags := command.Flags()
 	flags.StringVar(&o.filter.Repo, "repo", "", "only this `OWNER/REPO`")
 	flags.Var(moment{time: &o.filter.Since}, "since", "from this date on, or from as long ago as 30d")

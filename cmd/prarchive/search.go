@@ -32,7 +32,7 @@ Double quotes make a phrase and a final * a prefix; every other character is saf
   prarchive search -- --no-verify`,
 		RunE: a.action(o.run),
 	}
-	o.rowFlags.add(command)
+	o.add(command)
 	flags := command.Flags()
 	flags.StringVar(&o.search.Repo, "repo", "", "only this `OWNER/REPO`")
 	flags.BoolVar(&o.search.History, "history", false, "also search what was edited away or deleted")
@@ -90,7 +90,7 @@ func snippet(h store.Hit, paint func(style, string) string) string {
 func (o *searchOptions) printHits(hits []store.Hit) error {
 	for _, h := range hits {
 		about := strings.Join(strings.Fields(fmt.Sprintln(story.Minute(h.OccurredAt), h.Author, strings.ReplaceAll(string(h.Kind), "_", " "))), " ")
-		_, err := fmt.Fprintf(o.out, "%s %s\n  %s %s\n  %s\n\n", o.paint(cyan, h.Ref.String()), o.paint(bold, h.Title), o.paint(faint, about), o.paint(red, h.Status), snippet(h, o.paint))
+		_, err := fmt.Fprintf(o.out, "%s %s\n  %s %s\n  %s\n\n", o.paint(cyan, h.String()), o.paint(bold, h.Title), o.paint(faint, about), o.paint(red, h.Status), snippet(h, o.paint))
 		if err != nil {
 			return err
 		}

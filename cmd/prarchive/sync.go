@@ -57,7 +57,7 @@ The token comes from $GH_TOKEN, $GITHUB_TOKEN or ` + "`gh auth token`.",
 	flags.UintVar(&o.reserve, "reserve", 0, "stop with exit code 3 when only `N` rate-limit units are left")
 	flags.BoolVar(&o.strict, "strict", false, "exit with code 1 if any gap remains")
 	flags.BoolVar(&o.json, "json", false, "print the summary as JSON")
-	o.connectFlags.add(flags)
+	o.add(flags)
 	return command
 }
 

@@ -99,7 +99,7 @@ func (p *parser) readHeader(links []entry) {
 	if len(branches) > 1 && branches[1].address != branches[0].address {
 		p.Pull.HeadRepo, p.Pull.HeadRef = branches[1].Repo(), branches[1].Branch()
 	}
-	p.Pull.Author, _ = lastAccount(links)
+	p.Pull.Author = lastAccount(links)
 }
 
 // readSidebar gives the number of the current milestone, or 0.

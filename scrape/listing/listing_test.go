@@ -52,7 +52,8 @@ referenced 0 bob ffffffffff
 // Without its sidebar every label would be taken for removed.
 func TestACutListingIsRefused(t *testing.T) {
 	table, _ := layouts(t)
-	if _, err := listing.Parse(table[:strings.Index(table, "Sign in")]); !errors.Is(err, listing.ErrCutShort) {
+	cut, _, _ := strings.Cut(table, "Sign in")
+	if _, err := listing.Parse(cut); !errors.Is(err, listing.ErrCutShort) {
 		t.Errorf("got %v", err)
 	}
 }

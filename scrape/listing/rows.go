@@ -80,11 +80,12 @@ func lastIndex(links []entry, matches func(entry) bool) int {
 	return -1
 }
 
-func lastAccount(links []entry) (model.Account, bool) {
+func lastAccount(links []entry) model.Account {
 	if len(links) == 0 {
-		return model.Account{}, false
+		return model.Account{}
 	}
-	return links[len(links)-1].account()
+	account, _ := links[len(links)-1].account()
+	return account
 }
 
 func (p *parser) add(it model.Item, actor model.Account, d detail) {
@@ -96,7 +97,7 @@ func (p *parser) readComment(it model.Item, r row) {
 	if it.Kind == model.Reviewed && len(r.after) > 0 {
 		it.SHA = r.after[0].Reviewed()
 	}
-	actor, _ := lastAccount(r.before)
+	actor := lastAccount(r.before)
 	p.add(it, actor, detail{Date: r.anchor.date()})
 }
 
@@ -119,7 +120,7 @@ func (p *parser) readUndated(links []entry, r row, referenced bool) {
 				Date string `json:"date,omitzero"`
 			}{ReferenceDetail: model.ReferenceDetail{Title: match[1], PullRequest: isPull}}
 			if referenced && i == 0 {
-				it.Actor, _ = lastAccount(r.before)
+				it.Actor = lastAccount(r.before)
 				d.Date = r.anchor.date()
 			}
 			it.Detail = source.Detail(&d)
@@ -149,7 +150,7 @@ func (p *parser) readCommitReference(short string, r row) {
 		}
 	}
 	it := model.NewProvisional(model.Referenced, "ref-commit-"+own.Commit())
-	it.Actor, _ = lastAccount(r.before)
+	it.Actor = lastAccount(r.before)
 	it.Subject, it.Detail = own.Commit(), source.Detail(&d)
 	p.Items = append(p.Items, it)
 }

@@ -190,8 +190,8 @@ func TestNothingIsAnEmptySuccess(t *testing.T) {
 		"no conversation":    strings.ReplaceAll(good, "js-discussion", "renamed"),
 		"open, closed":       strings.ReplaceAll(good, "gh-header-meta", "renamed"),
 		"no description":     strings.ReplaceAll(good, "comment-body", "renamed"),
-		"no timeline rows":   good[:strings.Index(good, `<div class="js-timeline-item">`)] + "<article>ann merged this</article></div></html>",
-		"cut short":          good[:strings.Index(good, "beep")+2],
+		"no timeline rows":   upTo(good, `<div class="js-timeline-item">`) + "<article>ann merged this</article></div></html>",
+		"cut short":          upTo(good, "beep") + "be",
 		"nested deeper than": strings.Repeat("<div>", page.MaxDepth+1),
 	} {
 		if _, err := parse(text); !errors.Is(err, page.ErrUnreadable) || !strings.Contains(err.Error(), want) {
@@ -236,4 +236,9 @@ func BenchmarkParse(b *testing.B) {
 			}
 		})
 	}
+}
+
+func upTo(text, mark string) string {
+	before, _, _ := strings.Cut(text, mark)
+	return before
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -96,7 +97,7 @@ func (t *Target) setPath(parts []string) bool {
 	if n := len(t.Repo) - len(".git"); n > 0 && strings.EqualFold(t.Repo[n:], ".git") {
 		t.Repo = t.Repo[:n]
 	}
-	if len(parts) > 3 && strings.Contains(" pull pulls issues ", " "+strings.ToLower(parts[2])+" ") {
+	if len(parts) > 3 && slices.Contains([]string{"pull", "pulls", "issues"}, strings.ToLower(parts[2])) {
 		digits, _, _ := strings.Cut(parts[3], ".") // 12.diff and 12.patch
 		if t.Number = number(digits); t.Number == 0 && strings.EqualFold(parts[2], "pull") {
 			return false

@@ -42,9 +42,7 @@ func answer(r *model.Record, request *model.Item) (end *model.Item, outcome stri
 	team := strings.Contains(asked.Login, "/") || asked.Login == "" && !request.Origin.Knows(model.FieldSubject)
 	forTeam := team && (r.Pull.State != model.Open || !stillAsked(&r.Pull, request))
 	for it := range standing(r, model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved) {
-		at := it.Earliest()
-		if at < request.Earliest() || at == request.Earliest() && it.Seq < request.Seq ||
-			r.Pull.ClosedAt != "" && at > r.Pull.ClosedAt || end != nil && at >= end.Earliest() {
+		if !whileWaiting(&r.Pull, request, it) || end != nil && it.Earliest() >= end.Earliest() {
 			continue
 		}
 		switch answers := forTeam && byAnother(r, it) || !team && (asked.Is(it.Actor) || asked.Login == "" && it.Actor.Login == ""); {
@@ -59,6 +57,13 @@ func answer(r *model.Record, request *model.Item) (end *model.Item, outcome stri
 		}
 	}
 	return end, outcome
+}
+
+// whileWaiting reports whether an item came after the request, and before the pull request was closed.
+func whileWaiting(p *model.Pull, request, it *model.Item) bool {
+	at := it.Earliest()
+	after := at > request.Earliest() || at == request.Earliest() && it.Seq >= request.Seq
+	return after && (p.ClosedAt == "" || at <= p.ClosedAt)
 }
 
 // inReview reports whether a review comment is part of a timeline's review. It is dated when it was drafted, and was seen only with that review.

@@ -11,7 +11,7 @@ type Tombstone struct {
 	Anchor  string
 }
 
-// TitleAnchor, in a tombstone, stands for the copies of a pull request's title that cross-references hold.
+// TitleAnchor is what a tombstone calls the copies of a pull request's title that cross-references hold.
 const TitleAnchor = "title"
 
 // Covers reports whether the tombstone names this pull request, something in it, or its repository.
