@@ -11,7 +11,7 @@ func TestParse(t *testing.T) {
 	for text, want := range map[string]string{
 		"Own":                       " Own ",
 		"@own/":                     " own ",
-		" Own/Repo.js\n":            " Own/Repo.js ",
+		"\t Own/Repo.js\r\n":        " Own/Repo.js ",
 		"own/repo.GIT/":             " own/repo ",
 		"own/repo#12":               " own/repo#12 ",
 		"own/repo/pull/12":          " own/repo#12 ",
