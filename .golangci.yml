@@ -69,6 +69,9 @@ linters:
     rules:
       - path: _test\.go
         linters: [funlen]
+      # The JSON library has this option, and staticcheck's list of options is older.
+      - text: "SA5008: .* unknown `embed` tag option"
+        linters: [staticcheck]
 
 formatters:
   enable: [gofmt]
