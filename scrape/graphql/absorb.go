@@ -5,17 +5,35 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
 )
 
 type batchData struct {
-	transport.Price
-	Repository *struct {
-		ID    int64                `json:"databaseId"`
-		Pulls map[string]*pullNode `json:",embed"`
-	} `json:"repository"`
-	Nodes map[string]*lookedUp `json:",embed"`
+	Repository *batchRepo
+	Nodes      map[string]*lookedUp // by alias
+}
+
+func (d *batchData) Member(name string, r *jsonread.Reader) {
+	if name == "repository" {
+		d.Repository = jsonread.New[batchRepo](r)
+	} else {
+		jsonread.Put(&d.Nodes, name, jsonread.New[lookedUp](r))
+	}
+}
+
+type batchRepo struct {
+	ID    int64
+	Pulls map[string]*pullNode // by alias
+}
+
+func (b *batchRepo) Member(name string, r *jsonread.Reader) {
+	if name == "databaseId" {
+		b.ID = r.Int64()
+	} else {
+		jsonread.Put(&b.Pulls, name, jsonread.New[pullNode](r))
+	}
 }
 
 type batchAnswer struct{ *transport.Answer[batchData] }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
@@ -75,9 +76,9 @@ func (c *Collector) renewSchema(ctx context.Context) error {
 var errRefused = errors.New("GitHub refused the query")
 
 // ask sends a query. If GitHub refuses it as a whole, it is fitted anew and sent again.
-func ask[T interface{ Units() int }](ctx context.Context, c *Collector, persistence transport.Persistence, selection func() string) (*transport.Answer[T], error) {
+func ask[T any, P jsonread.Pointer[T]](ctx context.Context, c *Collector, persistence transport.Persistence, selection func() string) (*transport.Answer[T], error) {
 	for {
-		answer, err := transport.Query[T](ctx, c.client, c.fitting.document(selection()), persistence)
+		answer, err := transport.Query[T, P](ctx, c.client, c.fitting.document(selection()), persistence)
 		switch {
 		case err != nil:
 			return nil, err
@@ -116,4 +117,11 @@ func repoError(name string, errs []transport.QueryError) error {
 		}
 	}
 	return fmt.Errorf("%w about %s%s", transport.ErrServer, name, firstMessage(errs))
+}
+
+func firstMessage(errs []transport.QueryError) string {
+	if len(errs) == 0 {
+		return ""
+	}
+	return " (" + errs[0].Message + ")"
 }

@@ -3,12 +3,9 @@ package graphql
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
@@ -76,14 +73,11 @@ func (n itemNode) item(position int) (model.Item, bool) {
 	return it, true
 }
 
-func (e eventFields) detail() string {
-	maps.DeleteFunc(e.Rest, func(_ string, value jsontext.Value) bool { return value.Kind() == 'n' || value.Kind() == 'f' })
-	if len(e.Rest) == 0 {
-		if e.Rest = nil; reflect.ValueOf(e).IsZero() {
-			return ""
-		}
+func (e *eventFields) detail() string {
+	if reflect.ValueOf(e).Elem().IsZero() {
+		return ""
 	}
-	detail := source.Detail(&e)
+	detail := source.Detail(e)
 	if strings.Contains(detail, "__") {
 		return aliasSuffix.ReplaceAllString(detail, `":`)
 	}
@@ -133,7 +127,7 @@ func (t *text) fill(it *model.Item, detail source.CommentDetail) {
 
 func fillReview(n *itemNode, it *model.Item) {
 	n.fill(it, source.CommentDetail{})
-	it.OccurredAt, it.Subject, it.SHA = n.SubmittedAt, strings.ToLower(n.State), n.Reviewed.OID
+	it.OccurredAt, it.Subject, it.SHA = n.SubmittedAt, strings.ToLower(n.State), n.About
 	it.Silent |= model.FieldPrior
 }
 
@@ -207,9 +201,9 @@ func (t *thread) items() []model.Item {
 			continue
 		}
 		it := model.NewItem(model.ReviewComment, source.DatabaseID(c.ID))
-		c.fill(&it, source.CommentDetail{OriginalLine: c.OriginalLine, StartLine: c.StartLine, ResolvedBy: t.ResolvedBy.Login})
-		it.ReviewID, it.ThreadID, it.Resolved = source.DatabaseID(c.Review.ID), it.ID, t.IsResolved
-		it.Path, it.Line, it.Hunk, it.SHA = c.Path, cmp.Or(c.Line, c.OriginalLine), c.DiffHunk, c.OriginalCommit.OID
+		c.fill(&it, source.CommentDetail{OriginalLine: c.OriginalLine, StartLine: c.StartLine, ResolvedBy: t.ResolvedBy})
+		it.ReviewID, it.ThreadID, it.Resolved = source.DatabaseID(c.Review), it.ID, t.IsResolved
+		it.Path, it.Line, it.Hunk, it.SHA = c.Path, cmp.Or(c.Line, c.OriginalLine), c.DiffHunk, c.OriginalCommit
 		if len(items) > 0 {
 			it.ThreadID = items[0].ID
 		}
@@ -223,7 +217,7 @@ func (n *itemNode) commitComments() []model.Item {
 	for c := range n.comments.all {
 		it := model.NewItem(model.CommitCommented, source.DatabaseID(c.ID))
 		c.fill(&it, source.CommentDetail{})
-		it.Subject, it.Path = n.Discussed.OID, c.Path
+		it.Subject, it.Path = n.About, c.Path
 		items = append(items, it)
 	}
 	return items

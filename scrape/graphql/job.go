@@ -85,8 +85,8 @@ type lookup struct {
 }
 
 type lookedUp struct {
-	Comments connection[comment] `json:"comments"`
-	Edits    connection[edit]    `json:"userContentEdits"`
+	Comments connection[comment]
+	Edits    connection[edit]
 }
 
 func (p *part) hasTimeline() bool { return len(p.lists) > 0 && p.lists[0] == timelineList }

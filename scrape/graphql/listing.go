@@ -6,57 +6,46 @@ import (
 	"fmt"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-type entryNode struct {
-	Number         int        `json:"number"`
-	Title          string     `json:"title"`
-	State          string     `json:"state"`
-	CreatedAt      model.Time `json:"createdAt"`
-	UpdatedAt      model.Time `json:"updatedAt"`
-	LastEditedAt   model.Time `json:"lastEditedAt"`
-	HeadRefOID     string     `json:"headRefOid"`
-	TotalComments  int        `json:"totalCommentsCount"`
-	Author         actor      `json:"author"`
-	Milestone      object     `json:"milestone"`
-	HeadRepository repoName   `json:"headRepository"`
-	Comments       count      `json:"comments"`
-	Reactions      count      `json:"reactions"`
-	Threads        count      `json:"reviewThreads"`
-	References     count      `json:"references"`
-}
-
-// entry leaves the timeline's length out of the fingerprint, because a listing loses issue events like any other batch.
-func (n *entryNode) entry() model.Entry {
-	parts := []string{string(n.UpdatedAt), string(n.LastEditedAt), n.Title, n.State, n.HeadRefOID, n.Author.Login, n.Milestone.Title, n.HeadRepository.NameWithOwner}
-	for _, count := range []int{n.TotalComments, n.Comments.TotalCount, n.Reactions.TotalCount, n.Threads.TotalCount, n.References.FilteredCount} {
-		parts = append(parts, strconv.Itoa(count))
-	}
-	return model.Entry{
-		Number: n.Number, CreatedAt: n.CreatedAt, UpdatedAt: n.UpdatedAt,
-		Fingerprint: source.Fingerprint(model.GraphQL, parts...), Items: n.References.TotalCount + 1, Threads: n.Threads.TotalCount,
-	}
-}
-
 type listedRepo struct {
-	ID      int64                 `json:"databaseId"`
-	Name    string                `json:"nameWithOwner"`
-	URL     string                `json:"url"`
-	Newest  connection[entryNode] `json:"newest"`
-	Labels  connection[object]    `json:"labels"`
-	Listed  connection[entryNode] `json:"listed"`
-	Watched map[string]*pullNode  `json:",embed"`
+	batchRepo // with the pull requests that are watched
+	Name      string
+	URL       string
+	Newest    connection[entryNode]
+	Labels    connection[object]
+	Listed    connection[entryNode]
 }
 
-type listingData struct {
-	transport.Price
-	Repository *listedRepo `json:"repository"`
+func (l *listedRepo) Member(name string, r *jsonread.Reader) {
+	switch name {
+	case "nameWithOwner":
+		l.Name = r.Text()
+	case "url":
+		l.URL = r.Text()
+	case "newest":
+		readPage(r, &l.Newest)
+	case "labels":
+		readPage(r, &l.Labels)
+	case "listed":
+		readPage(r, &l.Listed)
+	default:
+		l.batchRepo.Member(name, r)
+	}
+}
+
+type listingData struct{ Repository *listedRepo }
+
+func (d *listingData) Member(name string, r *jsonread.Reader) {
+	if name == "repository" {
+		d.Repository = jsonread.New[listedRepo](r)
+	}
 }
 
 // listingSize shrinks when a listing fails, and grows back after a run of successes.
@@ -136,24 +125,24 @@ func listingSelection(req source.Request, size int, watch []int, checks string) 
 	return inRepo(req.Repo, s.String())
 }
 
-func (r *listedRepo) page(watch []int) *source.Page {
-	page := &source.Page{Repo: model.Repo{ID: r.ID, Name: r.Name}, Total: r.Newest.TotalCount}
-	if u, err := url.Parse(r.URL); err == nil {
+func (l *listedRepo) page(watch []int) *source.Page {
+	page := &source.Page{Repo: model.Repo{ID: l.ID, Name: l.Name}, Total: l.Newest.TotalCount}
+	if u, err := url.Parse(l.URL); err == nil {
 		page.Repo.Host = u.Host
 	}
-	for n := range r.Newest.all {
+	for n := range l.Newest.all {
 		page.Newest = n.UpdatedAt
 	}
-	for n := range r.Listed.all {
+	for n := range l.Listed.all {
 		page.Entries = append(page.Entries, n.entry())
 	}
-	if r.Listed.PageInfo.HasNextPage {
-		page.Next = r.Listed.PageInfo.EndCursor
+	if l.Listed.PageInfo.HasNextPage {
+		page.Next = l.Listed.PageInfo.EndCursor
 	}
 	// With over a hundred threads the digest never matches, and the pull request is simply read again.
 	for _, number := range watch {
 		watched := model.Watch{Number: number}
-		if p := r.Watched[pullAlias(number)]; p != nil {
+		if p := l.Pulls[pullAlias(number)]; p != nil {
 			watched.Digest = p.watch()
 		}
 		page.Watched = append(page.Watched, watched)

@@ -1,16 +1,12 @@
 package graphql
 
 import (
-	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"github.com/prarchive/prarchive/scrape/transport"
 )
 
 // schema is the part of the server's schema that queries are fitted to.
@@ -42,97 +38,6 @@ func (t *typeInfo) field(name string) (fieldInfo, bool) {
 		}
 	}
 	return fieldInfo{}, false
-}
-
-// GitHub allows "fields" at most twice in one query, which rules out asking type by type.
-const introspection = `query {
-  rateLimit { cost }
-  __schema { types {
-    name kind possibleTypes { name }
-    fields(includeDeprecated: true) {
-      name isDeprecated args { defaultValue type { kind } }
-      type { kind name ofType { kind name ofType { kind name ofType { kind name } } } }
-    }
-  } }
-}`
-
-type typeRef struct {
-	Kind   string   `json:"kind"`
-	Name   string   `json:"name"`
-	OfType *typeRef `json:"ofType"`
-}
-
-func (t *typeRef) shape() string {
-	switch {
-	case t == nil:
-		return ""
-	case t.Kind == "NON_NULL":
-		return t.OfType.shape() + "!"
-	case t.Kind == "LIST":
-		return "[" + t.OfType.shape() + "]"
-	}
-	return t.Name
-}
-
-type introspectedField struct {
-	Name       string  `json:"name"`
-	Deprecated bool    `json:"isDeprecated"`
-	Type       typeRef `json:"type"`
-	Args       []struct {
-		Default *string `json:"defaultValue"`
-		Type    typeRef `json:"type"`
-	} `json:"args"`
-}
-
-func (f *introspectedField) info() fieldInfo {
-	info := fieldInfo{Name: f.Name, Shape: f.Type.shape(), Deprecated: f.Deprecated}
-	for _, arg := range f.Args {
-		info.NeedsArgs = info.NeedsArgs || arg.Type.Kind == "NON_NULL" && arg.Default == nil
-	}
-	return info
-}
-
-type introspected struct {
-	transport.Price
-	Schema struct {
-		Types []struct {
-			Name    string              `json:"name"`
-			Kind    string              `json:"kind"`
-			Members []typeRef           `json:"possibleTypes"`
-			Fields  []introspectedField `json:"fields"`
-		} `json:"types"`
-	} `json:"__schema"`
-}
-
-func fetchSchema(ctx context.Context, client *transport.Client) (*schema, error) {
-	answer, err := transport.Query[introspected](ctx, client, introspection, transport.Insist)
-	if err != nil {
-		return nil, err
-	}
-	s := &schema{Fetched: time.Now(), Version: fragmentsVersion, Types: map[string]*typeInfo{}}
-	if answer.Data != nil {
-		for _, t := range answer.Data.Schema.Types {
-			info := &typeInfo{Leaf: t.Kind == "SCALAR" || t.Kind == "ENUM"}
-			for _, member := range t.Members {
-				info.Members = append(info.Members, member.Name)
-			}
-			for _, f := range t.Fields {
-				info.Fields = append(info.Fields, f.info())
-			}
-			s.Types[t.Name] = info
-		}
-	}
-	if !s.usable() {
-		return nil, fmt.Errorf("the server does not describe GitHub's GraphQL schema%s. Check --api-url, or use --via rest", firstMessage(answer.Errors))
-	}
-	return s, nil
-}
-
-func firstMessage(errs []transport.QueryError) string {
-	if len(errs) == 0 {
-		return ""
-	}
-	return " (" + errs[0].Message + ")"
 }
 
 var graphqlName = regexp.MustCompile(`^\w+$`)

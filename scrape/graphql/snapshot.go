@@ -81,12 +81,12 @@ func (p *pullNode) convert() model.Pull {
 		State: model.State(strings.ToLower(p.State)), Draft: p.IsDraft, Author: p.Author.account(),
 		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt, MergedBy: p.MergedBy.account(),
 		BaseRef: p.BaseRefName, BaseSHA: p.BaseRefOID, HeadRepo: p.HeadRepository.NameWithOwner, HeadRef: p.HeadRefName, HeadSHA: p.HeadRefOID,
-		Milestone: p.Milestone.Title, Checks: p.checksState(), Reactions: p.reactions(),
+		Milestone: p.Milestone, Checks: p.checksState(), Reactions: p.reactions(),
 		Size:   model.Size{Additions: p.Additions, Deletions: p.Deletions, Files: p.ChangedFiles},
 		Detail: source.Detail(&source.PullDetail{Association: p.Association, Locked: p.Locked}),
 	}
 	if pull.State == model.Merged {
-		pull.MergeSHA = p.MergeCommit.OID
+		pull.MergeSHA = p.MergeCommit
 	}
 	for l := range p.Labels.all {
 		pull.Labels = append(pull.Labels, model.Label{ID: source.DatabaseID(l.ID), Name: l.Name})
@@ -109,9 +109,9 @@ func (p *pullNode) convert() model.Pull {
 }
 
 func (p *pullNode) checksState() string {
-	state := p.Rollup.State
+	state := p.Checks.State
 	for head := range p.Head.all {
-		state = cmp.Or(state, head.Commit.Rollup.State)
+		state = cmp.Or(state, head.State)
 	}
 	return strings.ToLower(state)
 }

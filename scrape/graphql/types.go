@@ -7,14 +7,15 @@ import (
 
 // connection is a list, of which more pages may follow. Its nodes can be null.
 type connection[T any] struct {
-	TotalCount    int  `json:"totalCount"`
-	FilteredCount int  `json:"filteredCount"`
-	Nodes         []*T `json:"nodes"`
-	PageInfo      struct {
-		HasNextPage bool   `json:"hasNextPage"`
-		EndCursor   string `json:"endCursor"`
-	} `json:"pageInfo"`
-	begun bool // a page has been read, not just the count
+	TotalCount int
+	Nodes      []*T
+	PageInfo   pageEnd
+	begun      bool // a page has been read, not just the count
+}
+
+type pageEnd struct {
+	HasNextPage bool
+	EndCursor   string
 }
 
 // pager is a connection of any node type.
@@ -47,7 +48,7 @@ func (c *connection[T]) all(yield func(*T) bool) {
 	}
 }
 
-// object is any of the small things that a pull request or an event points to.
+// object is any of the small things that a pull request or an event points to. The tags spell it in an event's detail.
 type object struct {
 	Type         string      `json:"__typename,omitzero"`
 	ID           string      `json:"id,omitzero"`
@@ -68,122 +69,114 @@ type repoName struct {
 }
 
 type actor struct {
-	Type  string `json:"__typename"`
-	ID    string `json:"id"`
-	Login string `json:"login"`
-}
-
-type hash struct {
-	OID string `json:"oid"`
+	Type  string
+	ID    string
+	Login string
 }
 
 // text is what everything with a body has.
 type text struct {
-	ID              string     `json:"id"`
-	Author          actor      `json:"author"`
-	Association     string     `json:"authorAssociation"`
-	Body            string     `json:"body"`
-	CreatedAt       model.Time `json:"createdAt"`
-	LastEditedAt    model.Time `json:"lastEditedAt"`
-	MinimizedReason string     `json:"minimizedReason"`
-	State           string     `json:"state"`
-	ReactionGroups  []struct {
-		Content  string `json:"content"`
-		Reactors count  `json:"reactors"`
-	} `json:"reactionGroups"`
-	edits connection[edit]
+	ID              string
+	Author          actor
+	Association     string
+	Body            string
+	CreatedAt       model.Time
+	LastEditedAt    model.Time
+	MinimizedReason string
+	State           string
+	ReactionGroups  []reactionGroup
+	edits           connection[edit]
+}
+
+type reactionGroup struct {
+	Content  string
+	Reactors count
 }
 
 type count struct {
-	TotalCount    int `json:"totalCount"`
-	FilteredCount int `json:"filteredCount"`
+	TotalCount    int
+	FilteredCount int
 }
 
 type edit struct {
-	Diff     *string    `json:"diff"` // despite its name, the whole text; null once that revision is deleted
-	EditedAt model.Time `json:"editedAt"`
-	Editor   actor      `json:"editor"`
+	Diff     *string // despite its name, the whole text; null once that revision is deleted
+	EditedAt model.Time
+	Editor   actor
 }
 
-type checks struct {
-	Rollup struct {
-		State string `json:"state"`
-	} `json:"statusCheckRollup"`
-}
+// checks is the state of the checks on a pull request or a commit.
+type checks struct{ State string }
 
 type pullNode struct {
 	text
-	checks
-	Head connection[struct {
-		Commit checks `json:"commit"`
-	}] `json:"head"`
-	Number         int        `json:"number"`
-	Title          string     `json:"title"`
-	IsDraft        bool       `json:"isDraft"`
-	Locked         bool       `json:"locked"`
-	UpdatedAt      model.Time `json:"updatedAt"`
-	ClosedAt       model.Time `json:"closedAt"`
-	MergedAt       model.Time `json:"mergedAt"`
-	MergedBy       actor      `json:"mergedBy"`
-	MergeCommit    hash       `json:"mergeCommit"`
-	BaseRefName    string     `json:"baseRefName"`
-	BaseRefOID     string     `json:"baseRefOid"`
-	HeadRefName    string     `json:"headRefName"`
-	HeadRefOID     string     `json:"headRefOid"`
-	HeadRepository repoName   `json:"headRepository"`
-	Milestone      object     `json:"milestone"`
-	Additions      int        `json:"additions"`
-	Deletions      int        `json:"deletions"`
-	ChangedFiles   int        `json:"changedFiles"`
-	Commits        count      `json:"commits"`
+	Checks         checks
+	Head           connection[checks]
+	Number         int
+	Title          string
+	IsDraft        bool
+	Locked         bool
+	UpdatedAt      model.Time
+	ClosedAt       model.Time
+	MergedAt       model.Time
+	MergedBy       actor
+	MergeCommit    string
+	BaseRefName    string
+	BaseRefOID     string
+	HeadRefName    string
+	HeadRefOID     string
+	HeadRepository repoName
+	Milestone      string
+	Additions      int
+	Deletions      int
+	ChangedFiles   int
+	Commits        count
 
-	Timeline  connection[itemNode]      `json:"timelineItems"`
-	NotEvents *count                    `json:"notEvents"` // the timeline's items that are no issue events
-	Threads   connection[thread]        `json:"reviewThreads"`
-	Files     connection[file]          `json:"files"`
-	Labels    connection[object]        `json:"labels"`
-	Assignees connection[actor]         `json:"assignees"`
-	Requests  connection[reviewRequest] `json:"reviewRequests"`
-	Closes    connection[object]        `json:"closingIssuesReferences"`
+	Timeline  connection[itemNode]
+	NotEvents *count // the timeline's items that are no issue events
+	Threads   connection[thread]
+	Files     connection[file]
+	Labels    connection[object]
+	Assignees connection[actor]
+	Requests  connection[reviewRequest]
+	Closes    connection[object]
 }
 
 type file struct {
-	Path      string `json:"path"`
-	Additions int    `json:"additions"`
-	Deletions int    `json:"deletions"`
+	Path      string
+	Additions int
+	Deletions int
 }
 
 type reviewRequest struct {
-	Reviewer *object `json:"requestedReviewer"`
+	Reviewer *object
 }
 
 type thread struct {
-	ID         string              `json:"id"`
-	IsResolved bool                `json:"isResolved"`
-	ResolvedBy actor               `json:"resolvedBy"`
-	Comments   connection[comment] `json:"comments"`
+	ID         string
+	IsResolved bool
+	ResolvedBy string
+	Comments   connection[comment]
 }
 
 // comment is a review comment or a comment on a commit.
 type comment struct {
 	text
-	Path           string `json:"path"`
-	Line           int    `json:"line"`
-	OriginalLine   int    `json:"originalLine"`
-	StartLine      int    `json:"startLine"`
-	DiffHunk       string `json:"diffHunk"`
-	OriginalCommit hash   `json:"originalCommit"`
-	Review         actor  `json:"pullRequestReview"`
+	Path           string
+	Line           int
+	OriginalLine   int
+	StartLine      int
+	DiffHunk       string
+	OriginalCommit string
+	Review         string
 }
 
 type itemNode struct {
 	text
-	Type        string     `json:"__typename"`
-	Actor       actor      `json:"actor"`
-	SubmittedAt model.Time `json:"submittedAt"`
-	Reviewed    hash       `json:"reviewed"`
-	Pushed      *commit    `json:"pushed"`
-	Discussed   hash       `json:"discussed"`
+	Type        string
+	Actor       actor
+	SubmittedAt model.Time
+	About       string // the commit that was reviewed or commented on
+	Pushed      *commit
 	eventFields
 
 	kind     model.Kind
@@ -217,16 +210,16 @@ type eventFields struct {
 }
 
 type commit struct {
-	OID           string     `json:"oid"`
-	Message       string     `json:"message"`
-	AuthoredDate  model.Time `json:"authoredDate"`
-	CommittedDate model.Time `json:"committedDate"`
-	Author        gitActor   `json:"author"`
-	Committer     gitActor   `json:"committer"`
+	OID           string
+	Message       string
+	AuthoredDate  model.Time
+	CommittedDate model.Time
+	Author        gitActor
+	Committer     gitActor
 }
 
 type gitActor struct {
-	Name  string `json:"name"`
-	Email string `json:"email"`
-	User  actor  `json:"user"`
+	Name  string
+	Email string
+	User  actor
 }

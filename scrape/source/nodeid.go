@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vmihailenco/msgpack/v5"
+	"github.com/tinylib/msgp/msgp"
 )
 
 // DatabaseID finds the number that REST and pages use for an object inside its GraphQL node id,
@@ -24,35 +24,35 @@ func IsType(nodeID, prefix, typeName string) bool {
 	return strings.HasPrefix(nodeID, prefix+"_") || bytes.Contains(legacy, []byte(":"+typeName))
 }
 
+// usualID is room on the stack for a decoded id.
+const usualID = 96
+
 // packedID reads base64url of a MessagePack array whose last element is the id.
 func packedID(payload string) int64 {
-	packed, err := base64.RawURLEncoding.DecodeString(payload)
+	packed, err := base64.RawURLEncoding.AppendDecode(make([]byte, 0, usualID), []byte(payload))
 	if err != nil {
 		return 0
 	}
-	decoder := msgpack.GetDecoder()
-	defer msgpack.PutDecoder(decoder)
-	decoder.Reset(bytes.NewReader(packed))
-	length, err := decoder.DecodeArrayLen()
+	length, packed, err := msgp.ReadArrayHeaderBytes(packed)
 	for ; err == nil && length > 1; length-- {
-		err = decoder.Skip()
+		packed, err = msgp.Skip(packed)
 	}
 	if err != nil || length != 1 {
 		return 0
 	}
-	id, _ := decoder.DecodeInt64() // a commit's ends in its hash
+	id, _, _ := msgp.ReadInt64Bytes(packed) // a commit's ends in its hash
 	return id
 }
 
 // legacyID reads base64 of "0<length of type>:<type><id>". A type's name can end in a digit.
 func legacyID(nodeID string) int64 {
-	decoded, _ := base64.StdEncoding.DecodeString(nodeID)
-	lengthText, rest, _ := strings.Cut(string(decoded), ":")
-	length, err := strconv.Atoi(lengthText)
+	decoded, _ := base64.StdEncoding.AppendDecode(make([]byte, 0, usualID), []byte(nodeID))
+	lengthText, rest, _ := bytes.Cut(decoded, []byte(":"))
+	length, err := strconv.Atoi(string(lengthText))
 	if err != nil || length < 0 || length > len(rest) {
 		return 0
 	}
-	id, err := strconv.ParseInt(rest[length:], 10, 64)
+	id, err := strconv.ParseInt(string(rest[length:]), 10, 64)
 	if err != nil {
 		return 0
 	}

@@ -3,40 +3,47 @@ package transport
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
+	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/store/model"
 )
 
 // Answer is GitHub's reply to a GraphQL query. Errors can stand beside usable Data.
 type Answer[T any] struct {
-	Data   *T           `json:"data"`
-	Errors []QueryError `json:"errors"`
+	Data   *T
+	Errors []QueryError
 	// Message stands alone in the reply to a query that took too long, or that met a secondary limit.
-	Message string        `json:"message"`
-	At      model.Instant `json:"-"`
+	Message string
+	At      model.Instant
 }
 
 // QueryError is one of an answer's errors.
 type QueryError struct {
-	Type    string     `json:"type"`
-	Message string     `json:"message"`
-	Path    []PathStep `json:"path"`
+	Type    string
+	Message string
+	Path    []PathStep
+}
+
+// Member implements jsonread.Object.
+func (e *QueryError) Member(name string, r *jsonread.Reader) {
+	switch name {
+	case "type":
+		e.Type = r.Text()
+	case "message":
+		e.Message = r.Text()
+	case "path":
+		for range r.Elements {
+			e.Path = append(e.Path, PathStep(strings.Trim(string(r.Raw()), `"`)))
+		}
+	}
 }
 
 // PathStep is a field's name, or a list's index in digits.
 type PathStep string
-
-// UnmarshalJSON accepts a string or a number.
-func (p *PathStep) UnmarshalJSON(data []byte) error {
-	*p = PathStep(strings.Trim(string(data), `"`))
-	return nil
-}
 
 // Index gives -1 for a field's name.
 func (p PathStep) Index() int {
@@ -45,16 +52,6 @@ func (p PathStep) Index() int {
 	}
 	return -1
 }
-
-// Price is embedded in a query's data to receive "rateLimit { cost }".
-type Price struct {
-	RateLimit struct {
-		Cost int `json:"cost"`
-	} `json:"rateLimit"`
-}
-
-// Units is the query's cost.
-func (p Price) Units() int { return p.RateLimit.Cost }
 
 // Persistence says how hard to try.
 type Persistence int
@@ -70,22 +67,23 @@ const (
 // That can be a lasting bug with one pull request, which a smaller page does not cure.
 var ErrCrash = errors.New("GitHub failed to run the query")
 
-// Query runs a GraphQL query. Answers that say to try again are tried again; all others are returned with their errors.
-func Query[T interface{ Units() int }](ctx context.Context, c *Client, query string, persistence Persistence) (*Answer[T], error) {
+// Query runs a GraphQL query, whose cost it takes from "rateLimit { cost }".
+// Answers that say to try again are tried again; all others are returned with their errors.
+func Query[T any, P jsonread.Pointer[T]](ctx context.Context, c *Client, query string, persistence Persistence) (*Answer[T], error) {
 	req, err := c.github.NewRequest(http.MethodPost, c.graphqlURL(), struct {
 		Query string `json:"query"`
 	}{query})
 	if err != nil {
 		return nil, err
 	}
-	var answer Answer[T]
+	var answer answerReader[T, P]
 	reply, err := c.do(ctx, req, &exchange{budget: graphql, attempts: int(persistence), check: func(body []byte) error {
-		answer = Answer[T]{}
-		if err := json.Unmarshal(body, &answer, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)); err != nil {
-			return undecodable(err)
+		answer = answerReader[T, P]{}
+		if err := jsonread.Decode(body, &answer); err != nil {
+			return undecodable(body, err)
 		}
 		if answer.Data != nil {
-			c.cost.Units += max((*answer.Data).Units(), 1)
+			c.cost.Units += max(answer.cost, 1)
 		}
 		return answer.fault()
 	}})
@@ -93,14 +91,47 @@ func Query[T interface{ Units() int }](ctx context.Context, c *Client, query str
 		return nil, err
 	}
 	answer.At = reply.At
-	return &answer, nil
+	return &answer.Answer, nil
 }
 
-func undecodable(err error) error {
-	if _, ok := errors.AsType[*json.SemanticError](err); ok {
-		return err
+type answerReader[T any, P jsonread.Pointer[T]] struct {
+	Answer[T]
+	cost int
+}
+
+func (a *answerReader[T, P]) Member(name string, r *jsonread.Reader) {
+	switch name {
+	case "message":
+		a.Message = r.Text()
+	case "errors":
+		a.Errors = jsonread.List[QueryError](r)
+	case "data":
+		if !r.Null() {
+			a.readData(r)
+		}
 	}
-	return errNotJSON
+}
+
+func (a *answerReader[T, P]) readData(r *jsonread.Reader) {
+	a.Data = new(T)
+	for name := range r.Members {
+		if name != "rateLimit" {
+			P(a.Data).Member(name, r)
+			continue
+		}
+		for name := range r.Members {
+			if name == "cost" {
+				a.cost = r.Int()
+			}
+		}
+	}
+}
+
+func undecodable(body []byte, err error) error {
+	if !isJSON(body) {
+		return errNotJSON
+	}
+	return fmt.Errorf("the reply is not shaped like GitHub's: %w", err)
 }
 
 func (c *Client) graphqlURL() string {

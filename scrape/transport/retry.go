@@ -152,10 +152,14 @@ func judge(e *exchange, resp *http.Response) error {
 			return limit
 		}
 		return err
-	case !e.page && !jsontext.Value(e.body).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)):
+	case !e.page && !isJSON(e.body):
 		return errNotJSON
 	}
 	return nil
+}
+
+func isJSON(body []byte) bool {
+	return jsontext.Value(body).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 var errNotJSON = errors.New("the reply was cut short or is not JSON. If that goes on, check that --api-url names the API and not the web site")
