@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 )
 
@@ -36,9 +35,15 @@ var advice = map[int]string{
 	codes.SQLITE_BUSY:     "another program has kept it locked. End that program's query or transaction, and run the command again",
 }
 
+// sqliteError comes from the driver or from package direct.
+type sqliteError interface {
+	error
+	Code() int
+}
+
 // explain adds the cause and the next step to SQLite's errors about the file.
 func explain(path string, err error) error {
-	fault, ok := errors.AsType[*sqlite.Error](err)
+	fault, ok := errors.AsType[sqliteError](err)
 	if !ok || errors.Is(err, ErrFile) {
 		return err
 	}

@@ -52,10 +52,10 @@ func (h *held) putHunks(s *session, items []model.Item) (map[string]hunkRef, err
 			continue
 		}
 		if longest, id = text, h.hunks[text]; id == 0 {
-			var err error
-			if id, err = s.insert(`INSERT INTO _hunks (hunk) VALUES (?)`, text); err != nil {
+			if err := s.exec(`INSERT INTO _hunks (hunk) VALUES (?)`, text); err != nil {
 				return nil, err
 			}
+			id = s.direct.LastID()
 		}
 		delete(h.hunks, text)
 		refs[text] = hunkRef{id: id}

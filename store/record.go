@@ -82,7 +82,8 @@ func (h *held) put(s *session, r *model.Record) error {
 		return err
 	}
 	if h.record == nil {
-		h.id, err = pullsTable.insert(s, ref, &row)
+		err = pullsTable.insert(s, ref, &row)
+		h.id = s.direct.LastID()
 	} else {
 		err = pullsTable.update(s, h.id, &row)
 	}
@@ -114,11 +115,13 @@ func (h *held) putItems(s *session, r *model.Record) error {
 	if err != nil {
 		return err
 	}
-	for _, it := range r.Items {
-		if err := h.putItem(s, r.Ref(), &itemRow{it, r.Repo.ID, hunks[it.Hunk]}); err != nil {
+	row := itemRow{repoID: r.Repo.ID}
+	for i := range r.Items {
+		row.Item, row.hunk = r.Items[i], hunks[r.Items[i].Hunk]
+		if err := h.putItem(s, r.Ref(), &row); err != nil {
 			return err
 		}
-		delete(h.items, it.Anchor)
+		delete(h.items, row.Anchor)
 	}
 	for _, left := range h.items {
 		if err := s.exec(`DELETE FROM _items WHERE id = ?`, left.id); err != nil {
@@ -131,8 +134,7 @@ func (h *held) putItems(s *session, r *model.Record) error {
 func (h *held) putItem(s *session, ref model.Ref, row *itemRow) error {
 	old, ok := h.items[row.Anchor]
 	if !ok {
-		_, err := itemsTable.insert(s, ref, row)
-		return err
+		return itemsTable.insert(s, ref, row)
 	}
 	if old.row == *row {
 		return nil

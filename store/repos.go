@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -72,6 +73,9 @@ func (w *Writer) AddRepo(ctx context.Context, seen model.Repo, at model.Instant)
 
 // resolveRepo gives the archive's id and name for a repository that a source showed at some moment.
 func (w *Writer) resolveRepo(s *session, seen model.Repo, at model.Instant, live bool) (model.Repo, error) {
+	if held, err := heldAsSeen(s, seen, at); err != nil || held {
+		return seen, err
+	}
 	// Names end up in paths and addresses, and a file can claim any.
 	if !repoName.MatchString(seen.Name) || !hostName.MatchString(seen.Host) {
 		return seen, fmt.Errorf("%q on %q is no name of a GitHub repository", seen.Name, seen.Host)
@@ -105,6 +109,15 @@ func (w *Writer) resolveRepo(s *session, seen model.Repo, at model.Instant, live
 }
 
 const day = model.Instant(24 * 60 * 60 * 1000)
+
+// heldAsSeen is the quick answer for every pull request of a sync.
+func heldAsSeen(s *session, seen model.Repo, at model.Instant) (held bool, err error) {
+	err = s.scan(`
+		SELECT 1 FROM _repos, _settings
+		WHERE id = ? AND repo = ? COLLATE BINARY AND named_at >= ? AND name = 'host' AND value = ?`,
+		args{seen.ID, seen.Name, at - day, seen.Host}, func([]direct.Cell) error { held = true; return nil })
+	return held, err
+}
 
 func checkHost(s *session, seen model.Repo) error {
 	host, err := s.setting("host")

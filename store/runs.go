@@ -44,9 +44,10 @@ func (w *Writer) StartRun(ctx context.Context, run *Run) error {
 		if err := s.exec(`UPDATE _runs SET outcome = ? WHERE outcome = ?`, Killed, Running); err != nil {
 			return err
 		}
-		run.ID, err = s.insert(`
+		err = s.exec(`
 			INSERT INTO _runs (command, version, via, targets, started_at, outcome) VALUES (?, ?, nullif(?, ''), nullif(?, ''), ?, ?)`,
 			run.Command, run.Version, run.Via, run.Targets, run.StartedAt, run.Outcome)
+		run.ID = s.direct.LastID()
 		return err
 	})
 }

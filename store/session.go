@@ -4,6 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/prarchive/prarchive/store/direct"
 )
 
 // session is one connection with its prepared statements.
@@ -11,7 +15,9 @@ type session struct {
 	ctx        context.Context // never cancelled, since the driver spends a goroutine on each statement that can be
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
-	unsettled  bool // the archive is known to say so
+	direct     *direct.Conn   // for writes and exports
+	params     []direct.Param // room for one statement's
+	unsettled  bool           // the archive is known to say so
 }
 
 // args holds a statement's parameters.
@@ -22,10 +28,15 @@ func newSession(ctx context.Context, db *sql.DB) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &session{ctx: context.WithoutCancel(ctx), conn: conn, statements: map[string]*sql.Stmt{}}, nil
+	attached, err := direct.Attach(conn)
+	if err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return &session{ctx: context.WithoutCancel(ctx), conn: conn, direct: attached, statements: map[string]*sql.Stmt{}}, nil
 }
 
 func (s *session) close() error {
+	s.direct.Close()
 	var errs []error
 	for _, statement := range s.statements {
 		errs = append(errs, statement.Close())
@@ -51,21 +62,27 @@ func (s *session) script(statements string) error {
 }
 
 func (s *session) exec(query string, params ...any) error {
-	_, err := s.insert(query, params...)
-	return err
+	return s.scan(query, params, func([]direct.Cell) error { return nil })
 }
 
-// insert gives the new row's id.
-func (s *session) insert(query string, params ...any) (int64, error) {
-	statement, err := s.prepare(query)
-	if err != nil {
-		return 0, err
+// scan visits each row without copying it.
+func (s *session) scan(query string, params args, visit func([]direct.Cell) error) error {
+	s.params = s.params[:0]
+	for _, param := range params {
+		switch value := reflect.ValueOf(param); {
+		case param == nil:
+			s.params = append(s.params, direct.Param{})
+		case value.CanInt():
+			s.params = append(s.params, direct.IntegerParam(value.Int()))
+		case value.Kind() == reflect.Bool:
+			s.params = append(s.params, direct.BoolParam(value.Bool()))
+		case value.Kind() == reflect.String:
+			s.params = append(s.params, direct.TextParam(value.String()))
+		default:
+			return fmt.Errorf("a %T is no parameter for %s", param, query)
+		}
 	}
-	result, err := statement.ExecContext(s.ctx, params...)
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
+	return s.direct.Query(query, s.params, visit)
 }
 
 // get scans the first row. With no row it leaves the targets alone.

@@ -2,108 +2,13 @@ package store
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
-
+	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/model"
 )
-
-// column maps one column to its place in a T. A zero value is stored as NULL unless always says otherwise.
-type column[T any] struct {
-	name   string
-	zero   any // what NULL is read as
-	value  func(*T) any
-	target func(*T) any
-	always func(*T) bool
-}
-
-// keepZero stores the zero value as such in the rows for which known holds.
-func (c column[T]) keepZero(known func(*T) bool) column[T] {
-	c.always = known
-	return c
-}
-
-func (c column[T]) notNull() column[T] { return c.keepZero(func(*T) bool { return true }) }
-
-func text[T any, V ~string](name string, at func(*T) *V) column[T] {
-	return column[T]{name: name, zero: "", value: func(t *T) any { return orNull(string(*at(t))) }, target: func(t *T) any { return at(t) }}
-}
-
-func integer[T any, V ~int | ~int64 | ~uint64](name string, at func(*T) *V) column[T] {
-	return column[T]{name: name, zero: int64(0), value: func(t *T) any { return orNull(int64(*at(t))) }, target: func(t *T) any { return at(t) }}
-}
-
-func boolean[T any](name string, at func(*T) *bool) column[T] {
-	return column[T]{name: name, zero: false, value: func(t *T) any { return orNull(*at(t)) }, target: func(t *T) any { return at(t) }}
-}
-
-func orNull[V comparable](v V) any {
-	var zero V
-	if v == zero {
-		return nil
-	}
-	return v
-}
-
-// optional is a column in which 0 and NULL differ.
-func optional[T any](name string, at func(*T) **int) column[T] {
-	return column[T]{name: name, target: func(t *T) any { return at(t) }, value: func(t *T) any {
-		if value := *at(t); value != nil {
-			return int64(*value)
-		}
-		return nil
-	}}
-}
-
-// coded is a column whose text stands for a richer value.
-func coded[T, V any](name string, at func(*T) *V, encode func(*V) string, decode func(string, *V) error) column[T] {
-	return column[T]{
-		name: name, zero: "",
-		value:  func(t *T) any { return orNull(encode(at(t))) },
-		target: func(t *T) any { return decoder[V]{at(t), decode} },
-	}
-}
-
-func jsonText[T, V any](name string, at func(*T) *V) column[T] {
-	return coded(name, at, encodeJSON[V], decodeJSON[V])
-}
-
-func account[T any](name string, at func(*T) *model.Account) []column[T] {
-	return []column[T]{
-		text(name, func(t *T) *string { return &at(t).Login }),
-		integer(name+"_id", func(t *T) *int64 { return &at(t).ID }),
-		text(name+"_type", func(t *T) *model.AccountType { return &at(t).Type }),
-	}
-}
-
-type decoder[V any] struct {
-	into   *V
-	decode func(string, *V) error
-}
-
-func (d decoder[V]) Scan(stored any) error {
-	if s, _ := stored.(string); s != "" {
-		return d.decode(s, d.into)
-	}
-	return nil
-}
-
-func fromJSON[V any](into *V) decoder[V] { return decoder[V]{into, decodeJSON[V]} }
-
-// encodeJSON gives "" for a zero value or an empty list.
-func encodeJSON[V any](v *V) string {
-	if value := reflect.ValueOf(v).Elem(); value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0 {
-		return ""
-	}
-	encoded, _ := json.Marshal(v) // our own plain types, with texts already cleaned
-	return string(encoded)
-}
-
-func decodeJSON[V any](stored string, v *V) error { return json.Unmarshal([]byte(stored), v) }
 
 // table maps a T to the rows that a table holds for one pull request.
 type table[T any] struct {
@@ -120,43 +25,26 @@ type stored[T any] struct {
 
 func newTable[T any](name, id, order string, groups ...[]column[T]) *table[T] {
 	t := &table[T]{name: name, columns: slices.Concat(groups...)}
-	var names, reads []string
+	var names []string
 	for _, c := range t.columns {
 		names = append(names, c.name)
-		switch c.zero {
-		case nil:
-			reads = append(reads, c.name)
-		case "":
-			reads = append(reads, fmt.Sprintf("coalesce(%s, '')", c.name))
-		default:
-			reads = append(reads, fmt.Sprintf("coalesce(%s, 0)", c.name))
-		}
 	}
-	t.selectSQL = fmt.Sprintf("SELECT %s, %s FROM %s WHERE repo = ? AND number = ? ORDER BY %s", id, strings.Join(reads, ", "), name, order)
+	t.selectSQL = fmt.Sprintf("SELECT %s, %s FROM %s WHERE repo = ? AND number = ? ORDER BY %s", strings.Join(names, ", "), id, name, order)
 	t.updateSQL = fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", name, strings.Join(names, " = ?, "))
 	return t
 }
 
-func (t *table[T]) values(row *T, more ...any) args {
-	values := make(args, len(t.columns), len(t.columns)+len(more))
-	for i := range t.columns {
-		c := &t.columns[i]
-		if values[i] = c.value(row); values[i] == nil && c.always != nil && c.always(row) {
-			values[i] = c.zero
+func (t *table[T]) load(s *session, ref model.Ref) (found []stored[T], err error) {
+	err = s.scan(t.selectSQL, args{ref.Repo, ref.Number}, func(cells []direct.Cell) error {
+		found = append(found, stored[T]{id: cells[len(t.columns)].Integer})
+		for i := range t.columns {
+			if err := t.columns[i].fill(&found[len(found)-1].row, &cells[i]); err != nil {
+				return fmt.Errorf("%s.%s of %s cannot be read: %w. Restore the archive from a backup", t.name, t.columns[i].name, ref, err)
+			}
 		}
-	}
-	return append(values, more...)
-}
-
-func (t *table[T]) load(s *session, ref model.Ref) ([]stored[T], error) {
-	return all(s, t.selectSQL, args{ref.Repo, ref.Number}, func(r *stored[T]) args {
-		targets := make(args, 0, len(t.columns)+1)
-		targets = append(targets, &r.id)
-		for _, c := range t.columns {
-			targets = append(targets, c.target(&r.row))
-		}
-		return targets
+		return nil
 	})
+	return found, err
 }
 
 func (t *table[T]) rows(s *session, ref model.Ref) ([]T, error) {
@@ -168,20 +56,21 @@ func (t *table[T]) rows(s *session, ref model.Ref) ([]T, error) {
 	return rows, err
 }
 
-// insert names only the columns that are not NULL. Most are, and the driver's binding is quadratic in their number.
-func (t *table[T]) insert(s *session, ref model.Ref, row *T) (int64, error) {
+// insert names only the columns that are not NULL, as most are.
+func (t *table[T]) insert(s *session, ref model.Ref, row *T) error {
 	var filled columnSet
-	values := t.values(row, ref.Repo, int64(ref.Number))
-	kept := values[:0]
-	for i, value := range values {
-		if value != nil {
-			kept, filled[i] = append(kept, value), true
+	s.params = s.params[:0]
+	for i := range t.columns {
+		if value := t.columns[i].param(row); value.Type() != direct.Null {
+			s.params, filled[i/64] = append(s.params, value), filled[i/64]|1<<(i%64)
 		}
 	}
-	return s.insert(t.insertSQL(filled), kept...)
+	s.params = append(s.params, direct.TextParam(ref.Repo), direct.IntegerParam(int64(ref.Number)))
+	return s.direct.Exec(t.insertSQL(filled), s.params)
 }
 
-type columnSet [80]bool
+// columnSet has a bit for each column.
+type columnSet [2]uint64
 
 func (t *table[T]) insertSQL(filled columnSet) string {
 	if statement, ok := t.inserts.Load(filled); ok {
@@ -189,7 +78,7 @@ func (t *table[T]) insertSQL(filled columnSet) string {
 	}
 	var names []string
 	for i, c := range t.columns {
-		if filled[i] {
+		if filled[i/64]&(1<<(i%64)) != 0 {
 			names = append(names, c.name)
 		}
 	}
@@ -199,7 +88,11 @@ func (t *table[T]) insertSQL(filled columnSet) string {
 }
 
 func (t *table[T]) update(s *session, id int64, row *T) error {
-	return s.exec(t.updateSQL, t.values(row, id)...)
+	s.params = s.params[:0]
+	for i := range t.columns {
+		s.params = append(s.params, t.columns[i].param(row))
+	}
+	return s.direct.Exec(t.updateSQL, append(s.params, direct.IntegerParam(id)))
 }
 
 func (t *table[T]) clear(s *session, ref model.Ref) error {
@@ -217,7 +110,7 @@ func replace[T comparable](s *session, t *table[T], ref model.Ref, held, rows []
 		}
 	}
 	for i := range rows {
-		if _, err := t.insert(s, ref, &rows[i]); err != nil {
+		if err := t.insert(s, ref, &rows[i]); err != nil {
 			return err
 		}
 	}

@@ -31,7 +31,7 @@ func OpenWriter(ctx context.Context, path string) (*Writer, error) {
 	if w.lock, err = acquire(path); err != nil {
 		return nil, err
 	}
-	if w.db, err = connect(path, "_pragma=synchronous(NORMAL)&_pragma=cache_size(-8000)&_pragma=wal_autocheckpoint(4000)"); err != nil {
+	if w.db, err = connect(path, "_pragma=synchronous(NORMAL)&_pragma=cache_size(-4000)&_pragma=wal_autocheckpoint(4000)"); err != nil {
 		return nil, errors.Join(err, w.lock.release())
 	}
 	if err := w.start(ctx); err != nil {
@@ -52,7 +52,7 @@ func (w *Writer) start(ctx context.Context) error {
 	if err := w.write(ctx, func(s *session) error { return migrate(s, version) }); err != nil {
 		return err
 	}
-	if _, err := w.session.conn.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
+	if err := w.session.script("PRAGMA journal_mode = WAL"); err != nil {
 		return err
 	}
 	if w.tombstones, err = loadTombstones(w.session); err != nil {

@@ -12,6 +12,6 @@ func oneProcessor() { runtime.GOMAXPROCS(1) }
 // collectLess suits work that streams much and holds little.
 func collectLess() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(250)
+		debug.SetGCPercent(150)
 	}
 }

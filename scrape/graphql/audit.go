@@ -44,7 +44,7 @@ func (r *reading) check(ctx context.Context, j *job) error {
 func (r *reading) replay(j *job) []string {
 	var items []model.Item
 	for n := range j.pull.Timeline.all {
-		if n.kind.IssueEvent() {
+		if n.kind.Replayed() {
 			it := model.Item{Kind: n.kind}
 			if n.Label != nil {
 				it.Subject, it.TargetID = n.Label.Name, 1

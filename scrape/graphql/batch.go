@@ -59,7 +59,7 @@ func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Wan
 	for _, j := range batched {
 		j.alone = len(batched) <= fewPulls && c.guard.proven == 0
 	}
-	r.waiting = slices.Concat(batched, alone)
+	r.waiting = slices.Concat(c.guard.lead(batched), alone)
 	for len(r.waiting)+len(r.active) > 0 {
 		if err := r.send(ctx, r.pack()); err != nil {
 			return err

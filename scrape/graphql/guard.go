@@ -51,6 +51,19 @@ func (g *guard) expect(j *job) int {
 	return max(j.events, int(g.density*float64(sizeOf(j))))
 }
 
+// lead moves the longest timelines to the front of a run's first read, and keeps the order otherwise.
+// One proof of them admits most later batches, where batches that grow little by little would each need theirs.
+func (g *guard) lead(jobs []*job) []*job {
+	if g.proven > 0 || len(jobs) <= g.maxTimelines {
+		return jobs
+	}
+	// Each thread takes a fetch, so a query has room for few pull requests with many.
+	const threadItems = 10
+	yield := func(j *job) int { return min(j.want.Items, maxPage) - threadItems*j.want.Threads }
+	longest := slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return yield(b) - yield(a) })[:g.maxTimelines]
+	return slices.Concat(longest, slices.DeleteFunc(jobs, func(j *job) bool { return slices.Contains(longest, j) }))
+}
+
 func sizeOf(j *job) int { return j.want.Items + 5 }
 
 func withTimelines(parts []part) []part {

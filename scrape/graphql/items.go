@@ -3,7 +3,6 @@ package graphql
 import (
 	"cmp"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -57,24 +56,19 @@ func (n *itemNode) start(position int) (model.Item, bool) {
 	}
 }
 
-// item converts a copy of the node.
-func (n itemNode) item(position int) (model.Item, bool) {
-	it, ok := n.start(position)
-	if !ok {
-		return it, false
-	}
+// complete fills in an item that start gave. It uses the node up.
+func (n *itemNode) complete(it *model.Item) {
 	it.OccurredAt, it.Actor = n.CreatedAt, n.Actor.account()
 	if fill, ok := operands[n.kind]; ok {
-		fill(&n, &it)
+		fill(n, it)
 	}
 	if it.Detail == "" {
 		it.Detail = n.detail()
 	}
-	return it, true
 }
 
 func (e *eventFields) detail() string {
-	if reflect.ValueOf(e).Elem().IsZero() {
+	if e.namedOperands == (namedOperands{}) && len(e.Rest) == 0 {
 		return ""
 	}
 	detail := source.Detail(e)
@@ -194,20 +188,17 @@ func fillForcePush(n *itemNode, it *model.Item) {
 	it.Prior = take(&n.BeforeCommit).OID
 }
 
-func (t *thread) items() []model.Item {
-	var items []model.Item
+func (t *thread) appendItems(items []model.Item) []model.Item {
+	first := len(items)
 	for c := range t.Comments.all {
 		if c.State == "PENDING" {
 			continue
 		}
-		it := model.NewItem(model.ReviewComment, source.DatabaseID(c.ID))
-		c.fill(&it, source.CommentDetail{OriginalLine: c.OriginalLine, StartLine: c.StartLine, ResolvedBy: t.ResolvedBy})
-		it.ReviewID, it.ThreadID, it.Resolved = source.DatabaseID(c.Review), it.ID, t.IsResolved
+		items = append(items, model.NewItem(model.ReviewComment, source.DatabaseID(c.ID)))
+		it := &items[len(items)-1]
+		c.fill(it, source.CommentDetail{OriginalLine: c.OriginalLine, StartLine: c.StartLine, ResolvedBy: t.ResolvedBy})
+		it.ReviewID, it.ThreadID, it.Resolved = source.DatabaseID(c.Review), items[first].ID, t.IsResolved
 		it.Path, it.Line, it.Hunk, it.SHA = c.Path, cmp.Or(c.Line, c.OriginalLine), c.DiffHunk, c.OriginalCommit
-		if len(items) > 0 {
-			it.ThreadID = items[0].ID
-		}
-		items = append(items, it)
 	}
 	return items
 }

@@ -12,18 +12,23 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
+// snapshot can be taken once.
 func (j *job) snapshot(repo model.Repo, denied *denials) *model.Snapshot {
 	s := &model.Snapshot{
 		Source: model.GraphQL, ReadAt: j.at, Live: true, Whole: true, Alone: !j.shared, Flawed: j.flawed,
 		Repo: repo, Pull: j.pull.convert(), Gaps: slices.Clone(j.gaps),
 	}
 	s.Pull.Silent = j.withheld
-	s.Items = make([]model.Item, 0, len(j.pull.Timeline.Nodes)+2*len(j.pull.Threads.Nodes))
+	size := len(j.pull.Timeline.Nodes)
+	for t := range j.pull.Threads.all {
+		size += len(t.Comments.Nodes)
+	}
+	s.Items = make([]model.Item, 0, size)
 	for position, n := range j.pull.Timeline.Nodes {
 		addItem(s, n, position, denied)
 	}
 	for t := range j.pull.Threads.all {
-		s.Items = append(s.Items, t.items()...)
+		s.Items = t.appendItems(s.Items)
 	}
 	for id, t := range j.texts {
 		s.Revisions = append(s.Revisions, t.revisions(id)...)
@@ -49,10 +54,13 @@ func addItem(s *model.Snapshot, n *itemNode, position int, denied *denials) {
 		s.Items = append(s.Items, n.commitComments()...)
 		return
 	}
-	it, ok := n.item(position)
+	started, ok := n.start(position)
 	if !ok {
 		return
 	}
+	s.Items = append(s.Items, started)
+	it := &s.Items[len(s.Items)-1]
+	n.complete(it)
 	switch {
 	case len(denied.scopes) > 0 && it.OccurredAt == "" && denied.scopeOf(n.Type) != "":
 		it.Silent = it.Empty()
@@ -68,7 +76,6 @@ func addItem(s *model.Snapshot, n *itemNode, position int, denied *denials) {
 		// Without its source or its hash it cannot be matched with what is archived.
 		s.Flawed = s.Flawed || !it.Kind.IssueEvent()
 	}
-	s.Items = append(s.Items, it)
 }
 
 func scopeGap(scope, what, anchor string, field model.Field) model.Gap {

@@ -186,27 +186,32 @@ type itemNode struct {
 
 // eventFields are an event's operands. Those that no column takes become its detail.
 type eventFields struct {
-	Label               *object     `json:"label,omitzero"`
-	MilestoneTitle      string      `json:"milestoneTitle,omitzero"`
-	CurrentTitle        string      `json:"currentTitle,omitzero"`
-	PreviousTitle       string      `json:"previousTitle,omitzero"`
-	CurrentRefName      string      `json:"currentRefName,omitzero"`
-	PreviousRefName     string      `json:"previousRefName,omitzero"`
-	Assignee            *object     `json:"assignee,omitzero"`
-	RequestedReviewer   *object     `json:"requestedReviewer,omitzero"`
-	Commit              *object     `json:"commit,omitzero"`
-	BeforeCommit        *object     `json:"beforeCommit,omitzero"`
-	AfterCommit         *object     `json:"afterCommit,omitzero"`
-	Source              *object     `json:"source,omitzero"`
-	WillCloseTarget     bool        `json:"willCloseTarget,omitzero"`
-	CommitRepository    *repoName   `json:"commitRepository,omitzero"`
-	CommitRepo          string      `json:"commit_repo,omitzero"` // as model.MentionDetail spells it
-	IsCrossRepository   bool        `json:"isCrossRepository,omitzero"`
-	IsDirectReference   bool        `json:"isDirectReference,omitzero"`
-	Review              *object     `json:"review,omitzero"`
-	PreviousReviewState string      `json:"previousReviewState,omitzero"`
-	DismissalMessage    string      `json:"dismissalMessage,omitzero"`
-	Rest                source.Rest `json:",embed"`
+	namedOperands
+	Rest source.Rest `json:",embed"`
+}
+
+// namedOperands are those that the code reads.
+type namedOperands struct {
+	Label               *object   `json:"label,omitzero"`
+	MilestoneTitle      string    `json:"milestoneTitle,omitzero"`
+	CurrentTitle        string    `json:"currentTitle,omitzero"`
+	PreviousTitle       string    `json:"previousTitle,omitzero"`
+	CurrentRefName      string    `json:"currentRefName,omitzero"`
+	PreviousRefName     string    `json:"previousRefName,omitzero"`
+	Assignee            *object   `json:"assignee,omitzero"`
+	RequestedReviewer   *object   `json:"requestedReviewer,omitzero"`
+	Commit              *object   `json:"commit,omitzero"`
+	BeforeCommit        *object   `json:"beforeCommit,omitzero"`
+	AfterCommit         *object   `json:"afterCommit,omitzero"`
+	Source              *object   `json:"source,omitzero"`
+	WillCloseTarget     bool      `json:"willCloseTarget,omitzero"`
+	CommitRepository    *repoName `json:"commitRepository,omitzero"`
+	CommitRepo          string    `json:"commit_repo,omitzero"` // as model.MentionDetail spells it
+	IsCrossRepository   bool      `json:"isCrossRepository,omitzero"`
+	IsDirectReference   bool      `json:"isDirectReference,omitzero"`
+	Review              *object   `json:"review,omitzero"`
+	PreviousReviewState string    `json:"previousReviewState,omitzero"`
+	DismissalMessage    string    `json:"dismissalMessage,omitzero"`
 }
 
 type commit struct {

@@ -22,7 +22,7 @@ type Result struct {
 	Changed []model.Account
 }
 
-// Records merges incoming into held, which is nil for a pull request that is new. It changes neither.
+// Records merges incoming into held, which is nil for a pull request that is new. It leaves held as it is, and uses incoming up.
 func Records(held, incoming *model.Record) Result {
 	if held == nil {
 		held = &model.Record{}

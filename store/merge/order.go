@@ -66,21 +66,22 @@ func passes(it, next *model.Item, shared bool) bool {
 
 // number moves review comments to the end and counts the timeline from 1, with no holes, so that seq
 // does not depend on what has vanished. A vanished item shares the seq of the row before it.
+// It works in place.
 func number(items []model.Item) []model.Item {
-	ordered := make([]model.Item, 0, len(items))
-	var comments []model.Item
-	seq := 0
-	for _, it := range items {
+	seq, timeline := 0, 0
+	for i := range items {
+		it := &items[i]
 		if it.Kind == model.ReviewComment {
-			comments = append(comments, it)
 			continue
 		}
 		if it.InTimeline() {
 			seq++
 		}
-		it.Seq = seq
-		ordered = append(ordered, it)
+		if it.Seq = seq; i != timeline {
+			items[timeline], items[i] = items[i], items[timeline]
+		}
+		timeline++
 	}
-	slices.SortFunc(comments, func(a, b model.Item) int { return cmp.Compare(a.ID, b.ID) })
-	return append(ordered, comments...)
+	slices.SortFunc(items[timeline:], func(a, b model.Item) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Anchor, b.Anchor)) })
+	return items
 }

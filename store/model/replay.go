@@ -15,7 +15,7 @@ func Replay(p *Pull, items []Item, exists func(Label) bool) []string {
 	var end replayEnd
 	end.labels = map[string]*Item{}
 	for i := range items {
-		if it := &items[i]; it.InTimeline() {
+		if it := &items[i]; it.InTimeline() && it.Kind.Replayed() {
 			end.play(it)
 		}
 	}
@@ -33,6 +33,11 @@ type replayEnd struct {
 	merged, closed bool
 	draft          *bool
 	labels         map[string]*Item // the last event of each label
+}
+
+// Replayed reports whether Replay looks at items of this kind.
+func (k Kind) Replayed() bool {
+	return slices.Contains([]Kind{MergedEvent, ClosedEvent, Reopened, ConvertToDraft, ReadyForReview, Labeled, Unlabeled}, k)
 }
 
 func (e *replayEnd) play(it *Item) {

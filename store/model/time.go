@@ -18,6 +18,9 @@ func TimeOf(t time.Time) Time { return Time(t.UTC().Format(timeLayout)) }
 // ParseTime reads an RFC 3339 time with any offset, also with a space for its T or no colon in its offset.
 // It gives "" for anything else.
 func ParseTime(text string) Time {
+	if text == "" {
+		return ""
+	}
 	t, err := time.Parse(time.RFC3339, text)
 	if err == nil && len(text) == len(timeLayout) {
 		return Time(text)

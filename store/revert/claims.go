@@ -83,10 +83,10 @@ func ClaimsOf(r *model.Record) (c Claims) {
 		c.Pointers = readTitle(p.Title, repo, Title)
 	}
 	// A dependency bump quotes what was reverted upstream.
-	if found := readText(p.Body, repo, false); len(found) > 0 && !bump.MatchString(p.Title) {
+	if found := readText(p.Body, repo, false); len(found) > 0 && !bump().MatchString(p.Title) {
 		c.Pointers = append(c.Pointers, found...)
 	}
-	if m := buttonBranch.FindStringSubmatch(p.HeadRef); m != nil {
+	if m := buttonBranch().FindStringSubmatch(p.HeadRef); m != nil {
 		number, _ := strconv.Atoi(m[1])
 		c.Pointers = append(c.Pointers, Pointer{Evidence: Branch, Ref: model.Ref{Repo: repo, Number: number}, Branch: m[2]})
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -18,28 +19,33 @@ const (
 )
 
 var (
-	reference     = regexp.MustCompile(refPattern)
-	quotedTitle   = regexp.MustCompile(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|reapply|re-?land(?:s)?):? (?:of )?["“](.+?)(?:["”]([^"”]*)|…|\.\.\.)$`)
-	colonTitle    = regexp.MustCompile(`(?i)^(revert|reland)(?:\([^)]*\))?!?: (.+)$`)
-	numberTitle   = regexp.MustCompile(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|relands?) (?:of )?(?:PR |pull request )?(?:` + refPattern + `|(\d{2,9})$)`)
-	hashTitle     = regexp.MustCompile(`(?i)` + prefixes + `(partial(?:ly)? )?revert (?:commit )?` + hashPattern)
-	squashSuffix  = regexp.MustCompile(`\s*\(#(\d{1,9})\)$`)
-	mergeHeadline = regexp.MustCompile(`^Merge (?:pull request )?` + refPattern)
-	buttonBranch  = regexp.MustCompile(`^revert-(\d{1,9})-(.+)$`)
+	reference     = pattern(refPattern)
+	quotedTitle   = pattern(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|reapply|re-?land(?:s)?):? (?:of )?["“](.+?)(?:["”]([^"”]*)|…|\.\.\.)$`)
+	colonTitle    = pattern(`(?i)^(revert|reland)(?:\([^)]*\))?!?: (.+)$`)
+	numberTitle   = pattern(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|relands?) (?:of )?(?:PR |pull request )?(?:` + refPattern + `|(\d{2,9})$)`)
+	hashTitle     = pattern(`(?i)` + prefixes + `(partial(?:ly)? )?revert (?:commit )?` + hashPattern)
+	squashSuffix  = pattern(`\s*\(#(\d{1,9})\)$`)
+	mergeHeadline = pattern(`^Merge (?:pull request )?` + refPattern)
+	buttonBranch  = pattern(`^revert-(\d{1,9})-(.+)$`)
 
-	buttonLine   = regexp.MustCompile(`^Reverts:? ` + refPattern + `\.?$`)
-	botLine      = regexp.MustCompile(`^Reverted ` + refPattern + ` on behalf of `)
+	buttonLine   = pattern(`^Reverts:? ` + refPattern + `\.?$`)
+	botLine      = pattern(`^Reverted ` + refPattern + ` on behalf of `)
 	sentenceHead = `(?i)(?:^(?:[-*] )?|[.!] )(?:this (?:PR |pull request |change |commit |patch )?(?:also )?)?`
-	proseLine    = regexp.MustCompile(sentenceHead + `(partial(?:ly)? )?(?:fully |effectively )?(reverts?|relands?) (parts? of |some of )?(?:the changes (?:in|of|from) )?(?:PRs? ?|pull requests? )?((?:` + refPattern + `(?:,? and |, ?)?)+)`)
-	hashLine     = regexp.MustCompile(sentenceHead + `(partial(?:ly)? )?(reverts|is a reland of) (parts? of )?(?:commits? )?((?:` + hashPattern + `(?:,? and |, ?)?)+)(?: \(` + refPattern + `\))?`)
-	anyHash      = regexp.MustCompile(hashPattern)
-	partly       = regexp.MustCompile(`(?i)\bpartial(ly)?\b`)
+	proseLine    = pattern(sentenceHead + `(partial(?:ly)? )?(?:fully |effectively )?(reverts?|relands?) (parts? of |some of )?(?:the changes (?:in|of|from) )?(?:PRs? ?|pull requests? )?((?:` + refPattern + `(?:,? and |, ?)?)+)`)
+	hashLine     = pattern(sentenceHead + `(partial(?:ly)? )?(reverts|is a reland of) (parts? of )?(?:commits? )?((?:` + hashPattern + `(?:,? and |, ?)?)+)(?: \(` + refPattern + `\))?`)
+	anyHash      = pattern(hashPattern)
+	partly       = pattern(`(?i)\bpartial(ly)?\b`)
 
 	// foreign is what a text quotes from elsewhere: changelogs, logs, and the description of what Flutter's bot reverts.
-	foreign      = regexp.MustCompile("(?s)```.*?(?:```|$)|<details.*(?:</details>|$)|<blockquote.*?(?:</blockquote>|$)|<!-- start_revert_body -->.*|<!--.*?-->")
-	markdownLink = regexp.MustCompile(`\[[^\]\n]*\]\((https?://[^)\s]+/(?:pull|commit)/\w+)\)`)
-	bump         = regexp.MustCompile(`(?i)` + prefixes + `(?:bump|roll|manual roll|update dependency|upgrade) .*\b(?:from|to)\b`)
+	foreign      = pattern("(?s)```.*?(?:```|$)|<details.*(?:</details>|$)|<blockquote.*?(?:</blockquote>|$)|<!-- start_revert_body -->.*|<!--.*?-->")
+	markdownLink = pattern(`\[[^\]\n]*\]\((https?://[^)\s]+/(?:pull|commit)/\w+)\)`)
+	bump         = pattern(`(?i)` + prefixes + `(?:bump|roll|manual roll|update dependency|upgrade) .*\b(?:from|to)\b`)
 )
+
+// pattern compiles on first use, since most commands never look for a revert.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 func speaksOfReverts(text string) bool {
 	lower := strings.ToLower(text)
@@ -57,7 +63,10 @@ func refIn(groups []string, repo string) model.Ref {
 
 // cutSquash takes off the "(#12)" that a squash merge adds to a title.
 func cutSquash(title string) (string, int) {
-	match := squashSuffix.FindStringSubmatch(title)
+	if !strings.HasSuffix(title, ")") {
+		return title, 0
+	}
+	match := squashSuffix().FindStringSubmatch(title)
 	if match == nil {
 		return title, 0
 	}
@@ -70,14 +79,14 @@ func readTitle(title, repo string, evidence Evidence) []Pointer {
 	title, _ = cutSquash(strings.TrimSpace(title))
 	p := Pointer{Evidence: evidence}
 	var verb string
-	if m := quotedTitle.FindStringSubmatch(title); m != nil {
-		verb, p.Title, p.Partial = m[2], m[3], m[1] != "" || partly.MatchString(m[4])
+	if m := quotedTitle().FindStringSubmatch(title); m != nil {
+		verb, p.Title, p.Partial = m[2], m[3], m[1] != "" || partly().MatchString(m[4])
 		p.Cut = !strings.ContainsAny(title[len(title)-len(m[4])-1:], `"`) && (strings.HasSuffix(title, "…") || strings.HasSuffix(title, "..."))
-	} else if m := numberTitle.FindStringSubmatch(title); m != nil {
-		verb, p.Ref, p.Partial = m[2], refIn([]string{m[3], m[4], m[5] + m[6]}, repo), partly.MatchString(title)
-	} else if m := hashTitle.FindStringSubmatch(title); m != nil {
-		p.SHA, p.Partial = m[2], partly.MatchString(title)
-	} else if m := colonTitle.FindStringSubmatch(title); m != nil {
+	} else if m := numberTitle().FindStringSubmatch(title); m != nil {
+		verb, p.Ref, p.Partial = m[2], refIn([]string{m[3], m[4], m[5] + m[6]}, repo), partly().MatchString(title)
+	} else if m := hashTitle().FindStringSubmatch(title); m != nil {
+		p.SHA, p.Partial = m[2], partly().MatchString(title)
+	} else if m := colonTitle().FindStringSubmatch(title); m != nil {
 		verb, p.Title = m[1], m[2]
 	} else {
 		return nil
@@ -86,7 +95,7 @@ func readTitle(title, repo string, evidence Evidence) []Pointer {
 	var number int
 	if p.Title, number = cutSquash(p.Title); number != 0 {
 		p.Ref, p.Sure = model.Ref{Repo: repo, Number: number}, true
-	} else if m := mergeHeadline.FindStringSubmatch(p.Title); m != nil {
+	} else if m := mergeHeadline().FindStringSubmatch(p.Title); m != nil {
 		p.Ref, p.Sure = refIn(m[1:], repo), true
 	}
 	if strings.EqualFold(verb, "reapply") {
@@ -101,7 +110,7 @@ func readText(text, repo string, inCommit bool) (pointers []Pointer) {
 	if !speaksOfReverts(text) {
 		return nil
 	}
-	text = markdownLink.ReplaceAllString(foreign.ReplaceAllString(text, ""), "$1")
+	text = markdownLink().ReplaceAllString(foreign().ReplaceAllString(text, ""), "$1")
 	for line := range strings.Lines(strings.ReplaceAll(text, "reverts commit\n", "reverts commit ")) {
 		if line = strings.TrimSpace(line); !strings.HasPrefix(line, ">") && speaksOfReverts(line) {
 			pointers = append(pointers, readLine(line, repo, inCommit)...)
@@ -111,23 +120,23 @@ func readText(text, repo string, inCommit bool) (pointers []Pointer) {
 }
 
 func readLine(line, repo string, inCommit bool) (pointers []Pointer) {
-	if m := buttonLine.FindStringSubmatch(line); m != nil {
+	if m := buttonLine().FindStringSubmatch(line); m != nil {
 		return []Pointer{{Evidence: Button, Ref: refIn(m[1:], repo), Sure: true}}
 	}
-	if m := botLine.FindStringSubmatch(line); m != nil {
+	if m := botLine().FindStringSubmatch(line); m != nil {
 		return []Pointer{{Evidence: Bot, Ref: refIn(m[1:], repo), Sure: true}}
 	}
-	if m := proseLine.FindStringSubmatch(line); m != nil {
-		for _, ref := range reference.FindAllStringSubmatch(m[4], -1) {
-			pointers = append(pointers, Pointer{Evidence: Prose, Ref: refIn(ref[1:], repo), Partial: m[1]+m[3] != "" || partly.MatchString(line), Reland: strings.Contains(strings.ToLower(m[2]), "land")})
+	if m := proseLine().FindStringSubmatch(line); m != nil {
+		for _, ref := range reference().FindAllStringSubmatch(m[4], -1) {
+			pointers = append(pointers, Pointer{Evidence: Prose, Ref: refIn(ref[1:], repo), Partial: m[1]+m[3] != "" || partly().MatchString(line), Reland: strings.Contains(strings.ToLower(m[2]), "land")})
 		}
 	}
-	if m := hashLine.FindStringSubmatch(line); m != nil {
+	if m := hashLine().FindStringSubmatch(line); m != nil {
 		evidence := Prose
 		if inCommit {
 			evidence = Message
 		}
-		for _, hash := range anyHash.FindAllStringSubmatch(m[4], -1) {
+		for _, hash := range anyHash().FindAllStringSubmatch(m[4], -1) {
 			pointers = append(pointers, Pointer{Evidence: evidence, SHA: hash[1], Partial: m[1]+m[3] != "", Reland: strings.Contains(m[2], "land")})
 		}
 		// "This reverts commit abc (#12)" says where to find a commit that may have been rebased since.

@@ -7,7 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/JohannesKaufmann/dom"
 	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
@@ -21,9 +23,11 @@ var allowedTags = strings.Fields(`a b blockquote br code dd del details div dl d
 
 var (
 	// Raw HTML is let through here, because people write <details>. The sanitiser has the last word.
-	renderer = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldhtml.WithHardWraps()))
+	renderer = sync.OnceValue(func() goldmark.Markdown {
+		return goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldhtml.WithHardWraps()))
+	})
 
-	sanitiser = func() *bluemonday.Policy {
+	sanitiser = sync.OnceValue(func() *bluemonday.Policy {
 		p := bluemonday.NewPolicy().AllowElements(allowedTags...)
 		p.AllowStandardURLs()
 		p.AllowAttrs("href").OnElements("a")
@@ -31,7 +35,7 @@ var (
 		p.AllowAttrs("type").Matching(regexp.MustCompile(`^checkbox$`)).OnElements("input")
 		p.AllowAttrs("checked", "disabled").OnElements("input")
 		return p.RequireNoReferrerOnFullyQualifiedLinks(true)
-	}()
+	})
 
 	numberReference = regexp.MustCompile(`\B#(\d{1,9})\b`)
 )
@@ -40,7 +44,7 @@ var (
 func markdown(repo, text string) template.HTML {
 	var rendered bytes.Buffer
 	root := &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}
-	err := renderer.Convert([]byte(text), &rendered)
+	err := renderer().Convert([]byte(text), &rendered)
 	var nodes []*html.Node
 	if err == nil {
 		nodes, err = html.ParseFragment(&rendered, root)
@@ -52,7 +56,7 @@ func markdown(repo, text string) template.HTML {
 		root.AppendChild(n)
 	}
 	tame(root, repo)
-	return template.HTML(sanitiser.Sanitize(source(root)))
+	return template.HTML(sanitiser().Sanitize(source(root)))
 }
 
 func source(n *html.Node) string {
@@ -68,11 +72,9 @@ func tame(parent *html.Node, repo string) {
 		case n.Type == html.TextNode && repo != "":
 			linkNumbers(n, repo)
 		case n.Type != html.ElementNode:
-		case n.DataAtom == atom.Img && parent.DataAtom == atom.A:
-			swap(n, textNode("[image: "+cmp.Or(attribute(n, "alt"), attribute(n, "src"))+"]"))
 		case n.DataAtom == atom.Img:
-			swap(n, linkNode(attribute(n, "src"), "[image: "+cmp.Or(attribute(n, "alt"), attribute(n, "src"))+"]"))
-		case !slices.Contains(allowedTags, n.Data) || n.Namespace != "" || n.DataAtom == atom.Input && attribute(n, "type") != "checkbox":
+			swap(n, imageStandIn(n))
+		case !slices.Contains(allowedTags, n.Data) || n.Namespace != "" || n.DataAtom == atom.Input && dom.GetAttributeOr(n, "type", "") != "checkbox":
 			swap(n, textNode(source(n)))
 		case n.DataAtom == atom.A || n.DataAtom == atom.Code || n.DataAtom == atom.Pre:
 			tame(n, "")
@@ -80,6 +82,15 @@ func tame(parent *html.Node, repo string) {
 			tame(n, repo)
 		}
 	}
+}
+
+func imageStandIn(image *html.Node) *html.Node {
+	address := dom.GetAttributeOr(image, "src", "")
+	text := "[image: " + cmp.Or(dom.GetAttributeOr(image, "alt", ""), address) + "]"
+	if image.Parent.DataAtom == atom.A {
+		return textNode(text)
+	}
+	return linkNode(address, text)
 }
 
 func linkNumbers(n *html.Node, repo string) {
@@ -104,11 +115,4 @@ func linkNode(address, text string) *html.Node {
 	a := &html.Node{Type: html.ElementNode, Data: "a", DataAtom: atom.A, Attr: []html.Attribute{{Key: "href", Val: address}}}
 	a.AppendChild(textNode(text))
 	return a
-}
-
-func attribute(n *html.Node, name string) string {
-	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name }); i >= 0 {
-		return n.Attr[i].Val
-	}
-	return ""
 }

@@ -118,7 +118,7 @@ type frame[T any] struct {
 
 func render[T any](v *visit, status int, page, title string, data T) error {
 	var drawn bytes.Buffer
-	if err := pages[page].ExecuteTemplate(&drawn, "layout.html", frame[T]{page, title, v.repo.Name, data}); err != nil {
+	if err := pages()[page].ExecuteTemplate(&drawn, "layout.html", frame[T]{page, title, v.repo.Name, data}); err != nil {
 		return err
 	}
 	v.out.Header().Set("Content-Type", "text/html; charset=utf-8")

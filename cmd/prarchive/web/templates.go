@@ -3,6 +3,7 @@ package web
 import (
 	"html/template"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/text/language"
@@ -35,10 +36,11 @@ type placed struct {
 	Repo string
 }
 
-var pages = func() map[string]*template.Template {
+// pages are parsed on first use, so that other commands start sooner.
+var pages = sync.OnceValue(func() map[string]*template.Template {
 	all := map[string]*template.Template{}
 	for _, page := range []string{"home", "overview", "list", "pull", "reports", "report", "error"} {
 		all[page] = template.Must(template.New(page).Funcs(functions).ParseFS(files, "templates/layout.html", "templates/plot.html", "templates/"+page+".html"))
 	}
 	return all
-}()
+})
