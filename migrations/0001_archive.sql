@@ -278,7 +278,6 @@ CREATE INDEX _reverts_of ON _reverts (reverted_repo, reverted_number);
 -- a revision. New rows are indexed in bulk, which is several times cheaper, up to the ids in _indexed.
 -- A row that is already indexed is kept true by the triggers. Nothing here needs more than SQLite 3.40.
 CREATE VIRTUAL TABLE _search USING fts5(title, body, content = '', tokenize = 'unicode61 remove_diacritics 2');
-INSERT INTO _search (_search, rank) VALUES ('hashsize', 8388608), ('automerge', 8);
 CREATE TABLE _indexed (pulls INTEGER NOT NULL, items INTEGER NOT NULL, revisions INTEGER NOT NULL);
 INSERT INTO _indexed VALUES (0, 0, 0);
 

@@ -97,6 +97,17 @@ func jsonText[T, V any](name string, at func(*T) *V) column[T] {
 	return coded(name, at, encodeJSON[V], decodeJSON[V])
 }
 
+// jsonValue is jsonText for a value that is nearly always zero, which it tells without reflection.
+func jsonValue[T any, V comparable](name string, at func(*T) *V) column[T] {
+	return coded(name, at, func(v *V) string {
+		var zero V
+		if *v == zero {
+			return ""
+		}
+		return encodeJSON(v)
+	}, decodeJSON[V])
+}
+
 func account[T any](name string, at func(*T) *model.Account) []column[T] {
 	return []column[T]{
 		text(name, func(t *T) *string { return &at(t).Login }),

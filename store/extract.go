@@ -3,12 +3,10 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql/driver"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 
+	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/story"
 )
 
@@ -94,8 +92,8 @@ func (x *Extract) Columns(view string) ([]string, error) {
 }
 
 // Rows streams a view's rows of one repository, in a fixed order. For a view that has no repo, that is "".
-// Row may not keep its slice. Progress is told how many more pull requests are done.
-func (x *Extract) Rows(view, repo string, row func([]Value) error, progress func(pulls int)) error {
+// Row may keep neither its slice nor the bytes. Progress is told how many more pull requests are done.
+func (x *Extract) Rows(view, repo string, row func([]direct.Cell) error, progress func(pulls int)) error {
 	if !slices.Contains(Views(), view) {
 		return fmt.Errorf("there is no view %q", view)
 	}
@@ -125,31 +123,8 @@ func (x *Extract) Rows(view, repo string, row func([]Value) error, progress func
 	return err
 }
 
-// scan goes to the driver itself, since database/sql's checks on every value would take a third of an export's time.
-func (x *Extract) scan(query string, row func([]Value) error, params args) error {
-	named := make([]driver.NamedValue, len(params))
-	for i, p := range params {
-		named[i] = driver.NamedValue{Ordinal: i + 1, Value: p}
-	}
-	return x.s.conn.Raw(func(conn any) error {
-		rows, err := conn.(driver.QueryerContext).QueryContext(x.s.ctx, query, named)
-		if err != nil {
-			return err
-		}
-		cells, values := make([]driver.Value, len(rows.Columns())), make([]Value, len(rows.Columns()))
-		for err = rows.Next(cells); err == nil; err = rows.Next(cells) {
-			for i, cell := range cells {
-				values[i] = cell
-			}
-			if err = row(values); err != nil {
-				break
-			}
-		}
-		if errors.Is(err, io.EOF) {
-			err = context.Cause(x.ctx)
-		}
-		return errors.Join(err, rows.Close())
-	})
+func (x *Extract) scan(query string, row func([]direct.Cell) error, params args) error {
+	return cmp.Or(x.s.scan(query, params, row), context.Cause(x.ctx))
 }
 
 // Stories tells each selected pull request.

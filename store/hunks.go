@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -14,23 +15,40 @@ type hunkRef struct {
 	length int // 0 for all of it
 }
 
-func (h *held) loadHunk(s *session, ref hunkRef, texts map[int64]string) (string, error) {
+type hunkText struct {
+	text  string
+	ascii bool
+}
+
+func (h *held) loadHunk(s *session, ref hunkRef, texts map[int64]hunkText) (string, error) {
 	hunk, ok := texts[ref.id]
 	if !ok {
-		if err := s.get(`SELECT hunk FROM _hunks WHERE id = ?`, args{ref.id}, &hunk); err != nil {
+		err := s.scan(`SELECT hunk FROM _hunks WHERE id = ?`, args{ref.id}, func(row []direct.Cell) error {
+			hunk = hunkText{string(row[0].Bytes), utf8.RuneCount(row[0].Bytes) == len(row[0].Bytes)}
+			return nil
+		})
+		if err != nil {
 			return "", err
 		}
-		texts[ref.id], h.hunks[hunk] = hunk, ref.id
+		texts[ref.id], h.hunks[hunk.text] = hunk, ref.id
 	}
-	characters := 0
-	for at := range hunk {
-		if characters++; ref.length == 0 {
-			break
-		} else if characters > ref.length {
-			return hunk[:at], nil
+	return hunk.start(ref.length), nil
+}
+
+// start gives so many characters, or all for 0.
+func (h hunkText) start(characters int) string {
+	if characters <= 0 || characters >= len(h.text) {
+		return h.text
+	}
+	if h.ascii {
+		return h.text[:characters]
+	}
+	for at := range h.text {
+		if characters--; characters < 0 {
+			return h.text[:at]
 		}
 	}
-	return hunk, nil
+	return h.text
 }
 
 // putHunks stores the items' hunks, and removes those that are no longer used.

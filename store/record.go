@@ -14,7 +14,7 @@ type held struct {
 	record *model.Record
 	id     int64
 	mark   mark
-	items  map[string]stored[itemRow] // by anchor
+	items  map[string]*stored[itemRow] // by anchor
 	hunks  map[string]int64
 }
 
@@ -61,8 +61,10 @@ func (h *held) loadItems(s *session, ref model.Ref) error {
 	if err != nil {
 		return err
 	}
-	h.items, h.hunks = make(map[string]stored[itemRow], len(items)), map[string]int64{}
-	texts := map[int64]string{0: ""}
+	slices.SortStableFunc(items, func(a, b *stored[itemRow]) int { return recordOrder(&a.row.Item, &b.row.Item) })
+	h.items, h.hunks = make(map[string]*stored[itemRow], len(items)), map[string]int64{}
+	h.record.Items = slices.Grow(h.record.Items, len(items))
+	texts := map[int64]hunkText{0: {}}
 	for _, it := range items {
 		if it.row.Hunk, err = h.loadHunk(s, it.row.hunk, texts); err != nil {
 			return err
@@ -71,6 +73,29 @@ func (h *held) loadItems(s *session, ref model.Ref) error {
 		h.record.Items = append(h.record.Items, it.row.Item)
 	}
 	return nil
+}
+
+// recordOrder is that of a record's items. SQLite would copy every text to sort them.
+func recordOrder(a, b *model.Item) int {
+	isComment := a.Kind == model.ReviewComment
+	switch {
+	case isComment != (b.Kind == model.ReviewComment):
+		return lastIf(isComment)
+	case a.Seq != b.Seq:
+		return cmp.Compare(a.Seq, b.Seq)
+	case (a.GoneAt != 0) != (b.GoneAt != 0):
+		return lastIf(a.GoneAt != 0)
+	case isComment:
+		return cmp.Compare(a.ID, b.ID)
+	}
+	return cmp.Compare(a.OccurredAt, b.OccurredAt)
+}
+
+func lastIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return -1
 }
 
 // put makes the tables hold r, and touches only the rows that differ.
@@ -82,7 +107,7 @@ func (h *held) put(s *session, r *model.Record) error {
 		return err
 	}
 	if h.record == nil {
-		err = pullsTable.insert(s, ref, &row)
+		err = pullsTable.insert(s, ref, 1, func(int) *pullRow { return &row })
 		h.id = s.direct.LastID()
 	} else {
 		err = pullsTable.update(s, h.id, &row)
@@ -115,13 +140,23 @@ func (h *held) putItems(s *session, r *model.Record) error {
 	if err != nil {
 		return err
 	}
+	var added []*model.Item
 	row := itemRow{repoID: r.Repo.ID}
+	rowOf := func(it *model.Item) *itemRow {
+		row.Item, row.hunk = *it, hunks[it.Hunk]
+		return &row
+	}
 	for i := range r.Items {
-		row.Item, row.hunk = r.Items[i], hunks[r.Items[i].Hunk]
-		if err := h.putItem(s, r.Ref(), &row); err != nil {
+		it := &r.Items[i]
+		if _, ok := h.items[it.Anchor]; !ok {
+			added = append(added, it)
+		} else if err := updateItem(s, h.items[it.Anchor], rowOf(it)); err != nil {
 			return err
 		}
-		delete(h.items, row.Anchor)
+		delete(h.items, it.Anchor)
+	}
+	if err := itemsTable.insert(s, r.Ref(), len(added), func(i int) *itemRow { return rowOf(added[i]) }); err != nil {
+		return err
 	}
 	for _, left := range h.items {
 		if err := s.exec(`DELETE FROM _items WHERE id = ?`, left.id); err != nil {
@@ -131,11 +166,7 @@ func (h *held) putItems(s *session, r *model.Record) error {
 	return nil
 }
 
-func (h *held) putItem(s *session, ref model.Ref, row *itemRow) error {
-	old, ok := h.items[row.Anchor]
-	if !ok {
-		return itemsTable.insert(s, ref, row)
-	}
+func updateItem(s *session, old *stored[itemRow], row *itemRow) error {
 	if old.row == *row {
 		return nil
 	}

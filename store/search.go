@@ -11,8 +11,11 @@ import (
 
 const searchedKinds = `('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented')`
 
+// indexNewTexts gives FTS5 the memory to make one segment of them, and has it merge segments half as often as by default.
 func indexNewTexts(s *session) error {
 	return s.script(`
+		INSERT INTO _search (_search, rank) VALUES ('hashsize', 8 << 20), ('automerge', 8);
+
 		INSERT INTO _search (rowid, title, body)
 		SELECT id, title, body FROM _pulls WHERE id > (SELECT pulls FROM _indexed)
 		UNION ALL

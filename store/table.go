@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +15,7 @@ import (
 type table[T any] struct {
 	columns                    []column[T]
 	selectSQL, updateSQL, name string
-	inserts                    sync.Map // statements, by the set of columns that they fill
+	insertSQL                  [5]func() string // for 1, 2, 4, 8 and 16 rows
 }
 
 // stored is a row with its id, which is 0 in a table without one.
@@ -31,14 +32,22 @@ func newTable[T any](name, id, order string, groups ...[]column[T]) *table[T] {
 	}
 	t.selectSQL = fmt.Sprintf("SELECT %s, %s FROM %s WHERE repo = ? AND number = ? ORDER BY %s", strings.Join(names, ", "), id, name, order)
 	t.updateSQL = fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", name, strings.Join(names, " = ?, "))
+	for size := range t.insertSQL {
+		t.insertSQL[size] = sync.OnceValue(func() string {
+			rows := slices.Repeat([]string{"(?1, ?2" + strings.Repeat(", ?", len(names)) + ")"}, 1<<size)
+			// On a fault the whole transaction is rolled back, so SQLite need not keep a journal to undo the statement.
+			return fmt.Sprintf("INSERT OR FAIL INTO %s (repo, number, %s) VALUES %s", name, strings.Join(names, ", "), strings.Join(rows, ", "))
+		})
+	}
 	return t
 }
 
-func (t *table[T]) load(s *session, ref model.Ref) (found []stored[T], err error) {
+func (t *table[T]) load(s *session, ref model.Ref) (found []*stored[T], err error) {
 	err = s.scan(t.selectSQL, args{ref.Repo, ref.Number}, func(cells []direct.Cell) error {
-		found = append(found, stored[T]{id: cells[len(t.columns)].Integer})
+		row := &stored[T]{id: cells[len(t.columns)].Integer}
+		found = append(found, row)
 		for i := range t.columns {
-			if err := t.columns[i].fill(&found[len(found)-1].row, &cells[i]); err != nil {
+			if err := t.columns[i].fill(&row.row, &cells[i]); err != nil {
 				return fmt.Errorf("%s.%s of %s cannot be read: %w. Restore the archive from a backup", t.name, t.columns[i].name, ref, err)
 			}
 		}
@@ -56,42 +65,31 @@ func (t *table[T]) rows(s *session, ref model.Ref) ([]T, error) {
 	return rows, err
 }
 
-// insert names only the columns that are not NULL, as most are.
-func (t *table[T]) insert(s *session, ref model.Ref, row *T) error {
-	var filled columnSet
-	s.params = s.params[:0]
-	for i := range t.columns {
-		if value := t.columns[i].param(row); value.Type() != direct.Null {
-			s.params, filled[i/64] = append(s.params, value), filled[i/64]|1<<(i%64)
+// insert adds rows, many to a statement, which then opens the table and its indexes once.
+func (t *table[T]) insert(s *session, ref model.Ref, count int, row func(i int) *T) error {
+	for done := 0; done < count; {
+		size := min(bits.Len(uint(count-done)), len(t.insertSQL)) - 1
+		s.params = append(s.params[:0], direct.TextParam(ref.Repo), direct.IntegerParam(int64(ref.Number)))
+		for range 1 << size {
+			t.addParams(s, row(done))
+			done++
+		}
+		if err := s.direct.Exec(t.insertSQL[size](), s.params); err != nil {
+			return err
 		}
 	}
-	s.params = append(s.params, direct.TextParam(ref.Repo), direct.IntegerParam(int64(ref.Number)))
-	return s.direct.Exec(t.insertSQL(filled), s.params)
+	return nil
 }
 
-// columnSet has a bit for each column.
-type columnSet [2]uint64
-
-func (t *table[T]) insertSQL(filled columnSet) string {
-	if statement, ok := t.inserts.Load(filled); ok {
-		return statement.(string)
+func (t *table[T]) addParams(s *session, row *T) {
+	for i := range t.columns {
+		s.params = append(s.params, t.columns[i].param(row))
 	}
-	var names []string
-	for i, c := range t.columns {
-		if filled[i/64]&(1<<(i%64)) != 0 {
-			names = append(names, c.name)
-		}
-	}
-	statement := fmt.Sprintf("INSERT INTO %s (%s, repo, number) VALUES (%s?, ?)", t.name, strings.Join(names, ", "), strings.Repeat("?, ", len(names)))
-	t.inserts.Store(filled, statement)
-	return statement
 }
 
 func (t *table[T]) update(s *session, id int64, row *T) error {
 	s.params = s.params[:0]
-	for i := range t.columns {
-		s.params = append(s.params, t.columns[i].param(row))
-	}
+	t.addParams(s, row)
 	return s.direct.Exec(t.updateSQL, append(s.params, direct.IntegerParam(id)))
 }
 
@@ -109,10 +107,5 @@ func replace[T comparable](s *session, t *table[T], ref model.Ref, held, rows []
 			return err
 		}
 	}
-	for i := range rows {
-		if err := t.insert(s, ref, &rows[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return t.insert(s, ref, len(rows), func(i int) *T { return &rows[i] })
 }

@@ -58,8 +58,8 @@ var pullsTable = newTable("_pulls", "id", "id",
 		jsonText("assignees", func(p *pullRow) *[]model.Account { return &p.Assignees }),
 		jsonText("reviewers", func(p *pullRow) *[]model.Account { return &p.Reviewers }),
 		jsonText("closes", func(p *pullRow) *[]model.Ref { return &p.Closes }),
-		jsonText("reactions", func(p *pullRow) *model.Reactions { return &p.Reactions }),
-		jsonText("former_author", func(p *pullRow) *model.Account { return &p.FormerAuthor }),
+		jsonValue("reactions", func(p *pullRow) *model.Reactions { return &p.Reactions }),
+		jsonValue("former_author", func(p *pullRow) *model.Account { return &p.FormerAuthor }),
 		text("detail", func(p *pullRow) *string { return &p.Detail }),
 		coded("origin", func(p *pullRow) *model.Origin { return &p.Origin }, encodeOrigin, decodeOrigin),
 		jsonText("reads", func(p *pullRow) *[]model.Read { return &p.reads }),
@@ -77,7 +77,7 @@ type itemRow struct {
 	hunk   hunkRef
 }
 
-var itemsTable = newTable("_items", "id", "kind = 'review_comment', seq, gone_ms IS NOT NULL, iif(kind = 'review_comment', github_id, occurred_at), id",
+var itemsTable = newTable("_items", "id", "seq, id",
 	account("actor", func(it *itemRow) *model.Account { return &it.Actor }),
 	account("committer", func(it *itemRow) *model.Account { return &it.Committer }),
 	[]column[itemRow]{
@@ -103,8 +103,8 @@ var itemsTable = newTable("_items", "id", "kind = 'review_comment', seq, gone_ms
 		integer("hunk_length", func(it *itemRow) *int { return &it.hunk.length }),
 		boolean("resolved", func(it *itemRow) *bool { return &it.Resolved }).
 			keepZero(func(it *itemRow) bool { return it.Kind == model.ReviewComment && it.Origin.Knows(model.FieldResolved) }),
-		jsonText("reactions", func(it *itemRow) *model.Reactions { return &it.Reactions }),
-		jsonText("former_actor", func(it *itemRow) *model.Account { return &it.FormerActor }),
+		jsonValue("reactions", func(it *itemRow) *model.Reactions { return &it.Reactions }),
+		jsonValue("former_actor", func(it *itemRow) *model.Account { return &it.FormerActor }),
 		text("detail", func(it *itemRow) *string { return &it.Detail }),
 		coded("sources", func(it *itemRow) *model.Source { return &it.Sources }, (*model.Source).String, decodeSource),
 		coded("origin", func(it *itemRow) *model.Origin { return &it.Origin }, encodeOrigin, decodeOrigin),

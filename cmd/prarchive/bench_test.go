@@ -23,7 +23,10 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-const benchRepo = "bitcoin-core/secp256k1"
+const (
+	benchRepo = "bitcoin-core/secp256k1"
+	longest   = "558" // of its pull requests
+)
 
 // scale is the real program with one archive.
 type scale struct{ program, db, copies string }
@@ -72,15 +75,40 @@ func (s scale) run(b *testing.B, name string, arguments ...string) {
 	b.Run(name, func(b *testing.B) { measure(b, s.program, append(arguments, "--db", s.db)...) })
 }
 
-func (s scale) sync(b *testing.B) {
-	server := exec.Command(os.Getenv("PRARCHIVE_STANDIN"), "--world", "secp256k1", "--copies", s.copies)
+// startStandIn gives the arguments of a sync from it.
+func startStandIn(b *testing.B, copies string) []string {
+	server := exec.Command(os.Getenv("PRARCHIVE_STANDIN"), "--world", "secp256k1", "--copies", copies)
 	out, err := server.StdoutPipe()
 	storetest.Must(b, err)
 	storetest.Must(b, server.Start())
-	defer func() { _, _ = server.Process.Kill(), server.Wait() }()
+	b.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
 	url, err := bufio.NewReader(out).ReadString('\n')
 	storetest.Must(b, err)
-	arguments := []string{"sync", benchRepo, "--api-url", strings.TrimSpace(url), "--web-url", strings.TrimSpace(url)}
+	return []string{"sync", benchRepo, "--api-url", strings.TrimSpace(url), "--web-url", strings.TrimSpace(url)}
+}
+
+// BenchmarkTypicalWork runs commands inside this process, for the CPU profile that `make profile` gives to the compiler.
+func BenchmarkTypicalWork(b *testing.B) {
+	if os.Getenv("PRARCHIVE_PROFILING") == "" {
+		b.Skip("see make profile")
+	}
+	b.Setenv("GH_TOKEN", "bench")
+	sync := startStandIn(b, "1")
+	for b.Loop() {
+		db := filepath.Join(b.TempDir(), "archive.db")
+		export := []string{"export", "--format", "parquet", "--view", "timeline", "--out", b.TempDir()}
+		for _, arguments := range [][]string{sync, export, export, {"show", longest}, {"search", "the"}, {"report", "review-load"}} {
+			a := newApp()
+			a.out = io.Discard
+			root := a.rootCommand()
+			root.SetArgs(append(arguments, "--db", db))
+			storetest.Must(b, root.ExecuteContext(b.Context()))
+		}
+	}
+}
+
+func (s scale) sync(b *testing.B) {
+	arguments := startStandIn(b, s.copies)
 	if _, err := os.Stat(s.db); err != nil {
 		s.run(b, "first", arguments...)
 	}
@@ -88,12 +116,12 @@ func (s scale) sync(b *testing.B) {
 }
 
 func (s scale) read(b *testing.B) {
-	s.run(b, "show", "show", benchRepo+"#1000")
+	s.run(b, "show", "show", benchRepo+"#"+longest)
 	for _, view := range store.Views() {
 		if view == "repos" || view == "syncs" {
 			continue
 		}
-		query := fmt.Sprintf("SELECT * FROM %s WHERE repo = '%s' AND number = 1000", view, benchRepo)
+		query := fmt.Sprintf("SELECT * FROM %s WHERE repo = '%s' AND number = %s", view, benchRepo, longest)
 		s.run(b, "view/"+view, "query", query)
 		if shell, err := exec.LookPath("sqlite3"); err == nil {
 			b.Run("shell/"+view, func(b *testing.B) { measure(b, shell, "-readonly", s.db, query) })
@@ -119,7 +147,7 @@ func (s scale) serve(b *testing.B) {
 	defer archive.Close()
 	site := web.New(archive, nil)
 	for name, path := range map[string]string{
-		"overview": "", "list": "/pulls", "list-no-match": "/pulls?author=nobody", "list-search": "/pulls?q=valgrind", "pull": "/pull/1000",
+		"overview": "", "list": "/pulls", "list-no-match": "/pulls?author=nobody", "list-search": "/pulls?q=valgrind", "pull": "/pull/" + longest,
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

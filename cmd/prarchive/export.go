@@ -76,7 +76,7 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 		return err
 	}
 	// Rows are dropped as fast as they are read, and at the default the collector would never rest.
-	collectLess()
+	collectAt(streaming)
 	return o.reading(ctx, func(archive *store.Archive) error {
 		progress := &meter{console: o.console, unit: "pull request", unannounced: true}
 		o.job.Progress = progress.show

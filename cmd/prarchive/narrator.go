@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -14,7 +15,7 @@ import (
 type narrator struct {
 	console
 	all  bool
-	text strings.Builder
+	text bytes.Buffer
 }
 
 var (
@@ -24,7 +25,10 @@ var (
 )
 
 func (n *narrator) line(indent string, parts ...string) {
-	n.text.WriteString(strings.TrimRight(indent+strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " "), " ") + "\n")
+	n.text.WriteString(indent)
+	n.text.WriteString(strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " "))
+	n.text.Truncate(len(bytes.TrimRight(n.text.Bytes(), " ")))
+	n.text.WriteByte('\n')
 }
 
 func (n *narrator) tell(s *story.Story) string {

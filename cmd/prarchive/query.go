@@ -53,6 +53,7 @@ func (o *queryOptions) run(ctx context.Context, arguments []string) error {
 	if strings.TrimSpace(query) == "" {
 		return usagef(`there is no SQL. Give it in quotes, as in: prarchive query "SELECT count(*) FROM prs"`)
 	}
+	collectAt(brief)
 	return o.reading(ctx, func(archive *store.Archive) error { return o.printQuery(ctx, o.console, archive, query, params) })
 }
 

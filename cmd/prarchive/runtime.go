@@ -9,9 +9,15 @@ import (
 // oneProcessor suits work that does one thing at a time, for which a second processor would only spin.
 func oneProcessor() { runtime.GOMAXPROCS(1) }
 
-// collectLess suits work that streams much and holds little.
-func collectLess() {
+// How far the heap may grow between two collections, in percent.
+const (
+	streaming = 150 // for work that passes much through and holds little
+	brief     = 600 // for work that is mostly over before the first
+)
+
+// collectAt leaves a user's own GOGC alone.
+func collectAt(percent int) {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(150)
+		debug.SetGCPercent(percent)
 	}
 }

@@ -47,6 +47,7 @@ func (o *showOptions) run(ctx context.Context, arguments []string) error {
 	} else {
 		return usagef("name a pull request, as owner/repo#N or by its URL")
 	}
+	collectAt(brief)
 	return o.reading(ctx, func(archive *store.Archive) error {
 		if ref.Repo == "" {
 			names, err := archive.RepoNames(ctx)

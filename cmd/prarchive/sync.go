@@ -104,7 +104,7 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 		defer cancel()
 	}
 	oneProcessor()
-	collectLess()
+	collectAt(streaming)
 	started := time.Now()
 	report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, Version: programVersion(), Observer: observer})
 	observer.finish()

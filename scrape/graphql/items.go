@@ -172,10 +172,17 @@ func fillHash(commit *object, it *model.Item) {
 	it.Silent |= it.Empty() & (model.FieldSubject | model.FieldBody)
 }
 
+// mentionDetail is a model.MentionDetail with all else that GraphQL gives.
+type mentionDetail struct {
+	Repo   string      `json:"commit_repo,omitzero"`
+	Direct bool        `json:"isDirectReference,omitzero"`
+	Rest   source.Rest `json:",embed"`
+}
+
 func fillReference(n *itemNode, it *model.Item) {
 	fillHash(take(&n.Commit), it)
 	if from := take(&n.CommitRepository); from != nil {
-		n.CommitRepo, n.IsCrossRepository = from.NameWithOwner, false
+		it.Detail = source.Detail(&mentionDetail{from.NameWithOwner, n.IsDirectReference, n.Rest})
 	}
 }
 

@@ -206,7 +206,6 @@ type namedOperands struct {
 	Source              *object   `json:"source,omitzero"`
 	WillCloseTarget     bool      `json:"willCloseTarget,omitzero"`
 	CommitRepository    *repoName `json:"commitRepository,omitzero"`
-	CommitRepo          string    `json:"commit_repo,omitzero"` // as model.MentionDetail spells it
 	IsCrossRepository   bool      `json:"isCrossRepository,omitzero"`
 	IsDirectReference   bool      `json:"isDirectReference,omitzero"`
 	Review              *object   `json:"review,omitzero"`

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
 )
@@ -121,17 +122,37 @@ type table struct {
 
 func (t table) write(name string, repos []string) error {
 	return t.folder.write(File{Path: name, View: t.view}, func(to io.Writer) (rows int, err error) {
-		var out tabular.Writer = &parquetWriter{to: to}
+		var out cellWriter = &parquetWriter{to: to}
 		if t.Format != Parquet {
-			out = tabular.New(to, tabular.Format(t.Format), tabular.Options{Raw: t.Raw})
+			out = &textWriter{Writer: tabular.New(to, tabular.Format(t.Format), tabular.Options{Raw: t.Raw})}
 		}
 		err = out.Header(t.columns[t.skip:])
 		for i := 0; i < len(repos) && err == nil; i++ {
-			err = t.extract.Rows(t.view, repos[i], func(values []store.Value) error {
+			err = t.extract.Rows(t.view, repos[i], func(cells []direct.Cell) error {
 				rows++
-				return out.Row(values[t.skip:])
+				return out.Cells(cells[t.skip:])
 			}, t.progress)
 		}
 		return rows, cmp.Or(err, out.Close())
 	})
+}
+
+// cellWriter writes one file of rows.
+type cellWriter interface {
+	Header(columns []string) error
+	Cells([]direct.Cell) error
+	Close() error
+}
+
+type textWriter struct {
+	tabular.Writer
+	values []store.Value
+}
+
+func (w *textWriter) Cells(cells []direct.Cell) error {
+	w.values = w.values[:0]
+	for i := range cells {
+		w.values = append(w.values, cells[i].Copy())
+	}
+	return w.Row(w.values)
 }

@@ -2,8 +2,8 @@ package export
 
 import (
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/tabular"
 )
 
 // ManifestName is the manifest's file.
@@ -51,14 +51,14 @@ func (e *exporter) manifest() (*Manifest, error) {
 		Since: e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
 	}
 	for _, repo := range x.Repos {
-		places := map[[2]store.Value]int{}
-		err := x.Rows("gaps", repo, func(row []store.Value) error {
-			kind := [2]store.Value{row[2], row[3]}
+		places := map[[2]string]int{}
+		err := x.Rows("gaps", repo, func(row []direct.Cell) error {
+			kind := [2]string{string(row[2].Bytes), string(row[3].Bytes)}
 			if _, ok := places[kind]; !ok {
-				places[kind], m.Gaps = len(m.Gaps), append(m.Gaps, Gap{Repo: repo, Reason: tabular.Text(row[2]), Detail: tabular.Text(row[3])})
+				places[kind], m.Gaps = len(m.Gaps), append(m.Gaps, Gap{Repo: repo, Reason: kind[0], Detail: kind[1]})
 			}
 			gap := &m.Gaps[places[kind]]
-			if number, ok := row[1].(int64); ok && (len(gap.Numbers) == 0 || gap.Numbers[len(gap.Numbers)-1] != number) {
+			if number := row[1].Integer; row[1].Type == direct.Integer && (len(gap.Numbers) == 0 || gap.Numbers[len(gap.Numbers)-1] != number) {
 				gap.Numbers = append(gap.Numbers, number)
 			}
 			return nil

@@ -1,32 +1,66 @@
 package export
 
 import (
-	"cmp"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/direct"
 )
 
 const (
-	batchRows = 1024
+	// A batch ends at either limit. It should fit in the processor's cache.
+	batchRows  = 512
+	batchBytes = 256 << 10
+	// queued batches keep the reader busy while a page is being packed.
+	queued = 16
 	// groupBytes bounds a row group, which is held in memory until it is whole, by the size of its texts before packing.
 	groupBytes = 96 << 20
 )
+
+// unsorted are the texts whose least and greatest value in a page would help no reader.
+var unsorted = []string{"body", "message", "detail", "diff_hunk", "key", "subject", "title"}
 
 // parquetWriter encodes and packs on a goroutine of its own, while the next rows are read.
 type parquetWriter struct {
 	to      io.Writer
 	columns []string
 	types   []columnType
-	batch   []store.Value
-	batches chan []store.Value
-	free    chan []store.Value
+	batch   *batch
+	batches chan *batch
+	free    chan *batch
 	failed  chan error // gets the goroutine's result
+}
+
+// batch holds rows without a pointer, so the garbage collector need not look at them.
+type batch struct {
+	cells []cell // row by row
+	texts []byte
+}
+
+type cell struct {
+	kind   direct.Type
+	length int32  // of a text
+	bits   uint64 // a number, or where a text starts
+}
+
+func (b *batch) add(c *direct.Cell) {
+	kept := cell{kind: c.Type}
+	switch c.Type {
+	case direct.Integer:
+		kept.bits = uint64(c.Integer)
+	case direct.Real:
+		kept.bits = math.Float64bits(c.Real)
+	case direct.Text:
+		kept.bits, kept.length = uint64(len(b.texts)), int32(len(c.Bytes))
+		b.texts = append(b.texts, c.Bytes...)
+	}
+	b.cells = append(b.cells, kept)
 }
 
 // ordered keeps the columns in the view's order, where parquet.Group would sort them by name.
@@ -60,18 +94,22 @@ func (w *parquetWriter) Header(columns []string) error {
 		root.Group[name] = parquet.Optional(nodeOf(name))
 		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()[0])
 		w.types = append(w.types, typeOf(name))
-		if name == "body" || name == "message" || name == "detail" || name == "diff_hunk" {
+		if slices.Contains(unsorted, name) {
 			options = append(options, parquet.SkipPageBounds(name))
 		}
 	}
-	w.columns, w.batches, w.free, w.failed = columns, make(chan []store.Value, 4), make(chan []store.Value, 8), make(chan error, 1)
+	w.columns, w.batch = columns, &batch{}
+	w.batches, w.free, w.failed = make(chan *batch, queued), make(chan *batch, queued+2), make(chan error, 1)
 	file := parquet.NewGenericWriter[any](w.to, append(options, parquet.NewSchema("row", root))...)
 	go func() { w.failed <- w.encode(file) }()
 	return nil
 }
 
-func (w *parquetWriter) Row(values []store.Value) error {
-	if w.batch = append(w.batch, values...); len(w.batch) < batchRows*len(values) {
+func (w *parquetWriter) Cells(cells []direct.Cell) error {
+	for i := range cells {
+		w.batch.add(&cells[i])
+	}
+	if len(w.batch.cells) < batchRows*len(cells) && len(w.batch.texts) < batchBytes {
 		return nil
 	}
 	select {
@@ -83,7 +121,7 @@ func (w *parquetWriter) Row(values []store.Value) error {
 	select {
 	case w.batch = <-w.free:
 	default:
-		w.batch = nil
+		w.batch = &batch{}
 	}
 	return nil
 }
@@ -99,58 +137,55 @@ func (w *parquetWriter) Close() error {
 }
 
 func (w *parquetWriter) encode(file *parquet.GenericWriter[any]) error {
-	var cells []parquet.Value
+	var values []parquet.Value
 	held := 0
-	for batch := range w.batches {
+	for b := range w.batches {
 		for column, out := range file.ColumnWriters() {
-			cells = cells[:0]
-			for i := column; i < len(batch); i += len(w.columns) {
-				cell, err := w.cell(column, batch[i])
-				if err != nil {
-					return err
+			values = values[:0]
+			null := parquet.Value{}.Level(0, 0, column)
+			for i := column; i < len(b.cells); i += len(w.columns) {
+				if b.cells[i].kind == direct.Null {
+					values = append(values, null)
+					continue
 				}
-				if cells, held = append(cells, cell), held+8; cell.Kind() == parquet.ByteArray {
-					held += len(cell.ByteArray())
+				value, ok := b.value(b.cells[i], w.types[column])
+				if !ok {
+					return fmt.Errorf("the column %s holds a value that is not of its type. Run `prarchive check`", w.columns[column])
 				}
+				values = append(values, value.Level(0, 1, column))
 			}
-			if _, err := out.WriteRowValues(cells); err != nil {
+			if _, err := out.WriteRowValues(values); err != nil {
 				return err
 			}
 		}
-		if held >= groupBytes {
+		if held += len(b.texts) + 8*len(b.cells); held >= groupBytes {
 			if err := file.Flush(); err != nil {
 				return err
 			}
 			held = 0
 		}
-		w.free <- batch[:0]
+		b.cells, b.texts = b.cells[:0], b.texts[:0]
+		w.free <- b
 	}
 	return file.Close()
 }
 
-func (w *parquetWriter) cell(column int, value store.Value) (parquet.Value, error) {
-	var cell parquet.Value
-	var err error
-	s, isText := value.(string)
-	n, isInteger := value.(int64)
-	f, isFloat := value.(float64)
-	switch kind := w.types[column]; {
-	case value == nil:
-		return cell.Level(0, 0, column), nil
-	case kind == text && isText:
-		cell = parquet.ValueOf(value)
-	case kind == integer && isInteger:
-		cell = parquet.Int64Value(n)
-	case kind == boolean && isInteger:
-		cell = parquet.BooleanValue(n != 0)
-	case kind == float && (isFloat || isInteger):
-		cell = parquet.DoubleValue(cmp.Or(f, float64(n)))
-	case kind == timestamp && isText:
+func (b *batch) value(c cell, as columnType) (_ parquet.Value, ok bool) {
+	switch {
+	case c.kind == direct.Text && as == text:
+		return parquet.ByteArrayValue(b.texts[c.bits:][:c.length]), true
+	case c.kind == direct.Integer && as == integer:
+		return parquet.Int64Value(int64(c.bits)), true
+	case c.kind == direct.Text && as == timestamp:
 		var at time.Time
-		at, err = time.Parse(time.RFC3339, s)
-		cell = parquet.Int64Value(at.UnixMicro())
-	default:
-		err = fmt.Errorf("the column %s holds %v, which is not of its type. Run `prarchive check`", w.columns[column], value)
+		err := at.UnmarshalText(b.texts[c.bits:][:c.length])
+		return parquet.Int64Value(at.UnixMicro()), err == nil
+	case c.kind == direct.Integer && as == boolean:
+		return parquet.BooleanValue(c.bits != 0), true
+	case c.kind == direct.Integer && as == float:
+		return parquet.DoubleValue(float64(int64(c.bits))), true
+	case c.kind == direct.Real && as == float:
+		return parquet.DoubleValue(math.Float64frombits(c.bits)), true
 	}
-	return cell.Level(0, 1, column), err
+	return parquet.Value{}, false
 }

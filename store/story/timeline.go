@@ -97,7 +97,7 @@ func (t teller) entry(it *model.Item) Entry {
 	case model.CrossReferenced:
 		e.Source, _ = model.ParseRef(it.Subject)
 	case model.ForcePushed, model.BaseForcePushed:
-		if before := cmp.Or(it.Prior, t.headBefore(it)); before != "" && it.Subject != "" {
+		if before := t.headBefore(it); before != "" && it.Subject != "" {
 			e.CompareURL = fmt.Sprintf("https://%s/%s/compare/%s..%s", t.host(), t.Repo.Name, before, it.Subject)
 		}
 	}
@@ -105,10 +105,13 @@ func (t teller) entry(it *model.Item) Entry {
 	return e
 }
 
-// headBefore stands in for the hash that REST does not give, with the last head that is known before a push.
+// headBefore is the hash that a push replaced. REST does not give it, and then the last head that is known stands in.
 func (t teller) headBefore(push *model.Item) (head string) {
-	for _, it := range t.Items {
-		if it.Kind == push.Kind && it.Seq < push.Seq {
+	if push.Prior != "" {
+		return push.Prior
+	}
+	for i := range t.Items {
+		if it := &t.Items[i]; it.Kind == push.Kind && it.Seq < push.Seq {
 			head = it.Subject
 		}
 	}
@@ -188,8 +191,11 @@ func (t Thread) Tail(lines int) []string {
 	if t.Hunk == "" {
 		return nil
 	}
-	all := strings.Split(strings.ReplaceAll(t.Hunk, "\r", ""), "\n")
-	return all[max(0, len(all)-lines):]
+	cut := len(t.Hunk)
+	for ; lines > 0 && cut >= 0; lines-- {
+		cut = strings.LastIndexByte(t.Hunk[:cut], '\n')
+	}
+	return strings.Split(strings.ReplaceAll(t.Hunk[cut+1:], "\r", ""), "\n")
 }
 
 // Place is the file and the line.

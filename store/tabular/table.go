@@ -15,7 +15,7 @@ const (
 	// In a pipe nothing is cut, but a column is padded no further than widestPadding.
 	widestPadding = 60
 	narrowest     = 20 // a whole time
-	gutter        = "  "
+	gutter        = 2
 )
 
 type tableWriter struct {
@@ -76,10 +76,10 @@ func (w *tableWriter) measure() {
 	if w.width > 0 {
 		limit = w.width
 	}
-	total := len(gutter) * (len(w.widths) - 1)
+	total := gutter * (len(w.widths) - 1)
 	for i := range w.widths {
 		for _, cells := range w.held {
-			w.widths[i] = max(w.widths[i], min(runewidth.StringWidth(cells[i]), limit))
+			w.widths[i] = max(w.widths[i], widthUpTo(cells[i], limit))
 		}
 		total += w.widths[i]
 	}
@@ -88,18 +88,37 @@ func (w *tableWriter) measure() {
 	}
 }
 
+// widthUpTo measures a Line, and looks no further into a long one than it must.
+func widthUpTo(text string, limit int) int {
+	if start := text[:min(len(text), limit+1)]; !strings.ContainsFunc(start, func(r rune) bool { return r > '~' }) {
+		return min(len(text), limit)
+	}
+	// The margin is for a character that the cut splits.
+	if start := 2*limit + 32; len(text) > start && runewidth.StringWidth(text[:start]) > limit+8 {
+		return limit
+	}
+	return min(runewidth.StringWidth(text), limit)
+}
+
 func (w *tableWriter) line(cells []string) error {
+	owed := 0 // spaces, which are not written at the end of a line
 	for i, cell := range cells {
 		if w.width > 0 && !w.numeric[i] {
 			cell = runewidth.Truncate(cell, max(w.widths[i], narrowest), "…")
 		}
+		cell = strings.TrimRight(cell, " ")
+		padding := w.widths[i] - widthUpTo(cell, w.widths[i])
 		if w.numeric[i] {
-			cells[i] = runewidth.FillLeft(cell, w.widths[i])
-		} else {
-			cells[i] = runewidth.FillRight(cell, w.widths[i])
+			owed, padding = owed+padding, 0
 		}
+		if cell != "" {
+			w.put(strings.Repeat(" ", owed))
+			w.put(cell)
+			owed = 0
+		}
+		owed += padding + gutter
 	}
-	return w.end(strings.TrimRight(strings.Join(cells, gutter), " ") + "\n")
+	return w.end("\n")
 }
 
 func (w *tableWriter) Close() error {
