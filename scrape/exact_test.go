@@ -235,3 +235,26 @@ func TestAnArchiveHoldsOneGitHub(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestGrowingTimelinesAreNotProvedBatchByBatch(t *testing.T) {
+	w := newWorld(t)
+	for i := range 8 * 30 {
+		pull := w.repo.Open("Longer than the last")
+		for range 1 + i/30 {
+			pull.Event("subscribed", bob, "")
+		}
+	}
+	counts := 0
+	w.Intercept = func(_ http.ResponseWriter, _ *http.Request, query string) bool {
+		if strings.Contains(query, "timelineItems(first: 1) { totalCount }") {
+			counts++
+		}
+		return false
+	}
+	w.sync()
+	w.want(`SELECT count(*) FROM timeline WHERE kind = 'subscribed'`, "1080")
+	// The longest batch takes a proof of two counts. So does the next longest, which is not clearly under it.
+	if counts != 4 {
+		t.Errorf("%d queries counted a batch again", counts)
+	}
+}

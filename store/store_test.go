@@ -123,3 +123,48 @@ func TestHunksThatStartAlikeComeBackWhole(t *testing.T) {
 	storetest.Want(t, path, `SELECT diff_hunk FROM review_comments ORDER BY body`, "@@ é", "@@ é\n+ü", "@@ f", "@@ é\n+ü\n+more")
 	storetest.Want(t, path, `SELECT count(*) FROM _hunks`, "2")
 }
+
+func TestAnyNumberOfItemsComesBackInOrder(t *testing.T) {
+	var snapshots []*model.Snapshot
+	const longest = 50 // past three of the largest inserts
+	for number := 1; number <= longest; number++ {
+		pull := open(number, "Title")
+		for i := range number {
+			pull.Comment(bob, fmt.Sprint(i+1))
+		}
+		snapshots = append(snapshots, pull.Snapshot())
+	}
+	storetest.Want(t, archiveOf(t, snapshots...), `SELECT count(*), sum(body = (seq - 1) || ''), sum(seq - 1 = number) FROM timeline WHERE kind = 'commented'`, "1275|1275|50")
+}
+
+func TestAValueOfAnotherTypeIsNamed(t *testing.T) {
+	snapshot := open(1, "Title").Comment(bob, "text").Snapshot()
+	path := archiveOf(t, snapshot)
+	tamper(t, path, `UPDATE _items SET github_id = 'x'`)
+	archive := storetest.Open(t, path)
+	defer archive.Close()
+	_, err := archive.Story(t.Context(), model.Ref{Repo: snapshot.Repo.Name, Number: 1}, "")
+	if err == nil || !strings.Contains(err.Error(), "_items.github_id of "+snapshot.Repo.Name+"#1 cannot be read") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAStoryHasEachThreadsOwnHunk(t *testing.T) {
+	hunks := []string{"@@ a", "@@ a\n+b", "@@ é", "@@ é\r\n+ü\r\n+3"}
+	pull := open(1, "Title").Review(bob, "commented", "see below")
+	for _, hunk := range hunks {
+		pull.Thread(hunk, "note", false)
+	}
+	snapshot := pull.Snapshot()
+	archive := storetest.Open(t, archiveOf(t, snapshot))
+	defer archive.Close()
+	told, err := archive.Story(t.Context(), model.Ref{Repo: snapshot.Repo.Name, Number: 1}, "")
+	storetest.Must(t, err)
+	var tails [][]string
+	for _, thread := range told.Timeline[1].Threads {
+		tails = append(tails, thread.Tail(2))
+	}
+	if got, want := fmt.Sprintf("%q", tails), `[["@@ a"] ["@@ a" "+b"] ["@@ é"] ["+ü" "+3"]]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -127,15 +126,13 @@ func braces(selections []string) string {
 	return "{ " + strings.Join(selections, " ") + " }"
 }
 
-var spread = regexp.MustCompile(`\.\.\.(\w+)`)
-
 // document makes a whole query. It defines just the fragments in use, as GraphQL demands.
 func (f *fitting) document(selection string) string {
 	texts := []string{"query { rateLimit { cost }\n" + selection + "}"}
 	defined := map[string]bool{}
 	for i := 0; i < len(texts); i++ {
-		for _, match := range spread.FindAllStringSubmatch(texts[i], -1) {
-			if name := match[1]; !defined[name] && f.fragments[name] != "" {
+		for _, spread := range strings.Split(texts[i], "...")[1:] {
+			if name := spread[:max(strings.IndexAny(spread, " \n}"), 0)]; !defined[name] && f.fragments[name] != "" {
 				defined[name] = true
 				texts = append(texts, f.fragments[name])
 			}

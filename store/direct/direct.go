@@ -21,6 +21,7 @@ type Conn struct {
 	statements map[string]uintptr
 	texts      uintptr // memory that SQLite can point to, for the parameters of the running statement
 	room       int
+	idle       bool // open, and not inside a Query
 }
 
 // Attach gives a Conn, which must be closed before conn is.
@@ -36,11 +37,14 @@ func Attach(conn *sql.Conn) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{tls: libc.NewTLS(), db: uintptr(db.Uint()), statements: map[string]uintptr{}}, nil
+	return &Conn{tls: libc.NewTLS(), db: uintptr(db.Uint()), statements: map[string]uintptr{}, idle: true}, nil
 }
 
 // Close frees the prepared statements.
 func (c *Conn) Close() {
+	if c.tls == nil {
+		return
+	}
 	for _, statement := range c.statements {
 		sqlite.Xsqlite3_finalize(c.tls, statement) // it can only repeat an error that was already returned
 	}
@@ -59,6 +63,11 @@ func (c *Conn) LastID() int64 { return sqlite.Xsqlite3_last_insert_rowid(c.tls, 
 
 // Query is Exec that visits each row. Visit may neither keep the cells' bytes nor use the Conn.
 func (c *Conn) Query(query string, params []Param, visit func([]Cell) error) error {
+	if !c.idle {
+		return errors.New("the connection is closed, or busy with another statement")
+	}
+	c.idle = false
+	defer func() { c.idle = true }()
 	statement, err := c.prepare(query)
 	if err != nil {
 		return err

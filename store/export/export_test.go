@@ -1,6 +1,7 @@
 package export_test
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/csv"
@@ -145,4 +146,29 @@ func TestAnInterruptedExportLeavesNoHalfFileAndNoManifest(t *testing.T) {
 	if left, _ := os.ReadDir(job.Dir); err == nil || len(left) != 1 || left[0].Name() != "commits.parquet" {
 		t.Errorf("left %v, with %v", left, err)
 	}
+}
+
+func TestParquetKeepsEveryValueAcrossBatches(t *testing.T) {
+	who := model.Account{Login: "x", ID: 1, Type: model.User}
+	pull := demo.Open(1, who, "2025-01-01T00:00:00Z", "Title", "")
+	// Some batches end by their rows, and some by their bytes.
+	for i := range 1500 {
+		pull.Comment(who, strings.Repeat("é", i%2*i))
+	}
+	path := filepath.Join(t.TempDir(), "a.db")
+	storetest.Save(t, path, pull.Event("closed", who, "").Snapshot())
+	_, read := run(t, path, export.Job{Format: export.Parquet, Views: []string{"timeline"}})
+	type row struct {
+		Seq  *int64  `parquet:"seq"`
+		At   *int64  `parquet:"occurred_at"`
+		Body *string `parquet:"body"`
+	}
+	file := read("timeline.parquet")
+	rows, err := parquet.Read[row](strings.NewReader(file), int64(len(file)))
+	storetest.Must(t, err)
+	var got []string
+	for _, r := range rows {
+		got = append(got, fmt.Sprintf("%d|%d|%s", *r.Seq, *r.At, *cmp.Or(r.Body, new("none"))))
+	}
+	storetest.Want(t, path, `SELECT seq, unixepoch(occurred_at) * 1000000, coalesce(body, 'none') FROM timeline ORDER BY seq`, got...)
 }

@@ -90,7 +90,10 @@ func (r *Record) cleanTexts() {
 	}
 	for i := range r.Items {
 		it := &r.Items[i]
-		clean(&it.Anchor, &it.Subject, &it.Body, &it.Prior, &it.Path, &it.Hunk)
+		clean(&it.Anchor, &it.Subject, &it.Body, &it.Prior, &it.Path)
+		if i == 0 || it.Hunk != r.Items[i-1].Hunk { // every reply repeats it
+			clean(&it.Hunk)
+		}
 	}
 	for i := range r.Revisions {
 		clean(&r.Revisions[i].Subject, &r.Revisions[i].Body)

@@ -58,3 +58,27 @@ func TestControlCharactersNeverReachATerminal(t *testing.T) {
 		}
 	}
 }
+
+func TestPrintableChangesOnlyWhatSteers(t *testing.T) {
+	for _, c := range []struct{ text, printable, line string }{
+		{"", "", ""},
+		{"plain é 漢 \ufffd", "plain é 漢 \ufffd", "plain é 漢 \ufffd"},
+		{"\r\na\tb\n", "\na\tb\n", "↵a b↵"},
+		{"a\r\r\nb\r", "a␍\nb␍", "a␍↵b␍"},
+		{"\x00\x7f\xff\u2028é", "␀\ufffd\ufffd\ufffdé", "␀\ufffd\ufffd\ufffdé"},
+	} {
+		if printable, line := tabular.Printable(c.text), tabular.Line(c.text); printable != c.printable || line != c.line {
+			t.Errorf("%q: got %q and %q", c.text, printable, line)
+		}
+	}
+}
+
+func TestATableIsPaddedByWidthOnScreen(t *testing.T) {
+	accents := strings.Repeat("e\u0301\u0301", 50)
+	for text, width := range map[string]int{"abc": 3, "漢字": 4, accents: 50, strings.Repeat("x", 500): 60, strings.Repeat("漢", 500): 60} {
+		want := "a" + strings.Repeat(" ", width+1) + "a  detail\n" + strings.Repeat("-", width) + "  -  ------\n" + text + "  z\n"
+		if got := written(t, tabular.Table, tabular.Options{}, text, "z", nil); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
