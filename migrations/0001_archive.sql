@@ -150,7 +150,8 @@ CREATE TABLE _items (
     detail         TEXT,
     body           TEXT
 );
-CREATE INDEX _items_of_pull ON _items (repo, number, seq);
+-- With the kind in it, a view of one kind passes over the other rows unread.
+CREATE INDEX _items_of_pull ON _items (repo, number, seq, kind);
 CREATE INDEX _reviews ON _items (repo, number, occurred_at, actor, actor_type, subject, kind, gone_ms)
     WHERE kind = 'reviewed' AND gone_ms IS NULL;
 CREATE INDEX _vanished ON _items (repo, number) WHERE gone_ms IS NOT NULL;

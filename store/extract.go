@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,14 +13,15 @@ import (
 
 // Extract is one consistent moment of some pull requests, to be read in bulk.
 type Extract struct {
-	ctx   context.Context
-	s     *session
-	sel   Selection
-	Host  string
-	Repos []string // in order
-	Pulls int
-	runs  map[string][]run
-	whole map[string]bool
+	ctx    context.Context
+	s      *session
+	sel    Selection
+	Host   string
+	Repos  []string // in order
+	Pulls  int
+	runs   map[string][]run
+	whole  map[string]bool
+	second *session // at the same moment as s, or nil
 }
 
 // run is the numbers from first to last, in which every archived pull request is selected.
@@ -29,11 +31,29 @@ type run struct{ first, last, pulls int }
 const longestRun = 256
 
 // Extract hands work the selected pull requests. The Extract is valid until work returns.
-func (a *Archive) Extract(ctx context.Context, sel Selection, work func(*Extract) error) error {
-	_, err := read(ctx, a, func(s *session) (_ struct{}, err error) {
+func (a *Archive) Extract(ctx context.Context, sel Selection, work func(*Extract) error) (err error) {
+	second, err := newSession(ctx, a.db)
+	if err != nil {
+		return explain(a.path, err)
+	}
+	defer func() { err = errors.Join(err, second.close()) }()
+	var before, after int
+	if err := second.get(`PRAGMA data_version`, nil, &before); err != nil {
+		return explain(a.path, err)
+	}
+	_, err = read(ctx, a, func(s *session) (_ struct{}, err error) {
 		x := &Extract{ctx: ctx, s: s, sel: sel, runs: map[string][]run{}, whole: map[string]bool{}}
+		// A transaction's moment is that of its first read. If nothing was committed between
+		// the second session's two looks at the version, the two moments are the same.
 		if x.Host, err = s.setting("host"); err == nil {
-			err = x.plan()
+			err = second.script(`BEGIN; SELECT count(*) FROM _settings`)
+			defer func() { _ = second.script("ROLLBACK") }() // nothing was written
+		}
+		if err == nil {
+			err = cmp.Or(second.get(`PRAGMA data_version`, nil, &after), x.plan())
+		}
+		if before == after {
+			x.second = second
 		}
 		if err == nil {
 			err = work(x)
@@ -41,6 +61,17 @@ func (a *Archive) Extract(ctx context.Context, sel Selection, work func(*Extract
 		return struct{}{}, err
 	})
 	return err
+}
+
+// Lanes gives Extracts that goroutines can read at once, until ctx ends: two, or one if a writer came between them.
+func (x *Extract) Lanes(ctx context.Context) (lanes []*Extract) {
+	for _, s := range []*session{x.s, x.second} {
+		if lane := *x; s != nil {
+			lane.ctx, lane.s, lane.second = ctx, s, nil
+			lanes = append(lanes, &lane)
+		}
+	}
+	return lanes
 }
 
 func (x *Extract) plan() error {

@@ -61,7 +61,9 @@ func (h *held) loadItems(s *session, ref model.Ref) error {
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(items, func(a, b *stored[itemRow]) int { return recordOrder(&a.row.Item, &b.row.Item) })
+	slices.SortFunc(items, func(a, b *stored[itemRow]) int {
+		return cmp.Or(recordOrder(&a.row.Item, &b.row.Item), cmp.Compare(a.id, b.id))
+	})
 	h.items, h.hunks = make(map[string]*stored[itemRow], len(items)), map[string]int64{}
 	h.record.Items = slices.Grow(h.record.Items, len(items))
 	texts := map[int64]hunkText{0: {}}

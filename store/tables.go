@@ -77,7 +77,7 @@ type itemRow struct {
 	hunk   hunkRef
 }
 
-var itemsTable = newTable("_items", "id", "seq, id",
+var itemsTable = newTable("_items", "id", "seq",
 	account("actor", func(it *itemRow) *model.Account { return &it.Actor }),
 	account("committer", func(it *itemRow) *model.Account { return &it.Committer }),
 	[]column[itemRow]{

@@ -4,6 +4,8 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,13 +14,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/export"
 	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/storetest"
 )
@@ -96,8 +98,8 @@ func BenchmarkTypicalWork(b *testing.B) {
 	sync := startStandIn(b, "1")
 	for b.Loop() {
 		db := filepath.Join(b.TempDir(), "archive.db")
-		export := []string{"export", "--format", "parquet", "--view", "timeline", "--out", b.TempDir()}
-		for _, arguments := range [][]string{sync, export, export, {"show", longest}, {"search", "the"}, {"report", "review-load"}} {
+		parquet := []string{"export", "--format", "parquet", "--view", "timeline", "--out", b.TempDir()}
+		for _, arguments := range [][]string{sync, parquet, parquet, {"show", longest}, {"search", "the"}, {"report", "review-load"}} {
 			a := newApp()
 			a.out = io.Discard
 			root := a.rootCommand()
@@ -136,10 +138,20 @@ func (s scale) read(b *testing.B) {
 }
 
 func (s scale) export(b *testing.B) {
-	rows, err := strconv.ParseFloat(storetest.Rows(b, s.db, `SELECT count(*) FROM timeline`)[0], 64)
-	storetest.Must(b, err)
-	measure(b, s.program, "export", "--db", s.db, "--format", "parquet", "--view", "timeline", "--out", b.TempDir())
-	b.ReportMetric(rows*float64(b.N)/b.Elapsed().Seconds(), "rows/s")
+	for name, views := range map[string][]string{"timeline": {"timeline"}, "all": store.Views()} {
+		b.Run(name, func(b *testing.B) {
+			out := b.TempDir()
+			measure(b, s.program, "export", "--db", s.db, "--format", "parquet", "--view", strings.Join(views, ","), "--out", out)
+			var manifest export.Manifest
+			text, err := os.ReadFile(filepath.Join(out, export.ManifestName))
+			storetest.Must(b, errors.Join(err, json.Unmarshal(text, &manifest)))
+			rows := 0
+			for _, file := range manifest.Files {
+				rows += file.Rows
+			}
+			b.ReportMetric(float64(rows*b.N)/b.Elapsed().Seconds(), "rows/s")
+		})
+	}
 }
 
 func (s scale) serve(b *testing.B) {

@@ -6,14 +6,13 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net/url"
-	"path"
 	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/prarchive/prarchive/store"
-	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/story"
-	"github.com/prarchive/prarchive/store/tabular"
 )
 
 // Format is a kind of export.
@@ -38,7 +37,7 @@ type Job struct {
 	Views     []string // all of them if empty
 	Partition bool     // one Hive-style folder for each repository
 	Raw       bool     // no guard against formulas in CSV
-	// Progress counts pull requests, for each view in turn. It may be nil.
+	// Progress counts pull requests, averaged over the views. It may be nil.
 	Progress func(task string, done, total int)
 }
 
@@ -55,7 +54,7 @@ func (j Job) Run(ctx context.Context, archive *store.Archive) (manifest *Manifes
 		if manifest, err = e.manifest(); err != nil {
 			return err
 		}
-		if err := e.writeAll(); err != nil {
+		if err := e.writeAll(ctx); err != nil {
 			return err
 		}
 		return e.folder.finish(manifest)
@@ -69,7 +68,7 @@ type exporter struct {
 	folder  *folder
 }
 
-func (e *exporter) writeAll() error {
+func (e *exporter) writeAll(ctx context.Context) error {
 	if e.Format == Markdown {
 		return e.extract.Stories(func(done, total int) { e.Progress("markdown", done, total) }, func(s *story.Story) error {
 			return e.folder.write(File{Path: fmt.Sprintf("%s/%d.md", s.Repo, s.Number)}, func(to io.Writer) (int, error) {
@@ -77,82 +76,45 @@ func (e *exporter) writeAll() error {
 			})
 		})
 	}
-	for _, view := range slices.Compact(slices.Sorted(slices.Values(e.Views))) {
-		if err := e.writeView(view); err != nil {
-			return err
-		}
+	views := slices.Compact(slices.Sorted(slices.Values(e.Views)))
+	// The largest go first, so that the lanes end at about the same time.
+	slices.SortStableFunc(views, func(a, b string) int { return weight(b) - weight(a) })
+	queue := make(chan string, len(views))
+	for _, view := range views {
+		queue <- view
 	}
-	return nil
-}
-
-func (e *exporter) writeView(view string) error {
-	columns, err := e.extract.Columns(view)
-	if err != nil {
-		return err
+	close(queue)
+	group, ctx := errgroup.WithContext(ctx)
+	progress := e.counter(views)
+	for _, lane := range e.extract.Lanes(ctx) {
+		group.Go(func() error {
+			for view := range queue {
+				if err := e.writeView(lane, view, func(pulls int) { progress(view, pulls) }); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
 	}
-	done := 0
-	t := table{exporter: e, view: view, columns: columns, progress: func(pulls int) {
-		done += pulls
-		e.Progress(view, done, e.extract.Pulls)
-	}}
-	name := view + "." + string(e.Format)
-	switch {
-	case len(columns) > 0 && columns[0] != "repo":
-		return t.write(name, []string{""})
-	case !e.Partition:
-		return t.write(name, e.extract.Repos)
+	return group.Wait()
+}
+
+// weights is roughly how much longer these views take than the others.
+var weights = map[string]int{"timeline": 30, "review_comments": 20, "reactions": 5, "commits": 4, "prs": 3, "reviews": 3}
+
+func weight(view string) int { return cmp.Or(weights[view], 1) }
+
+// counter adds up the progress of all lanes.
+func (e *exporter) counter(views []string) func(view string, pulls int) {
+	var lock sync.Mutex
+	done, whole := 0, 0
+	for _, view := range views {
+		whole += weight(view)
 	}
-	// Readers take the column from the folder's name, and some refuse to find it in the file as well.
-	t.skip = 1
-	for _, repo := range e.extract.Repos {
-		if err := t.write(path.Join(view, "repo="+url.QueryEscape(repo), name), []string{repo}); err != nil {
-			return err
-		}
+	return func(view string, pulls int) {
+		lock.Lock()
+		defer lock.Unlock()
+		done += pulls * weight(view)
+		e.Progress(string(e.Format), done/whole, e.extract.Pulls)
 	}
-	return nil
-}
-
-type table struct {
-	*exporter
-	view     string
-	columns  []string
-	skip     int // leading columns
-	progress func(pulls int)
-}
-
-func (t table) write(name string, repos []string) error {
-	return t.folder.write(File{Path: name, View: t.view}, func(to io.Writer) (rows int, err error) {
-		var out cellWriter = &parquetWriter{to: to}
-		if t.Format != Parquet {
-			out = &textWriter{Writer: tabular.New(to, tabular.Format(t.Format), tabular.Options{Raw: t.Raw})}
-		}
-		err = out.Header(t.columns[t.skip:])
-		for i := 0; i < len(repos) && err == nil; i++ {
-			err = t.extract.Rows(t.view, repos[i], func(cells []direct.Cell) error {
-				rows++
-				return out.Cells(cells[t.skip:])
-			}, t.progress)
-		}
-		return rows, cmp.Or(err, out.Close())
-	})
-}
-
-// cellWriter writes one file of rows.
-type cellWriter interface {
-	Header(columns []string) error
-	Cells([]direct.Cell) error
-	Close() error
-}
-
-type textWriter struct {
-	tabular.Writer
-	values []store.Value
-}
-
-func (w *textWriter) Cells(cells []direct.Cell) error {
-	w.values = w.values[:0]
-	for i := range cells {
-		w.values = append(w.values, cells[i].Copy())
-	}
-	return w.Row(w.values)
 }

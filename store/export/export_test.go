@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -137,13 +138,9 @@ func TestAnInterruptedExportLeavesNoHalfFileAndNoManifest(t *testing.T) {
 	defer a.Close()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	job := export.Job{Format: export.Parquet, Dir: t.TempDir(), Views: []string{"commits", "timeline"}, Progress: func(view string, _, _ int) {
-		if view == "timeline" {
-			cancel()
-		}
-	}}
+	job := export.Job{Format: export.Parquet, Dir: t.TempDir(), Views: []string{"commits", "timeline"}, Progress: func(string, int, int) { cancel() }}
 	_, err := job.Run(ctx, a)
-	if left, _ := os.ReadDir(job.Dir); err == nil || len(left) != 1 || left[0].Name() != "commits.parquet" {
+	if left, _ := os.ReadDir(job.Dir); !errors.Is(err, context.Canceled) || len(left) != 0 {
 		t.Errorf("left %v, with %v", left, err)
 	}
 }
@@ -171,4 +168,31 @@ func TestParquetKeepsEveryValueAcrossBatches(t *testing.T) {
 		got = append(got, fmt.Sprintf("%d|%d|%s", *r.Seq, *r.At, *cmp.Or(r.Body, new("none"))))
 	}
 	storetest.Want(t, path, `SELECT seq, unixepoch(occurred_at) * 1000000, coalesce(body, 'none') FROM timeline ORDER BY seq`, got...)
+}
+
+func TestAllViewsAreOfOneMomentWhileAWriterGoesOn(t *testing.T) {
+	path, who := archive(t), model.Account{Login: "x", ID: 1, Type: model.User}
+	storetest.Write(t, path, func(w *store.Writer) error {
+		ctx, stop := context.WithCancel(t.Context())
+		stopped := make(chan error)
+		go func() {
+			var err error
+			for number := 100; err == nil; number++ {
+				_, err = w.Save(ctx, demo.Open(number, who, "2025-01-01T00:00:00Z", "More", "").Snapshot(), nil)
+			}
+			stopped <- err
+		}()
+		defer func() {
+			if stop(); !errors.Is(<-stopped, context.Canceled) {
+				t.Error("the writer failed")
+			}
+		}()
+		for range 25 {
+			manifest, _ := run(t, path, export.Job{Format: export.CSV, Views: []string{"pr_metrics", "prs"}})
+			if files := manifest.Files; files[0].Rows != manifest.Pulls || files[1].Rows != manifest.Pulls {
+				t.Fatalf("%d pull requests, and %+v", manifest.Pulls, files)
+			}
+		}
+		return nil
+	})
 }

@@ -10,16 +10,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// folder writes files so that none is ever seen half done.
+// folder writes files so that none is ever seen half done. Several can be written at once.
 type folder struct {
 	dir     string
-	files   []File
 	earlier Manifest
+
+	lock    sync.Mutex
+	files   []File
 	changed bool
 }
 
@@ -43,6 +47,8 @@ func (f *folder) write(file File, fill func(io.Writer) (rows int, err error)) er
 		defer os.Remove(partial)
 		err = fillFile(partial, &file, fill)
 	}
+	f.lock.Lock()
+	defer f.lock.Unlock()
 	// From the first change on, the earlier manifest would be untrue.
 	if err == nil && !f.changed {
 		f.changed = true
@@ -73,6 +79,7 @@ func fillFile(path string, file *File, fill func(io.Writer) (int, error)) error 
 }
 
 func (f *folder) finish(m *Manifest) error {
+	slices.SortStableFunc(f.files, func(a, b File) int { return cmp.Compare(a.View, b.View) })
 	m.Files = f.files
 	written := map[string]bool{}
 	for _, file := range f.files {
