@@ -173,26 +173,20 @@ func TestParquetKeepsEveryValueAcrossBatches(t *testing.T) {
 func TestAllViewsAreOfOneMomentWhileAWriterGoesOn(t *testing.T) {
 	path, who := archive(t), model.Account{Login: "x", ID: 1, Type: model.User}
 	storetest.Write(t, path, func(w *store.Writer) error {
-		ctx, stop := context.WithCancel(t.Context())
-		stopped := make(chan error)
+		stopped := make(chan error, 1)
 		go func() {
 			var err error
-			for number := 100; err == nil; number++ {
-				_, err = w.Save(ctx, demo.Open(number, who, "2025-01-01T00:00:00Z", "More", "").Snapshot(), nil)
+			for number := 100; number < 1000 && err == nil; number++ {
+				_, err = w.Save(t.Context(), demo.Open(number, who, "2025-01-01T00:00:00Z", "More", "").Snapshot(), nil)
 			}
 			stopped <- err
 		}()
-		defer func() {
-			if stop(); !errors.Is(<-stopped, context.Canceled) {
-				t.Error("the writer failed")
-			}
-		}()
-		for range 25 {
+		for len(stopped) == 0 && !t.Failed() {
 			manifest, _ := run(t, path, export.Job{Format: export.CSV, Views: []string{"pr_metrics", "prs"}})
 			if files := manifest.Files; files[0].Rows != manifest.Pulls || files[1].Rows != manifest.Pulls {
-				t.Fatalf("%d pull requests, and %+v", manifest.Pulls, files)
+				t.Errorf("%d pull requests, and %+v", manifest.Pulls, files)
 			}
 		}
-		return nil
+		return <-stopped
 	})
 }
