@@ -27,7 +27,7 @@ BENCH_DIR ?= $(CURDIR)/.bench
 STANDIN ?= $(CURDIR)/../shared/standin/serve
 bench: build
 	PRARCHIVE_BENCH_PROGRAM=$(CURDIR)/prarchive PRARCHIVE_BENCH_DIR=$(BENCH_DIR) PRARCHIVE_STANDIN=$(STANDIN) \
-		go test -p 1 -timeout 0 -run '^$$' -bench '$(BENCH)' -benchtime 300ms ./cmd/prarchive ./scrape/page
+		go test -pgo=off -p 1 -timeout 0 -run '^$$' -bench '$(BENCH)' -benchtime 300ms ./cmd/prarchive ./scrape/page
 
 # Renews the profile by which the compiler optimises the program. A stale one only makes it a little slower.
 profile:

@@ -75,8 +75,10 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 	if err := o.prepare(arguments); err != nil {
 		return err
 	}
-	// Rows are dropped as fast as they are read, and at the default the collector would never rest.
-	collectAt(streaming)
+	// Rows of text are dropped as fast as they are read, and at the default the collector would never rest.
+	if o.job.Format != export.Parquet {
+		collectAt(streaming)
+	}
 	return o.reading(ctx, func(archive *store.Archive) error {
 		progress := &meter{console: o.console, unit: "pull request", unannounced: true}
 		o.job.Progress = progress.show
