@@ -31,7 +31,7 @@ func (r *repoSync) readDue(ctx context.Context) error {
 			return err
 		}
 		// The newest are wanted soonest, but GraphQL reads a chunk in minutes. Stored in rising order,
-		// its rows land at the ends of the archive's indexes, and a third fewer pages are written.
+		// its rows land at the ends of the archive's indexes, and fewer pages are written.
 		if r.Via == model.GraphQL {
 			slices.Reverse(wants)
 		}

@@ -1,7 +1,7 @@
 // Package direct runs statements through SQLite's own API, on a connection that the driver has opened and will close.
 //
 // It is for writing and for exports. Through database/sql every value is boxed, checked, looked up
-// by name and allocated again, which costs as much as SQLite's own work on a row.
+// by name and allocated again, which costs nearly as much as SQLite's own work on a row.
 package direct
 
 import (
