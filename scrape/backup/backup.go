@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
@@ -25,7 +26,7 @@ func Parse(text []byte) (*model.Snapshot, error) {
 		Type string    `json:"type"`
 		Pull *struct{} `json:"pull"`
 	}
-	if !source.Valid(text) {
+	if !jsonread.Valid(text) {
 		err := source.Decode(text, new(jsontext.Value))
 		if err != nil && strings.Contains(err.Error(), "max depth") {
 			return nil, fmt.Errorf("its JSON is nested deeper than the limit of %d", MaxDepth)

@@ -1,5 +1,5 @@
 // Package jsonread decodes JSON into types that read their own members.
-// That is over twice as fast as decoding by struct tags, and GraphQL's answers are the bulk of a sync's input.
+// That takes about a third less time than decoding by struct tags, and GraphQL's answers are the bulk of a sync's input.
 package jsonread
 
 import (
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/mailru/easyjson/jlexer"
 )
 
@@ -44,6 +45,11 @@ func Decode(data []byte, into Object) error {
 	r.Object(into)
 	r.lexer.Consumed()
 	return r.lexer.Error()
+}
+
+// Valid reports whether data is well formed. It allows for invalid UTF-8 and repeated names.
+func Valid(data []byte) bool {
+	return jsontext.Value(data).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 // Null reads the value only if it is null.

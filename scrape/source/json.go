@@ -31,6 +31,3 @@ func Detail[T any](value *T) string {
 	}
 	return string(encoded)
 }
-
-// Valid reports whether Decode would find data well formed.
-func Valid(data []byte) bool { return jsontext.Value(data).IsValid(lenient) }

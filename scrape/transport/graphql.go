@@ -128,7 +128,7 @@ func (a *answerReader[T, P]) readData(r *jsonread.Reader) {
 }
 
 func undecodable(body []byte, err error) error {
-	if !isJSON(body) {
+	if !jsonread.Valid(body) {
 		return errNotJSON
 	}
 	return fmt.Errorf("the reply is not shaped like GitHub's: %w", err)

@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/prarchive/prarchive/scrape/jsonread"
 )
 
 const (
@@ -152,14 +153,10 @@ func judge(e *exchange, resp *http.Response) error {
 			return limit
 		}
 		return err
-	case !e.page && !isJSON(e.body):
+	case !e.page && !jsonread.Valid(e.body):
 		return errNotJSON
 	}
 	return nil
-}
-
-func isJSON(body []byte) bool {
-	return jsontext.Value(body).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
 var errNotJSON = errors.New("the reply was cut short or is not JSON. If that goes on, check that --api-url names the API and not the web site")
