@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"slices"
+	"sync"
 
 	"github.com/prarchive/prarchive/migrations"
 )
@@ -24,13 +26,14 @@ func migrate(s *session, from int) error {
 }
 
 // Views lists the names of the archive's views.
-func Views() []string {
-	var names []string
+func Views() []string { return slices.Clone(viewNames()) }
+
+var viewNames = sync.OnceValue(func() (names []string) {
 	for _, match := range regexp.MustCompile(`(?m)^CREATE VIEW (\w+)`).FindAllStringSubmatch(migrations.Views(), -1) {
 		names = append(names, match[1])
 	}
 	return names
-}
+})
 
 // refreshViews replaces our views, and leaves alone any that the user has added.
 func refreshViews(s *session) error {

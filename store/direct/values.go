@@ -42,9 +42,6 @@ func BoolParam(b bool) Param {
 // TextParam makes a Param.
 func TextParam(text string) Param { return Param{kind: Text, text: text} }
 
-// Type is Null, Integer or Text.
-func (p Param) Type() Type { return p.kind }
-
 // Empty reports whether it is NULL, 0 or "".
 func (p Param) Empty() bool { return p.number == 0 && p.text == "" }
 
