@@ -80,15 +80,26 @@ func (n *repoName) Member(name string, r *jsonread.Reader) {
 	}
 }
 
-func (a *actor) Member(name string, r *jsonread.Reader) {
-	switch name {
-	case "__typename":
-		a.Type = r.Text()
-	case "id":
-		a.ID = r.Text()
-	case "login":
-		a.Login = r.Text()
+func readAccount(r *jsonread.Reader) model.Account {
+	return jsonread.Once(r, '}', func(r *jsonread.Reader) model.Account {
+		var who object
+		r.Object(&who)
+		return who.account()
+	})
+}
+
+// readReactions reads groups, of which GitHub lists all eight, used or not.
+func readReactions(r *jsonread.Reader) (all model.Reactions) {
+	counts := map[string]*int{
+		"THUMBS_UP": &all.ThumbsUp, "THUMBS_DOWN": &all.ThumbsDown, "LAUGH": &all.Laugh, "HOORAY": &all.Hooray,
+		"CONFUSED": &all.Confused, "HEART": &all.Heart, "ROCKET": &all.Rocket, "EYES": &all.Eyes,
 	}
+	for _, group := range jsonread.List[reactionGroup](r) {
+		if count := counts[group.Content]; count != nil {
+			*count = group.Reactors.TotalCount
+		}
+	}
+	return all
 }
 
 // read reports whether the member is one of a text's.
@@ -97,7 +108,7 @@ func (t *text) read(name string, r *jsonread.Reader) bool {
 	case "id":
 		t.ID = r.Text()
 	case "author":
-		r.Object(&t.Author)
+		t.Author = readAccount(r)
 	case "authorAssociation":
 		t.Association = r.Text()
 	case "body":
@@ -111,13 +122,7 @@ func (t *text) read(name string, r *jsonread.Reader) bool {
 	case "state":
 		t.State = r.Text()
 	case "reactionGroups":
-		// GitHub lists all eight kinds, used or not.
-		for range r.Elements {
-			var group reactionGroup
-			if r.Object(&group); group.Reactors.TotalCount > 0 {
-				t.ReactionGroups = append(t.ReactionGroups, group)
-			}
-		}
+		t.Reactions = jsonread.Once(r, ']', readReactions)
 	default:
 		return false
 	}
@@ -142,7 +147,7 @@ func (e *edit) Member(name string, r *jsonread.Reader) {
 	case "editedAt":
 		e.EditedAt = readTime(r)
 	case "editor":
-		r.Object(&e.Editor)
+		e.Editor = readAccount(r)
 	}
 }
 
@@ -178,7 +183,7 @@ func (p *pullNode) readHeader(name string, r *jsonread.Reader) {
 	case "mergedAt":
 		p.MergedAt = readTime(r)
 	case "mergedBy":
-		r.Object(&p.MergedBy)
+		p.MergedBy = readAccount(r)
 	case "mergeCommit":
 		p.MergeCommit = r.TextAt("oid")
 	case "baseRefName":
@@ -288,7 +293,7 @@ func (n *itemNode) Member(name string, r *jsonread.Reader) {
 	case "__typename":
 		n.Type = r.Text()
 	case "actor":
-		r.Object(&n.Actor)
+		n.Actor = readAccount(r)
 	case "submittedAt":
 		n.SubmittedAt = readTime(r)
 	case "reviewed", "discussed":
@@ -331,7 +336,7 @@ func (e *eventFields) readOperand(name string, r *jsonread.Reader) {
 	case "willCloseTarget":
 		e.WillCloseTarget = r.Bool()
 	case "commitRepository":
-		e.CommitRepository = jsonread.New[repoName](r)
+		e.CommitRepository = jsonread.Once(r, '}', jsonread.New[repoName])
 	case "isCrossRepository":
 		e.IsCrossRepository = r.Bool()
 	case "isDirectReference":
@@ -373,7 +378,7 @@ func (g *gitActor) Member(name string, r *jsonread.Reader) {
 	case "email":
 		g.Email = r.Text()
 	case "user":
-		r.Object(&g.User)
+		g.User = readAccount(r)
 	}
 }
 

@@ -58,7 +58,7 @@ func (n *itemNode) start(position int) (model.Item, bool) {
 
 // complete fills in an item that start gave. It uses the node up.
 func (n *itemNode) complete(it *model.Item) {
-	it.OccurredAt, it.Actor = n.CreatedAt, n.Actor.account()
+	it.OccurredAt, it.Actor = n.CreatedAt, n.Actor
 	if fill, ok := operands[n.kind]; ok {
 		fill(n, it)
 	}
@@ -78,13 +78,6 @@ func (e *eventFields) detail() string {
 	return detail
 }
 
-func (a actor) account() model.Account {
-	if a.Login == "" {
-		return model.Account{}
-	}
-	return model.NewAccount(a.Login, source.DatabaseID(a.ID), a.Type)
-}
-
 // account also reads a team. A team that the token may not see has a type and no login.
 func (o *object) account() model.Account {
 	switch {
@@ -93,28 +86,16 @@ func (o *object) account() model.Account {
 	case strings.HasSuffix(o.Type, "Team"):
 		return model.Account{Login: o.CombinedSlug, ID: source.DatabaseID(o.ID), Type: model.Team}
 	}
-	return actor{o.Type, o.ID, o.Login}.account()
+	return model.NewAccount(o.Login, source.DatabaseID(o.ID), o.Type)
 }
 
 func (o *object) ref() model.Ref {
 	return model.Ref{Repo: cmp.Or(o.Repository, &repoName{}).NameWithOwner, Number: o.Number}
 }
 
-func (t *text) reactions() (r model.Reactions) {
-	for _, group := range t.ReactionGroups {
-		counts := []*int{&r.ThumbsUp, &r.ThumbsDown, &r.Laugh, &r.Hooray, &r.Confused, &r.Heart, &r.Rocket, &r.Eyes}
-		if i := slices.Index(reactionNames, group.Content); i >= 0 {
-			*counts[i] = group.Reactors.TotalCount
-		}
-	}
-	return r
-}
-
-var reactionNames = []string{"THUMBS_UP", "THUMBS_DOWN", "LAUGH", "HOORAY", "CONFUSED", "HEART", "ROCKET", "EYES"}
-
 func (t *text) fill(it *model.Item, detail source.CommentDetail) {
-	it.OccurredAt, it.Actor = t.CreatedAt, t.Author.account()
-	it.Body, it.EditedAt, it.Reactions = t.Body, t.LastEditedAt, t.reactions()
+	it.OccurredAt, it.Actor = t.CreatedAt, t.Author
+	it.Body, it.EditedAt, it.Reactions = t.Body, t.LastEditedAt, t.Reactions
 	detail.Association, detail.Minimized = t.Association, strings.ToLower(t.MinimizedReason)
 	it.Detail = detail.Encode()
 }
@@ -128,7 +109,7 @@ func fillReview(n *itemNode, it *model.Item) {
 func fillCommit(n *itemNode, it *model.Item) {
 	c := cmp.Or(n.Pushed, &commit{})
 	it.OccurredAt, it.Body = c.CommittedDate, c.Message
-	it.Actor, it.Committer = c.Author.User.account(), c.Committer.User.account()
+	it.Actor, it.Committer = c.Author.User, c.Committer.User
 	it.Detail = source.Detail(&model.CommitDetail{
 		Author:    model.GitPerson{Name: c.Author.Name, Email: c.Author.Email, Date: c.AuthoredDate},
 		Committer: model.GitPerson{Name: c.Committer.Name, Email: c.Committer.Email, Date: c.CommittedDate},
@@ -172,17 +153,26 @@ func fillHash(commit *object, it *model.Item) {
 	it.Silent |= it.Empty() & (model.FieldSubject | model.FieldBody)
 }
 
-// mentionDetail is a model.MentionDetail with all else that GraphQL gives.
-type mentionDetail struct {
-	Repo   string      `json:"commit_repo,omitzero"`
-	Direct bool        `json:"isDirectReference,omitzero"`
-	Rest   source.Rest `json:",embed"`
+// mention is a model.MentionDetail as GraphQL gives it.
+type mention struct {
+	Repo   string `json:"commit_repo,omitzero"`
+	Direct bool   `json:"isDirectReference,omitzero"`
 }
+
+// mentions are mostly from the same few forks.
+var mentions source.Details[mention]
 
 func fillReference(n *itemNode, it *model.Item) {
 	fillHash(take(&n.Commit), it)
-	if from := take(&n.CommitRepository); from != nil {
-		it.Detail = source.Detail(&mentionDetail{from.NameWithOwner, n.IsDirectReference, n.Rest})
+	switch from := take(&n.CommitRepository); {
+	case from == nil:
+	case len(n.Rest) == 0:
+		it.Detail = mentions.Of(mention{from.NameWithOwner, n.IsDirectReference})
+	default:
+		it.Detail = source.Detail(&struct {
+			mention
+			Rest source.Rest `json:",embed"`
+		}{mention{from.NameWithOwner, n.IsDirectReference}, n.Rest})
 	}
 }
 

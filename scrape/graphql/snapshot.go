@@ -85,10 +85,10 @@ func scopeGap(scope, what, anchor string, field model.Field) model.Gap {
 func (p *pullNode) convert() model.Pull {
 	pull := model.Pull{
 		Number: p.Number, ID: source.DatabaseID(p.ID), Title: p.Title, Body: p.Body, EditedAt: p.LastEditedAt,
-		State: model.State(strings.ToLower(p.State)), Draft: p.IsDraft, Author: p.Author.account(),
-		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt, MergedBy: p.MergedBy.account(),
+		State: model.State(strings.ToLower(p.State)), Draft: p.IsDraft, Author: p.Author,
+		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt, MergedBy: p.MergedBy,
 		BaseRef: p.BaseRefName, BaseSHA: p.BaseRefOID, HeadRepo: p.HeadRepository.NameWithOwner, HeadRef: p.HeadRefName, HeadSHA: p.HeadRefOID,
-		Milestone: p.Milestone, Checks: p.checksState(), Reactions: p.reactions(),
+		Milestone: p.Milestone, Checks: p.checksState(), Reactions: p.Reactions,
 		Size:   model.Size{Additions: p.Additions, Deletions: p.Deletions, Files: p.ChangedFiles},
 		Detail: source.Detail(&source.PullDetail{Association: p.Association, Locked: p.Locked}),
 	}
@@ -137,7 +137,7 @@ func (t *text) revisions(of textID) []model.Revision {
 	var earlier []model.Revision
 	for i, e := range t.edits.Nodes {
 		if e != nil && e.Diff != nil && (i > 0 || *e.Diff != t.Body) {
-			earlier = append(earlier, model.Revision{Anchor: of.anchor, Kind: of.kind, ID: of.id, Body: *e.Diff, WrittenAt: e.EditedAt, Editor: e.Editor.account()})
+			earlier = append(earlier, model.Revision{Anchor: of.anchor, Kind: of.kind, ID: of.id, Body: *e.Diff, WrittenAt: e.EditedAt, Editor: e.Editor})
 		}
 	}
 	return earlier

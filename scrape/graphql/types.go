@@ -68,23 +68,17 @@ type repoName struct {
 	NameWithOwner string `json:"nameWithOwner"`
 }
 
-type actor struct {
-	Type  string
-	ID    string
-	Login string
-}
-
 // text is what everything with a body has.
 type text struct {
 	ID              string
-	Author          actor
+	Author          model.Account
 	Association     string
 	Body            string
 	CreatedAt       model.Time
 	LastEditedAt    model.Time
 	MinimizedReason string
 	State           string
-	ReactionGroups  []reactionGroup
+	Reactions       model.Reactions
 	edits           connection[edit]
 }
 
@@ -101,7 +95,7 @@ type count struct {
 type edit struct {
 	Diff     *string // despite its name, the whole text; null once that revision is deleted
 	EditedAt model.Time
-	Editor   actor
+	Editor   model.Account
 }
 
 // checks is the state of the checks on a pull request or a commit.
@@ -118,7 +112,7 @@ type pullNode struct {
 	UpdatedAt      model.Time
 	ClosedAt       model.Time
 	MergedAt       model.Time
-	MergedBy       actor
+	MergedBy       model.Account
 	MergeCommit    string
 	BaseRefName    string
 	BaseRefOID     string
@@ -136,7 +130,7 @@ type pullNode struct {
 	Threads   connection[thread]
 	Files     connection[file]
 	Labels    connection[object]
-	Assignees connection[actor]
+	Assignees connection[object]
 	Requests  connection[reviewRequest]
 	Closes    connection[object]
 }
@@ -173,7 +167,7 @@ type comment struct {
 type itemNode struct {
 	text
 	Type        string
-	Actor       actor
+	Actor       model.Account
 	SubmittedAt model.Time
 	About       string // the commit that was reviewed or commented on
 	Pushed      *commit
@@ -225,5 +219,5 @@ type commit struct {
 type gitActor struct {
 	Name  string
 	Email string
-	User  actor
+	User  model.Account
 }

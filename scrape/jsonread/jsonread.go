@@ -4,6 +4,7 @@ package jsonread
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -17,10 +18,12 @@ const MaxDepth = 100
 
 // Reader stands at one value. Null reads as a zero value. After a fault all else does too, and Decode reports the fault.
 type Reader struct {
-	lexer jlexer.Lexer
-	depth int
+	lexer  jlexer.Lexer
+	depth  int
+	passed int // bytes of the document that lie before the lexer's
 
-	lastRaw  []byte // see Repeated
+	known    map[string]any // see Once
+	lastRaw  []byte         // see Repeated
 	lastText string
 }
 
@@ -44,6 +47,9 @@ func Decode(data []byte, into Object) error {
 	r := Reader{lexer: jlexer.Lexer{Data: data}}
 	r.Object(into)
 	r.lexer.Consumed()
+	if fault, ok := errors.AsType[*jlexer.LexerError](r.lexer.Error()); ok {
+		fault.Offset += r.passed
+	}
 	return r.lexer.Error()
 }
 
@@ -80,8 +86,8 @@ func (r *Reader) Members(yield func(name string) bool) {
 	for in.Delim('{'); !in.IsDelim('}'); in.WantComma() {
 		name := in.UnsafeFieldName(false)
 		in.WantColon()
-		before := in.GetPos()
-		if yield(name); in.GetPos() == before {
+		before := len(r.rest())
+		if yield(name); len(r.rest()) == before {
 			in.SkipRecursive()
 		}
 	}
@@ -137,19 +143,6 @@ func (r *Reader) TextAt(member string) (text string) {
 		}
 	}
 	return text
-}
-
-// Repeated is Text for a long string that is often the same as in the call before, and then costs no memory.
-func (r *Reader) Repeated() string {
-	if r.Null() {
-		return ""
-	}
-	if raw := r.lexer.Raw(); !bytes.Equal(raw, r.lastRaw) {
-		alone := jlexer.Lexer{Data: raw}
-		r.lastRaw, r.lastText = raw, alone.String()
-		r.lexer.AddError(alone.Error())
-	}
-	return r.lastText
 }
 
 // Int64 reads a whole number.

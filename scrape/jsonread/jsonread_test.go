@@ -2,6 +2,7 @@ package jsonread_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ type node struct {
 	Flag     bool   `json:"flag"`
 	Child    *node  `json:"child"`
 	List     []node `json:"list"`
+	Shared   *node  `json:"shared"`
 }
 
 func (n *node) Member(name string, r *jsonread.Reader) {
@@ -31,6 +33,8 @@ func (n *node) Member(name string, r *jsonread.Reader) {
 		n.Flag = r.Bool()
 	case "child":
 		n.Child = jsonread.New[node](r)
+	case "shared":
+		n.Shared = jsonread.Once(r, '}', jsonread.New[node])
 	case "list":
 		n.List = jsonread.List[node](r)
 	}
@@ -38,7 +42,9 @@ func (n *node) Member(name string, r *jsonread.Reader) {
 
 const sample = ` { "unknown": {"a": [1, "]}\"", {}]}, "text": "a\\\"\n\u00e9\ud83d\ude00\u0000", "skipped": null, "number": 8589934593, "flag": true,
 	"child": {"child": {}, "te\u0078t": "half \ud83d a pair, and ` + "\xff\xfe" + `", "list": null, "number": null, "flag": null},
-	"list": [{"repeated": "x\ty"}, null, {"repeated": "x\ty", "text": null}, {"repeated": null}, {"repeated": "x"}], "last": -1.5e3 } `
+	"list": [{"repeated": "x\ty"}, null, {"repeated": "x\ty", "text": null}, {"repeated": null}, {"repeated": "x"}, {"repeated": "x\"y"},
+		{"shared": {"text": "a"}}, {"shared": {"text": "a"}, "number": 1}, {"shared": null}, {"shared": null}, {"shared": {"text": "}a"}}, {"shared": {"text": "}b"}},
+		{"shared": {"child": {}, "number": 2}}, {"shared": {"child": {}, "number": 3}}], "last": -1.5e3 } `
 
 func TestItReadsAsTheStandardLibraryDoes(t *testing.T) {
 	var got, want node
@@ -68,6 +74,8 @@ func TestWhatIsMalformedOrOfAnotherTypeIsRefused(t *testing.T) {
 	for _, document := range []string{
 		`<html>`, `[]`, `{} {}`, `{"text": 1}`, `{"repeated": {}}`, `{"number": "1"}`, `{"number": 1.5}`, `{"flag": 0}`, `{"child": []}`,
 		`{"list": {}}`, `{"list": [1]}`, `{"list": [{} {}]}`, `{"text" "a"}`, `{"text": "\q"}`, `{"unknown": [1,]}`, `{"unknown": }`, `{"unknown": }}`,
+		`{"shared": {}, "shared": {} "text": ""}`, `{"shared": {}, "shared": {},}`, `{"repeated": "a", "repeated": "a""text": ""}`,
+		`{"shared": {}, "number": "1", "shared": {}}`,
 	} {
 		if jsonread.Decode([]byte(document), &node{}) == nil {
 			t.Errorf("%s was read", document)
@@ -87,5 +95,17 @@ func TestNestingIsLimited(t *testing.T) {
 	}
 	if nested("unknown", 1<<20) == nil {
 		t.Error("a million levels were skipped")
+	}
+}
+
+func TestAValueThatComesAgainIsReadOnce(t *testing.T) {
+	const document = `{"list": [{"shared": {"text": "a"}}, {"shared": {"text": "a"}}], "number": ?}`
+	var got node
+	err := jsonread.Decode([]byte(document), &got)
+	if got.List[0].Shared != got.List[1].Shared {
+		t.Error("it was read twice")
+	}
+	if want := fmt.Sprint("offset ", strings.Index(document, "?")); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want a fault at %s", err, want)
 	}
 }

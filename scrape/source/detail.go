@@ -17,17 +17,35 @@ type CommentDetail struct {
 	ResolvedBy   string `json:"resolved_by,omitzero"`
 }
 
-var plainDetails sync.Map // most comments share a handful
+var plainDetails Details[CommentDetail]
 
 // Encode gives the Detail.
 func (d CommentDetail) Encode() string {
 	if d != (CommentDetail{Association: d.Association}) {
-		return Detail(&d)
+		return Detail(new(d))
 	}
-	encoded, ok := plainDetails.Load(d.Association)
+	return plainDetails.Of(d)
+}
+
+// Details is Detail for values that many items share. It is safe for concurrent use.
+type Details[T comparable] struct {
+	lock    sync.Mutex
+	encoded map[T]string
+}
+
+const maxDetails = 1024
+
+// Of gives a value's Detail.
+func (d *Details[T]) Of(value T) string {
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	encoded, ok := d.encoded[value]
 	if !ok {
-		encoded = Detail(&d)
-		plainDetails.Store(d.Association, encoded)
+		if d.encoded == nil || len(d.encoded) >= maxDetails {
+			d.encoded = map[T]string{}
+		}
+		encoded = Detail(new(value))
+		d.encoded[value] = encoded
 	}
-	return encoded.(string)
+	return encoded
 }

@@ -1,0 +1,57 @@
+package jsonread
+
+import (
+	"bytes"
+
+	"github.com/mailru/easyjson/jlexer"
+)
+
+// Much of an answer says the same again: an account, the eight kinds of reaction, a thread's hunk.
+// A member's value that is spelled as an earlier one is passed over unparsed. That is sound because
+// an object, an array or a string ends itself: nothing that follows can make it another value.
+
+// longestKnown bounds the search for the end of a value.
+const longestKnown = 1024
+
+// Once gives what read gives for a member's value, or gave for the same value earlier in the document.
+// That works for an object with no object in it if closer is '}', and likewise for an array and ']'.
+// The result is shared, so nothing may change it.
+func Once[T any](r *Reader, closer byte, read func(*Reader) T) T {
+	rest := r.rest()
+	spelled := rest[:bytes.IndexByte(rest[:min(len(rest), longestKnown)], closer)+1]
+	if value, ok := r.known[string(spelled)].(T); ok && r.pass(spelled) {
+		return value
+	}
+	value := read(r)
+	if r.lexer.Ok() && len(r.rest()) == len(rest)-len(spelled) {
+		Put(&r.known, string(spelled), any(value))
+	}
+	return value
+}
+
+// Repeated is Text for a member whose long string is often the same as in the call before.
+func (r *Reader) Repeated() string {
+	rest := r.rest()
+	if bytes.HasPrefix(rest, r.lastRaw) && r.pass(r.lastRaw) {
+		return r.lastText
+	}
+	if r.Null() {
+		return ""
+	}
+	r.lastText = r.lexer.String()
+	r.lastRaw = rest[:len(rest)-len(r.rest())]
+	return r.lastText
+}
+
+// rest is what has not been read. Before a member's value it starts with the colon.
+func (r *Reader) rest() []byte { return r.lexer.Data[r.lexer.GetPos():] }
+
+// pass moves past the start of rest, unless that is empty or there has been a fault.
+func (r *Reader) pass(spelled []byte) bool {
+	if len(spelled) == 0 || !r.lexer.Ok() {
+		return false
+	}
+	r.passed += r.lexer.GetPos() + len(spelled)
+	r.lexer = jlexer.Lexer{Data: r.rest()[len(spelled):]}
+	return true
+}
