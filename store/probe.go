@@ -1,6 +1,7 @@
 package store
 
 import (
+	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -15,10 +16,11 @@ type Known struct {
 
 // Known says how the archive last saw a pull request.
 func (w *Writer) Known(repo model.Repo, number int) (k Known, err error) {
-	err = w.session.get(`
-		SELECT 1, gone_ms IS NOT NULL, coalesce(updated_at, ''), coalesce(fingerprint, ''), reads
-		FROM _pulls WHERE repo = ? AND number = ?`, args{repo.Name, number},
-		&k.Held, &k.Gone, &k.UpdatedAt, &k.Fingerprint, fromJSON(&k.Reads))
+	err = w.session.scan(`SELECT gone_ms, updated_at, fingerprint, reads FROM _pulls WHERE repo = ? AND number = ?`,
+		args{repo.Name, number}, func(row []direct.Cell) error {
+			k = Known{Held: true, Gone: row[0].Type != direct.Null, UpdatedAt: model.Time(row[1].Bytes), Fingerprint: string(row[2].Bytes)}
+			return decodeJSON(string(row[3].Bytes), &k.Reads)
+		})
 	return k, err
 }
 

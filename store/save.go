@@ -43,7 +43,7 @@ func (w *Writer) Save(ctx context.Context, snapshot *model.Snapshot, progress *P
 				return err
 			}
 		}
-		return w.absorb(s, &h, read.Record(), read.Live && read.Alone)
+		return w.absorb(s, &h, read.RecordIn(w.items[:]), read.Live && read.Alone)
 	})
 	if err == nil {
 		err = w.saved()

@@ -32,11 +32,15 @@ func newTable[T any](name, id, order string, groups ...[]column[T]) *table[T] {
 	}
 	t.selectSQL = fmt.Sprintf("SELECT %s, %s FROM %s WHERE repo = ? AND number = ? ORDER BY %s", strings.Join(names, ", "), id, name, order)
 	t.updateSQL = fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", name, strings.Join(names, " = ?, "))
+	keys, keyValues := "repo, number", "(?1, ?2"
+	if id == "id" {
+		keys, keyValues = "id, repo, number", "(NULL, ?1, ?2"
+	}
 	for size := range t.insertSQL {
 		t.insertSQL[size] = sync.OnceValue(func() string {
-			rows := slices.Repeat([]string{"(?1, ?2" + strings.Repeat(", ?", len(names)) + ")"}, 1<<size)
+			rows := slices.Repeat([]string{keyValues + strings.Repeat(", ?", len(names)) + ")"}, 1<<size)
 			// On a fault the whole transaction is rolled back, so SQLite need not keep a journal to undo the statement.
-			return fmt.Sprintf("INSERT OR FAIL INTO %s (repo, number, %s) VALUES %s", name, strings.Join(names, ", "), strings.Join(rows, ", "))
+			return fmt.Sprintf("INSERT OR FAIL INTO %s (%s, %s) VALUES %s", name, keys, strings.Join(names, ", "), strings.Join(rows, ", "))
 		})
 	}
 	return t

@@ -77,24 +77,26 @@ type itemRow struct {
 	hunk   hunkRef
 }
 
+// itemsTable has its columns in the order of the migration, which spares SQLite a copy of each value that is inserted.
 var itemsTable = newTable("_items", "id", "seq",
-	account("actor", func(it *itemRow) *model.Account { return &it.Actor }),
-	account("committer", func(it *itemRow) *model.Account { return &it.Committer }),
 	[]column[itemRow]{
 		integer("repo_id", func(it *itemRow) *int64 { return &it.repoID }),
 		integer("seq", func(it *itemRow) *int { return &it.Seq }).notNull(),
-		text("anchor", func(it *itemRow) *string { return &it.Anchor }),
 		text("kind", func(it *itemRow) *model.Kind { return &it.Kind }),
+		integer("gone_ms", func(it *itemRow) *model.Instant { return &it.GoneAt }),
+		text("anchor", func(it *itemRow) *string { return &it.Anchor }),
 		integer("github_id", func(it *itemRow) *int64 { return &it.ID }),
 		text("occurred_at", func(it *itemRow) *model.Time { return &it.OccurredAt }),
-		text("edited_at", func(it *itemRow) *model.Time { return &it.EditedAt }),
-		integer("gone_ms", func(it *itemRow) *model.Instant { return &it.GoneAt }),
+	},
+	account("actor", func(it *itemRow) *model.Account { return &it.Actor }),
+	[]column[itemRow]{
 		text("subject", func(it *itemRow) *string { return &it.Subject }),
-		text("body", func(it *itemRow) *string { return &it.Body }).
-			keepZero(func(it *itemRow) bool { return it.Kind.Info().Text && it.Origin.Knows(model.FieldBody) }),
 		text("sha", func(it *itemRow) *string { return &it.SHA }),
 		text("prior", func(it *itemRow) *string { return &it.Prior }),
 		integer("target_id", func(it *itemRow) *int64 { return &it.TargetID }),
+	},
+	account("committer", func(it *itemRow) *model.Account { return &it.Committer }),
+	[]column[itemRow]{
 		integer("review_id", func(it *itemRow) *int64 { return &it.ReviewID }),
 		integer("thread_id", func(it *itemRow) *int64 { return &it.ThreadID }),
 		text("path", func(it *itemRow) *string { return &it.Path }),
@@ -103,11 +105,14 @@ var itemsTable = newTable("_items", "id", "seq",
 		integer("hunk_length", func(it *itemRow) *int { return &it.hunk.length }),
 		boolean("resolved", func(it *itemRow) *bool { return &it.Resolved }).
 			keepZero(func(it *itemRow) bool { return it.Kind == model.ReviewComment && it.Origin.Knows(model.FieldResolved) }),
+		text("edited_at", func(it *itemRow) *model.Time { return &it.EditedAt }),
 		jsonValue("reactions", func(it *itemRow) *model.Reactions { return &it.Reactions }),
 		jsonValue("former_actor", func(it *itemRow) *model.Account { return &it.FormerActor }),
-		text("detail", func(it *itemRow) *string { return &it.Detail }),
 		coded("sources", func(it *itemRow) *model.Source { return &it.Sources }, (*model.Source).String, decodeSource),
 		coded("origin", func(it *itemRow) *model.Origin { return &it.Origin }, encodeOrigin, decodeOrigin),
+		text("detail", func(it *itemRow) *string { return &it.Detail }),
+		text("body", func(it *itemRow) *string { return &it.Body }).
+			keepZero(func(it *itemRow) bool { return it.Kind.Info().Text && it.Origin.Knows(model.FieldBody) }),
 	})
 
 var labelsTable = newTable("_labels", "0", "label", []column[model.Label]{

@@ -19,6 +19,7 @@ type Writer struct {
 	created    bool
 	saves      int // since it was opened
 	tombstones []model.Tombstone
+	items      [256]model.Item // room for those of a usual pull request, while it is saved
 }
 
 // OpenWriter opens an archive for writing, creating or migrating it as needed.
@@ -52,7 +53,7 @@ func (w *Writer) start(ctx context.Context) error {
 	if err := w.write(ctx, func(s *session) error { return migrate(s, version) }); err != nil {
 		return err
 	}
-	if err := w.session.script("PRAGMA journal_mode = WAL"); err != nil {
+	if err := w.session.direct.EnterWAL(); err != nil {
 		return err
 	}
 	if w.tombstones, err = loadTombstones(w.session); err != nil {
@@ -96,7 +97,7 @@ func (w *Writer) write(ctx context.Context, work func(*session) error) error {
 		err = work(s)
 	}
 	if err == nil {
-		err = s.exec("COMMIT")
+		err = s.direct.Commit()
 	}
 	if err != nil {
 		s.unsettled = false

@@ -14,14 +14,23 @@ import (
 	sqlite "modernc.org/sqlite/lib"
 )
 
+// word is room for an address.
+const word = 8
+
 // Conn is a second handle on a connection. Only one goroutine may use the two.
 type Conn struct {
 	tls        *libc.TLS
 	db         uintptr
-	statements map[string]uintptr
+	statements map[string]prepared
 	texts      uintptr // memory that SQLite can point to, for the parameters of the running statement
 	room       int
-	idle       bool // open, and not inside a Query
+	gatherer   uintptr // 0 until EnterWAL
+	idle       bool    // open, and not inside a Query
+}
+
+type prepared struct {
+	handle uintptr
+	bound  []Type // of each parameter's value now
 }
 
 // Attach gives a Conn, which must be closed before conn is.
@@ -37,7 +46,12 @@ func Attach(conn *sql.Conn) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{tls: libc.NewTLS(), db: uintptr(db.Uint()), statements: map[string]uintptr{}, idle: true}, nil
+	c := &Conn{tls: libc.NewTLS(), db: uintptr(db.Uint()), statements: map[string]prepared{}, idle: true}
+	if err := c.quickenNoCase(); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
 }
 
 // Close frees the prepared statements.
@@ -46,9 +60,10 @@ func (c *Conn) Close() {
 		return
 	}
 	for _, statement := range c.statements {
-		sqlite.Xsqlite3_finalize(c.tls, statement) // it can only repeat an error that was already returned
+		sqlite.Xsqlite3_finalize(c.tls, statement.handle) // it can only repeat an error that was already returned
 	}
 	libc.Xfree(c.tls, c.texts)
+	libc.Xfree(c.tls, c.gatherer)
 	c.tls.Close()
 	*c = Conn{}
 }
@@ -68,12 +83,13 @@ func (c *Conn) Query(query string, params []Param, visit func([]Cell) error) err
 	}
 	c.idle = false
 	defer func() { c.idle = true }()
-	statement, err := c.prepare(query)
+	s, err := c.prepare(query)
 	if err != nil {
 		return err
 	}
+	statement := s.handle
 	defer sqlite.Xsqlite3_reset(c.tls, statement)
-	if err := c.bind(statement, params); err != nil {
+	if err := c.bind(s, params); err != nil {
 		return err
 	}
 	var cells []Cell
@@ -97,28 +113,27 @@ func (c *Conn) Query(query string, params []Param, visit func([]Cell) error) err
 	}
 }
 
-func (c *Conn) prepare(query string) (uintptr, error) {
+func (c *Conn) prepare(query string) (prepared, error) {
 	if statement, ok := c.statements[query]; ok {
 		return statement, nil
 	}
 	text, err := libc.CString(query)
 	if err != nil {
-		return 0, err
+		return prepared{}, err
 	}
 	defer libc.Xfree(c.tls, text)
-	const word = 8
 	out := c.tls.Alloc(2 * word)
 	defer c.tls.Free(2 * word)
 	if code := sqlite.Xsqlite3_prepare_v3(c.tls, c.db, text, -1, sqlite.SQLITE_PREPARE_PERSISTENT, out, out+word); code != sqlite.SQLITE_OK {
-		return 0, c.fault(code)
+		return prepared{}, c.fault(code)
 	}
-	statement, rest := libc.AtomicLoadPUintptr(out), libc.GoString(libc.AtomicLoadPUintptr(out+word))
+	statement, rest := *at[uintptr](out), libc.GoString(*at[uintptr](out + word))
 	if statement == 0 || rest != "" {
 		sqlite.Xsqlite3_finalize(c.tls, statement)
-		return 0, fmt.Errorf("%q is not exactly one statement", query)
+		return prepared{}, fmt.Errorf("%q is not exactly one statement", query)
 	}
-	c.statements[query] = statement
-	return statement, nil
+	c.statements[query] = prepared{statement, make([]Type, sqlite.Xsqlite3_bind_parameter_count(c.tls, statement))}
+	return c.statements[query], nil
 }
 
 // Error is a fault that SQLite reports.

@@ -18,7 +18,12 @@ import (
 // attach gives both handles on a database with the table t.
 func attach(t *testing.T) (*sql.Conn, *direct.Conn) {
 	t.Helper()
-	db, err := sql.Open("sqlite", ":memory:")
+	return attachTo(t, ":memory:")
+}
+
+func attachTo(t *testing.T, name string) (*sql.Conn, *direct.Conn) {
+	t.Helper()
+	db, err := sql.Open("sqlite", name)
 	storetest.Must(t, err)
 	conn, err := db.Conn(t.Context())
 	storetest.Must(t, err)
@@ -105,4 +110,19 @@ func TestMisuseIsAnError(t *testing.T) {
 	refused("busy", attached.Query(`SELECT 1`, nil, func([]direct.Cell) error { return attached.Exec(`SELECT 2`, nil) }))
 	attached.Close()
 	refused("closed", attached.Exec(`SELECT 1`, nil))
+}
+
+func TestNoCaseOrdersAsSQLiteDoes(t *testing.T) {
+	const everyPair = `
+		WITH x(v) AS (VALUES (''), ('a'), ('A'), ('ab'), ('aB'), ('B'), ('_'), ('['), ('é'), ('É'), ('a' || char(0) || 'b'), ('a' || char(0) || 'c'))
+		SELECT group_concat((a.v < b.v COLLATE NOCASE) || (a.v = b.v COLLATE NOCASE), '') FROM x AS a, x AS b`
+	plain, err := sql.Open("sqlite", ":memory:")
+	storetest.Must(t, err)
+	defer plain.Close()
+	conn, _ := attach(t)
+	var got, want string
+	storetest.Must(t, errors.Join(plain.QueryRow(everyPair).Scan(&want), conn.QueryRowContext(t.Context(), everyPair).Scan(&got)))
+	if got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

@@ -46,9 +46,10 @@ func TextParam(text string) Param { return Param{kind: Text, text: text} }
 func (p Param) Empty() bool { return p.number == 0 && p.text == "" }
 
 // bind sets every parameter, so none is left pointing at the texts of an earlier statement.
-func (c *Conn) bind(statement uintptr, params []Param) error {
-	if wanted := int(sqlite.Xsqlite3_bind_parameter_count(c.tls, statement)); wanted != len(params) {
-		return fmt.Errorf("a statement with %d parameters was given %d", wanted, len(params))
+func (c *Conn) bind(s prepared, params []Param) error {
+	statement := s.handle
+	if len(s.bound) != len(params) {
+		return fmt.Errorf("a statement with %d parameters was given %d", len(s.bound), len(params))
 	}
 	size := 1 // at address 0 an empty text would be NULL
 	for i := range params {
@@ -68,9 +69,11 @@ func (c *Conn) bind(statement uintptr, params []Param) error {
 			code = sqlite.Xsqlite3_bind_text(c.tls, statement, place, next, int32(len(p.text)), sqlite.SQLITE_STATIC)
 			next += uintptr(len(p.text))
 		default:
-			code = sqlite.Xsqlite3_bind_null(c.tls, statement, place)
+			if s.bound[i] != Null {
+				code = sqlite.Xsqlite3_bind_null(c.tls, statement, place)
+			}
 		}
-		if code != sqlite.SQLITE_OK {
+		if s.bound[i] = params[i].kind; code != sqlite.SQLITE_OK {
 			return c.fault(code)
 		}
 	}

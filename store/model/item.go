@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -50,7 +51,8 @@ const provisionalMark = "~"
 
 // NewItem starts an item that GitHub numbers.
 func NewItem(kind Kind, id int64) Item {
-	return Item{Anchor: kind.Info().Prefix + strconv.FormatInt(id, 10), Kind: kind, ID: id}
+	var digits [20]byte
+	return Item{Anchor: cmp.Or(kinds[kind].Prefix, eventPrefix) + string(strconv.AppendInt(digits[:0], id, 10)), Kind: kind, ID: id}
 }
 
 // NewCommit starts a commit, which is known by its hash.

@@ -77,20 +77,24 @@ func (s *Snapshot) LatestTime() Time {
 var pullFields, itemFields = allFields(PullSlots), allFields(ItemSlots)
 
 // Record turns the snapshot into the record of a pull request that only it has seen.
-func (s *Snapshot) Record() *Record {
+func (s *Snapshot) Record() *Record { return s.RecordIn(nil) }
+
+// RecordIn is Record that keeps the items in room, if they fit.
+func (s *Snapshot) RecordIn(room []Item) *Record {
 	rank := s.Source.Rank()
 	r := &Record{Repo: s.Repo, Pull: s.Pull, Revisions: slices.Clone(s.Revisions), Gaps: slices.Clone(s.Gaps), Reads: []Read{s.read()}}
 	r.Pull.Origin[rank], r.Pull.Silent = Claim{pullFields &^ s.Pull.Silent, s.ReadAt}, 0
-	r.Items = make([]Item, 0, len(s.Items))
+	r.Items = slices.Grow(room[:0], len(s.Items))
 	seen := make(map[string]bool, len(s.Items))
-	for _, it := range s.Items {
-		if seen[it.Anchor] {
+	for i := range s.Items {
+		if seen[s.Items[i].Anchor] {
 			continue
 		}
+		r.Items = append(r.Items, s.Items[i])
+		it := &r.Items[len(r.Items)-1]
 		seen[it.Anchor] = true
 		it.Sources = s.Source
 		it.Origin[rank], it.Silent = Claim{itemFields &^ it.Silent, s.ReadAt}, 0
-		r.Items = append(r.Items, it)
 	}
 	for i := range r.Gaps {
 		r.Gaps[i].Source = s.Source
