@@ -8,48 +8,57 @@ import (
 
 // Printable replaces each character that a terminal would obey, or that would reorder a line,
 // with one that can be seen. Line feeds and tabs stay.
-func Printable(text string) string { return defuse(text, "\n", "\t") }
+func Printable(text string) string { return defused(text, "\n", "\t") }
 
 // Line is Printable, on one line.
-func Line(text string) string { return defuse(text, "↵", " ") }
+func Line(text string) string { return defused(text, lineFeedMark, " ") }
 
-func defuse(text, lineFeed, tab string) string {
-	var out strings.Builder
-	done := 0
-	for i := 0; i < len(text); {
-		if c := text[i]; c >= ' ' && c < 0x7f {
-			i++
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		shown := string(unicode.ReplacementChar)
-		switch {
-		case r == '\n':
-			shown = lineFeed
-		case r == '\t':
-			shown = tab
-		case strings.HasPrefix(text[i:], "\r\n"):
-			shown = ""
-		case r < ' ':
-			shown = string('␀' + r) // Unicode's pictures of the control characters
-		case size > 1 && !steers(r):
-			shown = text[i : i+size]
-		}
-		if shown != text[i:i+size] {
-			if done == 0 {
-				out.Grow(len(text) + len(text)/8)
-			}
-			out.WriteString(text[done:i])
-			out.WriteString(shown)
-			done = i + size
-		}
-		i += size
-	}
-	if done == 0 {
+const lineFeedMark = "↵"
+
+func defused(text, lineFeed, tab string) string {
+	if plainStart(text) == len(text) {
 		return text
 	}
-	out.WriteString(text[done:])
+	var out strings.Builder
+	out.Grow(len(text) + len(text)/8)
+	defuse(text, lineFeed, tab, func(piece string) { out.WriteString(piece) })
 	return out.String()
+}
+
+// plainStart counts the printable ASCII characters that a text starts with.
+func plainStart(text string) int {
+	for i := range len(text) {
+		if text[i]-' ' > '~'-' ' {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// defuse gives the result in pieces.
+func defuse(text, lineFeed, tab string, put func(string)) {
+	for {
+		plain := plainStart(text)
+		put(text[:plain])
+		if text = text[plain:]; text == "" {
+			return
+		}
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == '\n':
+			put(lineFeed)
+		case r == '\t':
+			put(tab)
+		case strings.HasPrefix(text, "\r\n"):
+		case r < ' ':
+			put(string('␀' + r)) // Unicode's pictures of the control characters
+		case size > 1 && !steers(r):
+			put(text[:size])
+		default:
+			put(string(unicode.ReplacementChar))
+		}
+		text = text[size:]
+	}
 }
 
 func steers(r rune) bool {

@@ -35,7 +35,7 @@ func (w *tableWriter) Header(columns []string) error {
 func (w *tableWriter) cells(values []store.Value) []string {
 	cells := make([]string, len(values))
 	for i, value := range values {
-		cells[i] = Line(Text(value))
+		cells[i] = Text(value)
 	}
 	return cells
 }
@@ -79,7 +79,9 @@ func (w *tableWriter) measure() {
 	total := gutter * (len(w.widths) - 1)
 	for i := range w.widths {
 		for _, cells := range w.held {
-			w.widths[i] = max(w.widths[i], widthUpTo(cells[i], limit))
+			if w.widths[i] < limit {
+				w.widths[i] = max(w.widths[i], widthUpTo(cells[i], limit))
+			}
 		}
 		total += w.widths[i]
 	}
@@ -88,32 +90,41 @@ func (w *tableWriter) measure() {
 	}
 }
 
-// widthUpTo measures a Line, and looks no further into a long one than it must.
+// widthUpTo measures a text as a Line, and looks no further into a long one than it must.
 func widthUpTo(text string, limit int) int {
-	if start := text[:min(len(text), limit+1)]; !strings.ContainsFunc(start, func(r rune) bool { return r > '~' }) {
-		return min(len(text), limit)
+	// No character of ASCII is shown narrower than one column, but for the first of "\r\n".
+	least, exact := 0, true
+	for i := 0; i < len(text) && least < limit; i++ {
+		if text[i] > '~' {
+			exact = false
+		} else if !strings.HasPrefix(text[i:], "\r\n") {
+			least++
+		}
+	}
+	if exact || least == limit {
+		return least
 	}
 	// The margin is for a character that the cut splits.
-	if start := 2*limit + 32; len(text) > start && runewidth.StringWidth(text[:start]) > limit+8 {
+	if start := 2*limit + 32; len(text) > start && runewidth.StringWidth(Line(text[:start])) > limit+8 {
 		return limit
 	}
-	return min(runewidth.StringWidth(text), limit)
+	return min(runewidth.StringWidth(Line(text)), limit)
 }
 
 func (w *tableWriter) line(cells []string) error {
 	owed := 0 // spaces, which are not written at the end of a line
 	for i, cell := range cells {
 		if w.width > 0 && !w.numeric[i] {
-			cell = runewidth.Truncate(cell, max(w.widths[i], narrowest), "…")
+			cell = runewidth.Truncate(Line(cell), max(w.widths[i], narrowest), "…")
 		}
-		cell = strings.TrimRight(cell, " ")
+		cell = strings.TrimRight(cell, " \t")
 		padding := w.widths[i] - widthUpTo(cell, w.widths[i])
 		if w.numeric[i] {
 			owed, padding = owed+padding, 0
 		}
 		if cell != "" {
 			w.put(strings.Repeat(" ", owed))
-			w.put(cell)
+			defuse(cell, lineFeedMark, " ", w.put)
 			owed = 0
 		}
 		owed += padding + gutter

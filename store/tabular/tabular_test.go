@@ -75,8 +75,11 @@ func TestPrintableChangesOnlyWhatSteers(t *testing.T) {
 
 func TestATableIsPaddedByWidthOnScreen(t *testing.T) {
 	accents := strings.Repeat("e\u0301\u0301", 50)
-	for text, width := range map[string]int{"abc": 3, "漢字": 4, accents: 50, strings.Repeat("x", 500): 60, strings.Repeat("漢", 500): 60} {
-		want := "a" + strings.Repeat(" ", width+1) + "a  detail\n" + strings.Repeat("-", width) + "  -  ------\n" + text + "  z\n"
+	for text, width := range map[string]int{
+		"abc": 3, "漢字": 4, accents: 50, "a\r\nb\tc\rd": 7, "é\n\x7f": 3, strings.Repeat("\r\n", 40): 40,
+		strings.Repeat("x", 500): 60, strings.Repeat("漢", 500): 60,
+	} {
+		want := "a" + strings.Repeat(" ", width+1) + "a  detail\n" + strings.Repeat("-", width) + "  -  ------\n" + tabular.Line(text) + "  z\n"
 		if got := written(t, tabular.Table, tabular.Options{}, text, "z", nil); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
