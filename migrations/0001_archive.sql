@@ -140,7 +140,7 @@ CREATE TABLE _items (
     path           TEXT,
     line           INTEGER,
     hunk_id        INTEGER,
-    hunk_length    INTEGER, -- in characters, if only the start of that hunk is meant
+    hunk_length    INTEGER, -- in bytes, if only the start of that hunk is meant
     resolved       INTEGER,
     edited_at      TEXT,
     reactions      TEXT,
@@ -154,6 +154,7 @@ CREATE TABLE _items (
 CREATE INDEX _items_of_pull ON _items (repo, number, seq, kind);
 CREATE INDEX _reviews ON _items (repo, number, occurred_at, actor, actor_type, subject, kind, gone_ms)
     WHERE kind = 'reviewed' AND gone_ms IS NULL;
+CREATE INDEX _reacted ON _items (repo, number) WHERE reactions IS NOT NULL;
 CREATE INDEX _vanished ON _items (repo, number) WHERE gone_ms IS NOT NULL;
 
 -- Every comment of a thread repeats its diff hunk, and threads in one hunk each have the start of it

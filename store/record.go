@@ -66,7 +66,7 @@ func (h *held) loadItems(s *session, ref model.Ref) error {
 	})
 	h.items, h.hunks = make(map[string]*stored[itemRow], len(items)), map[string]int64{}
 	h.record.Items = slices.Grow(h.record.Items, len(items))
-	texts := map[int64]hunkText{0: {}}
+	texts := map[int64]string{0: ""}
 	for _, it := range items {
 		if it.row.Hunk, err = h.loadHunk(s, it.row.hunk, texts); err != nil {
 			return err

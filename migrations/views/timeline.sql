@@ -21,7 +21,9 @@ WHERE kind = 'reviewed' AND gone_ms IS NULL;
 
 CREATE VIEW review_comments AS
 SELECT repo, number, github_id, review_id, thread_id, actor AS author, actor_id AS author_id, actor_type AS author_type,
-       occurred_at, path, line, (SELECT coalesce(substr(hunk, 1, hunk_length), hunk) FROM _hunks WHERE id = i.hunk_id) AS diff_hunk, body, resolved, sha
+       occurred_at, path, line,
+       (SELECT coalesce(CAST(substr(CAST(hunk AS BLOB), 1, hunk_length) AS TEXT), hunk) FROM _hunks WHERE id = i.hunk_id) AS diff_hunk,
+       body, resolved, sha
 FROM _items AS i
 WHERE kind = 'review_comment' AND gone_ms IS NULL;
 
