@@ -75,11 +75,11 @@ func (x *Extract) Lanes(ctx context.Context) (lanes []*Extract) {
 }
 
 func (x *Extract) plan() error {
-	refs, err := x.sel.refs(x.s)
+	whole, pulls, err := x.sel.resolve(x.s)
 	if err != nil {
 		return err
 	}
-	whole, _, err := x.sel.resolve(x.s)
+	refs, err := x.sel.among(x.s, whole, pulls)
 	if err != nil {
 		return err
 	}
@@ -117,24 +117,29 @@ func closeHoles(runs []run) []run {
 	return runs
 }
 
-// Columns lists a view's columns.
-func (x *Extract) Columns(view string) ([]string, error) {
-	return all(x.s, `SELECT name FROM pragma_table_info(?)`, args{view}, single[string])
+// View is one of Views, with its columns.
+type View struct {
+	name    string
+	Columns []string
+}
+
+// View looks a view up.
+func (x *Extract) View(name string) (View, error) {
+	if !slices.Contains(Views(), name) {
+		return View{}, fmt.Errorf("there is no view %q", name)
+	}
+	columns, err := all(x.s, `SELECT name FROM pragma_table_info(?)`, args{name}, single[string])
+	return View{name, columns}, err
 }
 
 // Rows streams a view's rows of one repository, in a fixed order. For a view that has no repo, that is "".
 // Row may keep neither its slice nor the bytes. Progress is told how many more pull requests are done.
-func (x *Extract) Rows(view, repo string, row func([]direct.Cell) error, progress func(pulls int)) error {
-	if !slices.Contains(Views(), view) {
-		return fmt.Errorf("there is no view %q", view)
-	}
-	columns, err := x.Columns(view)
+func (x *Extract) Rows(of View, repo string, row func([]direct.Cell) error, progress func(pulls int)) (err error) {
+	view := of.name
 	switch {
-	case err != nil:
-		return err
 	case repo == "":
 		return x.scan(`SELECT * FROM `+view, row, args{})
-	case !slices.Contains(columns, "number"):
+	case !slices.Contains(of.Columns, "number"):
 		return x.scan(`SELECT * FROM `+view+` WHERE repo = ?`, row, args{repo})
 	}
 	// A gap of the whole repository bears on each of its pull requests.
@@ -155,7 +160,13 @@ func (x *Extract) Rows(view, repo string, row func([]direct.Cell) error, progres
 }
 
 func (x *Extract) scan(query string, row func([]direct.Cell) error, params args) error {
-	return cmp.Or(x.s.scan(query, params, row), context.Cause(x.ctx))
+	// Each view passes over the same pages again, and mapping them is cheaper than copying them.
+	// The map is dropped after each run, or all of the file would count as the program's memory.
+	err := x.s.script(`PRAGMA mmap_size = 2147483647`)
+	if err == nil {
+		err = x.s.scan(query, params, row)
+	}
+	return cmp.Or(err, x.s.script(`PRAGMA mmap_size = 0`), context.Cause(x.ctx))
 }
 
 // Stories tells each selected pull request.

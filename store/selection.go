@@ -56,6 +56,11 @@ func (sel Selection) refs(s *session) ([]model.Ref, error) {
 	if err != nil {
 		return nil, err
 	}
+	return sel.among(s, repos, pulls)
+}
+
+// among is refs, given what resolve gave.
+func (sel Selection) among(s *session, repos []string, pulls []model.Ref) ([]model.Ref, error) {
 	query := `SELECT repo, number FROM _pulls ORDER BY repo, number`
 	var params args
 	if sel.Since != "" || sel.Until != "" {

@@ -78,6 +78,8 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 	// Rows of text are dropped as fast as they are read, and at the default the collector would never rest.
 	if o.job.Format != export.Parquet {
 		collectAt(streaming)
+	} else {
+		collectAt(buffering)
 	}
 	return o.reading(ctx, func(archive *store.Archive) error {
 		progress := &meter{console: o.console, unit: "pull request", unannounced: true}

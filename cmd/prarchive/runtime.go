@@ -11,6 +11,7 @@ func oneProcessor() { runtime.GOMAXPROCS(1) }
 
 // How far the heap may grow between two collections, in percent.
 const (
+	buffering = 40  // for work that holds a few large buffers, which cost the collector nothing
 	streaming = 150 // for work that passes much through and holds little
 	brief     = 600 // for work that is mostly over before the first
 )

@@ -11,11 +11,9 @@ import (
 
 // batch is some rows on their way from the reader to the encoder.
 type batch struct {
-	cells     []cell // column by column, each with room for batchRows
-	rows      int
-	texts     []byte
-	values    []parquet.Value // laid out as cells are
-	converted bool            // values are filled in
+	cells []cell // column by column, each with room for batchRows
+	rows  int
+	texts []byte
 }
 
 type cell struct {
@@ -25,7 +23,7 @@ type cell struct {
 }
 
 func newBatch(columns int) *batch {
-	return &batch{cells: make([]cell, columns*batchRows), values: make([]parquet.Value, columns*batchRows)}
+	return &batch{cells: make([]cell, columns*batchRows)}
 }
 
 func (b *batch) add(column int, c *direct.Cell) {
@@ -42,9 +40,8 @@ func (b *batch) add(column int, c *direct.Cell) {
 	b.cells[column*batchRows+b.rows] = kept
 }
 
-// convert reports whether all of a column's cells are of its type.
-func (b *batch) convert(column int, as columnType) bool {
-	values := b.values[column*batchRows:]
+// convert fills values with a column, and reports whether all its cells are of its type.
+func (b *batch) convert(column int, as columnType, values []parquet.Value) bool {
 	null := parquet.Value{}.Level(0, 0, column)
 	for i, c := range b.cells[column*batchRows:][:b.rows] {
 		switch {

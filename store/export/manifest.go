@@ -50,9 +50,13 @@ func (e *exporter) manifest() (*Manifest, error) {
 		SchemaVersion: store.FormatVersion(), Format: e.Format, Host: x.Host, Repos: x.Repos,
 		Since: e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
 	}
+	gaps, err := x.View("gaps")
+	if err != nil {
+		return nil, err
+	}
 	for _, repo := range x.Repos {
 		places := map[[2]string]int{}
-		err := x.Rows("gaps", repo, func(row []direct.Cell) error {
+		err := x.Rows(gaps, repo, func(row []direct.Cell) error {
 			kind := [2]string{string(row[2].Bytes), string(row[3].Bytes)}
 			if _, ok := places[kind]; !ok {
 				places[kind], m.Gaps = len(m.Gaps), append(m.Gaps, Gap{Repo: repo, Reason: kind[0], Detail: kind[1]})

@@ -17,13 +17,15 @@ const (
 	batchRows  = 512
 	batchBytes = 256 << 10
 	// queued batches keep the reader busy while a page is being packed.
-	queued = 32
+	queued = 16
+	// pageBytes is enough for zstd to see most hunks again in their replies.
+	pageBytes = 1 << 20
 	// groupBytes bounds a row group, which is held in memory until it is whole, by the size of its texts before packing.
 	groupBytes = 64 << 20
 )
 
-// unsorted are the texts whose least and greatest value in a page would help no reader.
-var unsorted = []string{"body", "message", "detail", "diff_hunk", "key", "subject", "title"}
+// codec is shared, and with it the encoders' memory.
+var codec = &zstd.Codec{Level: zstd.SpeedFastest}
 
 // repetitive are the texts that have few distinct values.
 var repetitive = []string{"repo", "kind", "state", "sources", "actor", "author"}
@@ -67,13 +69,14 @@ func nodeOf(column string) parquet.Node {
 
 func (w *parquetWriter) Header(columns []string) error {
 	root := ordered{Group: parquet.Group{}}
-	options := []parquet.WriterOption{parquet.Compression(&zstd.Codec{Level: zstd.SpeedFastest}), parquet.DataPageVersion(1)}
+	options := []parquet.WriterOption{parquet.Compression(codec), parquet.DataPageVersion(1), parquet.PageBufferSize(pageBytes)}
 	for _, name := range columns {
 		root.Group[name] = parquet.Optional(nodeOf(name))
 		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()[0])
 		w.types = append(w.types, typeOf(name))
-		if slices.Contains(unsorted, name) {
-			options = append(options, parquet.SkipPageBounds(name))
+		// Other texts come in no order, so a page's least and greatest would help no reader.
+		if typeOf(name) == text && name != "repo" {
+			options = append(options, parquet.SkipPageBounds(name), parquet.SkipPageStatistics(name))
 		}
 	}
 	w.columns, w.batch = columns, newBatch(len(columns))
@@ -89,12 +92,6 @@ func (w *parquetWriter) Cells(cells []direct.Cell) error {
 	}
 	if w.batch.rows++; w.batch.rows < batchRows && len(w.batch.texts) < batchBytes {
 		return nil
-	}
-	// While the encoder is behind, the reader takes over some of its work.
-	if len(w.batches) > queued/2 {
-		if err := w.convert(w.batch); err != nil {
-			return err
-		}
 	}
 	select {
 	case w.batches <- w.batch:
@@ -121,13 +118,13 @@ func (w *parquetWriter) Close() error {
 }
 
 func (w *parquetWriter) encode(file *parquet.GenericWriter[any]) error {
-	held := 0
+	held, values := 0, make([]parquet.Value, batchRows)
 	for b := range w.batches {
-		if err := w.convert(b); err != nil {
-			return err
-		}
 		for column, out := range file.ColumnWriters() {
-			if _, err := out.WriteRowValues(b.values[column*batchRows:][:b.rows]); err != nil {
+			if !b.convert(column, w.types[column], values) {
+				return fmt.Errorf("the column %s holds a value that is not of its type. Run `prarchive check`", w.columns[column])
+			}
+			if _, err := out.WriteRowValues(values[:b.rows]); err != nil {
 				return err
 			}
 		}
@@ -137,18 +134,8 @@ func (w *parquetWriter) encode(file *parquet.GenericWriter[any]) error {
 			}
 			held = 0
 		}
-		b.rows, b.texts, b.converted = 0, b.texts[:0], false
+		b.rows, b.texts = 0, b.texts[:0]
 		w.free <- b
 	}
 	return file.Close()
-}
-
-func (w *parquetWriter) convert(b *batch) error {
-	for column, as := range w.types {
-		if !b.converted && !b.convert(column, as) {
-			return fmt.Errorf("the column %s holds a value that is not of its type. Run `prarchive check`", w.columns[column])
-		}
-	}
-	b.converted = true
-	return nil
 }

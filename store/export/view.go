@@ -12,14 +12,14 @@ import (
 )
 
 func (e *exporter) writeView(lane *store.Extract, view string, progress func(pulls int)) error {
-	columns, err := lane.Columns(view)
+	source, err := lane.View(view)
 	if err != nil {
 		return err
 	}
-	t := table{exporter: e, lane: lane, view: view, columns: columns, progress: progress}
+	t := table{exporter: e, lane: lane, view: view, source: source, progress: progress}
 	name := view + "." + string(e.Format)
 	switch {
-	case len(columns) > 0 && columns[0] != "repo":
+	case len(source.Columns) > 0 && source.Columns[0] != "repo":
 		return t.write(name, []string{""})
 	case !e.Partition:
 		return t.write(name, e.extract.Repos)
@@ -38,7 +38,7 @@ type table struct {
 	*exporter
 	lane     *store.Extract
 	view     string
-	columns  []string
+	source   store.View
 	skip     int // leading columns
 	progress func(pulls int)
 }
@@ -49,9 +49,9 @@ func (t table) write(name string, repos []string) error {
 		if t.Format != Parquet {
 			out = &textWriter{Writer: tabular.New(to, tabular.Format(t.Format), tabular.Options{Raw: t.Raw})}
 		}
-		err = out.Header(t.columns[t.skip:])
+		err = out.Header(t.source.Columns[t.skip:])
 		for i := 0; i < len(repos) && err == nil; i++ {
-			err = t.lane.Rows(t.view, repos[i], func(cells []direct.Cell) error {
+			err = t.lane.Rows(t.source, repos[i], func(cells []direct.Cell) error {
 				rows++
 				return out.Cells(cells[t.skip:])
 			}, t.progress)
