@@ -132,8 +132,8 @@ func (t teller) name(account model.Account, origin model.Origin) string {
 }
 
 func (t teller) base() string {
-	for _, it := range t.Items {
-		if it.Kind == model.BaseChanged && it.OccurredAt > t.at && it.Prior != "" {
+	for i := range t.Items {
+		if it := &t.Items[i]; it.Kind == model.BaseChanged && it.OccurredAt > t.at && it.Prior != "" {
 			return it.Prior
 		}
 	}
@@ -162,8 +162,8 @@ func (t teller) addSpans(s *Story) {
 // text gives the wording that stood at the moment, or the oldest known if that one was never seen.
 func (t teller) text(anchor, body string, editedAt model.Time) Text {
 	var wordings []Wording
-	for _, r := range t.Revisions {
-		if r.Anchor == anchor && !r.TitleOnly {
+	for i := range t.Revisions {
+		if r := &t.Revisions[i]; r.Anchor == anchor && !r.TitleOnly {
 			wordings = append(wordings, Wording{r.Body, r.WrittenAt})
 		}
 	}

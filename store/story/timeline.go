@@ -64,7 +64,7 @@ func (e Entry) Gone() string {
 }
 
 func (t teller) timeline() []Entry {
-	var entries []Entry
+	entries := make([]Entry, 0, len(t.Items))
 	var comments []*model.Item
 	for i := range t.Items {
 		switch it := &t.Items[i]; {
@@ -169,12 +169,22 @@ func (t teller) placeThreads(entries []Entry, comments []*model.Item) []Entry {
 			thread.Resolved = c.Resolved && t.at == endOfTime
 		}
 	}
+	reviews := map[int64]*Entry{}
+	for i := range entries {
+		if e := &entries[i]; e.Kind == model.Reviewed && reviews[e.ID] == nil {
+			reviews[e.ID] = e
+		}
+	}
+	var apart []Thread
 	for _, first := range firsts {
 		thread := *threads[cmp.Or(first.ThreadID, first.ID)]
-		if i := slices.IndexFunc(entries, func(e Entry) bool { return e.Kind == model.Reviewed && e.ID == first.ReviewID }); i >= 0 {
-			entries[i].Threads = append(entries[i].Threads, thread)
-			continue
+		if review := reviews[first.ReviewID]; review != nil {
+			review.Threads = append(review.Threads, thread)
+		} else {
+			apart = append(apart, thread)
 		}
+	}
+	for _, thread := range apart {
 		alone := thread.Comments[0]
 		alone.Anchor, alone.Summary, alone.Text, alone.GoneAt, alone.Threads = "thread-"+alone.Anchor, "commented on the diff", Text{}, "", []Thread{thread}
 		at := len(entries)

@@ -68,10 +68,11 @@ func (s *server) report(v *visit) (err error) {
 		return s.download(v, chosen, filter)
 	}
 	var found result
-	if err := s.archive.Query(v.Context(), chosen.SQL(filter), nil, &found); err != nil {
+	query := chosen.SQL(filter)
+	if err := s.archive.Query(v.Context(), query, nil, &found); err != nil {
 		return err
 	}
-	page := reportPage{Report: chosen, Form: v.URL.Query(), Plot: found.plot(chosen.Name), Total: len(found.rows), SQLText: chosen.SQL(filter)}
+	page := reportPage{Report: chosen, Form: v.URL.Query(), Plot: found.plot(chosen.Name), Total: len(found.rows), SQLText: query}
 	download := maps.Clone(page.Form)
 	download.Set("format", "csv")
 	page.Download = "?" + download.Encode()
