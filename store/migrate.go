@@ -3,8 +3,8 @@ package store
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/prarchive/prarchive/migrations"
@@ -29,8 +29,10 @@ func migrate(s *session, from int) error {
 func Views() []string { return slices.Clone(viewNames()) }
 
 var viewNames = sync.OnceValue(func() (names []string) {
-	for _, match := range regexp.MustCompile(`(?m)^CREATE VIEW (\w+)`).FindAllStringSubmatch(migrations.Views(), -1) {
-		names = append(names, match[1])
+	for line := range strings.Lines(migrations.Views()) {
+		if rest, ok := strings.CutPrefix(line, "CREATE VIEW "); ok {
+			names = append(names, strings.Fields(rest)[0])
+		}
 	}
 	return names
 })

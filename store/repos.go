@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // pullTables hold rows by repo and number; repoTables by repo alone.
@@ -20,8 +20,8 @@ var (
 )
 
 var (
-	repoName = regexp.MustCompile(`^\w[\w.-]*/\.*[\w-][\w.-]*(~-?\d+)?$`)
-	hostName = regexp.MustCompile(`^[\w.:\[\]-]*$`)
+	repoName = pattern.Of(`^\w[\w.-]*/\.*[\w-][\w.-]*(~-?\d+)?$`)
+	hostName = pattern.Of(`^[\w.:\[\]-]*$`)
 )
 
 type repoRow struct {
@@ -77,7 +77,7 @@ func (w *Writer) resolveRepo(s *session, seen model.Repo, at model.Instant, live
 		return seen, err
 	}
 	// Names end up in paths and addresses, and a file can claim any.
-	if !repoName.MatchString(seen.Name) || !hostName.MatchString(seen.Host) {
+	if !repoName().MatchString(seen.Name) || !hostName().MatchString(seen.Host) {
 		return seen, fmt.Errorf("%q on %q is no name of a GitHub repository", seen.Name, seen.Host)
 	}
 	if err := checkHost(s, seen); err != nil {

@@ -5,35 +5,36 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 var (
-	driverNoise  = regexp.MustCompile(`^SQL logic error: | \(\d+\)$`)
-	wrongName    = regexp.MustCompile(`no such (table|column): (?:\w+\.)?"?(\w+)`)
-	missingParam = regexp.MustCompile(`missing named argument "(\w+)"`)
-	sqlWord      = regexp.MustCompile(`\w+`)
+	driverNoise  = pattern.Of(`^SQL logic error: | \(\d+\)$`)
+	wrongName    = pattern.Of(`no such (table|column): (?:\w+\.)?"?(\w+)`)
+	missingParam = pattern.Of(`missing named argument "(\w+)"`)
+	sqlWord      = pattern.Of(`\w+`)
 )
 
 func (a *Archive) explainQuery(ctx context.Context, conn *sql.Conn, query string, err error) error {
-	message := driverNoise.ReplaceAllString(err.Error(), "")
+	message := driverNoise().ReplaceAllString(err.Error(), "")
 	fault, isSQLite := errors.AsType[*sqlite.Error](err)
 	switch {
 	case isSQLite && fault.Code()&0xff == codes.SQLITE_READONLY, strings.Contains(message, "too many attached"), strings.Contains(message, "because it is a view"):
 		return errors.New("query only reads, and can write to no file. `prarchive backup` and `prarchive export` make copies")
-	case missingParam.MatchString(message):
-		name := missingParam.FindStringSubmatch(message)[1]
+	case missingParam().MatchString(message):
+		name := missingParam().FindStringSubmatch(message)[1]
 		return fmt.Errorf("the query has a parameter :%s. Give it with --param %s=VALUE", name, name)
 	case isSQLite && fault.Code() != codes.SQLITE_ERROR:
 		return explain(a.path, err)
 	}
-	match := wrongName.FindStringSubmatch(message)
+	match := wrongName().FindStringSubmatch(message)
 	switch {
 	case match == nil:
 		return fmt.Errorf("the query failed: %s", message)
@@ -45,7 +46,7 @@ func (a *Archive) explainQuery(ctx context.Context, conn *sql.Conn, query string
 
 func wrongColumn(ctx context.Context, conn *sql.Conn, query, name string) error {
 	var columns, lists []string
-	words := sqlWord.FindAllString(strings.ToLower(query), -1)
+	words := sqlWord().FindAllString(strings.ToLower(query), -1)
 	for _, view := range Views() {
 		var list string
 		if slices.Contains(words, view) && conn.QueryRowContext(ctx, `SELECT group_concat(name, ', ') FROM pragma_table_info(?)`, view).Scan(&list) == nil {

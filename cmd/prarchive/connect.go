@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 const publicHost = "github.com"
@@ -95,13 +95,13 @@ func (f *connectFlags) credentials(ctx context.Context, config *transport.Config
 		// The host is the API's, since that is where the token goes.
 		config.Token = output(ctx, "gh", "auth", "token", "--hostname", strings.TrimPrefix(config.API.Host, "api."))
 	}
-	if !tokenShape.MatchString(config.Token) {
+	if !tokenShape().MatchString(config.Token) {
 		return usagef("the token has a space, a line break or another stray character in it. Set GH_TOKEN to the token alone")
 	}
 	return nil
 }
 
-var tokenShape = regexp.MustCompile(`^[!-~]*$`)
+var tokenShape = pattern.Of(`^[!-~]*$`)
 
 func loadApp(id, key string) (*transport.App, error) {
 	number, err := strconv.ParseInt(strings.TrimSpace(id), 10, 64)

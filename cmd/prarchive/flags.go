@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -49,7 +49,7 @@ func choiceFlag[T ~string](command *cobra.Command, value *T, name string, allowe
 // span is a flag for a length of time that also takes days and weeks.
 type span time.Duration
 
-var longUnits = regexp.MustCompile(`^(\d{1,5})([dw])$`)
+var longUnits = pattern.Of(`^(\d{1,5})([dw])$`)
 
 func (s *span) Type() string { return "DURATION" }
 
@@ -61,7 +61,7 @@ func (s *span) String() string {
 }
 
 func (s *span) Set(text string) error {
-	if match := longUnits.FindStringSubmatch(text); match != nil {
+	if match := longUnits().FindStringSubmatch(text); match != nil {
 		days, _ := strconv.Atoi(match[1]) // at most five digits
 		if match[2] == "w" {
 			days *= 7

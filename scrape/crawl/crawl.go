@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/page"
@@ -13,6 +12,7 @@ import (
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // Collector reads pages.
@@ -38,7 +38,7 @@ const (
 
 var (
 	errNotAPull = errors.New("the number belongs to an issue or a discussion")
-	notAPull    = regexp.MustCompile(`/(issues|discussions)/\d+$`)
+	notAPull    = pattern.Of(`/(issues|discussions)/\d+$`)
 )
 
 // Read reads pull requests, one page after another.
@@ -142,7 +142,7 @@ func (c *Collector) get(ctx context.Context, path string) (*transport.Reply, err
 			return reply, err
 		}
 		switch to := reply.MovedTo; {
-		case notAPull.MatchString(to.Path):
+		case notAPull().MatchString(to.Path):
 			return nil, errNotAPull
 		case !c.client.OnWeb(to) || strings.HasPrefix(to.Path, "/login") || strings.HasSuffix(to.Path, "/sso"):
 			return nil, fmt.Errorf("%w: it leads to a sign-in page, so the repository is not public. Use a token", page.ErrUnreadable)

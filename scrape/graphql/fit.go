@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
@@ -16,7 +17,7 @@ var fragmentsText string
 
 var (
 	fragmentsVersion = fmt.Sprintf("%.8x", sha256.Sum256([]byte(fragmentsText)))
-	wishes           = mustParse(fragmentsText)
+	wishes           = sync.OnceValue(func() ast.FragmentDefinitionList { return mustParse(fragmentsText) })
 )
 
 func mustParse(text string) ast.FragmentDefinitionList {
@@ -37,7 +38,7 @@ type fitting struct {
 
 func fit(s *schema, denied *denials) *fitting {
 	f := &fitting{schema: s, denied: denied, fragments: map[string]string{}, used: map[string]bool{}}
-	for _, wish := range wishes {
+	for _, wish := range wishes() {
 		if f.lookUp(wish.TypeCondition) != nil && denied.scopeOf(wish.TypeCondition) == "" {
 			f.define(wish.Name, wish.TypeCondition, f.cut(wish.SelectionSet, wish.TypeCondition))
 		}
@@ -88,7 +89,7 @@ func (f *fitting) cut(selections ast.SelectionSet, on string) string {
 				kept = append(kept, "... on "+s.TypeCondition+" "+f.cut(s.SelectionSet, s.TypeCondition))
 			}
 		case *ast.FragmentSpread:
-			if f.applies(wishes.ForName(s.Name).TypeCondition, on) {
+			if f.applies(wishes().ForName(s.Name).TypeCondition, on) {
 				kept = append(kept, "..."+s.Name)
 			}
 		}

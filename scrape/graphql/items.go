@@ -73,7 +73,7 @@ func (e *eventFields) detail() string {
 	}
 	detail := source.Detail(e)
 	if strings.Contains(detail, "__") {
-		return aliasSuffix.ReplaceAllString(detail, `":`)
+		return aliasSuffix().ReplaceAllString(detail, `":`)
 	}
 	return detail
 }

@@ -1,12 +1,13 @@
 package graphql
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // schema is the part of the server's schema that queries are fitted to.
@@ -40,13 +41,13 @@ func (t *typeInfo) field(name string) (fieldInfo, bool) {
 	return fieldInfo{}, false
 }
 
-var graphqlName = regexp.MustCompile(`^\w+$`)
+var graphqlName = pattern.Of(`^\w+$`)
 
 // usable also makes sure that only names get from a cached schema into a query, since an archive can come from anyone.
 func (s *schema) usable() bool {
 	for _, t := range s.Types {
-		if t == nil || slices.ContainsFunc(t.Members, func(name string) bool { return !graphqlName.MatchString(name) }) ||
-			slices.ContainsFunc(t.Fields, func(f fieldInfo) bool { return !graphqlName.MatchString(f.Name + f.typeName()) }) {
+		if t == nil || slices.ContainsFunc(t.Members, func(name string) bool { return !graphqlName().MatchString(name) }) ||
+			slices.ContainsFunc(t.Fields, func(f fieldInfo) bool { return !graphqlName().MatchString(f.Name + f.typeName()) }) {
 			return false
 		}
 	}

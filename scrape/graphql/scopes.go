@@ -1,21 +1,21 @@
 package graphql
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // guarded says which types need which scope. GitHub decides from the query's text, and refuses all of it.
 var guarded = []struct {
 	scope string
-	types *regexp.Regexp
+	types pattern.Lazy
 }{
-	{"read:project", regexp.MustCompile(`ProjectV2|^ConvertedFromDraftEvent$`)},
-	{"read:org", regexp.MustCompile(`^Team$`)},
-	{"read:enterprise", regexp.MustCompile(`^Enterprise`)},
+	{"read:project", pattern.Of(`ProjectV2|^ConvertedFromDraftEvent$`)},
+	{"read:org", pattern.Of(`^Team$`)},
+	{"read:enterprise", pattern.Of(`^Enterprise`)},
 }
 
 // denials is what this run has learnt that the token may not ask for. It starts empty, so a wider token reads more.
@@ -28,21 +28,21 @@ type denials struct {
 // scopeOf gives the scope that the token lacks for a type, or "".
 func (d *denials) scopeOf(typeName string) string {
 	for _, g := range guarded {
-		if slices.Contains(d.scopes, g.scope) && g.types.MatchString(typeName) {
+		if slices.Contains(d.scopes, g.scope) && g.types().MatchString(typeName) {
 			return g.scope
 		}
 	}
 	return ""
 }
 
-var refusedField = regexp.MustCompile(`The '(\w+)' field requires one of the following scopes: \[([^\]]*)\]`)
+var refusedField = pattern.Of(`The '(\w+)' field requires one of the following scopes: \[([^\]]*)\]`)
 
 // learn reports whether the errors taught anything new, so that the query is worth sending again.
 func (d *denials) learn(errs []transport.QueryError) bool {
 	var refused []string
 	before := len(d.scopes)
 	for _, e := range errs {
-		match := refusedField.FindStringSubmatch(e.Message)
+		match := refusedField().FindStringSubmatch(e.Message)
 		if e.Type != "INSUFFICIENT_SCOPES" || match == nil {
 			continue
 		}

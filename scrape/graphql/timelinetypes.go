@@ -2,11 +2,11 @@ package graphql
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // This file makes the selection for timeline items from the server's own schema, so that every
@@ -19,7 +19,7 @@ const timelineUnion = "PullRequestTimelineItems"
 var notRows = []string{"PullRequestReviewThread", "PullRequestRevisionMarker"}
 
 // needless matches the fields that point back at the pull request, repeat its address, or depend on the viewer.
-var needless = regexp.MustCompile(`^(id|databaseId|fullDatabaseId|url|resourcePath|referencedAt|pullRequest|repository|target|` +
+var needless = pattern.Of(`^(id|databaseId|fullDatabaseId|url|resourcePath|referencedAt|pullRequest|repository|target|` +
 	`assignable|closable|labelable|lockable|subscribable|viewer.*|.*HTML)$`)
 
 // subjectIsSelf lists the types whose "subject" is the pull request itself.
@@ -32,7 +32,7 @@ var identifying = []string{"name", "title", "number", "url", "slug"}
 // a name only if they have the same type, so later ones get a suffix.
 type shapes map[string][]string
 
-var aliasSuffix = regexp.MustCompile(`__\d+":`)
+var aliasSuffix = pattern.Of(`__\d+":`)
 
 func (s shapes) name(field fieldInfo) string {
 	i := slices.Index(s[field.Name], field.Shape)
@@ -71,7 +71,7 @@ func (f *fitting) timelineSelection() string {
 		if f.denied.nodeID && f.has(member, "id") {
 			fields = append(fields, "id")
 		}
-		if wishes.ForName("Item"+member) != nil {
+		if wishes().ForName("Item"+member) != nil {
 			fields = append(fields, "...Item"+member)
 		} else {
 			fields = append(fields, f.eventFields(member, names)...)
@@ -93,7 +93,7 @@ func (f *fitting) eventFields(event string, names shapes) []string {
 	for _, field := range f.askable(event) {
 		t := f.lookUp(field.typeName())
 		switch {
-		case needless.MatchString(field.Name) || field.Name == "subject" && slices.Contains(subjectIsSelf, event):
+		case needless().MatchString(field.Name) || field.Name == "subject" && slices.Contains(subjectIsSelf, event):
 		case t.Leaf:
 			fields = append(fields, names.name(field))
 		// Classic projects are deprecated objects, and asking for one is an error.
@@ -128,7 +128,7 @@ func (f *fitting) operandSelection(typeName string) string {
 			continue
 		case slices.Contains(f.concrete("Actor"), member):
 			selection = "...Who"
-		case wishes.ForName("Of"+member) == nil:
+		case wishes().ForName("Of"+member) == nil:
 			selection = "... on " + member + " " + braces(f.leaves(member, names))
 		}
 		if !slices.Contains(selections, selection) {

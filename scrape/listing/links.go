@@ -1,12 +1,12 @@
 package listing
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/link"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // entry is one link of the page.
@@ -55,11 +55,11 @@ func isTable(lines []string) bool {
 	return balance > 0
 }
 
-var datePattern = regexp.MustCompile(`^([A-Z][a-z]{2})[a-z]* (\d{1,2}), (\d{4})( \d\d:\d\d)?$`)
+var datePattern = pattern.Of(`^([A-Z][a-z]{2})[a-z]* (\d{1,2}), (\d{4})( \d\d:\d\d)?$`)
 
 // date reads "Feb 20, 2026" or "February 20, 2026 06:15" as 2026-02-20 or 2026-02-20T06:15, and anything else as "".
 func (e entry) date() string {
-	match := datePattern.FindStringSubmatch(e.text)
+	match := datePattern().FindStringSubmatch(e.text)
 	if match == nil {
 		return ""
 	}

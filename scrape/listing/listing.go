@@ -4,12 +4,12 @@ package listing
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // Errors of Parse.
@@ -51,12 +51,12 @@ func Parse(text string) (*model.Snapshot, error) {
 }
 
 var (
-	repoID = regexp.MustCompile(`octolytics-dimension-repository_id[\s|]*(\d{1,18})`)
-	pullID = regexp.MustCompile(`hovercard-subject-tag[\s|]*pull_request:(\d{1,18})`)
+	repoID = pattern.Of(`octolytics-dimension-repository_id[\s|]*(\d{1,18})`)
+	pullID = pattern.Of(`hovercard-subject-tag[\s|]*pull_request:(\d{1,18})`)
 )
 
-func metaNumber(text string, tag *regexp.Regexp) (number int64) {
-	if match := tag.FindStringSubmatch(text); match != nil {
+func metaNumber(text string, tag pattern.Lazy) (number int64) {
+	if match := tag().FindStringSubmatch(text); match != nil {
 		number, _ = strconv.ParseInt(match[1], 10, 64) // at most 18 digits
 	}
 	return number

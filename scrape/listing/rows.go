@@ -2,23 +2,23 @@ package listing
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // A row is its actor, its operands, and then a dated link to the row's own anchor.
 // After the anchor of a reference, the operands follow instead.
 
-var anchorPattern = regexp.MustCompile(`^(issue-|event-|issuecomment-|pullrequestreview-|discussion_r|ref-issue-|ref-pullrequest-)(\d{1,18})$|^(ref-commit-|commits-pushed-)([0-9a-f]+)$`)
+var anchorPattern = pattern.Of(`^(issue-|event-|issuecomment-|pullrequestreview-|discussion_r|ref-issue-|ref-pullrequest-)(\d{1,18})$|^(ref-commit-|commits-pushed-)([0-9a-f]+)$`)
 
 func (p *parser) isAnchor(e entry) bool {
 	ref, _, _ := e.Issue()
-	return ref == p.ref && anchorPattern.MatchString(e.Fragment) && e.date() != ""
+	return ref == p.ref && anchorPattern().MatchString(e.Fragment) && e.date() != ""
 }
 
 type detail struct {
@@ -53,7 +53,7 @@ func (p *parser) readTimeline(links []entry) {
 var commentKinds = map[string]model.Kind{"issuecomment-": model.Commented, "pullrequestreview-": model.Reviewed, "discussion_r": model.ReviewComment}
 
 func (p *parser) readRow(r row) {
-	match := anchorPattern.FindStringSubmatch(r.anchor.Fragment)
+	match := anchorPattern().FindStringSubmatch(r.anchor.Fragment)
 	prefix, rest := match[1]+match[3], r.after
 	id, _ := strconv.ParseInt(match[2], 10, 64)
 	switch kind := commentKinds[prefix]; {
@@ -101,7 +101,7 @@ func (p *parser) readComment(it model.Item, r row) {
 	p.add(it, actor, detail{Date: r.anchor.date()})
 }
 
-var numbered = regexp.MustCompile(`^(.+?)\s*(?:[\w.-]+/[\w.-]+)?#(\d+)$`)
+var numbered = pattern.Of(`^(.+?)\s*(?:[\w.-]+/[\w.-]+)?#(\d+)$`)
 
 // readUndated finds commits, and cross-references, of which only the first of a group has an anchor.
 func (p *parser) readUndated(links []entry, r row, referenced bool) {
@@ -113,7 +113,7 @@ func (p *parser) readUndated(links []entry, r row, referenced bool) {
 			}
 		}
 		from, isPull, ok := e.Issue()
-		if match := numbered.FindStringSubmatch(e.text); ok && match != nil && match[2] == strconv.Itoa(from.Number) && strings.Contains(e.text, " ") {
+		if match := numbered().FindStringSubmatch(e.text); ok && match != nil && match[2] == strconv.Itoa(from.Number) && strings.Contains(e.text, " ") {
 			it := model.NewCrossReference(from)
 			d := struct {
 				model.ReferenceDetail

@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,9 +9,10 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
-var minimizedAs = regexp.MustCompile(`(?i)(?:marked as ([\w -]+)|has been minimized)\.`)
+var minimizedAs = pattern.Of(`(?i)(?:marked as ([\w -]+)|has been minimized)\.`)
 
 // fillText reads who wrote what and when from a comment of any kind, and gives the fields that it is sure of.
 func (r *reader) fillText(n *html.Node, it *model.Item) (known model.Field) {
@@ -23,7 +23,7 @@ func (r *reader) fillText(n *html.Node, it *model.Item) (known model.Field) {
 	it.OccurredAt = cmp.Or(timeIn(first(n, class("js-timestamp"))), timeIn(n))
 	// In 2019 and 2020 every review comment had a hidden stub that called it minimized.
 	if stub := first(n, func(n *html.Node) bool { return hasClass(n, "minimized-comment") && !hasClass(n, "d-none") }); stub != nil {
-		if match := minimizedAs.FindStringSubmatch(words(stub)); match != nil {
+		if match := minimizedAs().FindStringSubmatch(words(stub)); match != nil {
 			it.Detail = source.CommentDetail{Minimized: cmp.Or(match[1], "minimized")}.Encode()
 		}
 	}

@@ -2,17 +2,17 @@ package page
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // wordings tells an event by its sentence. The first that matches counts.
 var wordings = []struct {
-	pattern *regexp.Regexp
+	pattern pattern.Lazy
 	kind    model.Kind
 	read    func(*row, model.Item) // nil if the kind says it all
 }{
@@ -55,11 +55,11 @@ var wordings = []struct {
 	{starts(`(copilot )?finished (work|reviewing) on behalf of`), "copilot_work_finished", readOnBehalf},
 }
 
-func starts(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
+func starts(words string) pattern.Lazy { return pattern.Of(`^(?:` + words + `)`) }
 
 func (w *row) readEvent() {
 	for _, wording := range wordings {
-		if !wording.pattern.MatchString(w.text) {
+		if !wording.pattern().MatchString(w.text) {
 			continue
 		}
 		it := model.NewItem(wording.kind, w.id)
@@ -98,13 +98,13 @@ func (w *row) unroll(changes []change) {
 }
 
 // split gives each operand of a sort one of two kinds, by whether the verb that last came before it takes away.
-func (w *row) split(mark string, verbs *regexp.Regexp, adding, removing model.Kind) (changes []change) {
+func (w *row) split(mark string, verbs pattern.Lazy, adding, removing model.Kind) (changes []change) {
 	kind, from := adding, 0
 	for _, o := range w.operands {
 		if o.mark != mark {
 			continue
 		}
-		if found := verbs.FindAllString(w.text[from:o.at], -1); len(found) > 0 {
+		if found := verbs().FindAllString(w.text[from:o.at], -1); len(found) > 0 {
 			if kind = adding; strings.HasPrefix(found[len(found)-1], "removed") || strings.HasPrefix(found[len(found)-1], "un") {
 				kind = removing
 			}
@@ -115,9 +115,9 @@ func (w *row) split(mark string, verbs *regexp.Regexp, adding, removing model.Ki
 }
 
 var (
-	labelVerbs   = regexp.MustCompile(`added|removed`)
-	assignVerbs  = regexp.MustCompile(`(un)?assigned`)
-	requestVerbs = regexp.MustCompile(`requested|removed`)
+	labelVerbs   = pattern.Of(`added|removed`)
+	assignVerbs  = pattern.Of(`(un)?assigned`)
+	requestVerbs = pattern.Of(`requested|removed`)
 )
 
 // readLabelRow undoes GitHub's habit of listing additions first, whatever happened first.
@@ -210,7 +210,7 @@ func readOnBehalf(w *row, it model.Item) {
 	w.addEvent(it)
 }
 
-var pushCount = regexp.MustCompile(`(\d+) times`)
+var pushCount = pattern.Of(`(\d+) times`)
 
 func (w *row) aboutBase() bool {
 	branch := w.last("branch")
@@ -229,7 +229,7 @@ func readForcePush(w *row, it model.Item) {
 			it.Prior, it.Subject = before, after
 		}
 	}
-	if match := pushCount.FindStringSubmatch(w.text); match != nil {
+	if match := pushCount().FindStringSubmatch(w.text); match != nil {
 		w.gap(model.GapRolledUp, "one row stands for %s force-pushes, and shows only the last (%s)", match[1], it.Anchor)
 	}
 	w.addEvent(it)

@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -11,11 +10,12 @@ import (
 	"github.com/prarchive/prarchive/scrape/link"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 var (
-	pullTitle   = regexp.MustCompile(`^(.*) · Pull Request #(\d{1,9}) · ([\w.-]+/[\w.-]+)(?: · [^·]*)?$`)
-	titleBy     = regexp.MustCompile(` by \S+$`)
+	pullTitle   = pattern.Of(`^(.*) · Pull Request #(\d{1,9}) · ([\w.-]+/[\w.-]+)(?: · [^·]*)?$`)
+	titleBy     = pattern.Of(` by \S+$`)
 	reactStates = map[string]string{"pullOpened": "open", "pullQueued": "open", "pullClosed": "closed", "pullMerged": "merged", "draft": "draft"}
 )
 
@@ -73,9 +73,9 @@ func (r *reader) identify() (*embeddedPull, error) {
 	inJSON := model.Ref{Repo: layout.Repo.Owner + "/" + layout.Repo.Name, Number: cmp.Or(layout.Pull, &embeddedPull{}).Number}
 	inMeta, metaIsPull, _ := link.Parse(r.marks.meta["og:url"]).Issue()
 	var ref model.Ref
-	switch match := pullTitle.FindStringSubmatch(words(r.marks.title)); {
+	switch match := pullTitle().FindStringSubmatch(words(r.marks.title)); {
 	case match != nil:
-		ref.Repo, r.Pull.Title = match[3], titleBy.ReplaceAllString(match[1], "")
+		ref.Repo, r.Pull.Title = match[3], titleBy().ReplaceAllString(match[1], "")
 		ref.Number, _ = strconv.Atoi(match[2]) // at most nine digits
 	case inJSON.Number > 0 && layout.Repo.Owner != "" && layout.Repo.Name != "":
 		ref = inJSON

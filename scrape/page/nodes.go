@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/link"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 func attr(n *html.Node, name string) string {
@@ -99,14 +99,14 @@ func isTime(n *html.Node) bool {
 
 func timeIn(n *html.Node) model.Time { return model.ParseTime(attr(first(n, isTime), "datetime")) }
 
-var loginWord = regexp.MustCompile(`^[\w./-]+(\[bot\])?`)
+var loginWord = pattern.Of(`^[\w./-]+(\[bot\])?`)
 
 // accountOf reads a link to an account. It reports false if there is none, as opposed to a deleted one.
 func accountOf(n *html.Node) (model.Account, bool) {
 	if n == nil {
 		return model.Account{}, false
 	}
-	name := loginWord.FindString(words(n))
+	name := loginWord().FindString(words(n))
 	if account, ok := href(n).Account(name); ok {
 		return account, true
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // row is one row of the timeline that is neither a comment nor a review.
@@ -26,7 +26,7 @@ type row struct {
 const untoldPrefix = "row-"
 
 // notEvents are rows that speak to the viewer, or that only head others.
-var notEvents = regexp.MustCompile(`^(and .* )?added (\d+|some) commits?|^new changes since|^commented on|^add more commits by pushing`)
+var notEvents = pattern.Of(`^(and .* )?added (\d+|some) commits?|^new changes since|^commented on|^add more commits by pushing`)
 
 func (r *reader) readRow(n *html.Node) {
 	r.met++
@@ -44,7 +44,7 @@ func (r *reader) readRow(n *html.Node) {
 		w.readCrossReferences()
 	case w.id > 0:
 		w.readEvent()
-	case w.readCommits() || w.text == "" || notEvents.MatchString(w.text):
+	case w.readCommits() || w.text == "" || notEvents().MatchString(w.text):
 	case strings.Contains(w.text, "sign in to view"):
 		r.Whole = false
 		r.gap(model.GapHidden, "the page has minimized comments, which visitors cannot see")
@@ -98,7 +98,7 @@ func (w *row) readCommitReferences() {
 	}
 }
 
-var trailingNumber = regexp.MustCompile(`\s*([\w.-]+/[\w.-]+)?#\d+$`)
+var trailingNumber = pattern.Of(`\s*([\w.-]+/[\w.-]+)?#\d+$`)
 
 func (w *row) readCrossReferences() {
 	var last *model.Item
@@ -115,7 +115,7 @@ func (w *row) readCrossReferences() {
 		if from, isPull, ok := to.Issue(); ok && !strings.HasPrefix(to.Fragment, "ref-") && !hasClass(n, "issue-link") {
 			flush()
 			last = new(model.NewCrossReference(from))
-			detail = model.ReferenceDetail{Title: trailingNumber.ReplaceAllString(titleText(n), ""), PullRequest: isPull}
+			detail = model.ReferenceDetail{Title: trailingNumber().ReplaceAllString(titleText(n), ""), PullRequest: isPull}
 		} else if hasClass(n, "State") {
 			detail.State = model.State(strings.Replace(strings.ToLower(words(n)), "draft", "open", 1))
 		}

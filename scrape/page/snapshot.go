@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // reader builds a snapshot from a document.
@@ -138,11 +138,11 @@ func (r *reader) gap(reason model.GapReason, format string, values ...any) {
 	r.Gaps = append(r.Gaps, model.Gap{Reason: reason, Detail: fmt.Sprintf(format, values...)})
 }
 
-var hiddenCount = regexp.MustCompile(`[\d,]+ hidden \w+`)
+var hiddenCount = pattern.Of(`[\d,]+ hidden \w+`)
 
 func (r *reader) hidden(form *html.Node) {
 	r.met, r.Whole = r.met+1, false
-	r.gap(model.GapHidden, `the page keeps %s behind "Load more"`, cmp.Or(hiddenCount.FindString(words(form)), "some items"))
+	r.gap(model.GapHidden, `the page keeps %s behind "Load more"`, cmp.Or(hiddenCount().FindString(words(form)), "some items"))
 }
 
 func (r *reader) finish() {

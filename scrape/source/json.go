@@ -2,10 +2,11 @@ package source
 
 import (
 	"bytes"
-	"regexp"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
@@ -18,7 +19,7 @@ func Decode[T any](data []byte, into *T) error { return json.Unmarshal(data, int
 // Rest collects the members of a JSON object that its struct has no field for.
 type Rest map[string]jsontext.Value
 
-var escapedNUL = regexp.MustCompile(`((?:^|[^\\])(?:\\\\)*)\\u0000`)
+var escapedNUL = pattern.Of(`((?:^|[^\\])(?:\\\\)*)\\u0000`)
 
 // Detail encodes a value as an item's Detail. Equal values give equal texts, and an empty object gives "".
 func Detail[T any](value *T) string {
@@ -26,8 +27,8 @@ func Detail[T any](value *T) string {
 	if err != nil || len(encoded) <= len("{}") {
 		return ""
 	}
-	for bytes.Contains(encoded, []byte(`\u0000`)) && escapedNUL.Match(encoded) {
-		encoded = escapedNUL.ReplaceAll(encoded, []byte(`${1}\ufffd`))
+	for bytes.Contains(encoded, []byte(`\u0000`)) && escapedNUL().Match(encoded) {
+		encoded = escapedNUL().ReplaceAll(encoded, []byte(`${1}\ufffd`))
 	}
 	return string(encoded)
 }

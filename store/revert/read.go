@@ -1,12 +1,11 @@
 package revert
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // This file reads titles, messages and descriptions.
@@ -19,33 +18,28 @@ const (
 )
 
 var (
-	reference     = pattern(refPattern)
-	quotedTitle   = pattern(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|reapply|re-?land(?:s)?):? (?:of )?["“](.+?)(?:["”]([^"”]*)|…|\.\.\.)$`)
-	colonTitle    = pattern(`(?i)^(revert|reland)(?:\([^)]*\))?!?: (.+)$`)
-	numberTitle   = pattern(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|relands?) (?:of )?(?:PR |pull request )?(?:` + refPattern + `|(\d{2,9})$)`)
-	hashTitle     = pattern(`(?i)` + prefixes + `(partial(?:ly)? )?revert (?:commit )?` + hashPattern)
-	squashSuffix  = pattern(`\s*\(#(\d{1,9})\)$`)
-	mergeHeadline = pattern(`^Merge (?:pull request )?` + refPattern)
-	buttonBranch  = pattern(`^revert-(\d{1,9})-(.+)$`)
+	reference     = pattern.Of(refPattern)
+	quotedTitle   = pattern.Of(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|reapply|re-?land(?:s)?):? (?:of )?["“](.+?)(?:["”]([^"”]*)|…|\.\.\.)$`)
+	colonTitle    = pattern.Of(`(?i)^(revert|reland)(?:\([^)]*\))?!?: (.+)$`)
+	numberTitle   = pattern.Of(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|relands?) (?:of )?(?:PR |pull request )?(?:` + refPattern + `|(\d{2,9})$)`)
+	hashTitle     = pattern.Of(`(?i)` + prefixes + `(partial(?:ly)? )?revert (?:commit )?` + hashPattern)
+	squashSuffix  = pattern.Of(`\s*\(#(\d{1,9})\)$`)
+	mergeHeadline = pattern.Of(`^Merge (?:pull request )?` + refPattern)
+	buttonBranch  = pattern.Of(`^revert-(\d{1,9})-(.+)$`)
 
-	buttonLine   = pattern(`^Reverts:? ` + refPattern + `\.?$`)
-	botLine      = pattern(`^Reverted ` + refPattern + ` on behalf of `)
+	buttonLine   = pattern.Of(`^Reverts:? ` + refPattern + `\.?$`)
+	botLine      = pattern.Of(`^Reverted ` + refPattern + ` on behalf of `)
 	sentenceHead = `(?i)(?:^(?:[-*] )?|[.!] )(?:this (?:PR |pull request |change |commit |patch )?(?:also )?)?`
-	proseLine    = pattern(sentenceHead + `(partial(?:ly)? )?(?:fully |effectively )?(reverts?|relands?) (parts? of |some of )?(?:the changes (?:in|of|from) )?(?:PRs? ?|pull requests? )?((?:` + refPattern + `(?:,? and |, ?)?)+)`)
-	hashLine     = pattern(sentenceHead + `(partial(?:ly)? )?(reverts|is a reland of) (parts? of )?(?:commits? )?((?:` + hashPattern + `(?:,? and |, ?)?)+)(?: \(` + refPattern + `\))?`)
-	anyHash      = pattern(hashPattern)
-	partly       = pattern(`(?i)\bpartial(ly)?\b`)
+	proseLine    = pattern.Of(sentenceHead + `(partial(?:ly)? )?(?:fully |effectively )?(reverts?|relands?) (parts? of |some of )?(?:the changes (?:in|of|from) )?(?:PRs? ?|pull requests? )?((?:` + refPattern + `(?:,? and |, ?)?)+)`)
+	hashLine     = pattern.Of(sentenceHead + `(partial(?:ly)? )?(reverts|is a reland of) (parts? of )?(?:commits? )?((?:` + hashPattern + `(?:,? and |, ?)?)+)(?: \(` + refPattern + `\))?`)
+	anyHash      = pattern.Of(hashPattern)
+	partly       = pattern.Of(`(?i)\bpartial(ly)?\b`)
 
 	// foreign is what a text quotes from elsewhere: changelogs, logs, and the description of what Flutter's bot reverts.
-	foreign      = pattern("(?s)```.*?(?:```|$)|<details.*(?:</details>|$)|<blockquote.*?(?:</blockquote>|$)|<!-- start_revert_body -->.*|<!--.*?-->")
-	markdownLink = pattern(`\[[^\]\n]*\]\((https?://[^)\s]+/(?:pull|commit)/\w+)\)`)
-	bump         = pattern(`(?i)` + prefixes + `(?:bump|roll|manual roll|update dependency|upgrade) .*\b(?:from|to)\b`)
+	foreign      = pattern.Of("(?s)```.*?(?:```|$)|<details.*(?:</details>|$)|<blockquote.*?(?:</blockquote>|$)|<!-- start_revert_body -->.*|<!--.*?-->")
+	markdownLink = pattern.Of(`\[[^\]\n]*\]\((https?://[^)\s]+/(?:pull|commit)/\w+)\)`)
+	bump         = pattern.Of(`(?i)` + prefixes + `(?:bump|roll|manual roll|update dependency|upgrade) .*\b(?:from|to)\b`)
 )
-
-// pattern compiles on first use, since most commands never look for a revert.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 func speaksOfReverts(text string) bool {
 	lower := strings.ToLower(text)

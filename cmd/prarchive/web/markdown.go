@@ -16,6 +16,8 @@ import (
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/prarchive/prarchive/store/pattern"
 )
 
 var allowedTags = strings.Fields(`a b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i input ins kbd li ol p pre
@@ -37,7 +39,7 @@ var (
 		return p.RequireNoReferrerOnFullyQualifiedLinks(true)
 	})
 
-	numberReference = regexp.MustCompile(`\B#(\d{1,9})\b`)
+	numberReference = pattern.Of(`\B#(\d{1,9})\b`)
 )
 
 // markdown renders a user's text. It is parsed as HTML in between, so that no tag is left open to spoil the page around it.
@@ -96,7 +98,7 @@ func imageStandIn(image *html.Node) *html.Node {
 func linkNumbers(n *html.Node, repo string) {
 	var pieces []*html.Node
 	done := 0
-	for _, at := range numberReference.FindAllStringSubmatchIndex(n.Data, -1) {
+	for _, at := range numberReference().FindAllStringSubmatchIndex(n.Data, -1) {
 		pieces, done = append(pieces, textNode(n.Data[done:at[0]]), linkNode("/"+repo+"/pull/"+n.Data[at[2]:at[3]], n.Data[at[0]:at[1]])), at[1]
 	}
 	swap(n, append(pieces, textNode(n.Data[done:]))...)
