@@ -32,7 +32,7 @@ func OpenWriter(ctx context.Context, path string) (*Writer, error) {
 	if w.lock, err = acquire(path); err != nil {
 		return nil, err
 	}
-	if w.db, err = connect(path, "_pragma=synchronous(NORMAL)&_pragma=cache_size(-4000)&_pragma=wal_autocheckpoint(4000)"); err != nil {
+	if w.db, err = connect(path, "_pragma=synchronous(NORMAL)"); err != nil {
 		return nil, errors.Join(err, w.lock.release())
 	}
 	if err := w.start(ctx); err != nil {

@@ -98,8 +98,9 @@ func BenchmarkTypicalWork(b *testing.B) {
 	sync := startStandIn(b, "1")
 	for b.Loop() {
 		db := filepath.Join(b.TempDir(), "archive.db")
-		parquet := []string{"export", "--format", "parquet", "--view", "timeline", "--out", b.TempDir()}
-		for _, arguments := range [][]string{sync, parquet, parquet, {"show", longest}, {"search", "the"}, {"report", "review-load"}} {
+		parquet := []string{"export", "--format", "parquet", "--out", b.TempDir()}
+		comments := []string{"query", "SELECT * FROM review_comments"}
+		for _, arguments := range [][]string{sync, parquet, parquet, comments, {"show", longest}, {"search", "the"}, {"report", "review-load"}} {
 			a := newApp()
 			a.out = io.Discard
 			root := a.rootCommand()
