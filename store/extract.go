@@ -160,13 +160,7 @@ func (x *Extract) Rows(of View, repo string, row func([]direct.Cell) error, prog
 }
 
 func (x *Extract) scan(query string, row func([]direct.Cell) error, params args) error {
-	// Each view passes over the same pages again, and mapping them is cheaper than copying them.
-	// The map is dropped after each run, or all of the file would count as the program's memory.
-	err := x.s.script(`PRAGMA mmap_size = 2147483647`)
-	if err == nil {
-		err = x.s.scan(query, params, row)
-	}
-	return cmp.Or(err, x.s.script(`PRAGMA mmap_size = 0`), context.Cause(x.ctx))
+	return cmp.Or(x.s.scanMapped(query, params, row), context.Cause(x.ctx))
 }
 
 // Stories tells each selected pull request.
