@@ -33,6 +33,20 @@ func TestNullAuthors(t *testing.T) {
 	})
 }
 
+func TestEachTextHasItsOwnReactions(t *testing.T) {
+	eachAPI(t, func(w *world) {
+		all := model.Reactions{ThumbsUp: 1, ThumbsDown: 2, Laugh: 3, Hooray: 4, Confused: 5, Heart: 6, Rocket: 7, Eyes: 8}
+		story := w.repo.Open("liked")
+		for _, reactions := range []model.Reactions{{}, all, {Eyes: 1}, {}, {Eyes: 10}, all} {
+			story.Comment(app, "same").Last().Reactions = reactions
+		}
+		w.sync()
+		const eight = "+1=1 -1=2 laugh=3 hooray=4 confused=5 heart=6 rocket=7 eyes=8"
+		w.want(`SELECT (SELECT group_concat(reaction || '=' || count, ' ' ORDER BY count) FROM reactions WHERE github_id = t.github_id)
+			FROM timeline AS t WHERE kind = 'commented' ORDER BY seq`, "NULL", eight, "eyes=1", "NULL", "eyes=10", eight)
+	})
+}
+
 func TestDeletedFork(t *testing.T) {
 	eachAPI(t, func(w *world) {
 		w.repo.Open("from a fork").Pull.HeadRepo = ""

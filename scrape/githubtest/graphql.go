@@ -115,7 +115,7 @@ func textNode(story *demo.Story, it model.Item) object {
 	slices.Reverse(edits)
 	return object{
 		"author": actorNode(it.Actor), "body": it.Body, "createdAt": it.OccurredAt, "lastEditedAt": orNull(it.EditedAt),
-		"reactionGroups": []object{{"content": "HEART", "reactors": object{"totalCount": it.Reactions.Heart}}},
+		"reactionGroups": reactionGroups(it.Reactions),
 		"userContentEdits": connection(edits, func(r model.Revision) object {
 			return object{"diff": r.Body, "editedAt": r.WrittenAt, "editor": actorNode(it.Actor)}
 		}),
@@ -211,4 +211,13 @@ func reviewerOf(it model.Item) model.Account {
 		return model.Account{Login: it.Subject, ID: it.TargetID, Type: model.Team}
 	}
 	return model.Account{Login: it.Subject, ID: it.TargetID, Type: model.User}
+}
+
+// reactionGroups lists all eight, as GitHub does.
+func reactionGroups(r model.Reactions) (groups []object) {
+	counts := []int{r.ThumbsUp, r.ThumbsDown, r.Laugh, r.Hooray, r.Confused, r.Heart, r.Rocket, r.Eyes}
+	for i, name := range []string{"THUMBS_UP", "THUMBS_DOWN", "LAUGH", "HOORAY", "CONFUSED", "HEART", "ROCKET", "EYES"} {
+		groups = append(groups, object{"content": name, "reactors": object{"totalCount": counts[i]}})
+	}
+	return groups
 }
