@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // schema is the part of the server's schema that queries are fitted to.
@@ -41,13 +39,17 @@ func (t *typeInfo) field(name string) (fieldInfo, bool) {
 	return fieldInfo{}, false
 }
 
-var graphqlName = pattern.Of(`^\w+$`)
+func notAName(text string) bool {
+	return text == "" || strings.ContainsFunc(text, func(r rune) bool {
+		return r != '_' && (r < '0' || r > '9') && (r < 'A' || r > 'Z') && (r < 'a' || r > 'z')
+	})
+}
 
 // usable also makes sure that only names get from a cached schema into a query, since an archive can come from anyone.
 func (s *schema) usable() bool {
 	for _, t := range s.Types {
-		if t == nil || slices.ContainsFunc(t.Members, func(name string) bool { return !graphqlName().MatchString(name) }) ||
-			slices.ContainsFunc(t.Fields, func(f fieldInfo) bool { return !graphqlName().MatchString(f.Name + f.typeName()) }) {
+		if t == nil || slices.ContainsFunc(t.Members, notAName) ||
+			slices.ContainsFunc(t.Fields, func(f fieldInfo) bool { return notAName(f.Name + f.typeName()) }) {
 			return false
 		}
 	}
