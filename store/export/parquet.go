@@ -69,19 +69,17 @@ func nodeOf(column string) parquet.Node {
 
 func (w *parquetWriter) Header(columns []string) error {
 	root := ordered{Group: parquet.Group{}}
-	options := []parquet.WriterOption{parquet.Compression(codec), parquet.DataPageVersion(1), parquet.PageBufferSize(pageBytes)}
 	for _, name := range columns {
 		root.Group[name] = parquet.Optional(nodeOf(name))
 		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()[0])
 		w.types = append(w.types, typeOf(name))
-		// Other texts come in no order, so a page's least and greatest would help no reader.
-		if typeOf(name) == text && name != "repo" {
-			options = append(options, parquet.SkipPageBounds(name), parquet.SkipPageStatistics(name))
-		}
 	}
 	w.columns, w.batch = columns, newBatch(len(columns))
 	w.batches, w.free, w.failed = make(chan *batch, queued), make(chan *batch, queued+2), make(chan error, 1)
-	file := parquet.NewGenericWriter[any](w.to, append(options, parquet.NewSchema("row", root))...)
+	// Readers filter by the page index, so a page's header need not repeat two whole texts.
+	// SkipPageBounds is no option: it puts empty bounds in that index, and Spark then misses rows.
+	file := parquet.NewGenericWriter[any](w.to, parquet.NewSchema("row", root), parquet.Compression(codec),
+		parquet.DataPageVersion(1), parquet.PageBufferSize(pageBytes), parquet.DataPageStatistics(false))
 	go func() { w.failed <- w.encode(file) }()
 	return nil
 }
