@@ -1,26 +1,26 @@
 // Package jsonread decodes JSON into types that read their own members.
-// That takes about a third less time than decoding by struct tags, and GraphQL's answers are the bulk of a sync's input.
+// GraphQL's answers are the bulk of a sync's input, and struct tags and the libraries' tokenisers are too slow for its budget.
 package jsonread
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/mailru/easyjson/jlexer"
 )
 
-// MaxDepth is how deep the objects that are read can nest.
+// MaxDepth is how deep objects and arrays can nest.
 const MaxDepth = 100
 
 // Reader stands at one value. Null reads as a zero value. After a fault all else does too, and Decode reports the fault.
 type Reader struct {
-	lexer  jlexer.Lexer
-	depth  int
-	passed int // bytes of the document that lie before the lexer's
+	scanner
+	depth int
 
 	known    map[string]any // see Once
 	lastRaw  []byte         // see Repeated
@@ -44,13 +44,12 @@ func Decode(data []byte, into Object) error {
 	if !utf8.Valid(data) {
 		data = bytes.Map(func(r rune) rune { return r }, data)
 	}
-	r := Reader{lexer: jlexer.Lexer{Data: data}}
+	r := Reader{scanner: scanner{data: data}}
 	r.Object(into)
-	r.lexer.Consumed()
-	if fault, ok := errors.AsType[*jlexer.LexerError](r.lexer.Error()); ok {
-		fault.Offset += r.passed
+	if r.peek(); r.at < len(data) {
+		r.fail(errors.New("more follows the document"))
 	}
-	return r.lexer.Error()
+	return r.err
 }
 
 // Valid reports whether data is well formed. It allows for invalid UTF-8 and repeated names.
@@ -59,13 +58,7 @@ func Valid(data []byte) bool {
 }
 
 // Null reads the value only if it is null.
-func (r *Reader) Null() bool {
-	null := r.lexer.IsNull()
-	if null {
-		r.lexer.Skip()
-	}
-	return null
-}
+func (r *Reader) Null() bool { return r.word("null") }
 
 // Object reads an object into a type.
 func (r *Reader) Object(into Object) {
@@ -76,35 +69,50 @@ func (r *Reader) Object(into Object) {
 
 // Members stands at each member of an object in turn, as Object does. The loop must run to its end.
 func (r *Reader) Members(yield func(name string) bool) {
-	if r.Null() {
-		return
-	}
-	in := &r.lexer
-	if r.depth++; r.depth > MaxDepth {
-		in.AddError(fmt.Errorf("objects are nested more than %d deep", MaxDepth))
-	}
-	for in.Delim('{'); !in.IsDelim('}'); in.WantComma() {
-		name := in.UnsafeFieldName(false)
-		in.WantColon()
-		before := len(r.rest())
-		if yield(name); len(r.rest()) == before {
-			in.SkipRecursive()
+	for more := r.open('{', '}'); more; more = r.next('}') {
+		spelled := r.quoted()
+		name := unsafe.String(unsafe.SliceData(spelled), len(spelled))
+		if bytes.IndexByte(spelled, '\\') >= 0 {
+			name = r.text(spelled)
+		}
+		r.expect(':')
+		r.peek()
+		before := r.at
+		if yield(name); r.at == before {
+			r.Raw()
 		}
 	}
-	in.Delim('}')
-	r.depth--
 }
 
 // Elements stands at each element of an array in turn. The loop must read every one.
 func (r *Reader) Elements(yield func() bool) {
-	if r.Null() {
-		return
-	}
-	in := &r.lexer
-	for in.Delim('['); !in.IsDelim(']'); in.WantComma() {
+	for more := r.open('[', ']'); more; more = r.next(']') {
 		yield()
 	}
-	in.Delim(']')
+}
+
+// open reports whether an object or an array begins, and has anything in it.
+func (r *Reader) open(opener, closer byte) bool {
+	if r.Null() {
+		return false
+	}
+	if r.expect(opener); r.take(closer) {
+		return false
+	}
+	if r.depth++; r.depth > MaxDepth {
+		r.fail(fmt.Errorf("values are nested more than %d deep", MaxDepth))
+	}
+	return r.err == nil
+}
+
+// next reports whether it goes on.
+func (r *Reader) next(closer byte) bool {
+	if r.take(',') {
+		return true
+	}
+	r.expect(closer)
+	r.depth--
+	return false
 }
 
 // New reads an object into a new T, and gives nil for null.
@@ -132,7 +140,7 @@ func (r *Reader) Text() string {
 	if r.Null() {
 		return ""
 	}
-	return r.lexer.String()
+	return r.text(r.quoted())
 }
 
 // TextAt reads an object, and gives the string that it has under a name.
@@ -150,17 +158,49 @@ func (r *Reader) Int64() int64 {
 	if r.Null() {
 		return 0
 	}
-	return r.lexer.Int64()
+	spelled := r.bare()
+	n, err := strconv.ParseInt(string(spelled), 10, 64)
+	// JSON allows no plus and no leading zero.
+	if digits := bytes.TrimPrefix(spelled, []byte("-")); err != nil || digits[0] < '1' && len(digits) > 1 {
+		r.at -= len(spelled)
+		r.fail(errors.New("a whole number is missing"))
+	}
+	return n
 }
 
 // Int reads a whole number.
 func (r *Reader) Int() int { return int(r.Int64()) }
 
 // Bool reads true or false.
-func (r *Reader) Bool() bool { return !r.Null() && r.lexer.Bool() }
+func (r *Reader) Bool() bool {
+	if r.word("false") || r.Null() {
+		return false
+	}
+	if !r.word("true") {
+		r.fail(errors.New("true or false is missing"))
+	}
+	return r.err == nil
+}
 
 // Raw gives any value as it is written. The bytes are the document's own.
-func (r *Reader) Raw() []byte { return r.lexer.Raw() }
+func (r *Reader) Raw() []byte {
+	first := r.peek()
+	start := r.at
+	switch {
+	case first == '{':
+		for range r.Members {
+		}
+	case first == '[':
+		for range r.Elements {
+			r.Raw()
+		}
+	case first == '"':
+		r.Text()
+	case !r.Null() && !r.word("false") && !Valid(r.bare()):
+		r.fail(errors.New("a value is missing"))
+	}
+	return r.data[start:r.at]
+}
 
 // Put adds a member to a map, which it makes if need be.
 func Put[M ~map[string]V, V any](members *M, name string, value V) {

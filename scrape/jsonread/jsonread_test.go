@@ -109,3 +109,17 @@ func TestAValueThatComesAgainIsReadOnce(t *testing.T) {
 		t.Errorf("got %v, want a fault at %s", err, want)
 	}
 }
+
+func TestADocumentWithOneByteChangedReadsAsInTheStandardLibrary(t *testing.T) {
+	clean := strings.ToValidUTF8(sample, "?")
+	for at := range len(clean) {
+		for _, c := range []string{"", " ", "\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", "n", "u"} {
+			document := []byte(clean[:at] + c + clean[at+1:])
+			var got, want node
+			err, wantErr := jsonread.Decode(document, &got), json.Unmarshal(document, &want)
+			if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s\ngot %+v and %v, want %+v and %v", document, got, err, want, wantErr)
+			}
+		}
+	}
+}

@@ -1,10 +1,6 @@
 package jsonread
 
-import (
-	"bytes"
-
-	"github.com/mailru/easyjson/jlexer"
-)
+import "bytes"
 
 // Much of an answer says the same again: an account, the eight kinds of reaction, a thread's hunk.
 // A member's value that is spelled as an earlier one is passed over unparsed. That is sound because
@@ -23,7 +19,7 @@ func Once[T any](r *Reader, closer byte, read func(*Reader) T) T {
 		return value
 	}
 	value := read(r)
-	if r.lexer.Ok() && len(r.rest()) == len(rest)-len(spelled) {
+	if r.err == nil && len(r.rest()) == len(rest)-len(spelled) {
 		Put(&r.known, string(spelled), any(value))
 	}
 	return value
@@ -38,20 +34,15 @@ func (r *Reader) Repeated() string {
 	if r.Null() {
 		return ""
 	}
-	r.lastText = r.lexer.String()
+	r.lastText = r.Text()
 	r.lastRaw = rest[:len(rest)-len(r.rest())]
 	return r.lastText
 }
 
-// rest is what has not been read. Before a member's value it starts with the colon.
-func (r *Reader) rest() []byte { return r.lexer.Data[r.lexer.GetPos():] }
+func (r *Reader) rest() []byte { return r.data[r.at:] }
 
-// pass moves past the start of rest, unless that is empty or there has been a fault.
+// pass moves past the start of rest, unless that is empty.
 func (r *Reader) pass(spelled []byte) bool {
-	if len(spelled) == 0 || !r.lexer.Ok() {
-		return false
-	}
-	r.passed += r.lexer.GetPos() + len(spelled)
-	r.lexer = jlexer.Lexer{Data: r.rest()[len(spelled):]}
-	return true
+	r.at += len(spelled)
+	return len(spelled) > 0
 }
