@@ -1,5 +1,5 @@
 // Package jsonread decodes JSON into types that read their own members.
-// GraphQL's answers are the bulk of a sync's input, and struct tags and the libraries' tokenisers are too slow for its budget.
+// GraphQL's answers are the bulk of a sync's input, and struct tags and the libraries' tokenisers make a sync measurably slower.
 package jsonread
 
 import (
@@ -188,8 +188,7 @@ func (r *Reader) Raw() []byte {
 	start := r.at
 	switch {
 	case first == '{':
-		for range r.Members {
-		}
+		r.Members(func(string) bool { return true })
 	case first == '[':
 		for range r.Elements {
 			r.Raw()
