@@ -123,6 +123,9 @@ type View struct {
 	Columns []string
 }
 
+// Name is the view's name.
+func (v View) Name() string { return v.name }
+
 // View looks a view up.
 func (x *Extract) View(name string) (View, error) {
 	if !slices.Contains(Views(), name) {

@@ -15,7 +15,8 @@ const longestKnown = 1024
 func Once[T any](r *Reader, closer byte, read func(*Reader) T) T {
 	rest := r.rest()
 	spelled := rest[:bytes.IndexByte(rest[:min(len(rest), longestKnown)], closer)+1]
-	if value, ok := r.known[string(spelled)].(T); ok && r.pass(spelled) {
+	if value, ok := r.known[string(spelled)].(T); ok {
+		r.at += len(spelled)
 		return value
 	}
 	value := read(r)
@@ -28,7 +29,8 @@ func Once[T any](r *Reader, closer byte, read func(*Reader) T) T {
 // Repeated is Text for a member whose long string is often the same as in the call before.
 func (r *Reader) Repeated() string {
 	rest := r.rest()
-	if bytes.HasPrefix(rest, r.lastRaw) && r.pass(r.lastRaw) {
+	if len(r.lastRaw) > 0 && bytes.HasPrefix(rest, r.lastRaw) {
+		r.at += len(r.lastRaw)
 		return r.lastText
 	}
 	if r.Null() {
@@ -40,9 +42,3 @@ func (r *Reader) Repeated() string {
 }
 
 func (r *Reader) rest() []byte { return r.data[r.at:] }
-
-// pass moves past the start of rest, unless that is empty.
-func (r *Reader) pass(spelled []byte) bool {
-	r.at += len(spelled)
-	return len(spelled) > 0
-}

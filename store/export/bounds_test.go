@@ -1,12 +1,9 @@
 package export_test
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -25,17 +22,13 @@ func TestParquetBoundsHoldEveryValue(t *testing.T) {
 	for i := range 1500 {
 		long.Comment(who, strings.Repeat([]string{"", "a", "é", "\U0010ffff", "\x7f"}[i/7%5], 900+i))
 	}
-	path, dir := archive(t), t.TempDir()
+	path := archive(t)
 	storetest.Save(t, path, long.Snapshot())
-	source := storetest.Open(t, path)
-	defer source.Close()
-	manifest, err := export.Job{Format: export.Parquet, Dir: dir}.Run(t.Context(), source)
-	storetest.Must(t, err)
+	manifest, read := run(t, path, export.Job{Format: export.Parquet})
 	mostPages := 0
 	for _, listed := range manifest.Files {
-		data, err := os.ReadFile(filepath.Join(dir, listed.Path))
-		storetest.Must(t, err)
-		file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)))
+		data := read(listed.Path)
+		file, err := parquet.OpenFile(strings.NewReader(data), int64(len(data)))
 		storetest.Must(t, err)
 		for _, group := range file.RowGroups() {
 			for i, chunk := range group.ColumnChunks() {

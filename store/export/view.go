@@ -16,7 +16,7 @@ func (e *exporter) writeView(lane *store.Extract, view string, progress func(pul
 	if err != nil {
 		return err
 	}
-	t := table{exporter: e, lane: lane, view: view, source: source, progress: progress}
+	t := table{exporter: e, lane: lane, view: source, progress: progress}
 	name := view + "." + string(e.Format)
 	switch {
 	case len(source.Columns) > 0 && source.Columns[0] != "repo":
@@ -37,21 +37,20 @@ func (e *exporter) writeView(lane *store.Extract, view string, progress func(pul
 type table struct {
 	*exporter
 	lane     *store.Extract
-	view     string
-	source   store.View
+	view     store.View
 	skip     int // leading columns
 	progress func(pulls int)
 }
 
 func (t table) write(name string, repos []string) error {
-	return t.folder.write(File{Path: name, View: t.view}, func(to io.Writer) (rows int, err error) {
+	return t.folder.write(File{Path: name, View: t.view.Name()}, func(to io.Writer) (rows int, err error) {
 		var out cellWriter = &parquetWriter{to: to}
 		if t.Format != Parquet {
 			out = &textWriter{Writer: tabular.New(to, tabular.Format(t.Format), tabular.Options{Raw: t.Raw})}
 		}
-		err = out.Header(t.source.Columns[t.skip:])
+		err = out.Header(t.view.Columns[t.skip:])
 		for i := 0; i < len(repos) && err == nil; i++ {
-			err = t.lane.Rows(t.source, repos[i], func(cells []direct.Cell) error {
+			err = t.lane.Rows(t.view, repos[i], func(cells []direct.Cell) error {
 				rows++
 				return out.Cells(cells[t.skip:])
 			}, t.progress)

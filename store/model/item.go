@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -52,7 +51,7 @@ const provisionalMark = "~"
 // NewItem starts an item that GitHub numbers.
 func NewItem(kind Kind, id int64) Item {
 	var digits [20]byte
-	return Item{Anchor: cmp.Or(kinds[kind].Prefix, eventPrefix) + string(strconv.AppendInt(digits[:0], id, 10)), Kind: kind, ID: id}
+	return Item{Anchor: kind.Info().Prefix + string(strconv.AppendInt(digits[:0], id, 10)), Kind: kind, ID: id}
 }
 
 // NewCommit starts a commit, which is known by its hash.
