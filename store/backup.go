@@ -7,10 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/prarchive/prarchive/store/internal/db"
 )
 
 // Backup writes one consistent moment of the archive to a file, also during a sync.
 // The file appears whole or not at all. An existing one is replaced only if replace is set.
+// The copy has the format that the archive has.
 func (a *Archive) Backup(ctx context.Context, path string, replace bool) (err error) {
 	source, err := os.Stat(a.path)
 	if err != nil {
@@ -27,11 +30,11 @@ func (a *Archive) Backup(ctx context.Context, path string, replace bool) (err er
 	case !replace:
 		return fmt.Errorf("%s exists. Name another file, or add --force to replace it", path)
 	}
-	held, err := acquire(path)
+	lock, err := db.TakeLock(path)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, held.release()) }()
+	defer func() { err = errors.Join(err, lock.Release()) }()
 	partial := path + ".partial"
 	defer os.Remove(partial)
 	if err := a.copyInto(ctx, partial, source.Mode().Perm()); err != nil {
@@ -45,24 +48,34 @@ func (a *Archive) Backup(ctx context.Context, path string, replace bool) (err er
 }
 
 func (a *Archive) copyInto(ctx context.Context, path string, mode fs.FileMode) error {
-	_ = os.Remove(path) // a leftover of a killed run
-	// Created first, so that the copy is never readable by more people than the archive.
+	_ = os.Remove(path) // A killed run may have left one.
+	// We create the file ourselves, so that the copy is never readable by more people than the archive.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode|0o200)
 	if err != nil {
 		return fmt.Errorf("cannot write the backup: %w", err)
 	}
 	defer file.Close()
-	db, err := connect(a.path, "mode=ro")
+	pool, err := db.Open(a.path, db.ForCopying)
 	if err != nil {
 		return err
 	}
-	defer db.Close()
+	defer pool.Close()
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
-	if _, err := db.ExecContext(ctx, `VACUUM INTO ?`, absolute); err != nil {
-		return explain(path, err)
+	if _, err := pool.ExecContext(ctx, `VACUUM INTO ?`, absolute); err != nil {
+		return db.Explain(path, err)
 	}
 	return file.Sync()
+}
+
+// Backup does what Archive.Backup does, without first upgrading a copy of an archive of an earlier format.
+func Backup(ctx context.Context, archivePath, path string, replace bool) error {
+	a, _, err := openAsIs(ctx, archivePath)
+	if err != nil {
+		return err
+	}
+	defer a.Close()
+	return a.Backup(ctx, path, replace)
 }

@@ -2,20 +2,23 @@ package store
 
 import (
 	"context"
-	"slices"
 
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/derive"
+	"github.com/prarchive/prarchive/store/internal/repos"
+	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/model"
 )
 
 // Findings are the result of a check.
 type Findings struct {
-	Damage []string `json:"damage"` // of the file
+	Damage []string `json:"damage"` // faults of the file itself
 	// Mismatches are timelines that do not lead to their pull request's state, although they did when they were read.
 	Mismatches []Mismatch `json:"mismatches"`
-	// Oddities are those that did not on GitHub either.
+	// Oddities are timelines that already disagreed with the state when GitHub gave them.
 	Oddities []Mismatch `json:"oddities"`
 	Replayed int        `json:"replayed"`
-	Skipped  int        `json:"skipped"` // known only from pages, which do not show every event
+	Skipped  int        `json:"skipped"` // pull requests known only from pages, which do not show every event
 }
 
 // Mismatch is one way in which a timeline and its pull request disagree.
@@ -27,25 +30,23 @@ type Mismatch struct {
 // Sound reports whether nothing is wrong with the archive itself.
 func (f Findings) Sound() bool { return len(f.Damage)+len(f.Mismatches) == 0 }
 
-func anyLabel(model.Label) bool { return true }
-
 // Check verifies the file, and replays each timeline against its pull request's state.
 func (a *Archive) Check(ctx context.Context, progress func(done, total int)) (Findings, error) {
-	return interruptible(ctx, func() (Findings, error) {
-		return read(ctx, a, func(s *session) (f Findings, err error) {
-			if f.Damage, err = damage(s); err != nil || len(f.Damage) > 0 {
+	return interruptible(ctx, a, func() (Findings, error) {
+		return read(ctx, a, func(c *db.Conn) (f Findings, err error) {
+			if f.Damage, err = damage(c); err != nil || len(f.Damage) > 0 {
 				return f, err
 			}
-			repos, err := repoStates(s)
+			all, err := repos.All(c)
 			if err != nil {
 				return f, err
 			}
 			labels := map[int64][]model.Label{}
-			for _, r := range repos {
-				labels[r.ID] = r.Marks.Labels
+			for _, r := range all {
+				labels[r.ID] = append([]model.Label{}, r.Marks.Labels...)
 			}
-			err = eachHeld(ctx, s, Selection{}, progress, func(h held) error {
-				f.replay(h, labels[h.record.Repo.ID])
+			err = eachStored(ctx, c, Selection{}, progress, func(stored rows.Stored) error {
+				f.replay(stored, labels[stored.Record.Repo.ID])
 				return nil
 			})
 			return f, err
@@ -53,45 +54,35 @@ func (a *Archive) Check(ctx context.Context, progress func(done, total int)) (Fi
 	})
 }
 
-func damage(s *session) ([]string, error) {
-	found, err := all(s, `SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok' LIMIT 20`, nil, single[string])
+func damage(c *db.Conn) ([]string, error) {
+	found, err := db.All(c, `SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok' LIMIT 20`, nil, db.One[string])
 	if err != nil || len(found) > 0 {
 		return found, err
 	}
-	return all(s, `
+	return db.All(c, `
 		SELECT repo || '#' || number || ' has items but no pull request' FROM (
 			SELECT repo, number FROM _items EXCEPT SELECT repo, number FROM _pulls)
 		UNION ALL
 		SELECT repo || ' has pull requests but is no repository' FROM (SELECT repo FROM _pulls EXCEPT SELECT repo FROM _repos)
-		LIMIT 20`, nil, single[string])
+		LIMIT 20`, nil, db.One[string])
 }
 
-func (f *Findings) replay(h held, labels []model.Label) {
-	r := h.record
-	if len(h.items) != len(r.Items) {
+func (f *Findings) replay(stored rows.Stored, labels []model.Label) {
+	r := stored.Record
+	if stored.HasDuplicates() {
 		f.Damage = append(f.Damage, r.Ref().String()+" holds an item twice")
 	}
-	if r.Sources()&model.APIs == 0 {
+	if r.Sources().Rank() < model.APIRank {
 		f.Skipped++
 		return
 	}
 	f.Replayed++
-	items := shownByAPI(r)
-	list, problems := &f.Mismatches, model.Replay(&r.Pull, items, anyLabel)
-	if len(problems) <= h.mark.atOdds {
-		list, problems = &f.Oddities, model.Replay(&r.Pull, items, func(l model.Label) bool { return slices.Contains(labels, l) })
+	list, problems := &f.Mismatches, derive.Mismatches(r, nil)
+	if len(problems) <= stored.Sync.Mismatches {
+		// Deleting a label takes it off without an event, so only labels that still exist are worth a mention.
+		list, problems = &f.Oddities, derive.Mismatches(r, labels)
 	}
 	for _, problem := range problems {
 		*list = append(*list, Mismatch{r.Ref(), problem})
 	}
 }
-
-// shownByAPI leaves out what only a later page has shown, which is ahead of the state and has its gap.
-func shownByAPI(r *model.Record) []model.Item {
-	if r.Sources()&^model.APIs == 0 {
-		return r.Items
-	}
-	return slices.DeleteFunc(slices.Clone(r.Items), func(it model.Item) bool { return it.Sources&model.APIs == 0 })
-}
-
-func atOdds(r *model.Record) int { return len(model.Replay(&r.Pull, shownByAPI(r), anyLabel)) }

@@ -3,127 +3,104 @@ package store
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 
-	"github.com/prarchive/prarchive/store/direct"
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/repos"
+	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/story"
 )
 
 // Extract is one consistent moment of some pull requests, to be read in bulk.
 type Extract struct {
+	Host  string
+	Repos []string // in order
+	Pulls int
+
 	ctx    context.Context
-	s      *session
+	conn   *db.Conn
 	sel    Selection
-	Host   string
-	Repos  []string // in order
-	Pulls  int
-	runs   map[string][]run
-	whole  map[string]bool
-	second *session // at the same moment as s, or nil
+	ranges map[string][]numberRange // by repository
+	whole  map[string]bool          // the repositories that are selected as such
 }
 
-// run is the numbers from first to last, in which every archived pull request is selected.
-type run struct{ first, last, pulls int }
+// numberRange is a range of numbers in which every archived pull request is selected.
+type numberRange struct{ first, last, pulls int }
 
-// longestRun bounds what SQLite has to sort at once.
-const longestRun = 256
+// longestRange bounds what SQLite has to sort at once, and so keeps memory flat.
+const longestRange = 256
 
-// Extract hands work the selected pull requests. The Extract is valid until work returns.
-func (a *Archive) Extract(ctx context.Context, sel Selection, work func(*Extract) error) (err error) {
-	second, err := newSession(ctx, a.db)
-	if err != nil {
-		return explain(a.path, err)
-	}
-	defer func() { err = errors.Join(err, second.close()) }()
-	var before, after int
-	if err := second.get(`PRAGMA data_version`, nil, &before); err != nil {
-		return explain(a.path, err)
-	}
-	_, err = read(ctx, a, func(s *session) (_ struct{}, err error) {
-		x := &Extract{ctx: ctx, s: s, sel: sel, runs: map[string][]run{}, whole: map[string]bool{}}
-		// A transaction's moment is that of its first read. If nothing was committed between
-		// the second session's two looks at the version, the two moments are the same.
-		if x.Host, err = s.setting("host"); err == nil {
-			err = second.script(`BEGIN; SELECT count(*) FROM _settings`)
-			defer func() { _ = second.script("ROLLBACK") }() // nothing was written
+// Extract hands the selected pull requests to work. The Extract is valid until work returns.
+func (a *Archive) Extract(ctx context.Context, sel Selection, work func(*Extract) error) error {
+	_, err := read(ctx, a, func(c *db.Conn) (_ struct{}, err error) {
+		x := &Extract{ctx: ctx, conn: c, sel: sel, ranges: map[string][]numberRange{}, whole: map[string]bool{}}
+		if x.Host, err = repos.Host(c); err != nil {
+			return struct{}{}, err
 		}
-		if err == nil {
-			err = cmp.Or(second.get(`PRAGMA data_version`, nil, &after), x.plan())
+		if err := x.findRanges(); err != nil {
+			return struct{}{}, err
 		}
-		if before == after {
-			x.second = second
-		}
-		if err == nil {
-			err = work(x)
-		}
-		return struct{}{}, err
+		return struct{}{}, work(x)
 	})
 	return err
 }
 
-// Lanes gives Extracts that goroutines can read at once, until ctx ends: two, or one if a writer came between them.
-func (x *Extract) Lanes(ctx context.Context) (lanes []*Extract) {
-	for _, s := range []*session{x.s, x.second} {
-		if lane := *x; s != nil {
-			lane.ctx, lane.s, lane.second = ctx, s, nil
-			lanes = append(lanes, &lane)
-		}
-	}
-	return lanes
-}
-
-func (x *Extract) plan() error {
-	whole, pulls, err := x.sel.resolve(x.s)
+func (x *Extract) findRanges() error {
+	whole, pulls, err := x.sel.resolve(x.conn)
 	if err != nil {
 		return err
 	}
-	refs, err := x.sel.among(x.s, whole, pulls)
+	refs, err := x.sel.among(x.conn, whole, pulls)
 	if err != nil {
 		return err
 	}
-	names, err := all(x.s, `SELECT repo FROM _repos ORDER BY repo`, nil, single[string])
+	names, err := repoNames(x.conn)
+	if err != nil {
+		return err
+	}
+	x.Pulls = len(refs)
 	dated := x.sel.Since != "" || x.sel.Until != ""
 	for _, name := range names {
 		x.whole[name] = !x.sel.named() || slices.Contains(whole, name)
 	}
 	for _, ref := range refs {
-		runs := x.runs[ref.Repo]
-		if n := len(runs) - 1; n >= 0 && runs[n].pulls < longestRun && (x.whole[ref.Repo] && !dated || runs[n].last+1 == ref.Number) {
-			runs[n].last, runs[n].pulls = ref.Number, runs[n].pulls+1
+		ranges := x.ranges[ref.Repo]
+		if n := len(ranges) - 1; n >= 0 && ranges[n].pulls < longestRange && (x.whole[ref.Repo] && !dated || ranges[n].last+1 == ref.Number) {
+			ranges[n].last, ranges[n].pulls = ref.Number, ranges[n].pulls+1
 		} else {
-			x.runs[ref.Repo] = append(runs, run{ref.Number, ref.Number, 1})
+			x.ranges[ref.Repo] = append(ranges, numberRange{ref.Number, ref.Number, 1})
 		}
 	}
 	for _, name := range names {
 		if x.whole[name] && !dated {
-			x.runs[name] = closeHoles(x.runs[name])
+			x.ranges[name] = closeHoles(x.ranges[name])
 		}
-		if x.whole[name] || len(x.runs[name]) > 0 {
+		if x.whole[name] || len(x.ranges[name]) > 0 {
 			x.Repos = append(x.Repos, name)
 		}
 	}
-	x.Pulls = len(refs)
-	return err
+	return nil
 }
 
-// closeHoles makes runs cover every number, for gaps and reverts name pull requests that are not archived.
-func closeHoles(runs []run) []run {
-	runs = append(runs, run{last: 1 << 31})
-	for i, next := 0, 0; i < len(runs); i++ {
-		runs[i].first, next = next, runs[i].last+1
+// closeHoles makes ranges cover every number, because gaps and reverts can name pull requests that are not archived.
+func closeHoles(ranges []numberRange) []numberRange {
+	ranges = append(ranges, numberRange{last: math.MaxInt32})
+	for i, next := 0, 0; i < len(ranges); i++ {
+		ranges[i].first, next = next, ranges[i].last+1
 	}
-	return runs
+	return ranges
 }
 
 // View is one of Views, with its columns.
 type View struct {
 	name    string
 	Columns []string
+	Types   []string // each column's type in SQL, where the view takes the column straight from a table
 }
 
-// Name is the view's name.
+// Name gives the view's name.
 func (v View) Name() string { return v.name }
 
 // View looks a view up.
@@ -131,48 +108,56 @@ func (x *Extract) View(name string) (View, error) {
 	if !slices.Contains(Views(), name) {
 		return View{}, fmt.Errorf("there is no view %q", name)
 	}
-	columns, err := all(x.s, `SELECT name FROM pragma_table_info(?)`, args{name}, single[string])
-	return View{name, columns}, err
+	v := View{name: name}
+	err := db.Each(x.conn, `SELECT name, type FROM pragma_table_info(?)`, db.Args{name},
+		func(column *[2]string) db.Args { return db.Args{&column[0], &column[1]} },
+		func(column [2]string) { v.Columns, v.Types = append(v.Columns, column[0]), append(v.Types, column[1]) })
+	return v, err
 }
 
-// Rows streams a view's rows of one repository, in a fixed order. For a view that has no repo, that is "".
-// Row may keep neither its slice nor the bytes. Progress is told how many more pull requests are done.
-func (x *Extract) Rows(of View, repo string, row func([]direct.Cell) error, progress func(pulls int)) (err error) {
-	view := of.name
+// EachRow visits a view's rows of one repository, in a fixed order. For a view without a repo column, repo is "".
+// Visit may not keep the slice. Progress is told how many more pull requests are done.
+func (x *Extract) EachRow(of View, repo string, visit func([]Value) error, progress func(pulls int)) (err error) {
+	all := `SELECT * FROM ` + of.name
 	switch {
 	case repo == "":
-		return x.scan(`SELECT * FROM `+view, row, args{})
+		return x.scan(visit, all)
 	case !slices.Contains(of.Columns, "number"):
-		return x.scan(`SELECT * FROM `+view+` WHERE repo = ?`, row, args{repo})
-	}
+		return x.scan(visit, all+` WHERE repo = ?`, repo)
 	// A gap of the whole repository bears on each of its pull requests.
-	if view == "gaps" {
-		err = x.scan(`SELECT * FROM gaps WHERE repo = ? AND number IS NULL`, row, args{repo})
-	} else if view == "reverts" && x.whole[repo] {
-		err = x.scan(`SELECT * FROM reverts WHERE repo = ? AND number IS NULL AND coalesce(occurred_at, '') BETWEEN ? AND ?`, row,
-			args{repo, string(x.sel.Since), string(cmp.Or(x.sel.Until, "9999"))})
+	case of.name == "gaps":
+		err = x.scan(visit, all+` WHERE repo = ? AND number IS NULL`, repo)
+	// A revert by a bare commit belongs to no pull request, so its own time decides.
+	case of.name == "reverts" && x.whole[repo]:
+		err = x.scan(visit, all+` WHERE repo = ? AND number IS NULL AND coalesce(occurred_at, '') BETWEEN ? AND ?`, repo, x.sel.Since, cmp.Or(x.sel.Until, "9999"))
 	}
-	for _, r := range x.runs[repo] {
-		if err != nil {
-			break
+	if err != nil {
+		return err
+	}
+	for _, r := range x.ranges[repo] {
+		if err := x.scan(visit, all+` WHERE repo = ? AND number BETWEEN ? AND ? ORDER BY number`, repo, r.first, r.last); err != nil {
+			return err
 		}
-		err = x.scan(`SELECT * FROM `+view+` WHERE repo = ? AND number BETWEEN ? AND ? ORDER BY number`, row, args{repo, int64(r.first), int64(r.last)})
 		progress(r.pulls)
 	}
-	return err
+	return nil
 }
 
-func (x *Extract) scan(query string, row func([]direct.Cell) error, params args) error {
-	return cmp.Or(x.s.scanMapped(query, params, row), context.Cause(x.ctx))
+func (x *Extract) scan(visit func([]Value) error, query string, params ...any) error {
+	found, err := x.conn.Query(query, params...)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(db.EachRow(found, visit), context.Cause(x.ctx))
 }
 
-// Stories tells each selected pull request.
+// Stories visits the story of each selected pull request.
 func (x *Extract) Stories(progress func(done, total int), visit func(*story.Story) error) error {
-	return eachHeld(x.ctx, x.s, x.sel, progress, func(h held) error {
-		told, err := tell(x.s, h.record, "")
+	return eachStored(x.ctx, x.conn, x.sel, progress, func(stored rows.Stored) error {
+		s, err := storyOf(x.conn, stored.Record, "")
 		if err != nil {
 			return err
 		}
-		return visit(told)
+		return visit(s)
 	})
 }

@@ -1,4 +1,3 @@
-// Package store keeps the archive: one SQLite file. With its subfolders it is the only place with SQL.
 package store
 
 import (
@@ -7,89 +6,121 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
+	"sync/atomic"
 	"time"
 
-	"github.com/prarchive/prarchive/migrations"
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/schema"
 )
-
-// applicationID marks a SQLite file as an archive. It spells "PRar".
-const applicationID = 0x50526172
-
-// busyWait is how long a statement waits for another program's lock.
-const busyWait = 30 * time.Second
 
 // Archive is an archive opened for reading. It is safe for concurrent use, also during a sync.
 type Archive struct {
-	path string
-	db   *sql.DB
+	path      string
+	pool      *sql.DB
+	copyDir   string // the folder of the upgraded copy, if one is read in place of the file
+	upgrade   *Upgrade
+	abandoned atomic.Bool // an interrupted statement may still be running
 }
 
 // Open opens an archive for reading. It never creates or changes the file.
+// If the file has an earlier format, Open upgrades a temporary copy, which Close removes.
 func Open(ctx context.Context, path string) (*Archive, error) {
+	a, outdated, err := openAsIs(ctx, path)
+	if err != nil || !outdated {
+		return a, err
+	}
+	if err := a.switchToCopy(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+// Exists gives an error unless there is an archive at path, of any format that this program knows.
+func Exists(ctx context.Context, path string) error {
+	a, _, err := openAsIs(ctx, path)
+	if err != nil {
+		return err
+	}
+	return a.Close()
+}
+
+func openAsIs(ctx context.Context, path string) (a *Archive, outdated bool, err error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, noArchive(path)
+		return nil, false, noArchive(path)
 	case err != nil:
-		return nil, fmt.Errorf("cannot open the archive: %w", err)
+		return nil, false, fmt.Errorf("cannot open the archive: %w", err)
 	case info.IsDir():
-		return nil, isFolder(path)
+		return nil, false, isFolder(path)
 	}
-	db, err := connect(path, "mode=ro&_pragma=query_only(1)")
-	if err != nil {
-		return nil, err
+	a = &Archive{path: path}
+	if a.pool, err = db.Open(path, db.ReadOnly); err != nil {
+		return nil, false, err
 	}
 	// An idle connection would keep a writer from taking the file out of WAL mode when it ends.
-	db.SetConnMaxIdleTime(time.Second)
-	version, err := formatVersion(ctx, db, path)
-	if err == nil && version == 0 {
-		err = noArchive(path)
-	}
+	a.pool.SetConnMaxIdleTime(time.Second)
+	outdated, err = read(ctx, a, func(c *db.Conn) (bool, error) {
+		version, err := schema.Version(c, path)
+		if err != nil {
+			return false, err
+		}
+		if version == 0 {
+			return false, noArchive(path)
+		}
+		return schema.Outdated(c, version)
+	})
 	if err != nil {
-		return nil, errors.Join(err, db.Close())
+		return nil, false, errors.Join(err, a.Close())
 	}
-	return &Archive{path, db}, nil
+	return a, outdated, nil
 }
 
-// Close releases the file.
-func (a *Archive) Close() error { return a.db.Close() }
+// Close releases the file. It does not wait for a query that was interrupted.
+func (a *Archive) Close() error {
+	if a.abandoned.Load() {
+		go a.pool.Close()
+		return os.RemoveAll(a.copyDir)
+	}
+	return errors.Join(a.pool.Close(), os.RemoveAll(a.copyDir))
+}
 
-// Path is the file's name as it was given.
+// Path gives the file's name as it was given to Open.
 func (a *Archive) Path() string { return a.path }
 
-// FormatVersion is the version of the archives that this program writes.
-func FormatVersion() int { return len(migrations.Tables()) }
+// Upgraded says how the temporary copy was upgraded. It gives nil if the file itself is being read.
+func (a *Archive) Upgraded() *Upgrade { return a.upgrade }
 
-func connect(path, options string) (*sql.DB, error) {
-	absolute, err := filepath.Abs(path)
+// read runs work on one consistent moment of the archive.
+func read[T any](ctx context.Context, a *Archive, work func(*db.Conn) (T, error)) (result T, err error) {
+	c, err := db.Connect(ctx, a.pool)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+		return result, db.Explain(a.path, err)
 	}
-	// As a URI, so that ? and # in a name are safe. Windows paths need the leading slash.
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}
-	uri.RawQuery = fmt.Sprintf("_pragma=busy_timeout(%d)&%s", busyWait.Milliseconds(), options)
-	return sql.Open("sqlite", uri.String())
+	defer c.Close()
+	err = c.Read(func(c *db.Conn) (err error) {
+		result, err = work(c)
+		return err
+	})
+	return result, db.Explain(a.path, err)
 }
 
-// formatVersion gives 0 for a file with nothing in it, and an error for one that we must not touch.
-func formatVersion(ctx context.Context, db *sql.DB, path string) (int, error) {
-	var id, version, objects int
-	err := db.QueryRowContext(ctx, `
-		SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`).Scan(&id, &version, &objects)
-	switch {
-	case err != nil:
-		return 0, explain(path, err)
-	case id == 0 && objects == 0:
-		return 0, nil
-	case id != applicationID:
-		return 0, fmt.Errorf("%s is %w: it is another program's SQLite database, and was left untouched. Name another file with --db", path, ErrNotArchive)
-	case version > FormatVersion():
-		return 0, fmt.Errorf("%s has format version %d, and this prarchive knows only up to %d. Upgrade prarchive", path, version, FormatVersion())
+// interruptible returns as soon as ctx ends. The driver cannot stop a statement that is busy
+// finding its next row, so work is left to run until that row, or until the process ends.
+func interruptible[T any](ctx context.Context, a *Archive, work func() (T, error)) (T, error) {
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		a.abandoned.Store(true)
+		return *new(T), context.Cause(ctx)
 	}
-	return version, nil
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -21,13 +22,14 @@ type Overview struct {
 type Month struct {
 	Name                    string // such as 2026-02
 	Opened, Merged, Reverts int
-	// Hours from ready for review, of those that became ready, or were merged, in the month. Both are sorted.
+	// ToFirstReview and ToMerge are sorted lists of hours since a pull request was ready for review. The first is of
+	// those that became ready in the month, and the second of those that were merged in it.
 	ToFirstReview, ToMerge []float64
 }
 
 // Overview sums up a repository, in one pass over its pull requests.
 func (a *Archive) Overview(ctx context.Context, repo string) (Overview, error) {
-	return read(ctx, a, func(s *session) (o Overview, err error) {
+	return read(ctx, a, func(c *db.Conn) (o Overview, err error) {
 		months := map[string]*Month{}
 		month := func(at model.Time) *Month {
 			name := string(at[:min(len(at), 7)])
@@ -36,10 +38,10 @@ func (a *Archive) Overview(ctx context.Context, repo string) (Overview, error) {
 			}
 			return months[name]
 		}
-		if err := o.addPulls(s, repo, month); err != nil {
+		if err := o.addPulls(c, repo, month); err != nil {
 			return o, err
 		}
-		reverts, err := all(s, `SELECT coalesce(occurred_at, '') FROM _reverts WHERE reverted_repo = ? AND landed AND NOT partial`, args{repo}, single[model.Time])
+		reverts, err := db.All(c, `SELECT coalesce(occurred_at, '') FROM _reverts WHERE reverted_repo = ? AND landed AND NOT partial`, db.Args{repo}, db.One[model.Time])
 		if err != nil {
 			return o, err
 		}
@@ -52,18 +54,18 @@ func (a *Archive) Overview(ctx context.Context, repo string) (Overview, error) {
 			slices.Sort(months[name].ToMerge)
 			o.Months = append(o.Months, *months[name])
 		}
-		if o.GapGroups, err = gapGroups(s); err != nil {
+		if o.GapGroups, err = gapGroups(c); err != nil {
 			return o, err
 		}
 		o.GapGroups = slices.DeleteFunc(o.GapGroups, func(g GapGroup) bool { return g.Repo != repo })
-		err = s.get(`
+		err = c.Get(`
 			SELECT repo, coalesce(synced_at, ''), (SELECT count(DISTINCT reverted_number) FROM _reverts WHERE reverted_repo = ?1 AND standing)
-			FROM _repos WHERE repo = ?1`, args{repo}, &o.Repo, &o.SyncedAt, &o.Reverted)
+			FROM _repos WHERE repo = ?1`, db.Args{repo}, &o.Repo, &o.SyncedAt, &o.Reverted)
 		return o, err
 	})
 }
 
-func (o *Overview) addPulls(s *session, repo string, month func(model.Time) *Month) error {
+func (o *Overview) addPulls(c *db.Conn, repo string, month func(model.Time) *Month) error {
 	type times struct {
 		open                             bool
 		created, ready, reviewed, merged string
@@ -71,10 +73,10 @@ func (o *Overview) addPulls(s *session, repo string, month func(model.Time) *Mon
 	hours := func(from, to string) float64 {
 		return max(model.Time(to).Std().Sub(model.Time(from).Std()).Hours(), 0)
 	}
-	return each(s, `
+	return db.Each(c, `
 		SELECT state IS 'open' AND gone_ms IS NULL, coalesce(created_at, ''), coalesce(ready_at, ''), coalesce(first_review_at, ''), coalesce(merged_at, '')
-		FROM _pulls WHERE repo = ?`, args{repo},
-		func(t *times) args { return args{&t.open, &t.created, &t.ready, &t.reviewed, &t.merged} },
+		FROM _pulls WHERE repo = ?`, db.Args{repo},
+		func(t *times) db.Args { return db.Args{&t.open, &t.created, &t.ready, &t.reviewed, &t.merged} },
 		func(t times) {
 			o.Pulls++
 			if month(model.Time(t.created)).Opened++; t.open {

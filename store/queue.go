@@ -3,80 +3,61 @@ package store
 import (
 	"context"
 
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/queue"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// Queue makes pull requests due. In the same transaction it stores marks, if they are given,
-// so that a watermark never moves past work that is not yet written down.
+// Queue makes pull requests due. If marks are given, it stores them in the same transaction,
+// so that a sync's position never moves past work that is not yet written down.
 func (w *Writer) Queue(ctx context.Context, repo model.Repo, wants []model.Want, marks *model.Marks) error {
-	return w.write(ctx, func(s *session) error {
-		for _, want := range wants {
-			if w.Forgotten(repo, want.Number) {
-				continue
-			}
-			if err := enqueue(s, repo.Name, want); err != nil {
-				return err
-			}
+	return w.write(ctx, func(c *db.Conn) error {
+		if err := w.enqueue(c, repo, wants); err != nil || marks == nil {
+			return err
 		}
-		if marks == nil {
-			return nil
-		}
-		return s.exec(`UPDATE _repos SET marks = nullif(?, '') WHERE id = ?`, encodeJSON(marks), repo.ID)
+		return c.Exec(`UPDATE _repos SET marks = ? WHERE id = ?`, db.JSON(marks), repo.ID)
 	})
 }
 
-func enqueue(s *session, repo string, want model.Want) error {
-	return s.exec(`
-		INSERT INTO _due (repo, number, cause, alone, fingerprint, items, threads)
-		VALUES (?, ?, ?, ?, nullif(?, ''), nullif(?, 0), nullif(?, 0))
-		ON CONFLICT DO UPDATE SET
-			alone = max(alone, excluded.alone),
-			fingerprint = coalesce(excluded.fingerprint, fingerprint),
-			items = coalesce(excluded.items, items),
-			threads = coalesce(excluded.threads, threads)`,
-		repo, want.Number, want.Cause, want.Alone, want.Fingerprint, want.Items, want.Threads)
+func (w *Writer) enqueue(c *db.Conn, repo model.Repo, wants []model.Want) error {
+	for _, want := range wants {
+		if w.Forgotten(repo, want.Number) {
+			continue
+		}
+		if err := queue.Add(c, repo.Name, want); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// enqueueAccount queues every pull request that still shows an account as it was before a rename or a deletion.
-func enqueueAccount(s *session, was model.Account) error {
-	return s.exec(`
-		INSERT OR IGNORE INTO _due (repo, number, cause, alone)
-		SELECT repo, number, ?3, 0 FROM _pulls
-		WHERE gone_ms IS NULL AND (repo, number) IN (
-			SELECT repo, number FROM _items WHERE actor_id = ?1 AND actor = ?2 COLLATE BINARY AND gone_ms IS NULL
-			UNION SELECT repo, number FROM _pulls WHERE author_id = ?1 AND author = ?2 COLLATE BINARY)`,
-		was.ID, was.Login, model.CauseChanged)
-}
-
-func dequeue(s *session, ref model.Ref) error {
-	return s.exec(`DELETE FROM _due WHERE repo = ? AND number = ?`, ref.Repo, ref.Number)
-}
-
-// Fail leaves a pull request due, and out of this run's queue.
+// Fail records why a pull request could not be read. It stays due, but this run does not try it again.
 func (w *Writer) Fail(ctx context.Context, ref model.Ref, cause error) error {
-	return w.write(ctx, func(s *session) error {
-		return s.exec(`UPDATE _due SET failure = ? WHERE repo = ? AND number = ?`, model.CleanText(cause.Error()), ref.Repo, ref.Number)
-	})
+	return w.exec(ctx, `UPDATE _due SET failure = ? WHERE repo = ? AND number = ?`, model.CleanText(cause.Error()), ref.Repo, ref.Number)
 }
 
 // CountDue counts the pull requests that are due and have not failed in this run.
 func (w *Writer) CountDue(repo model.Repo) (count int, err error) {
-	err = w.session.get(`SELECT count(*) FROM _due WHERE repo = ? AND failure IS NULL`, args{repo.Name}, &count)
+	err = w.conn.Get(`SELECT count(*) FROM _due WHERE repo = ? AND failure IS NULL`, db.Args{repo.Name}, &count)
 	return count, err
 }
 
 // Due gives the newest pull requests that are due, up to limit. If only is not 0, it gives that one at most.
 func (w *Writer) Due(repo model.Repo, only, limit int) ([]model.Want, error) {
-	wants, err := all(w.session, `
+	wants, err := db.All(w.conn, `
 		SELECT number, cause, alone, coalesce(fingerprint, ''), coalesce(items, 0), coalesce(threads, 0)
 		FROM _due WHERE repo = ?1 AND failure IS NULL AND ?2 IN (0, number)
-		ORDER BY number DESC LIMIT ?3`, args{repo.Name, only, limit},
-		func(d *model.Want) args {
-			return args{&d.Number, &d.Cause, &d.Alone, &d.Fingerprint, &d.Items, &d.Threads}
+		ORDER BY number DESC LIMIT ?3`, db.Args{repo.Name, only, limit},
+		func(d *model.Want) db.Args {
+			return db.Args{&d.Number, &d.Cause, &d.Alone, &d.Fingerprint, &d.Items, &d.Threads}
 		})
-	for i := 0; i < len(wants) && err == nil; i++ {
-		if cause := wants[i].Cause; cause != model.CauseNew && cause != model.CauseAsked && cause != model.CauseGap {
-			err = w.describe(repo, &wants[i])
+	for i, want := range wants {
+		// These are read from scratch, with the history of every text.
+		if want.Cause == model.CauseNew || want.Cause == model.CauseAsked || want.Cause == model.CauseGap {
+			continue
+		}
+		if err := w.describe(repo, &wants[i]); err != nil {
+			return nil, err
 		}
 	}
 	return wants, err
@@ -88,12 +69,15 @@ func (w *Writer) describe(repo model.Repo, want *model.Want) error {
 		anchor string
 		at     model.Time
 	}
-	key := args{repo.Name, want.Number}
-	edits, err := all(w.session, `
-		SELECT anchor, edited_at FROM _items WHERE repo = ?1 AND number = ?2 AND edited_at IS NOT NULL AND sources LIKE '%graphql%'
+	// Only GraphQL gives the history of a text, so only a text that it has read has its history archived.
+	key := db.Args{repo.Name, want.Number}
+	edits, err := db.All(w.conn, `
+		SELECT anchor, edited_at FROM _items
+		WHERE repo = ?1 AND number = ?2 AND edited_at IS NOT NULL AND instr(',' || sources || ',', ',' || ?4 || ',')
 		UNION ALL
-		SELECT ?3, edited_at FROM _pulls WHERE repo = ?1 AND number = ?2 AND edited_at IS NOT NULL AND reads LIKE '%graphql%'`,
-		append(key, model.PullAnchor), func(e *edit) args { return args{&e.anchor, &e.at} })
+		SELECT ?3, edited_at FROM _pulls, json_each(reads)
+		WHERE repo = ?1 AND number = ?2 AND edited_at IS NOT NULL AND value ->> 'source' = ?4`,
+		append(key, model.PullAnchor, model.GraphQL.String()), func(e *edit) db.Args { return db.Args{&e.anchor, &e.at} })
 	if err != nil {
 		return err
 	}
@@ -104,7 +88,7 @@ func (w *Writer) describe(repo model.Repo, want *model.Want) error {
 	if want.Items != 0 {
 		return nil
 	}
-	return w.session.get(`
+	return w.conn.Get(`
 		SELECT count(*) FILTER (WHERE kind <> 'review_comment') + 1, count(DISTINCT thread_id)
 		FROM _items WHERE repo = ? AND number = ? AND gone_ms IS NULL`, key, &want.Items, &want.Threads)
 }

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/prarchive/prarchive/migrations"
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -28,7 +27,7 @@ func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
 // TestReleasedArchivesOpenWhole holds each archive under testdata/released to the rows that its own views give.
 // Those views are stored in the file, so they are the release's until a writer makes them anew.
 func TestReleasedArchivesOpenWhole(t *testing.T) {
-	for version := 1; version <= store.FormatVersion(); version++ {
+	for version := 1; version <= len(releasedMigrations); version++ {
 		content, err := os.ReadFile(fmt.Sprintf("../testdata/released/demo-v%d.db", version))
 		storetest.Must(t, err)
 		asReleased, upgraded := filepath.Join(t.TempDir(), "released.db"), filepath.Join(t.TempDir(), "upgraded.db")

@@ -3,7 +3,13 @@ package store
 import (
 	"cmp"
 	"context"
+	"math/bits"
 
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/derive"
+	"github.com/prarchive/prarchive/store/internal/index"
+	"github.com/prarchive/prarchive/store/internal/queue"
+	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -12,9 +18,9 @@ import (
 type Progress struct {
 	Want  model.Want
 	Watch string
-	// Rechecks is how many later syncs should read the pull request again if it does not change.
+	// Rechecks is how many later syncs should read the pull request again, even if it does not change.
 	Rechecks int
-	// Hot means that it was read so soon after a change that another could share its updated_at.
+	// Hot means that it was read so soon after a change that a further change could have the same updated_at.
 	Hot bool
 }
 
@@ -26,110 +32,117 @@ type Saved struct {
 }
 
 // Save merges a snapshot into the archive, in one transaction. Progress is nil outside a sync.
-func (w *Writer) Save(ctx context.Context, snapshot *model.Snapshot, progress *Progress) (saved Saved, err error) {
-	err = w.write(ctx, func(s *session) error {
-		repo, h, err := w.locate(s, snapshot.Repo, snapshot.Pull.Number, snapshot.ReadAt, snapshot.Live, &saved)
-		if err != nil || saved.Forgotten {
+func (w *Writer) Save(ctx context.Context, snapshot *model.Snapshot, progress *Progress) (Saved, error) {
+	read := *snapshot
+	saved := Saved{Ref: model.Ref{Repo: read.Repo.Name, Number: read.Pull.Number}, Forgotten: w.Forgotten(read.Repo, 0)}
+	if saved.Forgotten {
+		return saved, nil
+	}
+	err := w.write(ctx, func(c *db.Conn) (err error) {
+		if read.Repo, err = w.resolveRepo(c, read.Repo, read.ReadAt, read.Live); err != nil {
 			return err
 		}
-		read := *snapshot
-		read.Repo = repo
-		if read.Live && h.record != nil {
-			read.ReadAt = max(read.ReadAt, h.lastKnown()+1)
+		saved.Ref.Repo = read.Repo.Name
+		if saved.Forgotten = w.Forgotten(read.Repo, read.Pull.Number); saved.Forgotten {
+			return queue.Remove(c, saved.Ref)
+		}
+		stored, err := rows.Load(c, read.Repo, read.Pull.Number)
+		if err != nil {
+			return err
+		}
+		// A live read is newer than all that is stored, even if GitHub's clock has not moved on.
+		if saved.New = stored.Record == nil; read.Live && !saved.New {
+			read.ReadAt = max(read.ReadAt, lastNews(stored.Record)+1)
 		}
 		if progress != nil {
-			h.note(&read, progress)
-			if err := dequeue(s, saved.Ref); err != nil {
+			stored.Sync = progress.nextState(stored, &read)
+			if err := queue.Remove(c, saved.Ref); err != nil {
 				return err
 			}
 		}
-		return w.absorb(s, &h, read.RecordIn(w.items[:]), read.Live && read.Alone)
+		return w.mergeAndWrite(c, stored, read.Record(), read.Live && read.Alone)
 	})
-	if err == nil {
-		err = w.saved()
-	}
-	return saved, err
-}
-
-// locate finds or adds the repository, and loads what is held of the pull request.
-func (w *Writer) locate(s *session, seen model.Repo, number int, at model.Instant, live bool, saved *Saved) (model.Repo, held, error) {
-	saved.Ref = model.Ref{Repo: seen.Name, Number: number}
-	if saved.Forgotten = w.Forgotten(seen, 0); saved.Forgotten {
-		return seen, held{}, nil
-	}
-	repo, err := w.resolveRepo(s, seen, at, live)
 	if err != nil {
-		return repo, held{}, err
+		return saved, err
 	}
-	saved.Ref.Repo = repo.Name
-	if saved.Forgotten = w.Forgotten(repo, number); saved.Forgotten {
-		return repo, held{}, dequeue(s, saved.Ref)
-	}
-	h, err := load(s, repo, number)
-	saved.New = h.record == nil
-	return repo, h, err
+	return saved, w.countSave(ctx)
 }
 
-// absorb merges and stores a record, and queues the reads that the merge calls for.
-// If final, the record is the best read that there can be, and a doubt is not worth another.
-func (w *Writer) absorb(s *session, h *held, incoming *model.Record, final bool) error {
-	merged := merge.Records(h.record, incoming)
+// mergeAndWrite merges a record into what is stored, derives, and writes. It then queues the reads that the merge
+// calls for. Final means that the record is the best read there can be, so a doubt is not worth another one.
+func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.Record, final bool) error {
+	merged := merge.Records(stored.Record, incoming)
 	merge.Forget(merged.Record, w.tombstones)
-	h.mark.atOdds = atOdds(merged.Record)
-	if err := h.put(s, merged.Record); err != nil {
+	stored.Sync.Mismatches = len(derive.Mismatches(merged.Record, nil))
+	if err := stored.Write(c, merged.Record, derive.From(merged.Record)); err != nil {
 		return err
 	}
-	if merged.Doubted && !final {
-		if err := enqueue(s, merged.Repo.Name, model.Want{Entry: model.Entry{Number: merged.Pull.Number}, Cause: model.CauseDoubt, Alone: true}); err != nil {
+	for _, account := range merged.Changed {
+		if err := queue.AddAccount(c, account); err != nil {
 			return err
 		}
 	}
-	for _, account := range merged.Changed {
-		if err := enqueueAccount(s, account); err != nil {
-			return err
-		}
+	if merged.Doubted && !final {
+		return queue.AddAlone(c, merged.Ref())
 	}
 	return nil
 }
 
-func (h *held) lastKnown() model.Instant {
-	return max(h.record.LastRead(^model.Source(0)), h.record.Pull.GoneAt)
+// lastNews gives the last time that anything was learnt about a pull request.
+func lastNews(r *model.Record) model.Instant { return max(r.LastRead(r.Sources()), r.Pull.GoneAt) }
+
+func (p *Progress) nextState(stored rows.Stored, read *model.Snapshot) rows.SyncState {
+	state := stored.Sync
+	if read.Source.Rank() < model.APIRank {
+		return state
+	}
+	state.Fingerprint, state.Watch = cmp.Or(p.Want.Fingerprint, state.Fingerprint), cmp.Or(p.Watch, state.Watch)
+	switch {
+	case stored.Record == nil || stored.Record.Pull.UpdatedAt != read.Pull.UpdatedAt:
+		state.Rechecks = p.Rechecks
+	case p.Want.Cause != model.CauseDoubt:
+		state.Rechecks = max(0, state.Rechecks-1)
+	}
+	if p.Hot {
+		state.Rechecks = max(state.Rechecks, 1)
+	}
+	return state
 }
 
-func (h *held) note(read *model.Snapshot, progress *Progress) {
-	m := &h.mark
-	if read.Source.Rank() < model.APIRank {
-		return
-	}
-	m.fingerprint, m.watch = cmp.Or(progress.Want.Fingerprint, m.fingerprint), cmp.Or(progress.Watch, m.watch)
+// indexEvery is how many pull requests are added to the search index together. It is small enough for a quick interrupt.
+const indexEvery = 512
+
+// countSave updates the indexes now and then during a long run.
+func (w *Writer) countSave(ctx context.Context) error {
+	w.saves++
 	switch {
-	case h.record == nil || h.record.Pull.UpdatedAt != read.Pull.UpdatedAt:
-		m.rechecks = progress.Rechecks
-	case progress.Want.Cause != model.CauseDoubt:
-		m.rechecks = max(0, m.rechecks-1)
+	case w.saves%indexEvery != 0:
+		return nil
+	// Finding reverts takes a pass over all pull requests, so it is done only when their number has doubled.
+	case w.saves >= 4*indexEvery && bits.OnesCount(uint(w.saves)) == 1:
+		return w.updateIndexes()
 	}
-	if progress.Hot {
-		m.rechecks = max(m.rechecks, 1)
-	}
+	return w.write(context.WithoutCancel(ctx), index.AddNewTexts)
 }
 
 // SaveMissing records that GitHub does not have a pull request. All its rows stay.
-// Only an answer to a request for that pull request alone is believed.
+// The answer is only believed if the pull request was asked for alone. Otherwise it is queued to be asked for so.
 func (w *Writer) SaveMissing(ctx context.Context, repo model.Repo, number int, at model.Instant, alone bool) error {
-	return w.write(ctx, func(s *session) error {
-		h, err := load(s, repo, number)
+	ref := model.Ref{Repo: repo.Name, Number: number}
+	return w.write(ctx, func(c *db.Conn) error {
+		stored, err := rows.Load(c, repo, number)
 		switch {
 		case err != nil:
 			return err
-		case h.record != nil && !alone:
-			return enqueue(s, repo.Name, model.Want{Entry: model.Entry{Number: number}, Cause: model.CauseDoubt, Alone: true})
-		case h.record != nil && h.record.Pull.GoneAt == 0:
-			gone := *h.record
-			gone.Pull.GoneAt, h.mark = max(at, h.lastKnown()+1), mark{}
-			if err := h.put(s, &gone); err != nil {
+		case stored.Record != nil && !alone:
+			return queue.AddAlone(c, ref)
+		case stored.Record != nil && stored.Record.Pull.GoneAt == 0:
+			gone := *stored.Record
+			gone.Pull.GoneAt, stored.Sync = max(at, lastNews(&gone)+1), rows.SyncState{Mismatches: stored.Sync.Mismatches}
+			if err := stored.Write(c, &gone, derive.From(&gone)); err != nil {
 				return err
 			}
 		}
-		return dequeue(s, model.Ref{Repo: repo.Name, Number: number})
+		return queue.Remove(c, ref)
 	})
 }

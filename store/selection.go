@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/repos"
+	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -20,85 +22,73 @@ type Selection struct {
 }
 
 // resolve gives the repositories that are selected whole, and the single pull requests, under their current names.
-func (sel Selection) resolve(s *session) (repos []string, pulls []model.Ref, err error) {
+func (sel Selection) resolve(c *db.Conn) (whole []string, pulls []model.Ref, err error) {
 	for _, owner := range sel.Owners {
-		owned, err := all(s, `SELECT repo FROM _repos WHERE substr(repo, 1, length(?1)) = ?1 COLLATE NOCASE`, args{owner + "/"}, single[string])
-		if err == nil && len(owned) == 0 {
-			err = fmt.Errorf("%s's repositories are %w. `prarchive status` lists what is", owner, ErrNotFound)
-		}
+		owned, err := db.All(c, `SELECT repo FROM _repos WHERE substr(repo, 1, length(?1)) = ?1 COLLATE NOCASE`, db.Args{owner + "/"}, db.One[string])
 		if err != nil {
 			return nil, nil, err
 		}
-		repos = append(repos, owned...)
+		if len(owned) == 0 {
+			return nil, nil, fmt.Errorf("%s's repositories are %w. `prarchive status` lists what is", owner, ErrNotFound)
+		}
+		whole = append(whole, owned...)
 	}
 	for _, name := range sel.Repos {
-		repo, err := requireRepo(s, name)
+		repo, err := repos.Require(c, name)
 		if err != nil {
 			return nil, nil, err
 		}
-		repos = append(repos, repo.Name)
+		whole = append(whole, repo.Name)
 	}
 	for _, ref := range sel.Pulls {
-		h, err := loadNamed(s, ref)
+		stored, err := rows.Require(c, ref)
 		if err != nil {
 			return nil, nil, err
 		}
-		pulls = append(pulls, h.record.Ref())
+		pulls = append(pulls, stored.Record.Ref())
 	}
-	return repos, pulls, nil
+	return whole, pulls, nil
 }
 
 func (sel Selection) named() bool { return len(sel.Owners)+len(sel.Repos)+len(sel.Pulls) > 0 }
 
 // refs lists the selected pull requests in order.
-func (sel Selection) refs(s *session) ([]model.Ref, error) {
-	repos, pulls, err := sel.resolve(s)
+func (sel Selection) refs(c *db.Conn) ([]model.Ref, error) {
+	whole, pulls, err := sel.resolve(c)
 	if err != nil {
 		return nil, err
 	}
-	return sel.among(s, repos, pulls)
+	return sel.among(c, whole, pulls)
 }
 
-// among is refs, given what resolve gave.
-func (sel Selection) among(s *session, repos []string, pulls []model.Ref) ([]model.Ref, error) {
-	query := `SELECT repo, number FROM _pulls ORDER BY repo, number`
-	var params args
-	if sel.Since != "" || sel.Until != "" {
-		query, params = `
-			SELECT repo, number FROM _pulls
-			WHERE (?1 = '' OR coalesce(closed_at, ?1) >= ?1) AND (?2 = '' OR coalesce(created_at, ?2) <= ?2)
-			ORDER BY repo, number`, args{sel.Since, sel.Until}
-	}
-	if len(repos) == 0 && len(pulls) > 0 && params == nil {
-		slices.SortFunc(pulls, func(a, b model.Ref) int { return cmp.Or(cmp.Compare(a.Repo, b.Repo), a.Number-b.Number) })
-		return slices.Compact(pulls), nil
-	}
-	refs, err := all(s, query, params, func(r *model.Ref) args { return args{&r.Repo, &r.Number} })
+// among lists the selected pull requests in order, given the result of resolve.
+func (sel Selection) among(c *db.Conn, whole []string, pulls []model.Ref) ([]model.Ref, error) {
+	refs, err := db.All(c, `
+		SELECT repo, number FROM _pulls
+		WHERE (?1 = '' OR coalesce(closed_at, ?1) >= ?1) AND (?2 = '' OR coalesce(created_at, ?2) <= ?2)
+		ORDER BY repo, number`, db.Args{sel.Since, sel.Until}, func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
 	return slices.DeleteFunc(refs, func(r model.Ref) bool {
-		return sel.named() && !slices.Contains(repos, r.Repo) && !slices.Contains(pulls, r)
+		return sel.named() && !slices.Contains(whole, r.Repo) && !slices.Contains(pulls, r)
 	}), err
 }
 
-// eachHeld loads the selected pull requests, one at a time. Progress may be nil.
-func eachHeld(ctx context.Context, s *session, sel Selection, progress func(done, total int), visit func(held) error) error {
-	refs, err := sel.refs(s)
-	var repo model.Repo
-	for i := 0; i < len(refs) && err == nil; i++ {
-		if !strings.EqualFold(repo.Name, refs[i].Repo) {
-			if repo, err = requireRepo(s, refs[i].Repo); err != nil {
-				return err
-			}
+// eachStored loads the selected pull requests, one at a time. Progress may be nil.
+func eachStored(ctx context.Context, c *db.Conn, sel Selection, progress func(done, total int), visit func(rows.Stored) error) error {
+	refs, err := sel.refs(c)
+	if err != nil {
+		return err
+	}
+	for i, ref := range refs {
+		stored, err := rows.Require(c, ref)
+		if err != nil {
+			return err
 		}
-		var h held
-		if h, err = load(s, repo, refs[i].Number); err == nil {
-			err = visit(h)
+		if err := cmp.Or(visit(stored), context.Cause(ctx)); err != nil {
+			return err
 		}
-		if err == nil {
-			err = context.Cause(ctx)
-		}
-		if progress != nil && err == nil {
+		if progress != nil {
 			progress(i+1, len(refs))
 		}
 	}
-	return err
+	return nil
 }

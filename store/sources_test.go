@@ -49,11 +49,11 @@ func TestCapturesBuildOneHistoryInAnyOrder(t *testing.T) {
 	}
 }
 
-func absorb(t *testing.T, into string, others ...string) string {
+func mergeArchives(t *testing.T, into string, others ...string) string {
 	t.Helper()
 	storetest.Write(t, into, func(w *store.Writer) error {
 		for _, other := range others {
-			storetest.Must(t, w.Absorb(t.Context(), other, func(store.Saved, int, int) {}))
+			storetest.Must(t, w.MergeArchive(t.Context(), other, func(store.Saved, int, int) {}))
 		}
 		return nil
 	})
@@ -70,7 +70,7 @@ func TestArchivesMergeInAnyOrderWithTheirHistoryAndTheirRemovals(t *testing.T) {
 	})
 	want := archiveOf(t, append(reads, other.Delete("secret").Snapshot())...)
 	for _, order := range permutations(parts) {
-		storetest.Same(t, want, absorb(t, t.TempDir()+"/all.db", append(order, order[0])...), orderless...)
+		storetest.Same(t, want, mergeArchives(t, t.TempDir()+"/all.db", append(order, order[0])...), orderless...)
 	}
 }
 

@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -36,54 +38,54 @@ const statusRuns = 5
 
 // Status reads the archive's status.
 func (a *Archive) Status(ctx context.Context) (Status, error) {
-	return read(ctx, a, func(s *session) (status Status, err error) {
-		if status.Host, err = s.setting("host"); err != nil {
+	return read(ctx, a, func(c *db.Conn) (status Status, err error) {
+		if status.Host, err = repos.Host(c); err != nil {
 			return status, err
 		}
-		if status.Targets, err = targets(s); err != nil {
+		if status.Targets, err = targets(c); err != nil {
 			return status, err
 		}
-		if status.Gaps, err = gapGroups(s); err != nil {
+		if status.Gaps, err = gapGroups(c); err != nil {
 			return status, err
 		}
-		if status.Repos, err = repoStatuses(s, status.Gaps); err != nil {
+		if status.Repos, err = repoStatuses(c, status.Gaps); err != nil {
 			return status, err
 		}
-		status.Runs, err = lastRuns(s)
+		status.Runs, err = lastRuns(c)
 		return status, err
 	})
 }
 
-func gapGroups(s *session) ([]GapGroup, error) {
-	return all(s, `
+func gapGroups(c *db.Conn) ([]GapGroup, error) {
+	return db.All(c, `
 		SELECT repo, reason, count(*), min(coalesce('#' || number || ': ', '') || detail)
 		FROM gaps GROUP BY repo, reason ORDER BY repo, reason`, nil,
-		func(g *GapGroup) args { return args{&g.Repo, &g.Reason, &g.Count, &g.Example} })
+		func(g *GapGroup) db.Args { return db.Args{&g.Repo, &g.Reason, &g.Count, &g.Example} })
 }
 
-func repoStatuses(s *session, gaps []GapGroup) ([]RepoStatus, error) {
-	repos, err := all(s, `
+func repoStatuses(c *db.Conn, gaps []GapGroup) ([]RepoStatus, error) {
+	statuses, err := db.All(c, `
 		SELECT repo, coalesce(synced_at, ''),
 		       (SELECT count(*) FROM _pulls WHERE repo = r.repo),
 		       (SELECT count(*) FROM _pulls WHERE repo = r.repo AND state = 'open' AND gone_ms IS NULL)
 		FROM _repos AS r ORDER BY repo`, nil,
-		func(r *RepoStatus) args { return args{&r.Repo, &r.SyncedAt, &r.Pulls, &r.Open} })
+		func(r *RepoStatus) db.Args { return db.Args{&r.Repo, &r.SyncedAt, &r.Pulls, &r.Open} })
 	counts := map[string]int{}
 	for _, group := range gaps {
 		counts[group.Repo] += group.Count
 	}
-	for i := range repos {
-		repos[i].Gaps = counts[repos[i].Repo]
+	for i := range statuses {
+		statuses[i].Gaps = counts[statuses[i].Repo]
 	}
-	return repos, err
+	return statuses, err
 }
 
-func lastRuns(s *session) ([]Run, error) {
-	return all(s, `
+func lastRuns(c *db.Conn) ([]Run, error) {
+	return db.All(c, `
 		SELECT id, command, version, coalesce(via, ''), coalesce(targets, ''), started_at, coalesce(finished_at, ''),
 		       outcome, pulls, requests, units, coalesce(error, '')
-		FROM _runs ORDER BY id DESC LIMIT ?`, args{statusRuns}, func(r *Run) args {
-		return args{&r.ID, &r.Command, &r.Version, &r.Via, &r.Targets, &r.StartedAt, &r.FinishedAt, &r.Outcome, &r.Pulls, &r.Requests, &r.Units, &r.Error}
+		FROM _runs ORDER BY id DESC LIMIT ?`, db.Args{statusRuns}, func(r *Run) db.Args {
+		return db.Args{&r.ID, &r.Command, &r.Version, &r.Via, &r.Targets, &r.StartedAt, &r.FinishedAt, &r.Outcome, &r.Pulls, &r.Requests, &r.Units, &r.Error}
 	})
 }
 

@@ -126,7 +126,7 @@ func TestHunksThatStartAlikeComeBackWhole(t *testing.T) {
 
 func TestAnyNumberOfItemsComesBackInOrder(t *testing.T) {
 	var snapshots []*model.Snapshot
-	const longest = 50 // past three of the largest inserts
+	const longest = 50
 	for number := 1; number <= longest; number++ {
 		pull := open(number, "Title")
 		for i := range number {
@@ -144,7 +144,7 @@ func TestAValueOfAnotherTypeIsNamed(t *testing.T) {
 	archive := storetest.Open(t, path)
 	defer archive.Close()
 	_, err := archive.Story(t.Context(), model.Ref{Repo: snapshot.Repo.Name, Number: 1}, "")
-	if err == nil || !strings.Contains(err.Error(), "_items.github_id of "+snapshot.Repo.Name+"#1 cannot be read") {
+	if err == nil || !strings.Contains(err.Error(), snapshot.Repo.Name+"#1 in _items cannot be read") || !strings.Contains(err.Error(), "github_id") {
 		t.Errorf("got %v", err)
 	}
 }

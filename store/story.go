@@ -3,28 +3,32 @@ package store
 import (
 	"context"
 
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/index"
+	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 )
 
-// Story tells one pull request, as it stood at a moment, or now if that is "". A former name finds its repository too.
+// Story gives one pull request as it stood at a moment, or as it stands if at is "". A former name of the repository
+// works too.
 func (a *Archive) Story(ctx context.Context, ref model.Ref, at model.Time) (*story.Story, error) {
-	return read(ctx, a, func(s *session) (*story.Story, error) {
-		h, err := loadNamed(s, ref)
+	return read(ctx, a, func(c *db.Conn) (*story.Story, error) {
+		stored, err := rows.Require(c, ref)
 		if err != nil {
 			return nil, err
 		}
-		return tell(s, h.record, at)
+		return storyOf(c, stored.Record, at)
 	})
 }
 
-func tell(s *session, r *model.Record, at model.Time) (*story.Story, error) {
-	chain, err := revertChain(s, r.Ref())
+func storyOf(c *db.Conn, r *model.Record, at model.Time) (*story.Story, error) {
+	chain, err := index.RevertChain(c, r.Ref())
 	if err != nil {
 		return nil, err
 	}
-	due, err := all(s, `SELECT iif(failure IS NULL, 'unread', 'failed'), coalesce(failure, 'waiting to be read: ' || cause) FROM _due WHERE repo = ? AND number = ?`,
-		args{r.Repo.Name, r.Pull.Number}, func(g *model.Gap) args { return args{&g.Reason, &g.Detail} })
+	due, err := db.All(c, `SELECT iif(failure IS NULL, 'unread', 'failed'), coalesce(failure, 'waiting to be read: ' || cause) FROM _due WHERE repo = ? AND number = ?`,
+		db.Args{r.Repo.Name, r.Pull.Number}, func(g *model.Gap) db.Args { return db.Args{&g.Reason, &g.Detail} })
 	if err != nil {
 		return nil, err
 	}

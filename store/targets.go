@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -10,7 +11,7 @@ import (
 type Target struct {
 	Name string `json:"target"` // owner, owner/repo or owner/repo#N
 	TargetOptions
-	SyncedAt model.Time `json:"synced_at"` // of its stalest repository
+	SyncedAt model.Time `json:"synced_at"` // when the stalest of its repositories was synced
 }
 
 // TargetOptions narrow a target.
@@ -24,31 +25,27 @@ type TargetOptions struct {
 }
 
 // Targets lists the remembered targets.
-func (w *Writer) Targets() ([]Target, error) { return targets(w.session) }
+func (w *Writer) Targets() ([]Target, error) { return targets(w.conn) }
 
-func targets(s *session) ([]Target, error) {
-	return all(s, `SELECT target, options, coalesce(synced_at, '') FROM _targets ORDER BY target`, nil,
-		func(t *Target) args { return args{&t.Name, fromJSON(&t.TargetOptions), &t.SyncedAt} })
+func targets(c *db.Conn) ([]Target, error) {
+	return db.All(c, `SELECT target, options, coalesce(synced_at, '') FROM _targets ORDER BY target`, nil,
+		func(t *Target) db.Args { return db.Args{&t.Name, db.JSON(&t.TargetOptions), &t.SyncedAt} })
 }
 
 // Remember adds a target, or replaces its options.
 func (w *Writer) Remember(ctx context.Context, t Target) error {
-	return w.write(ctx, func(s *session) error {
-		return s.exec(`
-			INSERT INTO _targets VALUES (?, ?, nullif(?, ''))
-			ON CONFLICT DO UPDATE SET target = excluded.target, options = excluded.options, synced_at = coalesce(excluded.synced_at, synced_at)`,
-			t.Name, encodeJSON(&t.TargetOptions), t.SyncedAt)
-	})
+	return w.exec(ctx, `
+		INSERT INTO _targets VALUES (?, ?, nullif(?, ''))
+		ON CONFLICT DO UPDATE SET target = excluded.target, options = excluded.options, synced_at = coalesce(excluded.synced_at, synced_at)`,
+		t.Name, db.JSONText(&t.TargetOptions), t.SyncedAt)
 }
 
 // Drop stops remembering a target. What was archived stays.
 func (w *Writer) Drop(ctx context.Context, name string) error {
-	return w.write(ctx, func(s *session) error { return s.exec(`DELETE FROM _targets WHERE target = ?`, name) })
+	return w.exec(ctx, `DELETE FROM _targets WHERE target = ?`, name)
 }
 
 // SetSynced records how fresh a remembered target is.
 func (w *Writer) SetSynced(ctx context.Context, name string, at model.Time) error {
-	return w.write(ctx, func(s *session) error {
-		return s.exec(`UPDATE _targets SET synced_at = nullif(?, '') WHERE target = ?`, at, name)
-	})
+	return w.exec(ctx, `UPDATE _targets SET synced_at = nullif(?, '') WHERE target = ?`, at, name)
 }

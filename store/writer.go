@@ -7,101 +7,150 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/derive"
+	"github.com/prarchive/prarchive/store/internal/index"
+	"github.com/prarchive/prarchive/store/internal/removal"
+	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/internal/schema"
 	"github.com/prarchive/prarchive/store/model"
 )
 
 // Writer is an archive opened for writing. There is one at a time, for use by one goroutine.
 type Writer struct {
 	path       string
-	lock       lock
-	db         *sql.DB
-	session    *session
-	created    bool
-	saves      int // since it was opened
+	lock       db.Lock
+	pool       *sql.DB
+	conn       *db.Conn
+	created    bool // the file did not exist before
+	upgrade    *Upgrade
+	saves      int // how many pull requests this Writer has saved
 	tombstones []model.Tombstone
-	items      [256]model.Item // room for those of a usual pull request, while it is saved
 }
 
-// OpenWriter opens an archive for writing, creating or migrating it as needed.
+// OpenWriter opens an archive for writing. It creates the file if there is none, and upgrades one of an earlier format.
 func OpenWriter(ctx context.Context, path string) (*Writer, error) {
 	info, err := os.Stat(path)
 	if err == nil && info.IsDir() {
 		return nil, isFolder(path)
 	}
 	w := &Writer{path: path, created: errors.Is(err, fs.ErrNotExist)}
-	if w.lock, err = acquire(path); err != nil {
+	if w.lock, err = db.TakeLock(path); err != nil {
 		return nil, err
 	}
-	if w.db, err = connect(path, "_pragma=synchronous(NORMAL)"); err != nil {
-		return nil, errors.Join(err, w.lock.release())
+	if w.pool, err = db.Open(path, db.ReadWrite); err != nil {
+		return nil, errors.Join(err, w.lock.Release())
 	}
 	if err := w.start(ctx); err != nil {
-		return nil, errors.Join(explain(path, err), w.release(w.created))
+		return nil, errors.Join(db.Explain(path, err), w.release(w.created))
 	}
 	return w, nil
 }
 
-func (w *Writer) start(ctx context.Context) error {
-	version, err := formatVersion(ctx, w.db, w.path)
+func (w *Writer) start(ctx context.Context) (err error) {
+	if w.conn, err = db.Connect(ctx, w.pool); err != nil {
+		return err
+	}
+	version, err := schema.Version(w.conn, w.path)
 	if err != nil {
 		return err
 	}
-	if w.session, err = newSession(ctx, w.db); err != nil {
+	// A new file gets its tables before WAL mode starts, so that the file alone is always an archive.
+	if version == 0 {
+		if _, err := w.upgradeFrom(ctx, 0); err != nil {
+			return err
+		}
+		version = schema.Current()
+	}
+	// An old file is upgraded in WAL mode. If that is killed, the file is unchanged and readers can still open it.
+	if err := w.conn.Script(`PRAGMA journal_mode = WAL`); err != nil {
 		return err
 	}
-	// The schema goes in before WAL mode starts, so that the main file alone is always an archive.
-	if err := w.write(ctx, func(s *session) error { return migrate(s, version) }); err != nil {
+	if err := w.bringUpToDate(ctx, version); err != nil {
+		w.leaveWAL()
 		return err
 	}
-	if err := w.session.direct.EnterWAL(); err != nil {
-		return err
-	}
-	if w.tombstones, err = loadTombstones(w.session); err != nil {
-		return err
-	}
-	return w.rederive(ctx)
+	w.tombstones, err = removal.Tombstones(w.conn)
+	return err
 }
+
+func (w *Writer) bringUpToDate(ctx context.Context, version int) error {
+	outdated, err := schema.Outdated(w.conn, version)
+	if err != nil {
+		return err
+	}
+	if outdated {
+		if w.upgrade, err = w.upgradeFrom(ctx, version); err != nil {
+			return err
+		}
+	}
+	if derived, err := schema.Derived(w.conn); err != nil || derived {
+		return err
+	}
+	// Each pull request has a transaction of its own, and the mark comes last, so an interrupted run starts over.
+	err = eachStored(ctx, w.conn, Selection{}, nil, func(stored rows.Stored) error {
+		return w.write(ctx, func(c *db.Conn) error {
+			return stored.WriteDerived(c, stored.Record.Ref(), derive.From(stored.Record))
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return w.write(ctx, schema.MarkDerived)
+}
+
+func (w *Writer) upgradeFrom(ctx context.Context, version int) (*Upgrade, error) {
+	done := &Upgrade{From: version}
+	return done, w.write(ctx, func(c *db.Conn) (err error) {
+		done.Renamed, err = schema.Upgrade(ctx, c, version)
+		return err
+	})
+}
+
+// Upgraded says how OpenWriter upgraded the file. It gives nil if the file was new or up to date.
+func (w *Writer) Upgraded() *Upgrade { return w.upgrade }
 
 // Close leaves the archive as one plain file, which opens in a read-only folder too.
 // If this Writer created the file and its run failed with nothing archived, the file is removed.
 func (w *Writer) Close() error {
 	var used bool
-	err := errors.Join(w.settle(true),
-		w.session.get(`SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)
+	err := errors.Join(w.updateIndexes(), w.conn.Get(`
+		SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)
 			OR EXISTS (SELECT 1 FROM _runs WHERE outcome IN ('done', 'unfinished'))`, nil, &used))
-	// With a reader attached this fails. The file then stays in WAL mode, whole, until the next run.
-	_ = w.session.script(`PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(PASSIVE); PRAGMA journal_mode = DELETE`)
-	return errors.Join(explain(w.path, err), w.release(w.created && err == nil && !used))
+	w.leaveWAL()
+	return errors.Join(db.Explain(w.path, err), w.release(w.created && err == nil && !used))
+}
+
+// leaveWAL fails while a reader is attached. The file then stays in WAL mode until the next run.
+func (w *Writer) leaveWAL() {
+	_ = w.conn.Script(`PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(PASSIVE); PRAGMA journal_mode = DELETE`)
 }
 
 func (w *Writer) release(remove bool) error {
 	var errs []error
-	if w.session != nil {
-		errs = append(errs, w.session.close())
+	if w.conn != nil {
+		errs = append(errs, w.conn.Close())
 	}
-	errs = append(errs, w.db.Close())
+	errs = append(errs, w.pool.Close())
 	if remove {
-		_ = os.Remove(w.path) // it may never have come to exist
+		_ = os.Remove(w.path) // The file may never have come to exist.
 	}
-	return errors.Join(append(errs, w.lock.release())...)
+	return errors.Join(append(errs, w.lock.Release())...)
 }
 
 // write runs one transaction. Once begun it is not interrupted: each is short, and what was read is worth keeping.
-func (w *Writer) write(ctx context.Context, work func(*session) error) error {
-	if err := context.Cause(ctx); err != nil {
+func (w *Writer) write(ctx context.Context, work func(*db.Conn) error) error {
+	return db.Explain(w.path, w.conn.Write(ctx, work))
+}
+
+// exec runs one statement as a transaction.
+func (w *Writer) exec(ctx context.Context, query string, params ...any) error {
+	return w.write(ctx, func(c *db.Conn) error { return c.Exec(query, params...) })
+}
+
+func (w *Writer) updateIndexes() error {
+	if outdated, err := index.Outdated(w.conn); err != nil || !outdated {
 		return err
 	}
-	s := w.session
-	err := s.exec("BEGIN IMMEDIATE")
-	if err == nil {
-		err = work(s)
-	}
-	if err == nil {
-		err = s.direct.Commit()
-	}
-	if err != nil {
-		s.unsettled = false
-		_ = s.exec("ROLLBACK") // after some faults SQLite has already rolled back
-	}
-	return explain(w.path, err)
+	return w.write(context.Background(), index.Update)
 }

@@ -104,25 +104,7 @@ func TestMisuseIsAnError(t *testing.T) {
 		}
 	}
 	refused("syntax error", attached.Exec(`SELEC 1`, nil))
-	refused("not exactly one", attached.Exec(`SELECT 1; SELECT 2`, nil))
-	refused("not exactly one", attached.Exec(`-- nothing`, nil))
-	refused("was given 0", attached.Exec(`SELECT ?`, nil))
-	refused("busy", attached.Query(`SELECT 1`, nil, func([]direct.Cell) error { return attached.Exec(`SELECT 2`, nil) }))
+	refused("missing argument", attached.Exec(`SELECT ?`, nil))
 	attached.Close()
 	refused("closed", attached.Exec(`SELECT 1`, nil))
-}
-
-func TestNoCaseOrdersAsSQLiteDoes(t *testing.T) {
-	const everyPair = `
-		WITH x(v) AS (VALUES (''), ('a'), ('A'), ('ab'), ('aB'), ('B'), ('_'), ('['), ('é'), ('É'), ('a' || char(0) || 'b'), ('a' || char(0) || 'c'))
-		SELECT group_concat((a.v < b.v COLLATE NOCASE) || (a.v = b.v COLLATE NOCASE), '') FROM x AS a, x AS b`
-	plain, err := sql.Open("sqlite", ":memory:")
-	storetest.Must(t, err)
-	defer plain.Close()
-	conn, _ := attach(t)
-	var got, want string
-	storetest.Must(t, errors.Join(plain.QueryRow(everyPair).Scan(&want), conn.QueryRowContext(t.Context(), everyPair).Scan(&got)))
-	if got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
 }

@@ -2,14 +2,10 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/story"
@@ -36,7 +32,7 @@ type Job struct {
 	Dir       string
 	Views     []string // all of them if empty
 	Partition bool     // one Hive-style folder for each repository
-	Raw       bool     // no guard against formulas in CSV
+	Raw       bool     // turns off the guard against spreadsheet formulas in CSV
 	// Progress counts pull requests, averaged over the views. It may be nil.
 	Progress func(task string, done, total int)
 }
@@ -54,7 +50,7 @@ func (j Job) Run(ctx context.Context, archive *store.Archive) (manifest *Manifes
 		if manifest, err = e.manifest(); err != nil {
 			return err
 		}
-		if err := e.writeAll(ctx); err != nil {
+		if err := e.writeAll(); err != nil {
 			return err
 		}
 		return e.folder.finish(manifest)
@@ -68,53 +64,23 @@ type exporter struct {
 	folder  *folder
 }
 
-func (e *exporter) writeAll(ctx context.Context) error {
+func (e *exporter) writeAll() error {
 	if e.Format == Markdown {
 		return e.extract.Stories(func(done, total int) { e.Progress("markdown", done, total) }, func(s *story.Story) error {
 			return e.folder.write(File{Path: fmt.Sprintf("%s/%d.md", s.Repo, s.Number)}, func(to io.Writer) (int, error) {
-				return len(s.Timeline), writeMarkdown(to, s)
+				return len(s.Timeline), pullTemplate.Execute(to, s)
 			})
 		})
 	}
-	views := slices.Compact(slices.Sorted(slices.Values(e.Views)))
-	// The largest go first, so that the lanes end at about the same time.
-	slices.SortStableFunc(views, func(a, b string) int { return weight(b) - weight(a) })
-	queue := make(chan string, len(views))
+	views, done := slices.Compact(slices.Sorted(slices.Values(e.Views))), 0
 	for _, view := range views {
-		queue <- view
-	}
-	close(queue)
-	group, ctx := errgroup.WithContext(ctx)
-	progress := e.counter(views)
-	for _, lane := range e.extract.Lanes(ctx) {
-		group.Go(func() error {
-			for view := range queue {
-				if err := e.writeView(lane, view, func(pulls int) { progress(view, pulls) }); err != nil {
-					return err
-				}
-			}
-			return nil
+		err := e.writeView(view, func(pulls int) {
+			done += pulls
+			e.Progress(string(e.Format), done/len(views), e.extract.Pulls)
 		})
+		if err != nil {
+			return err
+		}
 	}
-	return group.Wait()
-}
-
-// weights is roughly how much longer these views take than the others.
-var weights = map[string]int{"timeline": 30, "review_comments": 20, "reactions": 5, "commits": 4, "prs": 3, "reviews": 3}
-
-func weight(view string) int { return cmp.Or(weights[view], 1) }
-
-// counter adds up the progress of all lanes.
-func (e *exporter) counter(views []string) func(view string, pulls int) {
-	var lock sync.Mutex
-	done, whole := 0, 0
-	for _, view := range views {
-		whole += weight(view)
-	}
-	return func(view string, pulls int) {
-		lock.Lock()
-		defer lock.Unlock()
-		done += pulls * weight(view)
-		e.Progress(string(e.Format), done/whole, e.extract.Pulls)
-	}
+	return nil
 }

@@ -11,26 +11,23 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// folder writes files so that none is ever seen half done. Several can be written at once.
+// folder writes files so that none is ever seen half done.
 type folder struct {
 	dir     string
 	earlier Manifest
 
-	lock    sync.Mutex
-	files   []File
-	changed bool
+	files []File
 }
 
 func newFolder(dir string) *folder {
 	f := &folder{dir: dir}
 	if text, err := os.ReadFile(filepath.Join(dir, ManifestName)); err == nil {
-		_ = json.Unmarshal(text, &f.earlier) // only to tell what is left over
+		_ = json.Unmarshal(text, &f.earlier) // It only serves to count leftovers, so a broken one does no harm.
 	}
 	return f
 }
@@ -40,28 +37,29 @@ func (f *folder) write(file File, fill func(io.Writer) (rows int, err error)) er
 	if !filepath.IsLocal(filepath.FromSlash(file.Path)) {
 		return fmt.Errorf("%q cannot be a file's name", file.Path)
 	}
-	// With its dot, Spark and the shell's * pass over it.
-	partial := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".partial")
-	err := os.MkdirAll(filepath.Dir(target), 0o777)
-	if err == nil {
-		defer os.Remove(partial)
-		err = fillFile(partial, &file, fill)
-	}
-	f.lock.Lock()
-	defer f.lock.Unlock()
-	// From the first change on, the earlier manifest would be untrue.
-	if err == nil && !f.changed {
-		f.changed = true
-		_ = os.Remove(filepath.Join(f.dir, ManifestName))
-	}
-	if err == nil {
-		err = os.Rename(partial, target)
-	}
+	err := f.replace(target, &file, fill)
 	if fault, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot write %s: %w. Check --out, its permissions and the free space", target, fault.Err)
 	}
 	f.files = append(f.files, file)
 	return err
+}
+
+func (f *folder) replace(target string, file *File, fill func(io.Writer) (int, error)) error {
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return err
+	}
+	// The name starts with a dot, so that Spark and the shell's * pass over it.
+	partial := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".partial")
+	defer os.Remove(partial)
+	if err := fillFile(partial, file, fill); err != nil {
+		return err
+	}
+	// From the first change on, the earlier manifest would be untrue.
+	if len(f.files) == 0 {
+		_ = os.Remove(filepath.Join(f.dir, ManifestName))
+	}
+	return os.Rename(partial, target)
 }
 
 func fillFile(path string, file *File, fill func(io.Writer) (int, error)) error {

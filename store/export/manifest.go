@@ -2,8 +2,8 @@ package export
 
 import (
 	"github.com/prarchive/prarchive/store"
-	"github.com/prarchive/prarchive/store/direct"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/tabular"
 )
 
 // ManifestName is the manifest's file.
@@ -30,7 +30,7 @@ type Manifest struct {
 type File struct {
 	Path   string `json:"path"`
 	View   string `json:"view,omitzero"`
-	Rows   int    `json:"rows"` // of a Markdown file, its timeline entries
+	Rows   int    `json:"rows"` // for a Markdown file, the number of timeline entries
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
 }
@@ -56,13 +56,13 @@ func (e *exporter) manifest() (*Manifest, error) {
 	}
 	for _, repo := range x.Repos {
 		places := map[[2]string]int{}
-		err := x.Rows(gaps, repo, func(row []direct.Cell) error {
-			kind := [2]string{string(row[2].Bytes), string(row[3].Bytes)}
+		err := x.EachRow(gaps, repo, func(row []store.Value) error {
+			kind := [2]string{tabular.Text(row[2]), tabular.Text(row[3])}
 			if _, ok := places[kind]; !ok {
 				places[kind], m.Gaps = len(m.Gaps), append(m.Gaps, Gap{Repo: repo, Reason: kind[0], Detail: kind[1]})
 			}
 			gap := &m.Gaps[places[kind]]
-			if number := row[1].Integer; row[1].Type == direct.Integer && (len(gap.Numbers) == 0 || gap.Numbers[len(gap.Numbers)-1] != number) {
+			if number, ok := row[1].(int64); ok && (len(gap.Numbers) == 0 || gap.Numbers[len(gap.Numbers)-1] != number) {
 				gap.Numbers = append(gap.Numbers, number)
 			}
 			return nil

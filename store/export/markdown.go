@@ -2,9 +2,7 @@ package export
 
 import (
 	_ "embed"
-	"io"
 	"strings"
-	"sync"
 	"text/template"
 
 	"github.com/prarchive/prarchive/store/story"
@@ -14,15 +12,11 @@ import (
 //go:embed pull.md.tmpl
 var pullText string
 
-var pullTemplate = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("pull").Funcs(template.FuncMap{
-		"text": tabular.MarkdownText, "fence": fence, "minute": story.Minute, "join": strings.Join, "answer": answer,
-	}).Parse(pullText))
-})
+var pullTemplate = template.Must(template.New("pull").Funcs(template.FuncMap{
+	"text": tabular.MarkdownText, "fence": fence, "minute": story.Minute, "join": strings.Join, "answer": answer,
+}).Parse(pullText))
 
-func writeMarkdown(to io.Writer, s *story.Story) error { return pullTemplate().Execute(to, s) }
-
-// fence sets a text off word for word. In a code block nothing that it holds is run, or passes for part of the record.
+// fence puts a text in a code block, word for word. There, nothing in it is run or can pass for part of the record.
 func fence(language, body string) string {
 	marks := "```"
 	for strings.Contains(body, marks) {

@@ -5,52 +5,46 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
-	"github.com/prarchive/prarchive/store/direct"
+	"github.com/prarchive/prarchive/store"
 )
 
 const (
-	// A batch ends at either limit. It should fit in the processor's cache.
-	batchRows  = 512
-	batchBytes = 256 << 10
-	// queued batches keep the reader busy while a page is being packed.
-	queued = 16
-	// pageBytes is enough for zstd to see most hunks again in their replies.
+	// pageBytes is large enough for zstd to see that the replies in a thread repeat its diff hunk.
 	pageBytes = 1 << 20
-	// groupBytes bounds a row group, which is held in memory until it is whole, by the size of its texts before packing.
+	// groupBytes bounds the unpacked size of a row group, which stays in memory until it is whole.
 	groupBytes = 64 << 20
 )
 
-// codec is shared, and with it the encoders' memory.
+// codec is shared by all files, so that its encoders are reused.
 var codec = &zstd.Codec{Level: zstd.SpeedFastest}
 
-// repetitive are the texts that have few distinct values.
+// repetitive lists the text columns that have few distinct values.
 var repetitive = []string{"repo", "kind", "state", "sources", "actor", "author"}
 
-// parquetWriter encodes and packs on a goroutine of its own, while the next rows are read.
 type parquetWriter struct {
-	to      io.Writer
-	columns []string
-	types   []columnType
-	batch   *batch
-	batches chan *batch
-	free    chan *batch
-	failed  chan error // gets the goroutine's result
+	to       io.Writer
+	declared []string // each column's type in SQL
+	file     *parquet.GenericWriter[any]
+	columns  []string
+	types    []columnType
+	pending  int // the size of the row group so far
 }
 
-// ordered keeps the columns in the view's order, where parquet.Group would sort them by name.
-type ordered struct {
+// orderedGroup keeps the columns in the view's order. A parquet.Group alone would sort them by name.
+type orderedGroup struct {
 	parquet.Group
 	fields []parquet.Field
 }
 
-func (o ordered) Fields() []parquet.Field { return o.fields }
+func (o orderedGroup) Fields() []parquet.Field { return o.fields }
 
-func nodeOf(column string) parquet.Node {
-	switch typeOf(column) {
+func nodeOf(column string, as columnType) parquet.Node {
+	switch as {
 	case integer:
 		return parquet.Int(64)
 	case float:
@@ -68,72 +62,61 @@ func nodeOf(column string) parquet.Node {
 }
 
 func (w *parquetWriter) Header(columns []string) error {
-	root := ordered{Group: parquet.Group{}}
-	for _, name := range columns {
-		root.Group[name] = parquet.Optional(nodeOf(name))
+	root := orderedGroup{Group: parquet.Group{}}
+	for i, name := range columns {
+		w.types = append(w.types, typeOf(name, w.declared[i]))
+		root.Group[name] = parquet.Optional(nodeOf(name, w.types[i]))
 		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()[0])
-		w.types = append(w.types, typeOf(name))
 	}
-	w.columns, w.batch = columns, newBatch(len(columns))
-	w.batches, w.free, w.failed = make(chan *batch, queued), make(chan *batch, queued+2), make(chan error, 1)
-	// Readers filter by the page index, so a page's header need not repeat two whole texts.
-	// SkipPageBounds is no option: it puts empty bounds in that index, and Spark then misses rows.
-	file := parquet.NewGenericWriter[any](w.to, parquet.NewSchema("row", root), parquet.Compression(codec),
+	w.columns = columns
+	// Readers filter by the page index, so a page's header need not repeat its least and its greatest text.
+	// SkipPageBounds would save more, but it puts empty bounds in that index, and Spark then misses rows.
+	w.file = parquet.NewGenericWriter[any](w.to, parquet.NewSchema("row", root), parquet.Compression(codec),
 		parquet.DataPageVersion(1), parquet.PageBufferSize(pageBytes), parquet.DataPageStatistics(false))
-	go func() { w.failed <- w.encode(file) }()
 	return nil
 }
 
-func (w *parquetWriter) Cells(cells []direct.Cell) error {
-	for i := range cells {
-		w.batch.add(i, &cells[i])
+func (w *parquetWriter) Row(values []store.Value) error {
+	row := make(parquet.Row, len(values))
+	for i, value := range values {
+		if row[i] = parquet.NullValue().Level(0, 0, i); value == nil {
+			continue
+		}
+		converted, ok := parquetValue(value, w.types[i])
+		if !ok {
+			return fmt.Errorf("the column %s holds a value that is not of its type. Run `prarchive check`", w.columns[i])
+		}
+		row[i] = converted.Level(0, 1, i)
+		text, _ := value.(string)
+		w.pending += len(text) + 8
 	}
-	if w.batch.rows++; w.batch.rows < batchRows && len(w.batch.texts) < batchBytes {
-		return nil
-	}
-	select {
-	case w.batches <- w.batch:
-	case err := <-w.failed:
-		w.failed <- err
+	if _, err := w.file.WriteRows([]parquet.Row{row}); err != nil || w.pending < groupBytes {
 		return err
 	}
-	select {
-	case w.batch = <-w.free:
-	default:
-		w.batch = newBatch(len(cells))
-	}
-	return nil
+	w.pending = 0
+	return w.file.Flush()
 }
 
-func (w *parquetWriter) Close() error {
-	select {
-	case w.batches <- w.batch:
-		close(w.batches)
-		return <-w.failed
-	case err := <-w.failed:
-		return err
+func parquetValue(value store.Value, as columnType) (_ parquet.Value, ok bool) {
+	switch v := value.(type) {
+	case string:
+		if as != timestamp {
+			return parquet.ByteArrayValue([]byte(v)), as == text
+		}
+		at, err := time.Parse(time.RFC3339, v)
+		return parquet.Int64Value(at.UnixMicro()), err == nil
+	case float64:
+		return parquet.DoubleValue(v), as == float
+	case int64:
+		if as == float {
+			return parquet.DoubleValue(float64(v)), true
+		}
+		if as == boolean {
+			return parquet.BooleanValue(v != 0), true
+		}
+		return parquet.Int64Value(v), as == integer
 	}
+	return parquet.Value{}, false
 }
 
-func (w *parquetWriter) encode(file *parquet.GenericWriter[any]) error {
-	held, values := 0, make([]parquet.Value, batchRows)
-	for b := range w.batches {
-		for column, out := range file.ColumnWriters() {
-			if !b.convert(column, w.types[column], values) {
-				return fmt.Errorf("the column %s holds a value that is not of its type. Run `prarchive check`", w.columns[column])
-			}
-			if _, err := out.WriteRowValues(values[:b.rows]); err != nil {
-				return err
-			}
-		}
-		if held += len(b.texts) + 8*b.rows*len(w.columns); held >= groupBytes {
-			if err := file.Flush(); err != nil {
-				return err
-			}
-			held = 0
-		}
-		b.rows, b.texts = 0, b.texts[:0]
-		w.free <- b
-	}
-	return file.Close()
-}
+func (w *parquetWriter) Close() error { return w.file.Close() }

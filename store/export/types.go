@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// columnType is what a column holds. SQLite's views do not say, but a name means the same in all of them.
+// columnType is what a column holds.
 type columnType int
 
 const (
@@ -19,17 +19,18 @@ const (
 var (
 	booleans = strings.Fields(`draft reverted resolved landed partial standing inferred author_is_bot force_pushed_after_approval
 		approved_head self_merged pushed_after_approval approver_committed has_gaps`)
-	integers = strings.Fields(`id number seq line count additions deletions changed_files lines_changed pulls requests units
-		approvals bot_approvals change_requests unresolved_threads review_rounds force_pushes commits human_comments bot_comments`)
+	integers = strings.Fields(`id number seq count lines_changed`)
 )
 
-func typeOf(column string) columnType {
+// typeOf goes by a column's name first, since SQLite knows no type for a column that a view computes.
+// A name means the same in every view.
+func typeOf(column, declared string) columnType {
 	switch {
 	case strings.HasSuffix(column, "_at") || column == "until":
 		return timestamp
-	case slices.Contains(booleans, column):
+	case declared == "BOOLEAN" || slices.Contains(booleans, column):
 		return boolean
-	case slices.Contains(integers, column) || strings.HasSuffix(column, "_id") || strings.HasSuffix(column, "_number"):
+	case declared == "INTEGER" || slices.Contains(integers, column) || strings.HasSuffix(column, "_id") || strings.HasSuffix(column, "_number"):
 		return integer
 	case strings.HasPrefix(column, "hours"):
 		return float

@@ -8,7 +8,7 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// Audit is what stood at the moment of merging. Flags are 0 or 1, and nil is "cannot be told".
+// Audit is what stood at the moment of merging. A flag is 0 or 1, and nil means that it cannot be told.
 type Audit struct {
 	Approvers                                        string
 	Approvals, BotApprovals, ChangeRequests          *int
@@ -30,16 +30,16 @@ func AuditMerge(r *model.Record) (a Audit) {
 	}
 	a.SelfMerged = selfMerged(&r.Pull)
 	if r.Pull.MergedAt == "" {
-		return a // a listing: no times and no verdicts
+		return a // A link listing shows neither times nor the states of reviews.
 	}
 	var approvals []*model.Item
 	var names []string
 	bots, objections := 0, 0
-	for _, review := range verdicts(r) {
+	for _, review := range lastVerdicts(r) {
 		switch state := StateAt(r, review, r.Pull.MergedAt); {
 		case state == model.ChangesRequested:
 			objections++
-		case state == model.Approved && identity(review).Automated():
+		case state == model.Approved && actorOf(review).Automated():
 			bots++
 		case state == model.Approved && byAnother(r, review):
 			approvals, names = append(approvals, review), append(names, review.Actor.Name())
@@ -52,16 +52,16 @@ func AuditMerge(r *model.Record) (a Audit) {
 	return a
 }
 
-// verdicts gives each reviewer's last approval, change request or dismissed review before the merge, in order.
+// lastVerdicts gives each reviewer's last approval, change request or dismissed review before the merge, in order.
 // A later comment changes nothing. Deleted accounts cannot be told apart, and count as one.
-func verdicts(r *model.Record) (last []*model.Item) {
+func lastVerdicts(r *model.Record) (last []*model.Item) {
 	merged := false
-	for it := range standing(r, model.Reviewed, model.MergedEvent) {
+	for it := range itemsOf(r, model.Reviewed, model.MergedEvent) {
 		merged = merged || it.Kind == model.MergedEvent
 		late := it.OccurredAt > r.Pull.MergedAt || it.OccurredAt == r.Pull.MergedAt && merged
 		if it.Kind == model.Reviewed && it.Subject != model.ReviewCommented && it.Subject != "" && !late {
-			who := identity(it)
-			last = append(slices.DeleteFunc(last, func(earlier *model.Item) bool { return who.Is(identity(earlier)) || who == identity(earlier) }), it)
+			who := actorOf(it)
+			last = append(slices.DeleteFunc(last, func(earlier *model.Item) bool { return who.Is(actorOf(earlier)) || who == actorOf(earlier) }), it)
 		}
 	}
 	return last
@@ -88,8 +88,9 @@ func approvedHead(r *model.Record, approvals []*model.Item) *int {
 	return flag(false)
 }
 
-// pushedAfter goes by hashes and force-pushes. A commit's date can show that it came later, but never
-// that it did not: dates survive a rebase, and a commit can be pushed long after it was made.
+// pushedAfter tells whether anything was pushed after the last approval, by hashes and force-pushes. A commit's date
+// can show that it came later, but never that it did not: dates survive a rebase, and a commit can be pushed long after
+// it was made.
 func pushedAfter(r *model.Record, approvals []*model.Item) *int {
 	if len(approvals) == 0 {
 		return nil
@@ -97,7 +98,7 @@ func pushedAfter(r *model.Record, approvals []*model.Item) *int {
 	last := approvals[len(approvals)-1]
 	hashed := last.SHA != "" && r.Pull.HeadSHA != ""
 	headWasThere := last.SHA == r.Pull.HeadSHA
-	for it := range standing(r, model.ForcePushed, model.Committed) {
+	for it := range itemsOf(r, model.ForcePushed, model.Committed) {
 		// A review that was begun before a push is of the old head, although it was submitted after it.
 		headWasThere = headWasThere || it.Kind == model.ForcePushed && it.Subject == r.Pull.HeadSHA
 		if it.OccurredAt > last.OccurredAt && it.OccurredAt <= r.Pull.MergedAt && (it.Kind == model.ForcePushed || !hashed) {
@@ -112,12 +113,12 @@ func pushedAfter(r *model.Record, approvals []*model.Item) *int {
 
 func approverCommitted(r *model.Record, approvals []*model.Item) *int {
 	unsure := false
-	for it := range standing(r, model.Committed, model.ForcePushed) {
+	for it := range itemsOf(r, model.Committed, model.ForcePushed) {
 		for _, review := range approvals {
-			if who := identity(review); who.Is(identity(it)) || who.Is(it.Committer) {
+			if who := actorOf(review); who.Is(actorOf(it)) || who.Is(it.Committer) {
 				return flag(true)
 			}
-			unsure = unsure || !it.Origin.Knows(model.FieldActor) || cmp.Or(identity(review).Login, identity(it).Login) == ""
+			unsure = unsure || !it.Origin.Knows(model.FieldActor) || cmp.Or(actorOf(review).Login, actorOf(it).Login) == ""
 		}
 	}
 	if unsure {
@@ -129,7 +130,7 @@ func approverCommitted(r *model.Record, approvals []*model.Item) *int {
 // unresolved counts the threads from before the merge that are unresolved now. GitHub does not say when one was resolved.
 func unresolved(r *model.Record) *int {
 	count := 0
-	for it := range standing(r, model.ReviewComment) {
+	for it := range itemsOf(r, model.ReviewComment) {
 		switch {
 		case it.ThreadID != it.ID || it.OccurredAt > r.Pull.MergedAt:
 		case !it.Origin.Knows(model.FieldResolved):

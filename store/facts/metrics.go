@@ -17,13 +17,13 @@ type Metrics struct {
 	ForcePushedAfterApproval                                 bool
 }
 
-// identity names an item's actor, also once that account is deleted, if it was seen before.
-func identity(it *model.Item) model.Account { return cmp.Or(it.Actor, it.FormerActor) }
+// actorOf names an item's actor, also once that account is deleted, if it was seen before.
+func actorOf(it *model.Item) model.Account { return cmp.Or(it.Actor, it.FormerActor) }
 
-// byAnother reports whether a person other than the author did something. If both accounts are deleted it cannot
-// be told, except for a verdict, which GitHub does not let authors give on their own work.
+// byAnother reports whether a person other than the author did something. If both accounts are deleted, that is only
+// sure of an approval or a change request, which GitHub does not let authors give on their own work.
 func byAnother(r *model.Record, it *model.Item) bool {
-	actor, author := identity(it), cmp.Or(r.Pull.Author, r.Pull.FormerAuthor)
+	actor, author := actorOf(it), cmp.Or(r.Pull.Author, r.Pull.FormerAuthor)
 	if actor.Login == "" && author.Login == "" {
 		return it.Kind == model.Reviewed && it.Subject != model.ReviewCommented && it.Subject != ""
 	}
@@ -32,7 +32,7 @@ func byAnother(r *model.Record, it *model.Item) bool {
 
 // dismissal finds the event that dismissed a review, or gives nil.
 func dismissal(r *model.Record, review *model.Item) *model.Item {
-	for it := range standing(r, model.ReviewDismissed) {
+	for it := range itemsOf(r, model.ReviewDismissed) {
 		if it.TargetID == review.ID {
 			return it
 		}
@@ -81,7 +81,7 @@ func Measure(r *model.Record) Metrics {
 		}
 	}
 	rounds := rounds{heads: map[string]bool{}}
-	for it := range standing(r, model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed) {
+	for it := range itemsOf(r, model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed) {
 		switch it.Kind {
 		case model.Committed:
 			m.Commits, rounds.pushed = m.Commits+1, true
@@ -102,7 +102,7 @@ func Measure(r *model.Record) Metrics {
 func (m *Metrics) count(it *model.Item) {
 	switch {
 	case it.Kind == model.Reviewed && it.Body == "":
-	case identity(it).Automated():
+	case actorOf(it).Automated():
 		m.BotComments++
 	default:
 		m.HumanComments++
@@ -124,7 +124,8 @@ func (m *Metrics) respond(r *model.Record, it *model.Item, rounds *rounds) {
 	}
 }
 
-// rounds counts the versions that were reviewed: by their heads, or where a review has none, by the pushes between.
+// rounds counts how many versions were reviewed. It tells versions apart by the reviewed commit, or else by whether
+// there was a push between two reviews.
 type rounds struct {
 	heads  map[string]bool
 	pushed bool
@@ -140,7 +141,7 @@ func (r *rounds) review(head string) {
 
 func queueSeconds(r *model.Record) (total int) {
 	var since model.Time
-	for it := range standing(r, model.AddedToMergeQueue, model.RemovedFromMergeQueue, model.MergedEvent, model.ClosedEvent) {
+	for it := range itemsOf(r, model.AddedToMergeQueue, model.RemovedFromMergeQueue, model.MergedEvent, model.ClosedEvent) {
 		if it.Kind == model.AddedToMergeQueue {
 			since = cmp.Or(since, it.OccurredAt)
 		} else {

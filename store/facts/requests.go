@@ -15,7 +15,7 @@ const (
 )
 
 func requests(r *model.Record) (spans []Span) {
-	for request := range standing(r, model.ReviewRequested) {
+	for request := range itemsOf(r, model.ReviewRequested) {
 		s := begin(Request, request.Subject, request)
 		s.Outcome = Waiting
 		if end, outcome := answer(r, request); end != nil {
@@ -35,13 +35,13 @@ func stillAsked(p *model.Pull, request *model.Item) bool {
 	return slices.ContainsFunc(p.Reviewers, func(a model.Account) bool { return strings.EqualFold(a.Login, request.Subject) })
 }
 
-// answer finds what first ended a request while the pull request was open. Who is in a team is not known,
-// so anyone's review answers a team that is no longer waited on. A lone reply is a review too, to GitHub.
+// answer finds what first ended a review request while the pull request was open. We do not know who is in a team, so
+// anyone's review answers for a team that is no longer waited on. GitHub counts a lone reply as a review too.
 func answer(r *model.Record, request *model.Item) (end *model.Item, outcome string) {
 	asked := model.Account{Login: request.Subject, ID: request.TargetID}
 	team := strings.Contains(asked.Login, "/") || asked.Login == "" && !request.Origin.Knows(model.FieldSubject)
 	forTeam := team && (r.Pull.State != model.Open || !stillAsked(&r.Pull, request))
-	for it := range standing(r, model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved) {
+	for it := range itemsOf(r, model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved) {
 		if !whileWaiting(&r.Pull, request, it) || end != nil && it.Earliest() >= end.Earliest() {
 			continue
 		}
@@ -66,9 +66,10 @@ func whileWaiting(p *model.Pull, request, it *model.Item) bool {
 	return after && (p.ClosedAt == "" || at <= p.ClosedAt)
 }
 
-// inReview reports whether a review comment is part of a timeline's review. It is dated when it was drafted, and was seen only with that review.
+// inReview reports whether a review comment is part of a review in the timeline. Such a comment is dated when it was
+// drafted, but nobody saw it before the review was submitted.
 func inReview(r *model.Record, comment *model.Item) bool {
-	for review := range standing(r, model.Reviewed) {
+	for review := range itemsOf(r, model.Reviewed) {
 		if review.ID == comment.ReviewID {
 			return true
 		}

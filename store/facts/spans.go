@@ -1,5 +1,5 @@
-// Package facts derives, from one pull request's record, what is hard to get right in SQL:
-// spans of time, metrics, and what stood at the moment of merging.
+// Package facts derives from one pull request's record what is hard to get right in SQL: spans of time, metrics, and
+// what stood at the moment of merging. Its functions are pure, and the store saves their results.
 package facts
 
 import (
@@ -42,8 +42,8 @@ func Spans(r *model.Record) []Span {
 	return slices.Concat(States(r), labels(r), milestones(r), requests(r))
 }
 
-// standing yields the items of some kinds that have not vanished.
-func standing(r *model.Record, kinds ...model.Kind) func(func(*model.Item) bool) {
+// itemsOf yields the items of some kinds that have not vanished.
+func itemsOf(r *model.Record, kinds ...model.Kind) func(func(*model.Item) bool) {
 	return func(yield func(*model.Item) bool) {
 		for i := range r.Items {
 			if it := &r.Items[i]; it.GoneAt == 0 && slices.Contains(kinds, it.Kind) && !yield(it) {
@@ -62,24 +62,28 @@ func (s *Span) end(it *model.Item) {
 	s.Inferred = s.Inferred || it.OccurredAt == ""
 }
 
-// fromTheStart stands in for an event that is missing.
-func fromTheStart(r *model.Record, sort Sort, name string) Span {
+// spanWithoutEvent starts a span at the pull request's creation, because the event that began it is missing.
+func spanWithoutEvent(r *model.Record, sort Sort, name string) Span {
 	return Span{Sort: sort, Name: name, Start: r.Pull.CreatedAt, Inferred: true}
 }
 
-// endUnseen ends a span that is over although no event says so, at the last moment that it may have held.
-func (s *Span) endUnseen(r *model.Record) { s.End, s.Inferred = max(r.Pull.UpdatedAt, s.Start), true }
+// endWithoutEvent ends a span that is over although no event says so. It takes the last moment at which it may have
+// held.
+func (s *Span) endWithoutEvent(r *model.Record) {
+	s.End, s.Inferred = max(r.Pull.UpdatedAt, s.Start), true
+}
 
+// labels follows the label events, and then makes the result agree with the labels that the pull request has now.
 func labels(r *model.Record) (spans []Span) {
 	open := func(name string) int {
 		return slices.IndexFunc(spans, func(s Span) bool { return s.Name == name && s.End == "" })
 	}
-	var nameless []int // spans whose events have no label id, and so may bear a former name
-	for it := range standing(r, model.Labeled, model.Unlabeled) {
+	var withoutID []int // spans whose events have no label id, and so may bear a former name
+	for it := range itemsOf(r, model.Labeled, model.Unlabeled) {
 		switch i := open(it.Subject); {
 		case it.Kind == model.Labeled && i < 0:
 			if spans = append(spans, begin(Label, it.Subject, it)); it.TargetID == 0 {
-				nameless = append(nameless, len(spans)-1)
+				withoutID = append(withoutID, len(spans)-1)
 			}
 		case it.Kind == model.Unlabeled && i >= 0:
 			spans[i].end(it)
@@ -92,23 +96,25 @@ func labels(r *model.Record) (spans []Span) {
 		return spans[i].End == "" && !slices.ContainsFunc(r.Pull.Labels, func(l model.Label) bool { return l.Name == spans[i].Name })
 	}
 	for _, l := range slices.SortedFunc(slices.Values(r.Pull.Labels), func(a, b model.Label) int { return cmp.Compare(a.Name, b.Name) }) {
-		switch renamed := slices.IndexFunc(nameless, leftOn); {
+		switch renamed := slices.IndexFunc(withoutID, leftOn); {
 		case open(l.Name) >= 0:
 		case renamed >= 0:
-			spans[nameless[renamed]].Name, spans[nameless[renamed]].Inferred = l.Name, true
+			spans[withoutID[renamed]].Name, spans[withoutID[renamed]].Inferred = l.Name, true
 		default:
-			spans = append(spans, fromTheStart(r, Label, l.Name))
+			spans = append(spans, spanWithoutEvent(r, Label, l.Name))
 		}
 	}
 	// Deleting a label takes it off without an event.
 	for i := range spans {
 		if leftOn(i) {
-			spans[i].endUnseen(r)
+			spans[i].endWithoutEvent(r)
 		}
 	}
 	return spans
 }
 
+// milestones follows the milestone events, and then makes the result agree with the milestone that the pull request has
+// now.
 func milestones(r *model.Record) (spans []Span) {
 	current := func() *Span {
 		if n := len(spans); n > 0 && spans[n-1].End == "" {
@@ -116,7 +122,7 @@ func milestones(r *model.Record) (spans []Span) {
 		}
 		return nil
 	}
-	for it := range standing(r, model.Milestoned, model.Demilestoned) {
+	for it := range itemsOf(r, model.Milestoned, model.Demilestoned) {
 		// In a change of milestone, the removal of the old one can come second.
 		if s := current(); s != nil && (it.Kind == model.Milestoned || it.Subject == s.Name || it.Earliest() > s.Start.Add(2*time.Second)) {
 			s.end(it)
@@ -128,11 +134,11 @@ func milestones(r *model.Record) (spans []Span) {
 	switch s, now := current(), r.Pull.Milestone; {
 	case !r.Pull.Origin.Knows(model.FieldMilestone):
 	case s != nil && now != "":
-		s.Name = now // events keep the title of their day
+		s.Name = now // An event keeps the title that the milestone had on the day.
 	case s != nil:
-		s.endUnseen(r)
+		s.endWithoutEvent(r)
 	case now != "":
-		added := fromTheStart(r, Milestone, now)
+		added := spanWithoutEvent(r, Milestone, now)
 		if len(spans) > 0 {
 			added.Start = spans[len(spans)-1].End
 		}
@@ -141,9 +147,9 @@ func milestones(r *model.Record) (spans []Span) {
 	return spans
 }
 
-// bornDraft goes by the first change, since opening a draft leaves no event.
-func bornDraft(r *model.Record) bool {
-	for it := range standing(r, model.ReadyForReview, model.ConvertToDraft) {
+// openedAsDraft goes by the first change of the draft flag, since opening a draft leaves no event.
+func openedAsDraft(r *model.Record) bool {
+	for it := range itemsOf(r, model.ReadyForReview, model.ConvertToDraft) {
 		return it.Kind == model.ReadyForReview
 	}
 	return r.Pull.Draft
@@ -158,7 +164,7 @@ func stateName(state model.State, draft bool) string {
 
 // States gives the spans in which a pull request was a draft, open, closed or merged. They follow one another with no holes.
 func States(r *model.Record) []Span {
-	p, state, draft := &r.Pull, model.Open, bornDraft(r)
+	p, state, draft := &r.Pull, model.Open, openedAsDraft(r)
 	spans := []Span{{Sort: State, Name: stateName(state, draft), Start: p.CreatedAt, StartedBy: p.Author.Login, Inferred: p.CreatedAt == ""}}
 	move := func(name string, it *model.Item) {
 		switch last := &spans[len(spans)-1]; {
@@ -173,7 +179,7 @@ func States(r *model.Record) []Span {
 			spans = append(spans, next)
 		}
 	}
-	for it := range standing(r, model.ReadyForReview, model.ConvertToDraft, model.ClosedEvent, model.Reopened, model.MergedEvent) {
+	for it := range itemsOf(r, model.ReadyForReview, model.ConvertToDraft, model.ClosedEvent, model.Reopened, model.MergedEvent) {
 		switch {
 		case it.Kind == model.MergedEvent || state == model.Merged:
 			state = model.Merged

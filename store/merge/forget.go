@@ -7,8 +7,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// Forget takes out of a record all that the tombstones name. It runs before every write,
-// which is what keeps a later sync or import from bringing anything back.
+// Forget removes from a record all that the tombstones name. The store calls it before every write, so that no later
+// sync or import can bring anything back.
 func Forget(r *model.Record, tombstones []model.Tombstone) {
 	for _, t := range tombstones {
 		if t.Account.Login != "" {
@@ -23,7 +23,7 @@ func Forget(r *model.Record, tombstones []model.Tombstone) {
 }
 
 func forgetAnchor(r *model.Record, anchor string) {
-	dropRevisions(r, anchor)
+	dropHistory(r, anchor)
 	if anchor == model.PullAnchor {
 		r.Pull.Body = ""
 		return
@@ -31,8 +31,8 @@ func forgetAnchor(r *model.Record, anchor string) {
 	r.Items = number(slices.DeleteFunc(r.Items, func(it model.Item) bool { return it.Anchor == anchor }))
 }
 
-// forgetCopies reaches the places where other pull requests repeat a text: a cross-reference holds
-// its source's title, and an event about a commit holds its message.
+// forgetCopies removes the copies of a text that other rows hold. A cross-reference holds the title of the pull request
+// that it comes from, and an event about a commit holds the commit's message.
 func forgetCopies(r *model.Record, t model.Tombstone) {
 	sha, isCommit := strings.CutPrefix(t.Anchor, model.Committed.Info().Prefix)
 	for i := range r.Items {
@@ -48,13 +48,13 @@ func forgetCopies(r *model.Record, t model.Tombstone) {
 	}
 }
 
-// forgetAccount blanks what an account wrote. That it acted, and when, stays.
+// forgetAccount blanks what an account wrote. The record still shows that the account acted, and when.
 func forgetAccount(r *model.Record, account model.Account) {
 	is := func(now, former model.Account) bool { return account.Is(now) || account.Is(former) }
 	opened := is(r.Pull.Author, r.Pull.FormerAuthor)
 	if opened {
 		r.Pull.Title, r.Pull.Body = "", ""
-		dropRevisions(r, model.PullAnchor)
+		dropHistory(r, model.PullAnchor)
 	}
 	for i := range r.Items {
 		it := &r.Items[i]
@@ -67,11 +67,12 @@ func forgetAccount(r *model.Record, account model.Account) {
 		theirs := opened && it.Kind == model.Committed && it.Actor.Login == "" || opened && it.Kind == model.MergedEvent
 		if acted || theirs {
 			it.Body, it.Detail = "", ""
-			dropRevisions(r, it.Anchor)
+			dropHistory(r, it.Anchor)
 		}
 	}
 }
 
-func dropRevisions(r *model.Record, anchor string) {
+func dropHistory(r *model.Record, anchor string) {
 	r.Revisions = slices.DeleteFunc(r.Revisions, func(rev model.Revision) bool { return rev.Anchor == anchor })
+	r.Wordings = slices.DeleteFunc(r.Wordings, func(w model.Wording) bool { return w.Anchor == anchor })
 }

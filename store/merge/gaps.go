@@ -7,20 +7,10 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// mergeGaps keeps, of each source, the gaps of its latest read that no other source has closed.
+// mergeGaps keeps the gaps of each source's latest read, unless another source has closed them.
 func (m *merger) mergeGaps() {
-	for _, gap := range m.held.Gaps {
-		if m.held.LastRead(gap.Source) > m.incoming.LastRead(gap.Source) {
-			m.Gaps = append(m.Gaps, gap)
-		}
-	}
-	for _, gap := range m.incoming.Gaps {
-		if m.incoming.LastRead(gap.Source) >= m.held.LastRead(gap.Source) {
-			m.Gaps = append(m.Gaps, gap)
-		}
-	}
-	m.Gaps = slices.DeleteFunc(m.Gaps, m.closed)
-	if m.pageAhead() {
+	m.Gaps = slices.DeleteFunc(append(latestGaps(m.stored, m.incoming), latestGaps(m.incoming, m.stored)...), m.closed)
+	if m.pageIsAhead() {
 		m.Gaps = append(m.Gaps, model.Gap{
 			Reason: model.GapStale, Source: model.Page,
 			Detail: "a page shows activity after the last API read, so the state may be out of date; sync with a token",
@@ -32,6 +22,20 @@ func (m *merger) mergeGaps() {
 	m.Gaps = slices.Compact(m.Gaps)
 }
 
+// latestGaps gives the gaps of r that no read in the other record has overtaken.
+// Two files can show the same moment, such as a page saved before and after "Load more". Then both must have the gap.
+func latestGaps(r, other *model.Record) []model.Gap {
+	return slices.DeleteFunc(slices.Clone(r.Gaps), func(gap model.Gap) bool {
+		if own, theirs := r.LastRead(gap.Source), other.LastRead(gap.Source); own != theirs {
+			return own < theirs
+		}
+		return !slices.ContainsFunc(other.Gaps, func(o model.Gap) bool {
+			return o.Source == gap.Source && o.Reason == gap.Reason && o.Anchor == gap.Anchor
+		})
+	})
+}
+
+// closed reports whether what a gap says is missing has come from elsewhere.
 func (m *merger) closed(gap model.Gap) bool {
 	outranked := slices.ContainsFunc(m.Reads, func(read model.Read) bool {
 		// GraphQL shows all that a backup or REST can, and so closes their gaps too.
@@ -39,7 +43,7 @@ func (m *merger) closed(gap model.Gap) bool {
 		return fuller || read.WholeAt != 0 && read.Source.Rank() > gap.Source.Rank()
 	})
 	switch {
-	case outranked || gap.Reason == model.GapStale:
+	case outranked || gap.Reason == model.GapStale: // mergeGaps works the stale gap out afresh
 		return true
 	case gap.Field == 0:
 		return false
@@ -57,9 +61,10 @@ func knowsAll(o model.Origin, fields model.Field) bool {
 	return fields == 0
 }
 
-func (m *merger) pageAhead() bool {
-	api := m.LastRead(model.APIs)
+// pageIsAhead reports whether a page has shown something that happened after the last API read.
+func (m *merger) pageIsAhead() bool {
+	api := m.LastAPIRead()
 	return api != 0 && slices.ContainsFunc(m.Items, func(it model.Item) bool {
-		return it.Sources&model.APIs == 0 && it.Earliest().Instant() > api
+		return it.Sources.Rank() < model.APIRank && it.Earliest().Instant() > api
 	})
 }

@@ -2,141 +2,115 @@ package merge
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
 )
 
+// mergeItems merges the items that both records have, and puts those that only one has in their places.
 func (m *merger) mergeItems() {
-	held, incoming := m.held.Items, m.incoming.Items
-	if len(m.held.Reads) == 0 {
-		m.Items = number(incoming)
-		return
+	stored, incoming := slices.Clone(m.stored.Items), slices.Clone(m.incoming.Items)
+	paired := map[string]bool{}
+	for i, j := range pair(stored, incoming) {
+		stored[j] = m.mergeItem(&stored[j], &incoming[i])
+		incoming[i] = stored[j]
+		paired[stored[j].Anchor] = true
 	}
-	partners := pair(held, incoming)
-	merged := make(map[int]model.Item, len(partners))
-	second := make([]model.Item, 0, len(incoming))
+	// The pairs came in no fixed order.
+	slices.SortFunc(m.Changed, func(a, b model.Account) int { return cmp.Compare(a.Login, b.Login) })
+
+	for i := range stored {
+		m.Doubted = m.Doubted || !paired[stored[i].Anchor] && m.missedAt(&stored[i], m.incoming) != 0
+	}
 	for i := range incoming {
-		if j, ok := partners[i]; ok {
-			merged[j] = m.mergeItem(&held[j], &incoming[i])
-			second = append(second, merged[j])
-		} else if it, keep := m.judge(incoming[i], m.held, true); keep {
-			second = append(second, it)
+		it := &incoming[i]
+		if at := m.missedAt(it, m.stored); at != 0 && !paired[it.Anchor] {
+			m.Doubted = true
+			// An old file must not bring back a comment that a newer read no longer had.
+			// An issue event is another matter, since a batched read can lose those.
+			if !it.Kind.IssueEvent() {
+				it.GoneAt = at
+			}
 		}
 	}
-	first := make([]model.Item, 0, len(held))
-	for j := range held {
-		if it, ok := merged[j]; ok {
-			first = append(first, it)
-		} else if it, keep := m.judge(held[j], m.incoming, false); keep {
-			first = append(first, it)
-		}
+
+	if leads(m.incoming, m.stored) {
+		stored, incoming = incoming, stored
 	}
-	if leads(m.incoming, m.held) {
-		first, second = second, first
+	m.Items = interleave(slices.DeleteFunc(stored, m.replaced), slices.DeleteFunc(incoming, m.replaced))
+	all := proofs(m.Record)
+	for i := range m.Items {
+		m.Items[i].GoneAt = goneAt(&m.Items[i], all)
 	}
-	m.Items = number(weave(first, second))
+	m.Items = number(m.Items)
 }
 
-// pair maps the index of each incoming item to that of the same item among the held.
-func pair(held, incoming []model.Item) map[int]int {
-	free := make(map[string]int, len(held))
-	for j := range held {
-		free[held[j].Anchor] = j
+// pair maps the index of each incoming item to the index of the same item among the stored ones.
+func pair(stored, incoming []model.Item) map[int]int {
+	free := make(map[string]int, len(stored))
+	for j := range stored {
+		free[stored[j].Anchor] = j
 	}
-	partners := make(map[int]int, min(len(held), len(incoming)))
+	partners := map[int]int{}
 	for i := range incoming {
 		if j, ok := free[incoming[i].Anchor]; ok {
 			partners[i] = j
 			delete(free, incoming[i].Anchor)
 		}
 	}
-	// A cross-reference is known by its source, whose repository may have been renamed since.
+	// A cross-reference's anchor names the repository that it comes from, which may have been renamed since.
+	// So those that are left over are matched by their number and their time.
 	moved := map[string]int{}
-	for j := range held {
-		if _, ok := free[held[j].Anchor]; ok && held[j].Kind == model.CrossReferenced {
-			moved[referenceMoment(&held[j])] = j
+	for j := range stored {
+		if _, ok := free[stored[j].Anchor]; ok && stored[j].Kind == model.CrossReferenced {
+			moved[numberAndTime(&stored[j])] = j
 		}
 	}
 	for i := range incoming {
 		if _, paired := partners[i]; paired || incoming[i].Kind != model.CrossReferenced || incoming[i].OccurredAt == "" {
 			continue
 		}
-		moment := referenceMoment(&incoming[i])
-		if j, ok := moved[moment]; ok {
+		if j, ok := moved[numberAndTime(&incoming[i])]; ok {
 			partners[i] = j
-			delete(moved, moment)
+			delete(moved, numberAndTime(&incoming[i]))
 		}
 	}
 	return partners
 }
 
-func referenceMoment(it *model.Item) string {
-	_, number, _ := strings.Cut(it.Subject, "#")
-	return number + " " + string(it.OccurredAt)
+func numberAndTime(reference *model.Item) string {
+	_, number, _ := strings.Cut(reference.Subject, "#")
+	return number + " " + string(reference.OccurredAt)
 }
 
 func (m *merger) mergeItem(a, b *model.Item) model.Item {
-	c := contest{a.Origin, b.Origin, cmp.Or(
-		cmp.Compare(b.EditedAt, a.EditedAt), cmp.Compare(b.Body, a.Body),
-		cmp.Compare(b.Subject, a.Subject), cmp.Compare(b.Detail, a.Detail))}
-	it := combine(model.ItemSlots, a, b, c)
-	it.Sources, it.Origin = a.Sources|b.Sources, c.origin()
-	it.FormerActor = m.formerAccount(c, it.Actor, a.Actor, b.Actor, cmp.Or(a.FormerActor, b.FormerActor))
-	it.GoneAt = goneAt(c, a.GoneAt, b.GoneAt)
-	if it.Kind.Info().Text {
-		it.EditedAt = editedAt(c, text{a.Body, a.EditedAt}, text{b.Body, b.EditedAt})
-	}
-
-	// REST's events keep a label's name of the day. An event that knows the label's id has its current name.
-	if (it.Kind == model.Labeled || it.Kind == model.Unlabeled) && (a.TargetID == 0) != (b.TargetID == 0) {
-		it.Subject = a.Subject
-		if b.TargetID != 0 {
-			it.Subject = b.Subject
-		}
-	}
-	if loser := loserOf(c, model.FieldBody, a, b); loser != nil && loser.Body != it.Body && it.Kind.Info().Text {
-		m.observe(model.Revision{Anchor: it.Anchor, Kind: it.Kind, ID: it.ID, Body: loser.Body, WrittenAt: cmp.Or(loser.EditedAt, loser.OccurredAt)})
-	}
+	it := *a
+	it.Origin, it.FieldTimes = mergeFields(model.ItemSlots, &it,
+		side[model.Item]{a, a.Origin, a.FieldTimes}, side[model.Item]{b, b.Origin, b.FieldTimes}, labelCertainty(b)-labelCertainty(a))
+	it.Sources = a.Sources | b.Sources
+	it.FormerActor = formerAccount(it.Actor, a.Actor, b.Actor, a.FormerActor, b.FormerActor)
+	it.GoneAt = firstAfter(lastSeen(it.Origin), a.GoneAt, b.GoneAt)
+	m.noteChangedAccount(a.Actor, it.Actor, a.Origin, b.Origin)
 	return it
 }
 
-// judge decides on an item that the other side does not have.
-func (m *merger) judge(it model.Item, other *model.Record, arriving bool) (_ model.Item, keep bool) {
-	for _, read := range other.Reads {
-		switch {
-		case read.WholeAt == 0 || read.Source.Rank() < it.Sources.Rank():
-		case it.Provisional():
-			if replaces(read, &it) {
-				return it, false
-			}
-		case it.GoneAt != 0 || !shows(read.Source, &it):
-		case read.ProofAt > it.Origin.Seen():
-			it.GoneAt = read.ProofAt
-		case read.WholeAt > it.Origin.Seen() && read.Source.Rank() == model.APIRank:
-			m.Doubted = true
-			// An old capture must not bring back what a newer read no longer had.
-			// Only issue events go missing from a batch for any other reason.
-			if arriving && !it.Kind.IssueEvent() {
-				it.GoneAt = read.WholeAt
-			}
+// labelCertainty is 1 for a label event that is sure to have the label's current name, which is one that knows its id.
+// REST's events keep the name that the label had on the day.
+func labelCertainty(it *model.Item) int {
+	if (it.Kind == model.Labeled || it.Kind == model.Unlabeled) && it.TargetID != 0 {
+		return 1
+	}
+	return 0
+}
+
+// replaced reports whether an item has no id, and a whole read has since given whatever it stood for in a better form.
+// Such an item is dropped. It has not vanished.
+func (m *merger) replaced(it model.Item) bool {
+	return it.Provisional() && slices.ContainsFunc(m.Reads, func(read model.Read) bool {
+		if read.Source.Rank() > it.Sources.Rank() {
+			return read.WholeAt != 0 && it.Earliest().Instant() <= read.WholeAt
 		}
-	}
-	return it, true
-}
-
-// replaces reports whether a whole read holds, in its own form, what a row without an id stood for.
-func replaces(read model.Read, it *model.Item) bool {
-	if read.Source.Rank() > it.Sources.Rank() {
-		return it.Earliest().Instant() <= read.WholeAt
-	}
-	return read.WholeAt > it.Origin.Seen() && !it.Kind.Info().Text
-}
-
-func shows(source model.Source, it *model.Item) bool {
-	shownBy := it.Kind.Info().ShownBy
-	if source.Rank() == model.APIRank {
-		shownBy |= it.Sources
-	}
-	return shownBy&source != 0
+		return read.Source.Rank() == it.Sources.Rank() && read.WholeAt > it.Origin.Seen() && !it.Kind.Info().Text
+	})
 }

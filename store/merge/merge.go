@@ -1,8 +1,8 @@
 // Package merge joins two records of one pull request. It holds every rule on whose word counts,
 // what has vanished and what is a revision, and it knows nothing of SQL.
 //
-// The rules look at ranks and at when each side was read, never at which side came first,
-// so sources can arrive in any order.
+// The rules look at the rank of each source and at when it saw what, not at which record came first.
+// So files can be imported in any order, and give the same archive.
 package merge
 
 import (
@@ -15,99 +15,73 @@ import (
 // Result is a merged record, with what the merge found out.
 type Result struct {
 	*model.Record
-	// Doubted is set when an item is missing from a later read that cannot prove its deletion.
-	// Reading the pull request alone settles it.
+	// Doubted is set when a later read lacks an item but cannot prove that it was deleted.
+	// Reading the pull request alone will tell.
 	Doubted bool
-	// Changed lists accounts, as they were, that have since been renamed or deleted.
+	// Changed lists the accounts that have been renamed or deleted, as they were before.
 	Changed []model.Account
 }
 
-// Records merges incoming into held, which is nil for a pull request that is new. It leaves held as it is, and uses incoming up.
-func Records(held, incoming *model.Record) Result {
-	if held == nil {
-		held = &model.Record{}
-	}
-	m := merger{held: held, incoming: incoming}
-	m.Record = &model.Record{Repo: incoming.Repo, Reads: mergeReads(held.Reads, incoming.Reads)}
-	m.Revisions = mergeRevisions(held.Revisions, incoming.Revisions)
+// Records merges incoming into stored, which is nil for a new pull request. It changes neither of them.
+func Records(stored, incoming *model.Record) Result {
+	m := merger{stored: cmp.Or(stored, &model.Record{}), incoming: incoming}
+	m.Record = &model.Record{Repo: incoming.Repo}
+	m.mergeReads()
 	m.mergeItems()
 	m.mergePull()
-	m.finishRevisions()
+	m.mergeTexts()
 	m.mergeGaps()
 	return m.Result
 }
 
 type merger struct {
 	Result
-	held, incoming *model.Record
+	stored, incoming *model.Record
 }
 
-func mergeReads(a, b []model.Read) []model.Read {
-	reads := slices.Clone(a)
-	for _, read := range b {
-		i := slices.IndexFunc(reads, func(r model.Read) bool { return r.Source == read.Source })
+// mergeReads keeps each source's latest read, and every proof.
+func (m *merger) mergeReads() {
+	m.Reads = slices.Clone(m.stored.Reads)
+	for _, read := range m.incoming.Reads {
+		i := slices.IndexFunc(m.Reads, func(r model.Read) bool { return r.Source == read.Source })
 		if i < 0 {
-			reads = append(reads, read)
+			m.Reads = append(m.Reads, read)
 			continue
 		}
-		r := &reads[i]
+		r := &m.Reads[i]
 		r.At, r.WholeAt, r.ProofAt = max(r.At, read.At), max(r.WholeAt, read.WholeAt), max(r.ProofAt, read.ProofAt)
 	}
-	slices.SortFunc(reads, func(a, b model.Read) int { return cmp.Compare(a.Source, b.Source) })
-	return reads
+	slices.SortFunc(m.Reads, func(a, b model.Read) int { return cmp.Compare(a.Source, b.Source) })
+
+	latest, all := proofs(m.Record), append(proofs(m.stored), proofs(m.incoming)...)
+	slices.SortFunc(all, func(a, b model.Proof) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Source, b.Source)) })
+	m.EarlierProofs = slices.DeleteFunc(slices.Compact(all), func(p model.Proof) bool { return slices.Contains(latest, p) })
 }
 
 func (m *merger) mergePull() {
-	a, b := &m.held.Pull, &m.incoming.Pull
-	c := contest{a.Origin, b.Origin, cmp.Or(
-		cmp.Compare(b.UpdatedAt, a.UpdatedAt), cmp.Compare(b.EditedAt, a.EditedAt),
-		cmp.Compare(b.Body, a.Body), cmp.Compare(b.Title, a.Title))}
-	p := combine(model.PullSlots, a, b, c)
-	p.Number, p.Origin = b.Number, c.origin()
-	p.FormerAuthor = m.formerAccount(c, p.Author, a.Author, b.Author, cmp.Or(a.FormerAuthor, b.FormerAuthor))
-	p.GoneAt = goneAt(c, a.GoneAt, b.GoneAt)
-	p.EditedAt = editedAt(c, text{a.Body, a.EditedAt}, text{b.Body, b.EditedAt})
+	a, b := &m.stored.Pull, &m.incoming.Pull
+	p := *a
+	p.Origin, p.FieldTimes = mergeFields(model.PullSlots, &p, side[model.Pull]{a, a.Origin, a.FieldTimes}, side[model.Pull]{b, b.Origin, b.FieldTimes}, 0)
+	p.Number = b.Number
+	p.FormerAuthor = formerAccount(p.Author, a.Author, b.Author, a.FormerAuthor, b.FormerAuthor)
+	p.GoneAt = firstAfter(lastSeen(p.Origin), a.GoneAt, b.GoneAt)
 	m.Pull = p
-
-	if loser := loserOf(c, model.FieldBody, a, b); loser != nil && loser.Body != p.Body {
-		m.observe(model.Revision{Anchor: model.PullAnchor, Kind: model.PullRequest, Body: loser.Body, WrittenAt: cmp.Or(loser.EditedAt, loser.CreatedAt)})
-	}
-	if loser := loserOf(c, model.FieldSubject, a, b); loser != nil && loser.Title != p.Title {
-		m.observe(model.Revision{Anchor: model.PullAnchor, Kind: model.PullRequest, Subject: loser.Title, TitleOnly: true})
-	}
+	m.noteChangedAccount(a.Author, p.Author, a.Origin, b.Origin)
 }
 
-// formerAccount remembers who a row belonged to once its account is deleted, so that a removal
-// request can still find it, and notes accounts whose other rows are now out of date.
-func (m *merger) formerAccount(c contest, now, held, incoming, former model.Account) model.Account {
-	changed := held.Type == model.User && held.ID != 0 && now.Login != held.Login && (now.ID == held.ID || now.Login == "")
-	if changed && c.rivals(model.FieldActor) && !slices.Contains(m.Changed, held) {
-		m.Changed = append(m.Changed, held)
-	}
+// formerAccount remembers whose a row was once the account is deleted, so that forget can still find the row.
+func formerAccount(now model.Account, earlier ...model.Account) model.Account {
 	if now.Login != "" {
 		return model.Account{}
 	}
-	return cmp.Or(held, incoming, former)
+	return cmp.Or(earlier...)
 }
 
-// goneAt decides between one side's word that a row is gone and the other's sight of it.
-func goneAt(c contest, a, b model.Instant) model.Instant {
-	restored := func(gone model.Instant, own, other model.Origin) bool {
-		for rank := own.RankOf(^model.Field(0)); rank > model.NoRank && rank <= model.APIRank; rank++ {
-			if other[rank].Seen > gone {
-				return true
-			}
-		}
-		return false
+// noteChangedAccount notes a user who was renamed or deleted, because other pull requests still show the old login.
+// A difference between two ranks does not count: it may only be another source's spelling.
+func (m *merger) noteChangedAccount(was, now model.Account, a, b model.Origin) {
+	changed := was.Type == model.User && was.ID != 0 && now.Login != was.Login && (now.ID == was.ID || now.Login == "")
+	if changed && a.RankOf(model.FieldActor) == b.RankOf(model.FieldActor) && !slices.Contains(m.Changed, was) {
+		m.Changed = append(m.Changed, was)
 	}
-	if restored(a, c.a, c.b) {
-		a = 0
-	}
-	if restored(b, c.b, c.a) {
-		b = 0
-	}
-	if a != 0 && b != 0 {
-		return min(a, b)
-	}
-	return max(a, b)
 }

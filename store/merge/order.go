@@ -7,28 +7,18 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// leads reports whether a's order of items counts before b's.
+// leads reports whether a's order of items is to be trusted over b's: it has a higher rank, or was read later.
 func leads(a, b *model.Record) bool {
 	ra, rb := a.Sources().Rank(), b.Sources().Rank()
 	if ra != rb {
 		return ra > rb
 	}
-	return lastOfRank(a, ra) > lastOfRank(b, rb)
+	return a.LastRead(ra.Sources()) > b.LastRead(rb.Sources())
 }
 
-func lastOfRank(r *model.Record, rank model.Rank) model.Instant {
-	var last model.Instant
-	for _, read := range r.Reads {
-		if read.Source.Rank() == rank {
-			last = max(last, read.At)
-		}
-	}
-	return last
-}
-
-// weave keeps the order of lead, and places each item that only other has between the
-// neighbours that it has there, by time among the items that other lacks.
-func weave(lead, other []model.Item) []model.Item {
+// interleave keeps the order of lead, and adds the items that only other has. Each of those stays between the
+// neighbours that it has in other. Among the items that only lead has, its time decides its place.
+func interleave(lead, other []model.Item) []model.Item {
 	if len(other) == 0 {
 		return lead
 	}
@@ -42,31 +32,38 @@ func weave(lead, other []model.Item) []model.Item {
 			shared[at] = true
 		}
 	}
-	woven := make([]model.Item, 0, len(lead)+len(other))
+	joined := make([]model.Item, 0, len(lead)+len(other))
 	next := 0
 	for _, it := range other {
 		if at, ok := place[it.Anchor]; ok {
 			if it.Kind != model.ReviewComment && at >= next {
-				woven, next = append(woven, lead[next:at+1]...), at+1
+				joined, next = append(joined, lead[next:at+1]...), at+1
 			}
 			continue
 		}
-		for it.Kind != model.ReviewComment && next < len(lead) && passes(&it, &lead[next], shared[next]) {
-			woven, next = append(woven, lead[next]), next+1
+		for it.Kind != model.ReviewComment && next < len(lead) && comesAfter(&it, &lead[next], shared[next]) {
+			joined, next = append(joined, lead[next]), next+1
 		}
-		woven = append(woven, it)
+		joined = append(joined, it)
 	}
-	return append(woven, lead[next:]...)
+	return append(joined, lead[next:]...)
 }
 
-// passes reports whether it belongs after next.
-func passes(it, next *model.Item, shared bool) bool {
-	return next.Kind == model.ReviewComment || !shared && it.OccurredAt != "" && next.OccurredAt <= it.OccurredAt
+// comesAfter reports whether an item that lead lacks belongs after lead's next item. Shared says that both lists have next.
+func comesAfter(it, next *model.Item, shared bool) bool {
+	switch {
+	case next.Kind == model.ReviewComment:
+		return true
+	case shared || it.OccurredAt == "":
+		return false
+	case next.OccurredAt == it.OccurredAt && next.Kind.Info().Prefix == it.Kind.Info().Prefix && it.ID != 0:
+		return next.ID < it.ID
+	}
+	return next.OccurredAt <= it.OccurredAt
 }
 
-// number moves review comments to the end and counts the timeline from 1, with no holes, so that seq
-// does not depend on what has vanished. A vanished item shares the seq of the row before it.
-// It works in place.
+// number moves review comments to the end, and numbers the timeline from 1 with no holes, so that seq does not depend
+// on what has vanished. A vanished item shares the seq of the row before it. The slice is changed in place.
 func number(items []model.Item) []model.Item {
 	seq, timeline := 0, 0
 	for i := range items {

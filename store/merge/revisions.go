@@ -2,90 +2,145 @@ package merge
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/prarchive/prarchive/store/model"
 )
 
-type wording struct{ anchor, title, body string }
-
-func wordingOf(r model.Revision) wording {
+// revisionText gives what a revision is an earlier version of, and its wording.
+func revisionText(r model.Revision) (place, string) {
 	if r.TitleOnly {
-		return wording{anchor: r.Anchor, title: r.Subject}
+		return place{r.Anchor, model.FieldSubject}, r.Subject
 	}
-	return wording{anchor: r.Anchor, body: r.Body}
+	return place{r.Anchor, model.FieldBody}, r.Body
 }
 
-// mergeRevisions joins two histories. Where both know a wording, the side that names its editor
-// has it from GitHub's own edit history, with every time that it stood, and is taken.
-func mergeRevisions(a, b []model.Revision) []model.Revision {
-	groups := map[wording][]model.Revision{}
-	for _, side := range [][]model.Revision{a, b} {
-		own := map[wording][]model.Revision{}
-		for _, r := range side {
-			own[wordingOf(r)] = append(own[wordingOf(r)], r)
+// mergeHistories joins the revisions that sources have given, and leaves out the observed ones.
+// A text that was changed back and forth has several revisions with one wording. Where both sides know a wording,
+// the side that knows more about it is taken.
+func mergeHistories(a, b []model.Revision) map[place][]model.Revision {
+	type key struct {
+		place
+		wording string
+	}
+	best := map[key][]model.Revision{}
+	for _, revisions := range [][]model.Revision{a, b} {
+		groups := map[key][]model.Revision{}
+		for _, r := range revisions {
+			if at, wording := revisionText(r); !r.Observed {
+				groups[key{at, wording}] = append(groups[key{at, wording}], r)
+			}
 		}
-		for w, group := range own {
-			if held := groups[w]; held == nil || fuller(group, held) {
-				groups[w] = group
+		for k, group := range groups {
+			if best[k] == nil || knowsMore(group, best[k]) {
+				best[k] = group
 			}
 		}
 	}
-	var all []model.Revision
-	for _, group := range groups {
-		all = append(all, group...)
+	history := map[place][]model.Revision{}
+	for k, group := range best {
+		history[k.place] = append(history[k.place], group...)
 	}
-	return all
+	return history
 }
 
-func fuller(a, b []model.Revision) bool {
+func knowsMore(a, b []model.Revision) bool {
 	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a[0].Editor.Login, b[0].Editor.Login), cmp.Compare(b[0].WrittenAt, a[0].WrittenAt)) > 0
 }
 
-// observe keeps a text that one read had and a later one has not.
-func (m *merger) observe(r model.Revision) {
-	if !slices.ContainsFunc(m.Revisions, func(held model.Revision) bool { return wordingOf(held) == wordingOf(r) }) {
-		m.Revisions = append(m.Revisions, r)
-	}
-}
-
-func (m *merger) finishRevisions() {
-	m.Revisions = slices.DeleteFunc(m.Revisions, func(r model.Revision) bool {
-		return r.TitleOnly && (r.Subject == m.Pull.Title || m.renamedFrom(r.Subject))
-	})
-	for i := range m.Revisions {
-		if r := &m.Revisions[i]; r.Anchor == model.PullAnchor {
-			r.ID = m.Pull.ID
-			if !r.TitleOnly {
-				r.Subject = m.TitleAt(r.WrittenAt)
+// addObserved adds a revision for each wording that its own rank has seen replaced, unless the history has it already.
+// Only a difference within a rank is an edit. Between ranks it is usually just another spelling.
+func (m *merger) addObserved(history []model.Revision, t text, wordings []model.Wording) []model.Revision {
+	// The highest rank goes first, so that its spelling is the one that is kept.
+	for i, w := range slices.Backward(wordings) {
+		replaced, original := false, true
+		for j, other := range wordings {
+			if j != i && other.Rank == w.Rank {
+				replaced = replaced || j > i || other.Last > w.First
+				original = original && (other.First > w.First || other.First == w.First && j > i)
 			}
 		}
+		if !replaced || m.accountedFor(history, t, w) {
+			continue
+		}
+		r := t.row
+		r.Observed = true
+		switch {
+		case r.TitleOnly:
+			r.Subject = w.Text
+		// A date of editing that is later than the first sight belongs to a return to this wording.
+		case w.EditedAt != "" && w.EditedAt.Instant() <= w.First:
+			r.Body, r.WrittenAt = w.Text, w.EditedAt
+		case original:
+			r.Body = w.Text
+		default:
+			r.Body, r.WrittenAt = w.Text, w.First.Time()
+		}
+		history = append(history, r)
+	}
+	return history
+}
+
+// accountedFor reports whether a replaced wording needs no revision of its own.
+func (m *merger) accountedFor(history []model.Revision, t text, w model.Wording) bool {
+	same, known := sameText, []string{}
+	if w.Rank < t.rank {
+		// GraphQL says of every text whether it was ever edited. If it was not, two pages only spelled it differently.
+		if t.field == model.FieldBody && *t.editedAt == "" && len(history) == 0 && m.seenByGraphQL(t, w.Last) {
+			return true
+		}
+		same, known = sameLetters, append(known, *t.value)
+	}
+	for _, r := range history {
+		_, wording := revisionText(r)
+		known = append(known, wording)
+	}
+	if t.field == model.FieldSubject {
+		known = append(known, m.titles()...)
+	}
+	return slices.ContainsFunc(known, func(text string) bool { return same(text, w.Text) })
+}
+
+func (m *merger) seenByGraphQL(t text, since model.Instant) bool {
+	it := m.Item(t.anchor)
+	return min(m.LastRead(model.GraphQL), t.spoken) >= since && (it == nil || it.Sources&model.GraphQL != 0)
+}
+
+// sameLetters ignores spaces and punctuation, in which a page's spelling of Markdown differs from the API's.
+func sameLetters(a, b string) bool {
+	other := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.Is(unicode.So, r) }
+	return strings.Join(strings.FieldsFunc(a, other), "") == strings.Join(strings.FieldsFunc(b, other), "")
+}
+
+// titles lists the titles that need no revision: the current one, and those that a renamed event holds.
+func (m *merger) titles() []string {
+	titles := []string{m.Pull.Title}
+	for i := range m.Items {
+		if m.Items[i].Kind == model.Renamed {
+			titles = append(titles, m.Items[i].Prior)
+		}
+	}
+	return titles
+}
+
+func (m *merger) finishRevisions(history map[place][]model.Revision) {
+	titles := m.titles()
+	for _, r := range slices.Concat(slices.Collect(maps.Values(history))...) {
+		if r.TitleOnly && slices.Contains(titles, r.Subject) {
+			continue
+		}
+		if r.Anchor == model.PullAnchor {
+			r.ID = m.Pull.ID
+		}
+		if r.Anchor == model.PullAnchor && !r.TitleOnly {
+			r.Subject = m.TitleAt(r.WrittenAt)
+		}
+		m.Revisions = append(m.Revisions, r)
 	}
 	slices.SortFunc(m.Revisions, func(a, b model.Revision) int {
 		return cmp.Or(cmp.Compare(a.Anchor, b.Anchor), cmp.Compare(a.WrittenAt, b.WrittenAt), cmp.Compare(a.Body, b.Body), cmp.Compare(a.Subject, b.Subject))
 	})
-}
-
-func (m *merger) renamedFrom(title string) bool {
-	return slices.ContainsFunc(m.Items, func(it model.Item) bool { return it.Kind == model.Renamed && it.Prior == title })
-}
-
-type text struct {
-	body     string
-	editedAt model.Time
-}
-
-// editedAt dates the winning text. Where its source gives no date, an edit is dated by its first sight.
-func editedAt(c contest, a, b text) model.Time {
-	origin := c.a
-	if c.secondWins(model.FieldBody) {
-		a, b, origin = b, a, c.b
-	}
-	switch {
-	case a.editedAt != "" || !c.rivals(model.FieldBody):
-		return a.editedAt
-	case a.body == b.body:
-		return b.editedAt
-	}
-	return origin.Seen().Time()
 }

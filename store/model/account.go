@@ -22,8 +22,8 @@ const (
 	Team AccountType = "team"
 )
 
-// NewAccount spells an account alike for every source: REST and pages call a deleted account
-// "ghost", and GraphQL and pages drop an app's "[bot]". Copilot has that suffix nowhere.
+// NewAccount spells an account the same way for every source. REST and pages call a deleted account "ghost". GraphQL
+// and pages drop the "[bot]" from an app's login, and Copilot has that suffix nowhere.
 func NewAccount(login string, id int64, githubType string) Account {
 	if login == "" || login == "ghost" {
 		return Account{}
@@ -48,9 +48,9 @@ func (a Account) Is(b Account) bool {
 
 var machineUser = regexp.MustCompile(`(?i:(^|[-_])(ro)?bot|mergebot)$|[a-z]Bot$`)
 
-// Automated reports whether the account is an app, or a user account that is named as bots are: ci-bot, ReviewBot.
+// Automated reports whether the account is an app, or a user account with a name such as ci-bot or ReviewBot.
 func (a Account) Automated() bool {
-	return a.Type == Bot || len(a.Login) > 2 && strings.EqualFold(a.Login[len(a.Login)-3:], "bot") && machineUser.MatchString(a.Login)
+	return a.Type == Bot || machineUser.MatchString(a.Login)
 }
 
 // Name is the login, or GitHub's word for a deleted account.

@@ -1,7 +1,14 @@
 package model
 
-// Field names a part of a Pull or an Item that a source may speak of or be silent on.
-// Fields combine with | into a set. Their values are stored in archives: only append.
+import (
+	"fmt"
+	"strings"
+)
+
+// Field names a part of a Pull or an Item. A source speaks of a field when it says what the field holds, even if that
+// is nothing, and is silent on it otherwise.
+//
+// Fields combine with | into a set. Archives store their values, so a new field must go at the end of its list.
 type Field uint64
 
 // The fields of both pull requests and items.
@@ -55,20 +62,31 @@ const (
 	FieldCloses
 )
 
-// Slot ties a Field to its place in a T.
+// Slot ties a Field to its place in a T, so that rows can be merged field by field.
 type Slot[T any] struct {
 	Field Field
 	Copy  func(to, from *T)
 	Empty func(*T) bool
+	// Compare puts any two values in a fixed order. The order has no meaning; it only breaks ties.
+	Compare func(a, b *T) int
 }
 
 func value[T any, V comparable](f Field, at func(*T) *V) Slot[T] {
 	var zero V
-	return Slot[T]{f, func(to, from *T) { *at(to) = *at(from) }, func(t *T) bool { return *at(t) == zero }}
+	return newSlot(f, at, func(t *T) bool { return *at(t) == zero })
 }
 
 func list[T, V any](f Field, at func(*T) *[]V) Slot[T] {
-	return Slot[T]{f, func(to, from *T) { *at(to) = *at(from) }, func(t *T) bool { return len(*at(t)) == 0 }}
+	return newSlot(f, at, func(t *T) bool { return len(*at(t)) == 0 })
+}
+
+func newSlot[T, V any](f Field, at func(*T) *V, empty func(*T) bool) Slot[T] {
+	return Slot[T]{
+		Field:   f,
+		Copy:    func(to, from *T) { *at(to) = *at(from) },
+		Empty:   empty,
+		Compare: func(a, b *T) int { return strings.Compare(fmt.Sprint(*at(a)), fmt.Sprint(*at(b))) },
+	}
 }
 
 // emptyFields gives the fields none of whose slots holds a value.

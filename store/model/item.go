@@ -25,7 +25,7 @@ type Item struct {
 	Reactions  Reactions
 	Detail     string // a JSON object: all else that the source gave
 
-	// Of review comments only.
+	// Only review comments have these.
 	ReviewID int64
 	ThreadID int64
 	Path     string
@@ -33,12 +33,14 @@ type Item struct {
 	Hunk     string
 	Resolved bool
 
-	Silent Field // set by a source: what it does not speak of
+	Silent Field // the fields that the source does not speak of
 
-	// Set by the store.
+	// The store sets these.
 	Seq         int
 	Sources     Source
 	Origin      Origin
+	FieldTimes  FieldTimes
+	BodySince   Instant // when Body was first seen, if it has been seen again since
 	FormerActor Account // who the actor was, once that account is deleted
 	GoneAt      Instant
 }
@@ -50,8 +52,7 @@ const provisionalMark = "~"
 
 // NewItem starts an item that GitHub numbers.
 func NewItem(kind Kind, id int64) Item {
-	var digits [20]byte
-	return Item{Anchor: kind.Info().Prefix + string(strconv.AppendInt(digits[:0], id, 10)), Kind: kind, ID: id}
+	return Item{Anchor: kind.Info().Prefix + strconv.FormatInt(id, 10), Kind: kind, ID: id}
 }
 
 // NewCommit starts a commit, which is known by its hash.
@@ -64,8 +65,8 @@ func NewCrossReference(source Ref) Item {
 	return Item{Anchor: "ref-" + strings.ToLower(source.String()), Kind: CrossReferenced, Subject: source.String()}
 }
 
-// NewProvisional starts an item whose number the source does not show. The name must be the
-// same whenever that row is read. A better source replaces such an item instead of matching it.
+// NewProvisional starts an item whose number the source does not show. The name must be the same whenever that row is
+// read. When a better source reads the pull request, its own item replaces this one.
 func NewProvisional(kind Kind, name string) Item {
 	return Item{Anchor: provisionalMark + name, Kind: kind}
 }
@@ -98,7 +99,7 @@ var ItemSlots = []Slot[Item]{
 	value(FieldResolved, func(it *Item) *bool { return &it.Resolved }),
 }
 
-// Empty gives the fields that hold no value, for a source that is silent on whatever it did not find.
+// Empty gives the fields that hold no value. A source that is silent on whatever it did not find sets Silent to it.
 func (it *Item) Empty() Field { return emptyFields(ItemSlots, it) }
 
 // GitPerson is a name in a commit, which need not belong to any account.
@@ -114,16 +115,17 @@ type CommitDetail struct {
 	Committer GitPerson `json:"committer,omitzero"`
 }
 
-// ReferenceDetail is the Detail of a cross-reference. Finding reverts reads it, so every source spells it alike.
+// ReferenceDetail is the Detail of a cross-reference. Package revert reads it, so every source spells it alike.
 type ReferenceDetail struct {
 	Title       string `json:"title,omitzero"`
 	PullRequest bool   `json:"pull_request,omitzero"`
 	WillClose   bool   `json:"will_close,omitzero"`
-	// State is the source's state when a page was saved. The APIs' is not kept, since it changes without a trace.
+	// State is the state of the referring pull request when a page was saved. It is not taken from the APIs, because it
+	// changes without any event that would make us read it again.
 	State State `json:"state,omitzero"`
 }
 
-// MentionDetail is the Detail of a commit that references the pull request. Finding reverts reads it.
+// MentionDetail is the Detail of a commit that references the pull request. Package revert reads it.
 type MentionDetail struct {
 	Repo string `json:"commit_repo,omitzero"`
 	// A link listing has no messages, but shows how one starts and what it links to.
@@ -133,7 +135,7 @@ type MentionDetail struct {
 	Date     string   `json:"date,omitzero"`
 }
 
-// Earliest is when the item occurred, or else the start of the day that a listing gave for it.
+// Earliest gives the time at which the item occurred. If a listing gave only the day, it gives the start of that day.
 func (it *Item) Earliest() Time {
 	if it.OccurredAt != "" {
 		return it.OccurredAt

@@ -53,8 +53,8 @@ const (
 
 // KindInfo describes a kind.
 type KindInfo struct {
-	GraphQLType string // where the general rule does not give the kind
-	Prefix      string // of its anchors; GitHub numbers each prefix separately
+	GraphQLType string // its type in GraphQL, if the kind does not follow from the type's name
+	Prefix      string // how its anchors start; GitHub numbers the items of each prefix separately
 	Text        bool   // its body is a text that someone wrote, and can edit
 	ShownBy     Source // the sources whose whole read is sure to hold every such item
 	Phrase      string // what its actor did; %s stands for the subject
@@ -62,6 +62,8 @@ type KindInfo struct {
 
 const eventPrefix = "event-"
 
+// kinds describes each kind that we know. A kind with no Prefix is an issue event. A kind with no ShownBy can only be
+// declared vanished by a source that has shown that very item before.
 var kinds = map[Kind]KindInfo{
 	Commented:       {GraphQLType: "IssueComment", Prefix: "issuecomment-", Text: true, ShownBy: APIs | Page, Phrase: "commented"},
 	Reviewed:        {GraphQLType: "PullRequestReview", Prefix: "pullrequestreview-", Text: true, ShownBy: APIs | Page, Phrase: "reviewed"},
@@ -125,20 +127,12 @@ func (k Kind) Info() KindInfo {
 // event feed lists, and that a batched query can lose.
 func (k Kind) IssueEvent() bool { return kinds[k].Prefix == "" }
 
-var kindOfType = func() map[string]Kind {
-	byType := map[string]Kind{}
-	for kind, info := range kinds {
-		if info.GraphQLType != "" {
-			byType[info.GraphQLType] = kind
-		}
-	}
-	return byType
-}()
-
-// KindOfType names the kind of a GraphQL timeline type.
+// KindOfType names the kind of a GraphQL timeline type. As a rule, HeadRefDeletedEvent becomes head_ref_deleted.
 func KindOfType(typeName string) Kind {
-	if kind, ok := kindOfType[typeName]; ok {
-		return kind
+	for kind, info := range kinds {
+		if info.GraphQLType == typeName && typeName != "" {
+			return kind
+		}
 	}
 	var name strings.Builder
 	for i, r := range strings.TrimSuffix(typeName, "Event") {

@@ -5,10 +5,10 @@ type Entry struct {
 	Number    int
 	CreatedAt Time
 	UpdatedAt Time
-	// Fingerprint digests all that the listing showed. It starts with the source's name,
-	// because only two of one source can be compared.
+	// Fingerprint is a digest of all that the listing showed. It starts with the source's name, because only two
+	// fingerprints from the same source can be compared.
 	Fingerprint string
-	// Items and Threads estimate its size. Items is 0 when there is no estimate.
+	// Items and Threads estimate the pull request's size. Items is 0 when there is no estimate.
 	Items, Threads int
 }
 
@@ -32,25 +32,25 @@ type Want struct {
 	Entry
 	Cause Cause
 	Alone bool // it must not share a request with another timeline
-	// Edits gives, by anchor, the last edit whose history is already archived.
+	// Edits gives the time of each text's last archived edit, by anchor. Its history need not be read again.
 	Edits map[string]Time
 }
 
-// Watch digests what changes on an open pull request without leaving a trace elsewhere:
-// which threads are resolved, and the state of its checks.
+// Watch is a digest of what can change on an open pull request without leaving a trace elsewhere: which threads are
+// resolved, and the state of its checks.
 type Watch struct {
 	Number int
 	Digest string
 }
 
-// Marks is where a repository's next sync carries on. Its watermarks come from GitHub's data, never from our clock.
+// Marks says where a repository's next sync carries on. Its times come from GitHub's data, never from our clock.
 type Marks struct {
 	// Covered is set once a listing has reached every pull request updated since CoveredSince.
 	Covered      bool `json:"covered,omitzero"`
 	CoveredSince Time `json:"covered_since,omitzero"`
-	// Via is the source that the next three belong to.
+	// Via is the source that Listed, Updated and Sweep belong to.
 	Via     Source `json:"via,omitzero"`
-	Listed  bool   `json:"listed,omitzero"`  // it too has listed all that is covered
+	Listed  bool   `json:"listed,omitzero"`  // that source has itself listed all that is covered
 	Updated Time   `json:"updated,omitzero"` // the newest updated_at when the last listing began
 	Sweep   Sweep  `json:"sweep,omitzero"`
 
@@ -63,7 +63,7 @@ type Marks struct {
 // Sweep is a position in the listing of all pull requests, oldest first.
 type Sweep struct {
 	Cursor  string `json:"cursor,omitzero"`
-	Created Time   `json:"created,omitzero"` // of the last pull request before Cursor
+	Created Time   `json:"created,omitzero"` // when the last pull request before Cursor was created
 }
 
 // Feed is a position in one of a repository's feeds.
@@ -78,5 +78,5 @@ type Sighting struct {
 	Number int
 	Anchor string
 	Body   string
-	Text   bool // Body is part of the sighting
+	Text   bool // the feed shows the item's Body
 }

@@ -1,4 +1,7 @@
-// Package model holds the types that sources hand to the store, and the table of event kinds.
+// Package model holds the types that sources and the store share, and the table of event kinds.
+//
+// A source turns what GitHub shows into a Snapshot of one pull request. The store merges each Snapshot into a Record,
+// which is all that the archive knows of that pull request. Both are made of a Pull and its Items.
 package model
 
 import (
@@ -9,9 +12,9 @@ import (
 
 // Repo identifies a repository.
 type Repo struct {
-	ID   int64  // GitHub's; 0 when the source does not show it
+	ID   int64  // GitHub's id, or 0 when the source does not show it
 	Name string // owner/name
-	Host string // of its web URLs; "" when the source does not show it
+	Host string // the host of its web URLs, or "" when the source does not show it
 }
 
 // Split gives the two halves of the name.
@@ -70,10 +73,12 @@ type Pull struct {
 	Reactions Reactions
 	Detail    string // a JSON object
 
-	Silent Field // set by a source: what it does not speak of
+	Silent Field // the fields that the source does not speak of
 
-	// Set by the store.
+	// The store sets these.
 	Origin       Origin
+	FieldTimes   FieldTimes
+	BodySince    Instant // when Body was first seen, if it has been seen again since
 	FormerAuthor Account // who the author was, once that account is deleted
 	GoneAt       Instant
 }
@@ -125,7 +130,7 @@ var PullSlots = []Slot[Pull]{
 	value(FieldDetail, func(p *Pull) *string { return &p.Detail }),
 }
 
-// Empty gives the fields that hold no value, for a source that is silent on whatever it did not find.
+// Empty gives the fields that hold no value. A source that is silent on whatever it did not find sets Silent to it.
 func (p *Pull) Empty() Field { return emptyFields(PullSlots, p) }
 
 // ParseRef is the inverse of Ref.String.

@@ -3,15 +3,31 @@ package model
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // Read says when one source last read a pull request.
 type Read struct {
 	Source  Source  `json:"source"`
 	At      Instant `json:"at"`
-	WholeAt Instant `json:"whole_at,omitzero"` // to the end of every list
-	ProofAt Instant `json:"proof_at,omitzero"` // whole, flawless and alone, so that absence proves deletion
+	WholeAt Instant `json:"whole_at,omitzero"` // the last read that reached the end of every list
+	ProofAt Instant `json:"proof_at,omitzero"` // the last read that is a Proof
+}
+
+// Proof is a read that was whole, had no errors, and had its requests to itself.
+// It proves that an item which it lacks had been deleted by then.
+type Proof struct {
+	Source Source  `json:"source"`
+	At     Instant `json:"at"`
+}
+
+// Wording is one version of a title or a text, with the period in which the sources of one rank showed it.
+type Wording struct {
+	Anchor      string // that of its item, or PullAnchor
+	Field       Field  // FieldBody, or FieldSubject for the pull request's title
+	Rank        Rank
+	Text        string
+	EditedAt    Time // when it was written, if a source said so
+	First, Last Instant
 }
 
 // Record is all that an archive holds of one pull request.
@@ -22,6 +38,10 @@ type Record struct {
 	Revisions []Revision
 	Gaps      []Gap
 	Reads     []Read
+	// EarlierProofs are those before each source's last one. They date the deletion of an item that an old file brings.
+	EarlierProofs []Proof
+	// Wordings are the versions of each text that was seen in more than one. Observed revisions follow from them.
+	Wordings []Wording
 }
 
 // Ref names the record's pull request.
@@ -55,6 +75,9 @@ func (r *Record) LastRead(sources Source) Instant {
 	return last
 }
 
+// LastAPIRead gives the latest read by a source of the API's rank, or 0 if there was none.
+func (r *Record) LastAPIRead() Instant { return r.LastRead(APIRank.Sources()) }
+
 // TitleAt is the title that the pull request had at a moment.
 func (r *Record) TitleAt(at Time) string {
 	for i := range r.Items {
@@ -67,10 +90,7 @@ func (r *Record) TitleAt(at Time) string {
 
 // CleanText makes a text storable: SQLite's functions stop at a NUL, and other programs refuse invalid UTF-8.
 func CleanText(text string) string {
-	if !utf8.ValidString(text) {
-		text = strings.ToValidUTF8(text, "\ufffd")
-	}
-	return strings.ReplaceAll(text, "\x00", "\ufffd")
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\x00", "\ufffd")
 }
 
 func (r *Record) cleanTexts() {
@@ -90,10 +110,7 @@ func (r *Record) cleanTexts() {
 	}
 	for i := range r.Items {
 		it := &r.Items[i]
-		clean(&it.Anchor, &it.Subject, &it.Body, &it.Prior, &it.Path)
-		if i == 0 || it.Hunk != r.Items[i-1].Hunk { // every reply repeats it
-			clean(&it.Hunk)
-		}
+		clean(&it.Anchor, &it.Subject, &it.Body, &it.Prior, &it.Path, &it.Hunk)
 	}
 	for i := range r.Revisions {
 		clean(&r.Revisions[i].Subject, &r.Revisions[i].Body)

@@ -12,7 +12,7 @@ import (
 // Deleting a label takes it off without an event, so a label that was left on counts as a
 // difference only if exists says that the repository still has it.
 func Replay(p *Pull, items []Item, exists func(Label) bool) []string {
-	var end replayEnd
+	var end replayState
 	end.labels = map[string]*Item{}
 	for i := range items {
 		if it := &items[i]; it.InTimeline() && it.Kind.Replayed() {
@@ -29,7 +29,8 @@ func Replay(p *Pull, items []Item, exists func(Label) bool) []string {
 	return append(differences, end.labelDifferences(p.Labels, exists)...)
 }
 
-type replayEnd struct {
+// replayState is what the events so far say about a pull request.
+type replayState struct {
 	merged, closed bool
 	draft          *bool
 	labels         map[string]*Item // the last event of each label
@@ -40,7 +41,7 @@ func (k Kind) Replayed() bool {
 	return slices.Contains([]Kind{MergedEvent, ClosedEvent, Reopened, ConvertToDraft, ReadyForReview, Labeled, Unlabeled}, k)
 }
 
-func (e *replayEnd) play(it *Item) {
+func (e *replayState) play(it *Item) {
 	switch it.Kind {
 	case MergedEvent:
 		e.merged = true
@@ -53,7 +54,7 @@ func (e *replayEnd) play(it *Item) {
 	}
 }
 
-func (e *replayEnd) state() State {
+func (e *replayState) state() State {
 	switch {
 	case e.merged:
 		return Merged
@@ -63,7 +64,7 @@ func (e *replayEnd) state() State {
 	return Open
 }
 
-func (e *replayEnd) labelDifferences(current []Label, exists func(Label) bool) []string {
+func (e *replayState) labelDifferences(current []Label, exists func(Label) bool) []string {
 	var unexplained []string
 	for _, label := range current {
 		if last := e.labels[label.Name]; last == nil || last.Kind != Labeled {

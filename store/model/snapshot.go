@@ -29,6 +29,7 @@ type Revision struct {
 	TitleOnly bool // an earlier title, in Subject, that no renamed event holds
 	WrittenAt Time
 	Editor    Account
+	Observed  bool // set by the store if the revision comes from comparing reads, not from GitHub's edit history
 }
 
 // GapReason says why an archive falls short.
@@ -77,24 +78,21 @@ func (s *Snapshot) LatestTime() Time {
 var pullFields, itemFields = allFields(PullSlots), allFields(ItemSlots)
 
 // Record turns the snapshot into the record of a pull request that only it has seen.
-func (s *Snapshot) Record() *Record { return s.RecordIn(nil) }
-
-// RecordIn is Record that keeps the items in room, if they fit.
-func (s *Snapshot) RecordIn(room []Item) *Record {
+func (s *Snapshot) Record() *Record {
 	rank := s.Source.Rank()
 	r := &Record{Repo: s.Repo, Pull: s.Pull, Revisions: slices.Clone(s.Revisions), Gaps: slices.Clone(s.Gaps), Reads: []Read{s.read()}}
 	r.Pull.Origin[rank], r.Pull.Silent = Claim{pullFields &^ s.Pull.Silent, s.ReadAt}, 0
-	r.Items = slices.Grow(room[:0], len(s.Items))
+	r.Items = make([]Item, 0, len(s.Items))
 	seen := make(map[string]bool, len(s.Items))
-	for i := range s.Items {
-		if seen[s.Items[i].Anchor] {
+	for _, it := range s.Items {
+		// An item can come twice when a list changes between two of its pages.
+		if seen[it.Anchor] {
 			continue
 		}
-		r.Items = append(r.Items, s.Items[i])
-		it := &r.Items[len(r.Items)-1]
 		seen[it.Anchor] = true
 		it.Sources = s.Source
 		it.Origin[rank], it.Silent = Claim{itemFields &^ it.Silent, s.ReadAt}, 0
+		r.Items = append(r.Items, it)
 	}
 	for i := range r.Gaps {
 		r.Gaps[i].Source = s.Source
@@ -103,12 +101,17 @@ func (s *Snapshot) RecordIn(room []Item) *Record {
 	return r
 }
 
+// RecordIn is the same as Record.
+//
+// Deprecated: Use Record.
+func (s *Snapshot) RecordIn([]Item) *Record { return s.Record() }
+
 func (s *Snapshot) read() Read {
 	read := Read{Source: s.Source, At: s.ReadAt}
 	if s.Whole {
 		read.WholeAt = s.ReadAt
 	}
-	if s.Whole && s.Alone && !s.Flawed {
+	if s.Whole && s.Alone && !s.Flawed && s.Source.ProvesGone() {
 		read.ProofAt = s.ReadAt
 	}
 	return read

@@ -1,11 +1,16 @@
 package model
 
-import "strings"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
-// Source is one way of learning about a pull request. Sources combine with | into a set.
-type Source uint8
+// Source is one way of learning about a pull request. Each source is one bit, so sources combine with | into a set.
+// Archives store a source by its name, not by its bit.
+type Source uint64
 
-// The sources.
+// The sources. A new one also needs a line in the table below.
 const (
 	GraphQL Source = 1 << iota
 	REST
@@ -13,48 +18,74 @@ const (
 	Page
 	Listing
 
-	// APIs is the set of sources that speak with the API's authority.
+	// APIs is the set of sources that give GitHub's own API replies, live or from a backup.
+	// To ask whose word counts, use Rank: other sources can have the API's rank too.
 	APIs = GraphQL | REST | Backup
 )
 
-var sourceNames = [...]string{"graphql", "rest", "backup", "page", "listing"}
+type sourceInfo struct {
+	source Source
+	name   string
+	rank   Rank
+	// provesGone is set if an item that a whole read of this source lacks can be taken as deleted.
+	// A source that leaves it out can add to an archive, but can never make an item vanish.
+	provesGone bool
+}
+
+var sources = []sourceInfo{
+	{source: GraphQL, name: "graphql", rank: APIRank, provesGone: true},
+	{source: REST, name: "rest", rank: APIRank, provesGone: true},
+	{source: Backup, name: "backup", rank: APIRank, provesGone: true},
+	{source: Page, name: "page", rank: PageRank, provesGone: true},
+	{source: Listing, name: "listing", rank: ListingRank},
+}
+
+func sourcesWhere(matches func(sourceInfo) bool) (set Source) {
+	for _, info := range sources {
+		if matches(info) {
+			set |= info.source
+		}
+	}
+	return set
+}
+
+// ProvesGone reports whether a whole read by one of the set's members may declare an item vanished.
+func (s Source) ProvesGone() bool {
+	return s&sourcesWhere(func(info sourceInfo) bool { return info.provesGone }) != 0
+}
 
 // String lists the set's members with commas, as the timeline's sources column does.
 func (s Source) String() string {
-	list := ""
-	for i, name := range sourceNames {
-		switch {
-		case s&(1<<i) == 0:
-		case list == "":
-			list = name
-		default:
-			list += "," + name
+	var names []string
+	for _, info := range sources {
+		if s&info.source != 0 {
+			names = append(names, info.name)
 		}
 	}
-	return list
+	return strings.Join(names, ",")
 }
 
-// ParseSource is the inverse of String.
+// ParseSource is the inverse of String. It leaves out any name that is not exactly that of a source.
 func ParseSource(list string) Source {
-	var s Source
-	for i, name := range sourceNames {
-		if strings.Contains(list, name) {
-			s |= 1 << i
-		}
-	}
-	return s
+	names := strings.Split(list, ",")
+	return sourcesWhere(func(info sourceInfo) bool { return slices.Contains(names, info.name) })
 }
 
 // MarshalText spells the set as String does.
 func (s Source) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// UnmarshalText is the inverse of MarshalText.
+// UnmarshalText is the inverse of MarshalText. It refuses an unknown name, which would be lost when the row is written back.
 func (s *Source) UnmarshalText(text []byte) error {
+	for name := range strings.SplitSeq(string(text), ",") {
+		if name != "" && ParseSource(name) == 0 {
+			return fmt.Errorf("%q is not a source that this prarchive knows", name)
+		}
+	}
 	*s = ParseSource(string(text))
 	return nil
 }
 
-// Rank says whose word counts when sources differ. The higher wins.
+// Rank says whose word counts when sources differ. The higher rank wins.
 type Rank int
 
 // The ranks.
@@ -65,42 +96,18 @@ const (
 	APIRank
 )
 
-// Rank is that of the set's highest member.
+// Rank gives the rank of the set's highest member.
 func (s Source) Rank() Rank {
-	switch {
-	case s&APIs != 0:
-		return APIRank
-	case s&Page != 0:
-		return PageRank
-	case s&Listing != 0:
-		return ListingRank
-	}
-	return NoRank
-}
-
-// Claim is what the sources of one rank have said about a row.
-type Claim struct {
-	Fields Field   // the fields they have spoken of
-	Seen   Instant // their latest sight of the row
-}
-
-// Origin holds a row's claims, by rank.
-type Origin [APIRank + 1]Claim
-
-// RankOf is the highest rank that has spoken of f.
-func (o Origin) RankOf(f Field) Rank {
-	for rank := APIRank; rank > NoRank; rank-- {
-		if o[rank].Fields&f != 0 {
-			return rank
+	rank := NoRank
+	for _, info := range sources {
+		if s&info.source != 0 {
+			rank = max(rank, info.rank)
 		}
 	}
-	return NoRank
+	return rank
 }
 
-// Knows reports whether any source has spoken of f.
-func (o Origin) Knows(f Field) bool { return o.RankOf(f) != NoRank }
-
-// Seen is the latest sight of the row by any source.
-func (o Origin) Seen() Instant {
-	return max(o[ListingRank].Seen, o[PageRank].Seen, o[APIRank].Seen)
+// Sources gives the set of sources that have this rank.
+func (r Rank) Sources() Source {
+	return sourcesWhere(func(info sourceInfo) bool { return info.rank == r })
 }

@@ -18,22 +18,12 @@ func TimeOf(t time.Time) Time { return Time(t.UTC().Format(timeLayout)) }
 // ParseTime reads an RFC 3339 time with any offset, also with a space for its T or no colon in its offset.
 // It gives "" for anything else.
 func ParseTime(text string) Time {
-	if text == "" {
-		return ""
-	}
-	t, err := time.Parse(time.RFC3339, text)
-	if err == nil && len(text) == len(timeLayout) {
-		return Time(text)
-	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700"} {
-		if err != nil {
-			t, err = time.Parse(layout, strings.Replace(text, " ", "T", 1))
+		if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return TimeOf(t)
 		}
 	}
-	if err != nil {
-		return ""
-	}
-	return TimeOf(t)
+	return ""
 }
 
 // UnmarshalText reads a time from JSON. Git dates arrive with their author's offset.
@@ -42,7 +32,7 @@ func (t *Time) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Std gives the zero time for a time that is not known.
+// Std converts t to the standard library's type. An unknown time becomes the zero time.
 func (t Time) Std() time.Time {
 	parsed, _ := time.Parse(time.RFC3339, string(t))
 	return parsed
@@ -56,7 +46,7 @@ func (t Time) Add(d time.Duration) Time {
 	return TimeOf(t.Std().Add(d))
 }
 
-// Instant gives 0 for a time that is not known.
+// Instant converts t. An unknown time becomes 0.
 func (t Time) Instant() Instant {
 	if t == "" {
 		return 0
@@ -71,7 +61,7 @@ type Instant int64
 // InstantOf converts t.
 func InstantOf(t time.Time) Instant { return Instant(t.UnixMilli()) }
 
-// Time gives "" for never.
+// Time converts i, to the second. The Instant 0 becomes "".
 func (i Instant) Time() Time {
 	if i == 0 {
 		return ""
@@ -79,7 +69,7 @@ func (i Instant) Time() Time {
 	return TimeOf(time.UnixMilli(int64(i)))
 }
 
-// periods are the ways to write a time, each with the stretch that it leaves open.
+// periods lists the ways to write a time, each with the length of the period that it stands for.
 var periods = []struct {
 	layout              string
 	years, months, days int

@@ -11,7 +11,8 @@ type Tombstone struct {
 	Anchor  string
 }
 
-// TitleAnchor is what a tombstone calls the copies of a pull request's title that cross-references hold.
+// TitleAnchor is the Anchor of a tombstone that removes the copies of a pull request's title. Cross-references in other
+// pull requests hold such copies.
 const TitleAnchor = "title"
 
 // Covers reports whether the tombstone names this pull request, something in it, or its repository.

@@ -17,7 +17,7 @@ func (x *Index) chain(links []Link) []Link {
 	})
 	var reverts, relands []Link
 	for _, l := range links {
-		if l.relandsOf {
+		if l.isReland {
 			relands = append(relands, l)
 		} else {
 			reverts = append(reverts, l)
@@ -51,7 +51,7 @@ func addReland(reverts []Link, reland Link) []Link {
 		if !same || !undone.Landed || undone.At > reland.At || nodeOf(undone.By, undone.SHA) == nodeOf(reland.By, reland.SHA) {
 			continue
 		}
-		reland.Of, reland.OfSHA, reland.relandsOf = undone.By, undone.SHA, false
+		reland.Of, reland.OfSHA, reland.isReland = undone.By, undone.SHA, false
 		if undone.By.Number == 0 {
 			reland.Of = model.Ref{}
 		}
@@ -87,11 +87,12 @@ type chains struct {
 	stands  map[int]bool
 }
 
+// standing reports whether a revert is in force: it has landed, is whole, and no revert that is in force has undone it.
 func (c *chains) standing(i int) bool {
 	if stands, known := c.stands[i]; known {
 		return stands
 	}
-	c.stands[i] = false // ends a circle of claims
+	c.stands[i] = false // This ends the recursion if claims go round in a circle.
 	l := c.links[i]
 	// A merge bot reopens what it reverts, and may land it again.
 	target := c.byRef[l.Of]
@@ -101,7 +102,7 @@ func (c *chains) standing(i int) bool {
 	return c.stands[i]
 }
 
-// slack allows for a listing's dates, which have no time of day.
+// slack gives a day for a time that came from a link listing, which shows dates only.
 func slack(at model.Time) time.Duration {
 	if strings.HasSuffix(string(at), "T00:00:00Z") {
 		return 24 * time.Hour

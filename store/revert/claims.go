@@ -1,7 +1,8 @@
 // Package revert finds reverts, for which GitHub has no event.
 //
-// Each pull request's record is read by itself into Claims. Resolve then weighs all claims
-// together, so the result does not depend on the order in which things were archived.
+// ClaimsOf reads what one pull request says about reverts, in its title, description, branch and commits. An Index then
+// looks up what all those claims point to, and Resolve turns them into links. Because it weighs all claims together,
+// the result does not depend on the order in which things were archived.
 package revert
 
 import (
@@ -60,9 +61,9 @@ type Mention struct {
 
 // Claims is all that one pull request's record says about reverts.
 type Claims struct {
-	Pointers []Pointer `json:"pointers,omitempty"` // in its title, description and branch
-	Commits  []Commit  `json:"commits,omitempty"`  // of its own
-	Pushed   []Commit  `json:"pushed,omitempty"`   // others in its repository, that refer to it
+	Pointers []Pointer `json:"pointers,omitempty"` // those in its title, description and branch
+	Commits  []Commit  `json:"commits,omitempty"`  // its own commits that revert something
+	Pushed   []Commit  `json:"pushed,omitempty"`   // reverting commits elsewhere in its repository that refer to it
 	Mentions []Mention `json:"mentions,omitempty"`
 }
 
@@ -83,10 +84,10 @@ func ClaimsOf(r *model.Record) (c Claims) {
 		c.Pointers = readTitle(p.Title, repo, Title)
 	}
 	// A dependency bump quotes what was reverted upstream.
-	if found := readText(p.Body, repo, false); len(found) > 0 && !bump().MatchString(p.Title) {
+	if found := readText(p.Body, repo, false); len(found) > 0 && !bump.MatchString(p.Title) {
 		c.Pointers = append(c.Pointers, found...)
 	}
-	if m := buttonBranch().FindStringSubmatch(p.HeadRef); m != nil {
+	if m := buttonBranch.FindStringSubmatch(p.HeadRef); m != nil {
 		number, _ := strconv.Atoi(m[1])
 		c.Pointers = append(c.Pointers, Pointer{Evidence: Branch, Ref: model.Ref{Repo: repo, Number: number}, Branch: m[2]})
 	}
@@ -107,9 +108,7 @@ func (c *Claims) readItem(r *model.Record, it *model.Item) {
 	case model.Referenced:
 		c.readPushed(r, it)
 	case model.CrossReferenced:
-		if speaksOfReverts(it.Detail) {
-			c.readMention(r, it)
-		}
+		c.readMention(r, it)
 	case model.Commented:
 		if it.Actor.Automated() && strings.Contains(it.Body, "your PR has been successfully reverted") {
 			c.Pushed = append(c.Pushed, Commit{At: it.OccurredAt, Titled: true, Pointers: []Pointer{{Evidence: Bot, Ref: r.Ref(), Sure: true}}})
@@ -117,19 +116,17 @@ func (c *Claims) readItem(r *model.Record, it *model.Item) {
 	}
 }
 
-// readCommit passes over merge commits, whose messages can quote a whole description.
+// readCommit reads a commit's message. It passes over merge commits, whose messages can quote a whole description.
 func readCommit(it *model.Item, repo string) Commit {
-	if it.Body == "" && !strings.Contains(it.Detail, `"headline"`) {
-		return Commit{}
-	}
+
 	headline, rest := headlineOf(it)
 	if isMerge(headline) {
 		return Commit{}
 	}
 	commit := Commit{SHA: it.Subject, Pointers: readText(rest, repo, true)}
 	if speaksOfReverts(headline) {
-		titled := readTitle(headline, repo, Message)
-		commit.Pointers, commit.Titled = append(commit.Pointers, titled...), len(titled) > 0 || strings.HasPrefix(headline, "Revert \"")
+		byTitleBefore := readTitle(headline, repo, Message)
+		commit.Pointers, commit.Titled = append(commit.Pointers, byTitleBefore...), len(byTitleBefore) > 0 || strings.HasPrefix(headline, "Revert \"")
 	}
 	if len(commit.Pointers) > 0 || commit.Titled {
 		commit.At = it.Earliest()
@@ -162,7 +159,7 @@ func (c *Claims) readPushed(r *model.Record, it *model.Item) {
 func (c *Claims) readMention(r *model.Record, it *model.Item) {
 	detail := model.DetailOf[model.ReferenceDetail](it)
 	from, ok := model.ParseRef(it.Subject)
-	if !ok || !detail.PullRequest || !strings.EqualFold(from.Repo, r.Repo.Name) {
+	if !ok || !speaksOfReverts(detail.Title) || !detail.PullRequest || !strings.EqualFold(from.Repo, r.Repo.Name) {
 		return
 	}
 	for _, p := range readTitle(detail.Title, from.Repo, Reference) {
@@ -173,7 +170,7 @@ func (c *Claims) readMention(r *model.Record, it *model.Item) {
 	}
 }
 
-// names reports whether the pointer's title is this one. A listing and a page drop backticks.
+// names reports whether the pointer names this title. Backticks do not count, because listings and pages drop them.
 func (p Pointer) names(title string) bool {
 	own, title := plainTitle(p.Title), plainTitle(title)
 	return own != "" && (own == title || p.Cut && len(own) >= titleKeyLength && strings.HasPrefix(title, own))

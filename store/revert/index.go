@@ -17,8 +17,8 @@ type Pull struct {
 	Claims                   Claims
 }
 
-// work lists the commits that make up the pull request.
-func (p *Pull) work() []string {
+// liveCommits lists the commits that make up the pull request, without merges and those that were force-pushed away.
+func (p *Pull) liveCommits() []string {
 	return slices.DeleteFunc(strings.Fields(p.Hashes), func(hash string) bool { return hash[0] == '-' })
 }
 
@@ -28,7 +28,7 @@ func sameHash(a, b string) bool {
 	return n >= hashKeyLength && a[:n] == b[:n]
 }
 
-func holds(hashes []string, sha string) bool {
+func containsHash(hashes []string, sha string) bool {
 	return slices.ContainsFunc(hashes, func(hash string) bool { return sameHash(hash, sha) })
 }
 
@@ -63,6 +63,7 @@ func NewIndex(claimants []Pull, names map[string]string) *Index {
 	return x
 }
 
+// want adds an empty entry for all that the pointers name. Offer fills only the entries that exist.
 func (x *Index) want(pointers []Pointer) {
 	for _, p := range pointers {
 		if ref := x.current(p.Ref); x.byRef[ref] == nil {
@@ -114,7 +115,7 @@ func (x *Index) Offer(offered Pull) {
 func (x *Index) ownerOf(sha, repo string, evenIfDropped bool) *Pull {
 	var owners []*Pull
 	for _, p := range x.byHash[hashKey(sha)] {
-		own := holds(p.work(), sha) || evenIfDropped && holds(strings.Fields(p.Hashes), sha)
+		own := containsHash(p.liveCommits(), sha) || evenIfDropped && containsHash(strings.Fields(p.Hashes), sha)
 		if (sameHash(p.MergeSHA, sha) || own) && (p.Repo == repo || len(sha) >= hashLength) {
 			owners = append(owners, p)
 		}
@@ -134,8 +135,8 @@ func (x *Index) ownerOf(sha, repo string, evenIfDropped bool) *Pull {
 	})
 }
 
-// titled finds the last pull request with a title to have landed by some time.
-func (x *Index) titled(pointer Pointer, by actor) (last *Pull) {
+// byTitleBefore finds the last pull request with a title to have landed by some time.
+func (x *Index) byTitleBefore(pointer Pointer, by reverter) (last *Pull) {
 	for _, p := range x.byTitle[titleKey(pointer.Title)] {
 		if p.Repo == by.Repo && p.Number != by.Number && pointer.names(p.Title) && p.LandedAt != "" && (by.since == "" || p.LandedAt[:10] <= by.since[:10]) &&
 			(by.Number == 0 || p.Number < by.Number) && (last == nil || p.LandedAt > last.LandedAt || p.LandedAt == last.LandedAt && p.Number > last.Number) {

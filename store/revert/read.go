@@ -1,11 +1,11 @@
 package revert
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // This file reads titles, messages and descriptions.
@@ -18,27 +18,27 @@ const (
 )
 
 var (
-	reference     = pattern.Of(refPattern)
-	quotedTitle   = pattern.Of(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|reapply|re-?land(?:s)?):? (?:of )?["“](.+?)(?:["”]([^"”]*)|…|\.\.\.)$`)
-	colonTitle    = pattern.Of(`(?i)^(revert|reland)(?:\([^)]*\))?!?: (.+)$`)
-	numberTitle   = pattern.Of(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|relands?) (?:of )?(?:PR |pull request )?(?:` + refPattern + `|(\d{2,9})$)`)
-	hashTitle     = pattern.Of(`(?i)` + prefixes + `(partial(?:ly)? )?revert (?:commit )?` + hashPattern)
-	squashSuffix  = pattern.Of(`\s*\(#(\d{1,9})\)$`)
-	mergeHeadline = pattern.Of(`^Merge (?:pull request )?` + refPattern)
-	buttonBranch  = pattern.Of(`^revert-(\d{1,9})-(.+)$`)
+	reference     = regexp.MustCompile(refPattern)
+	quotedTitle   = regexp.MustCompile(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|reapply|re-?land(?:s)?):? (?:of )?["“](.+?)(?:["”]([^"”]*)|…|\.\.\.)$`)
+	colonTitle    = regexp.MustCompile(`(?i)^(revert|reland)(?:\([^)]*\))?!?: (.+)$`)
+	numberTitle   = regexp.MustCompile(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|relands?) (?:of )?(?:PR |pull request )?(?:` + refPattern + `|(\d{2,9})$)`)
+	hashTitle     = regexp.MustCompile(`(?i)` + prefixes + `(partial(?:ly)? )?revert (?:commit )?` + hashPattern)
+	squashSuffix  = regexp.MustCompile(`\s*\(#(\d{1,9})\)$`)
+	mergeHeadline = regexp.MustCompile(`^Merge (?:pull request )?` + refPattern)
+	buttonBranch  = regexp.MustCompile(`^revert-(\d{1,9})-(.+)$`)
 
-	buttonLine   = pattern.Of(`^Reverts:? ` + refPattern + `\.?$`)
-	botLine      = pattern.Of(`^Reverted ` + refPattern + ` on behalf of `)
+	buttonLine   = regexp.MustCompile(`^Reverts:? ` + refPattern + `\.?$`)
+	botLine      = regexp.MustCompile(`^Reverted ` + refPattern + ` on behalf of `)
 	sentenceHead = `(?i)(?:^(?:[-*] )?|[.!] )(?:this (?:PR |pull request |change |commit |patch )?(?:also )?)?`
-	proseLine    = pattern.Of(sentenceHead + `(partial(?:ly)? )?(?:fully |effectively )?(reverts?|relands?) (parts? of |some of )?(?:the changes (?:in|of|from) )?(?:PRs? ?|pull requests? )?((?:` + refPattern + `(?:,? and |, ?)?)+)`)
-	hashLine     = pattern.Of(sentenceHead + `(partial(?:ly)? )?(reverts|is a reland of) (parts? of )?(?:commits? )?((?:` + hashPattern + `(?:,? and |, ?)?)+)(?: \(` + refPattern + `\))?`)
-	anyHash      = pattern.Of(hashPattern)
-	partly       = pattern.Of(`(?i)\bpartial(ly)?\b`)
+	proseLine    = regexp.MustCompile(sentenceHead + `(partial(?:ly)? )?(?:fully |effectively )?(reverts?|relands?) (parts? of |some of )?(?:the changes (?:in|of|from) )?(?:PRs? ?|pull requests? )?((?:` + refPattern + `(?:,? and |, ?)?)+)`)
+	hashLine     = regexp.MustCompile(sentenceHead + `(partial(?:ly)? )?(reverts|is a reland of) (parts? of )?(?:commits? )?((?:` + hashPattern + `(?:,? and |, ?)?)+)(?: \(` + refPattern + `\))?`)
+	anyHash      = regexp.MustCompile(hashPattern)
+	partly       = regexp.MustCompile(`(?i)\bpartial(ly)?\b`)
 
-	// foreign is what a text quotes from elsewhere: changelogs, logs, and the description of what Flutter's bot reverts.
-	foreign      = pattern.Of("(?s)```.*?(?:```|$)|<details.*(?:</details>|$)|<blockquote.*?(?:</blockquote>|$)|<!-- start_revert_body -->.*|<!--.*?-->")
-	markdownLink = pattern.Of(`\[[^\]\n]*\]\((https?://[^)\s]+/(?:pull|commit)/\w+)\)`)
-	bump         = pattern.Of(`(?i)` + prefixes + `(?:bump|roll|manual roll|update dependency|upgrade) .*\b(?:from|to)\b`)
+	// quoted is what a text quotes from elsewhere: changelogs, logs, and the description of what Flutter's bot reverts.
+	quoted       = regexp.MustCompile("(?s)```.*?(?:```|$)|<details.*(?:</details>|$)|<blockquote.*?(?:</blockquote>|$)|<!-- start_revert_body -->.*|<!--.*?-->")
+	markdownLink = regexp.MustCompile(`\[[^\]\n]*\]\((https?://[^)\s]+/(?:pull|commit)/\w+)\)`)
+	bump         = regexp.MustCompile(`(?i)` + prefixes + `(?:bump|roll|manual roll|update dependency|upgrade) .*\b(?:from|to)\b`)
 )
 
 func speaksOfReverts(text string) bool {
@@ -48,7 +48,7 @@ func speaksOfReverts(text string) bool {
 
 // refIn reads a match of refPattern, given its three groups.
 func refIn(groups []string, repo string) model.Ref {
-	number, _ := strconv.Atoi(groups[2]) // at most nine digits
+	number, _ := strconv.Atoi(groups[2]) // The pattern allows at most nine digits.
 	if named := groups[0] + groups[1]; named != "" {
 		repo = named
 	}
@@ -57,10 +57,8 @@ func refIn(groups []string, repo string) model.Ref {
 
 // cutSquash takes off the "(#12)" that a squash merge adds to a title.
 func cutSquash(title string) (string, int) {
-	if !strings.HasSuffix(title, ")") {
-		return title, 0
-	}
-	match := squashSuffix().FindStringSubmatch(title)
+
+	match := squashSuffix.FindStringSubmatch(title)
 	if match == nil {
 		return title, 0
 	}
@@ -73,14 +71,14 @@ func readTitle(title, repo string, evidence Evidence) []Pointer {
 	title, _ = cutSquash(strings.TrimSpace(title))
 	p := Pointer{Evidence: evidence}
 	var verb string
-	if m := quotedTitle().FindStringSubmatch(title); m != nil {
-		verb, p.Title, p.Partial = m[2], m[3], m[1] != "" || partly().MatchString(m[4])
+	if m := quotedTitle.FindStringSubmatch(title); m != nil {
+		verb, p.Title, p.Partial = m[2], m[3], m[1] != "" || partly.MatchString(m[4])
 		p.Cut = !strings.ContainsAny(title[len(title)-len(m[4])-1:], `"`) && (strings.HasSuffix(title, "…") || strings.HasSuffix(title, "..."))
-	} else if m := numberTitle().FindStringSubmatch(title); m != nil {
-		verb, p.Ref, p.Partial = m[2], refIn([]string{m[3], m[4], m[5] + m[6]}, repo), partly().MatchString(title)
-	} else if m := hashTitle().FindStringSubmatch(title); m != nil {
-		p.SHA, p.Partial = m[2], partly().MatchString(title)
-	} else if m := colonTitle().FindStringSubmatch(title); m != nil {
+	} else if m := numberTitle.FindStringSubmatch(title); m != nil {
+		verb, p.Ref, p.Partial = m[2], refIn([]string{m[3], m[4], m[5] + m[6]}, repo), partly.MatchString(title)
+	} else if m := hashTitle.FindStringSubmatch(title); m != nil {
+		p.SHA, p.Partial = m[2], partly.MatchString(title)
+	} else if m := colonTitle.FindStringSubmatch(title); m != nil {
 		verb, p.Title = m[1], m[2]
 	} else {
 		return nil
@@ -89,11 +87,11 @@ func readTitle(title, repo string, evidence Evidence) []Pointer {
 	var number int
 	if p.Title, number = cutSquash(p.Title); number != 0 {
 		p.Ref, p.Sure = model.Ref{Repo: repo, Number: number}, true
-	} else if m := mergeHeadline().FindStringSubmatch(p.Title); m != nil {
+	} else if m := mergeHeadline.FindStringSubmatch(p.Title); m != nil {
 		p.Ref, p.Sure = refIn(m[1:], repo), true
 	}
 	if strings.EqualFold(verb, "reapply") {
-		// git's word for reverting Revert "X". It names what comes back, as a reland does.
+		// This is git's word for reverting a revert. Like a reland, it names what comes back.
 		p.Reland = true
 	}
 	return []Pointer{p}
@@ -104,7 +102,7 @@ func readText(text, repo string, inCommit bool) (pointers []Pointer) {
 	if !speaksOfReverts(text) {
 		return nil
 	}
-	text = markdownLink().ReplaceAllString(foreign().ReplaceAllString(text, ""), "$1")
+	text = markdownLink.ReplaceAllString(quoted.ReplaceAllString(text, ""), "$1")
 	for line := range strings.Lines(strings.ReplaceAll(text, "reverts commit\n", "reverts commit ")) {
 		if line = strings.TrimSpace(line); !strings.HasPrefix(line, ">") && speaksOfReverts(line) {
 			pointers = append(pointers, readLine(line, repo, inCommit)...)
@@ -114,23 +112,23 @@ func readText(text, repo string, inCommit bool) (pointers []Pointer) {
 }
 
 func readLine(line, repo string, inCommit bool) (pointers []Pointer) {
-	if m := buttonLine().FindStringSubmatch(line); m != nil {
+	if m := buttonLine.FindStringSubmatch(line); m != nil {
 		return []Pointer{{Evidence: Button, Ref: refIn(m[1:], repo), Sure: true}}
 	}
-	if m := botLine().FindStringSubmatch(line); m != nil {
+	if m := botLine.FindStringSubmatch(line); m != nil {
 		return []Pointer{{Evidence: Bot, Ref: refIn(m[1:], repo), Sure: true}}
 	}
-	if m := proseLine().FindStringSubmatch(line); m != nil {
-		for _, ref := range reference().FindAllStringSubmatch(m[4], -1) {
-			pointers = append(pointers, Pointer{Evidence: Prose, Ref: refIn(ref[1:], repo), Partial: m[1]+m[3] != "" || partly().MatchString(line), Reland: strings.Contains(strings.ToLower(m[2]), "land")})
+	if m := proseLine.FindStringSubmatch(line); m != nil {
+		for _, ref := range reference.FindAllStringSubmatch(m[4], -1) {
+			pointers = append(pointers, Pointer{Evidence: Prose, Ref: refIn(ref[1:], repo), Partial: m[1]+m[3] != "" || partly.MatchString(line), Reland: strings.Contains(strings.ToLower(m[2]), "land")})
 		}
 	}
-	if m := hashLine().FindStringSubmatch(line); m != nil {
+	if m := hashLine.FindStringSubmatch(line); m != nil {
 		evidence := Prose
 		if inCommit {
 			evidence = Message
 		}
-		for _, hash := range anyHash().FindAllStringSubmatch(m[4], -1) {
+		for _, hash := range anyHash.FindAllStringSubmatch(m[4], -1) {
 			pointers = append(pointers, Pointer{Evidence: evidence, SHA: hash[1], Partial: m[1]+m[3] != "", Reland: strings.Contains(m[2], "land")})
 		}
 		// "This reverts commit abc (#12)" says where to find a commit that may have been rebased since.

@@ -11,26 +11,26 @@ import (
 
 // Link is one revert of one thing.
 type Link struct {
-	By        model.Ref  `json:"by"` // its Number is 0 for a bare commit
-	SHA       string     `json:"sha"`
-	Of        model.Ref  `json:"of"` // zero if the reverted commit is of no archived pull request
-	OfSHA     string     `json:"of_sha"`
-	Landed    bool       `json:"landed"`
-	Partial   bool       `json:"partial"`
-	Standing  bool       `json:"standing"` // landed, whole, and not undone
-	Evidence  string     `json:"evidence"` // kinds of Evidence, with commas between
-	At        model.Time `json:"occurred_at"`
-	relandsOf bool       // Of is what it brings back
+	By       model.Ref  `json:"by"` // its Number is 0 for a bare commit
+	SHA      string     `json:"sha"`
+	Of       model.Ref  `json:"of"` // zero if the reverted commit is of no archived pull request
+	OfSHA    string     `json:"of_sha"`
+	Landed   bool       `json:"landed"`
+	Partial  bool       `json:"partial"`
+	Standing bool       `json:"standing"` // landed, whole, and not undone
+	Evidence string     `json:"evidence"` // kinds of Evidence, with commas between
+	At       model.Time `json:"occurred_at"`
+	isReland bool       // Of is what it brings back, not what it undoes
 }
 
-// actor is who reverts: a pull request, or a bare commit.
-type actor struct {
+// reverter is a pull request or a bare commit that reverts something.
+type reverter struct {
 	model.Ref
 	since model.Time
 	own   []string // its commits; undoing one of these is no revert
 }
 
-// finding gathers what points from one actor to one target.
+// finding gathers all the evidence that one reverter undoes one target.
 type finding struct {
 	target   *Pull // nil if it is not archived
 	link     Link
@@ -38,20 +38,21 @@ type finding struct {
 	declared bool     // the pull request as a whole is said to be the revert of the target as a whole
 	named    bool     // a title names the target as a whole
 	hashes   []string // the target's commits that are undone
-	commits  int      // of the actor's that do it
+	commits  int      // how many of the reverter's commits undo the target
 }
 
 type findings struct {
 	*Index
-	by   actor
+	by   reverter
 	list []*finding
 }
 
-// add resolves the pointers of one text. A title alone counts only if nothing surer is found, since titles repeat.
+// add looks up the pointers of one text, and gives the findings that they add to. A title alone counts only if nothing
+// surer is found, since many pull requests can have the same title.
 func (f *findings) add(pointers []Pointer) (touched []*finding) {
 	selfUndo := false
 	for _, p := range pointers {
-		if p.SHA != "" && holds(f.by.own, p.SHA) {
+		if p.SHA != "" && containsHash(f.by.own, p.SHA) {
 			selfUndo = true
 		} else if found := f.follow(p); found != nil {
 			touched = append(touched, found)
@@ -62,20 +63,21 @@ func (f *findings) add(pointers []Pointer) (touched []*finding) {
 			continue
 		}
 		i := slices.IndexFunc(f.list, func(found *finding) bool {
-			return found.target != nil && found.link.relandsOf == p.Reland && p.names(found.target.Title)
+			return found.target != nil && found.link.isReland == p.Reland && p.names(found.target.Title)
 		})
 		resolved := slices.ContainsFunc(f.list, func(found *finding) bool {
 			return found.link.Of.Number != 0 && (p.Evidence == Title || slices.Contains(touched, found))
 		})
 		if i >= 0 && (!resolved || p.Evidence == Title || slices.Contains(touched, f.list[i])) {
 			touched = append(touched, f.note(f.list[i].target, f.list[i].link.Of, p))
-		} else if target := f.titled(p, f.by); target != nil && !resolved {
+		} else if target := f.byTitleBefore(p, f.by); target != nil && !resolved {
 			touched = append(touched, f.note(target, target.Ref, p))
 		}
 	}
 	return touched
 }
 
+// follow looks up a pointer by its hash or its number. It gives nil if that leads nowhere.
 func (f *findings) follow(p Pointer) *finding {
 	ref := f.current(p.Ref)
 	target := f.byRef[ref]
@@ -90,20 +92,21 @@ func (f *findings) follow(p Pointer) *finding {
 	case ref.Number == 0 || ref == f.by.Ref:
 		return nil
 	case target == nil && !p.Sure && (p.Evidence != Branch || !slices.ContainsFunc(f.list, func(found *finding) bool { return found.link.Of == ref })):
-		return nil // the number could be an issue's
+		return nil // The number could be an issue's.
 	case p.Evidence == Branch && target != nil && target.HeadRef != "" && target.HeadRef != p.Branch:
-		return nil // named by hand, as in revert-2024-changes
+		return nil // The branch was named by hand, as in revert-2024-changes.
 	}
 	return f.note(target, ref, p)
 }
 
+// note adds a pointer to the finding for its target.
 func (f *findings) note(target *Pull, ref model.Ref, p Pointer) *finding {
-	link := Link{Of: ref, relandsOf: p.Reland}
+	link := Link{Of: ref, isReland: p.Reland}
 	if ref.Number == 0 {
 		link.OfSHA = p.SHA
 	}
 	i := slices.IndexFunc(f.list, func(found *finding) bool {
-		return found.link.Of == ref && found.link.relandsOf == p.Reland && (ref.Number != 0 || sameHash(found.link.OfSHA, p.SHA))
+		return found.link.Of == ref && found.link.isReland == p.Reland && (ref.Number != 0 || sameHash(found.link.OfSHA, p.SHA))
 	})
 	if i < 0 {
 		i, f.list = len(f.list), append(f.list, &finding{target: target, link: link})
@@ -127,15 +130,15 @@ func (f *findings) note(target *Pull, ref model.Ref, p Pointer) *finding {
 
 // covers reports whether all of the target is undone.
 func (f *finding) covers() bool {
-	if f.target == nil || len(f.hashes) == 0 || holds(f.hashes, f.target.MergeSHA) {
+	if f.target == nil || len(f.hashes) == 0 || containsHash(f.hashes, f.target.MergeSHA) {
 		return true
 	}
-	work := f.target.work()
+	liveCommits := f.target.liveCommits()
 	// After a rebase merge the commits on the branch have other hashes than those archived.
-	if !slices.ContainsFunc(work, func(hash string) bool { return holds(f.hashes, hash) }) {
-		return f.named || len(work) <= max(f.commits, 1)
+	if !slices.ContainsFunc(liveCommits, func(hash string) bool { return containsHash(f.hashes, hash) }) {
+		return f.named || len(liveCommits) <= max(f.commits, 1)
 	}
-	return !slices.ContainsFunc(work, func(hash string) bool { return !holds(f.hashes, hash) })
+	return !slices.ContainsFunc(liveCommits, func(hash string) bool { return !containsHash(f.hashes, hash) })
 }
 
 func (f *finding) finish(otherWork bool) Link {
@@ -163,7 +166,8 @@ func (x *Index) Resolve() []Link {
 	for _, p := range x.claimants {
 		links = append(links, x.mentionsOf(p)...)
 	}
-	// Squash merges first, so that the commits that led to them find their pull request. A bot's comment has no hash, and is last.
+	// Squash merges go first, so that the commits that led to them find their pull request. A bot's comment has no
+	// hash, and goes last.
 	for _, pass := range []func(Commit) bool{
 		func(c Commit) bool { return c.Squashes != 0 },
 		func(c Commit) bool { return c.Squashes == 0 && c.SHA != "" },
@@ -180,12 +184,13 @@ func (x *Index) Resolve() []Link {
 	return x.chain(links)
 }
 
+// linksOf gives the links in which an archived pull request is the one that reverts.
 func (x *Index) linksOf(p *Pull) (links []Link) {
-	f := findings{Index: x, by: actor{p.Ref, p.CreatedAt, strings.Fields(p.Hashes)}}
+	f := findings{Index: x, by: reverter{p.Ref, p.CreatedAt, strings.Fields(p.Hashes)}}
 	reverting := 0
 	for _, c := range p.Claims.Commits {
 		touched := slices.Compact(f.add(c.Pointers))
-		if len(touched) > 0 && holds(p.work(), c.SHA) {
+		if len(touched) > 0 && containsHash(p.liveCommits(), c.SHA) {
 			reverting++
 		}
 		for _, found := range touched {
@@ -195,7 +200,7 @@ func (x *Index) linksOf(p *Pull) (links []Link) {
 	f.add(p.Claims.Pointers)
 	for _, found := range f.list {
 		// Where no commit says that it reverts, the title or the description speaks for all of them.
-		link := found.finish(reverting > 0 && reverting < len(p.work()))
+		link := found.finish(reverting > 0 && reverting < len(p.liveCommits()))
 		link.By, link.Landed, link.At = p.Ref, p.LandedAt != "", cmp.Or(p.LandedAt, p.CreatedAt)
 		if link.SHA = cmp.Or(p.MergeSHA, link.SHA); link.Of.Number != 0 || !slices.ContainsFunc(f.list, func(other *finding) bool { return other.declared || other.named }) {
 			links = append(links, link)
@@ -204,7 +209,7 @@ func (x *Index) linksOf(p *Pull) (links []Link) {
 	return links
 }
 
-// mentionsOf finds reverts that are not archived themselves. One that is speaks for itself.
+// mentionsOf finds reverts that are not archived themselves, but that a cross-reference shows.
 func (x *Index) mentionsOf(p *Pull) (links []Link) {
 	for _, m := range p.Claims.Mentions {
 		if by := x.current(m.Ref); x.byRef[by] == nil {
@@ -218,9 +223,9 @@ func (x *Index) mentionsOf(p *Pull) (links []Link) {
 func (x *Index) addPushed(links []Link, host *Pull, c Commit) []Link {
 	by := model.Ref{Repo: host.Repo, Number: c.Squashes}
 	if x.ownerOf(c.SHA, host.Repo, true) != nil || x.byRef[by] != nil {
-		return links // its pull request is archived, and speaks for itself
+		return links // The commit's own pull request is archived, and has given its links already.
 	}
-	f := findings{Index: x, by: actor{Ref: by, since: c.At}}
+	f := findings{Index: x, by: reverter{Ref: by, since: c.At}}
 	f.add(c.Pointers)
 	for _, found := range f.list {
 		link := found.finish(!c.Titled && c.Squashes != 0)
@@ -243,7 +248,7 @@ func (x *Index) addPushed(links []Link, host *Pull, c Commit) []Link {
 // includes reports whether a pushed commit is part of this revert: by its number, its hash, or for lack of both, by its time.
 func (l Link) includes(pushed Link) bool {
 	switch {
-	case l.Of != pushed.Of || l.relandsOf != pushed.relandsOf || l.Of.Number == 0 && l.OfSHA != pushed.OfSHA:
+	case l.Of != pushed.Of || l.isReland != pushed.isReland || l.Of.Number == 0 && l.OfSHA != pushed.OfSHA:
 		return false
 	case pushed.By.Number != 0:
 		return l.By == pushed.By

@@ -29,7 +29,7 @@ type Story struct {
 	HeadRef   string     `json:"head_ref"`
 	Labels    []string   `json:"labels"`
 	Milestone string     `json:"milestone"`
-	Size      *Size      `json:"size,omitzero"` // only for now
+	Size      *Size      `json:"size,omitzero"` // left out for a moment in the past
 	Text
 	Timeline []Entry       `json:"timeline"`
 	Reverted bool          `json:"reverted"`
@@ -66,24 +66,25 @@ type Wording struct {
 // ErrTooEarly means that the pull request did not exist yet.
 var ErrTooEarly = errors.New("was not opened until")
 
-// endOfTime is the moment for which the present is told.
+// endOfTime is later than any time, and so stands for the present.
 const endOfTime = "9999"
 
-type teller struct {
+// builder is a record with the moment for which its story is wanted.
+type builder struct {
 	*model.Record
 	at model.Time
 }
 
 // Tell arranges a record as it stood at a moment, or as it stands if that is "".
 func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
-	p, t := &r.Pull, teller{r, cmp.Or(at, endOfTime)}
+	p, t := &r.Pull, builder{r, cmp.Or(at, endOfTime)}
 	if t.at < p.CreatedAt {
 		return nil, fmt.Errorf("%s %w %s", r.Ref(), ErrTooEarly, p.CreatedAt)
 	}
 	s := &Story{
 		Ref: r.Ref(), At: at, Title: r.TitleAt(t.at), Author: t.name(p.Author, p.Origin), CreatedAt: p.CreatedAt, BaseRef: t.base(), HeadRef: p.HeadRef,
 		Text: t.text(model.PullAnchor, p.Body, p.EditedAt), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
-		Host: t.host(), Metrics: facts.Measure(r), ReadAt: r.LastRead(^model.Source(0)).Time(),
+		Host: t.host(), Metrics: facts.Measure(r), ReadAt: r.LastRead(r.Sources()).Time(),
 	}
 	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
 	t.addSpans(s)
@@ -103,7 +104,8 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 	return s, nil
 }
 
-// reverted takes the store's word for now. For the past it follows the links that there were, to a bounded depth.
+// reverted reports whether a pull request was reverted. For the present, the links already say which of them stand. For
+// the past, it follows the links that existed then, to a bounded depth.
 func reverted(links []revert.Link, ref model.Ref, now bool, depth int) bool {
 	return slices.ContainsFunc(links, func(l revert.Link) bool {
 		if l.Of != ref || now {
@@ -113,25 +115,25 @@ func reverted(links []revert.Link, ref model.Ref, now bool, depth int) bool {
 	})
 }
 
-func (t teller) host() string { return cmp.Or(t.Repo.Host, "github.com") }
+func (t builder) host() string { return cmp.Or(t.Repo.Host, "github.com") }
 
 // past gives a time if it has come, and otherwise "".
-func (t teller) past(at model.Time) model.Time {
+func (t builder) past(at model.Time) model.Time {
 	if at > t.at {
 		return ""
 	}
 	return at
 }
 
-// name tells a deleted account from one that the source does not show.
-func (t teller) name(account model.Account, origin model.Origin) string {
+// name gives "ghost" for a deleted account, and "" for one that no source has shown.
+func (t builder) name(account model.Account, origin model.Origin) string {
 	if account.Login == "" && !origin.Knows(model.FieldActor) {
 		return ""
 	}
 	return account.Name()
 }
 
-func (t teller) base() string {
+func (t builder) base() string {
 	for i := range t.Items {
 		if it := &t.Items[i]; it.Kind == model.BaseChanged && it.OccurredAt > t.at && it.Prior != "" {
 			return it.Prior
@@ -140,7 +142,7 @@ func (t teller) base() string {
 	return t.Pull.BaseRef
 }
 
-func (t teller) addSpans(s *Story) {
+func (t builder) addSpans(s *Story) {
 	for _, span := range facts.Spans(t.Record) {
 		if span.Sort == facts.State && span.Start <= t.at {
 			span.End = t.past(span.End)
@@ -160,7 +162,7 @@ func (t teller) addSpans(s *Story) {
 }
 
 // text gives the wording that stood at the moment, or the oldest known if that one was never seen.
-func (t teller) text(anchor, body string, editedAt model.Time) Text {
+func (t builder) text(anchor, body string, editedAt model.Time) Text {
 	var wordings []Wording
 	for i := range t.Revisions {
 		if r := &t.Revisions[i]; r.Anchor == anchor && !r.TitleOnly {

@@ -63,7 +63,7 @@ func (e Entry) Gone() string {
 	return "deleted"
 }
 
-func (t teller) timeline() []Entry {
+func (t builder) timeline() []Entry {
 	entries := make([]Entry, 0, len(t.Items))
 	var comments []*model.Item
 	for i := range t.Items {
@@ -71,7 +71,7 @@ func (t teller) timeline() []Entry {
 		case it.Earliest() > t.at:
 		case it.Kind == model.ReviewComment:
 			comments = append(comments, it)
-		// Every merge is a closing too, which would only confuse.
+		// GitHub records a closed event with every merge, and showing it would only confuse.
 		case it.Kind != model.ClosedEvent || t.Pull.MergedAt == "" || it.OccurredAt < t.Pull.MergedAt.Add(-closeSlack):
 			entries = append(entries, t.entry(it))
 		}
@@ -81,7 +81,7 @@ func (t teller) timeline() []Entry {
 
 const closeSlack = 5 * time.Second
 
-func (t teller) entry(it *model.Item) Entry {
+func (t builder) entry(it *model.Item) Entry {
 	e := Entry{
 		Anchor: strings.TrimPrefix(it.Anchor, "~"), Kind: it.Kind, ID: it.ID, OccurredAt: it.OccurredAt, Actor: t.name(it.Actor, it.Origin), Subject: it.Subject,
 		Text: t.text(it.Anchor, it.Body, it.EditedAt), GoneAt: t.past(it.GoneAt.Time()),
@@ -106,7 +106,7 @@ func (t teller) entry(it *model.Item) Entry {
 }
 
 // headBefore is the hash that a push replaced. REST does not give it, and then the last head that is known stands in.
-func (t teller) headBefore(push *model.Item) (head string) {
+func (t builder) headBefore(push *model.Item) (head string) {
 	if push.Prior != "" {
 		return push.Prior
 	}
@@ -155,7 +155,7 @@ func summary(it *model.Item, subject string) string {
 }
 
 // placeThreads puts each thread under the review that began it, or else by itself at its time.
-func (t teller) placeThreads(entries []Entry, comments []*model.Item) []Entry {
+func (t builder) placeThreads(entries []Entry, comments []*model.Item) []Entry {
 	var firsts []*model.Item
 	threads := map[int64]*Thread{}
 	for _, c := range comments {
@@ -201,11 +201,8 @@ func (t Thread) Tail(lines int) []string {
 	if t.Hunk == "" {
 		return nil
 	}
-	cut := len(t.Hunk)
-	for ; lines > 0 && cut >= 0; lines-- {
-		cut = strings.LastIndexByte(t.Hunk[:cut], '\n')
-	}
-	return strings.Split(strings.ReplaceAll(t.Hunk[cut+1:], "\r", ""), "\n")
+	all := strings.Split(strings.ReplaceAll(t.Hunk, "\r", ""), "\n")
+	return all[max(len(all)-lines, 0):]
 }
 
 // Place is the file and the line.

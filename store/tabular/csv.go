@@ -7,8 +7,8 @@ import (
 	"github.com/prarchive/prarchive/store"
 )
 
-// cell guards a text that a spreadsheet would run as a formula, with a leading apostrophe.
-// Numbers are no texts, and so stay numbers.
+// cell spells a value. It puts an apostrophe before a text that a spreadsheet would run as a formula. A negative number
+// is not a text, and so is left alone.
 func (o Options) cell(value store.Value) string {
 	text, ok := value.(string)
 	if !ok {

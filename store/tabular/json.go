@@ -21,7 +21,6 @@ type jsonWriter struct {
 	keys   []string
 	nested []bool
 	rows   int
-	line   []byte
 }
 
 func (w *jsonWriter) Header(columns []string) error {
@@ -37,7 +36,7 @@ func (w *jsonWriter) Header(columns []string) error {
 }
 
 func (w *jsonWriter) Row(values []store.Value) error {
-	line := w.line[:0]
+	var line []byte
 	switch {
 	case w.lines:
 	case w.rows == 0:
@@ -55,7 +54,7 @@ func (w *jsonWriter) Row(values []store.Value) error {
 	if line = append(line, '}'); w.lines {
 		line = append(line, '\n')
 	}
-	w.line, w.rows = line, w.rows+1
+	w.rows++
 	_, err := w.Write(Inert(line))
 	return err
 }
@@ -82,28 +81,21 @@ func appendValue(line []byte, value store.Value, nested bool) []byte {
 }
 
 func appendQuoted(line []byte, text string) []byte {
-	line, _ = jsontext.AppendQuote(line, text) // the error only says that invalid UTF-8 was replaced
+	line, _ = jsontext.AppendQuote(line, text) // The error only says that invalid UTF-8 was replaced.
 	return line
 }
 
 // Inert escapes, in encoded JSON, the control characters that JSON allows but a terminal obeys. The value stays the same.
 func Inert(encoded []byte) []byte {
-	var escaped []byte
-	done := 0
-	for i := 0; i < len(encoded); i++ {
-		if encoded[i] < 0x7f {
-			continue
+	escaped := make([]byte, 0, len(encoded))
+	for _, r := range string(encoded) {
+		if r > '~' && isControl(r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		} else {
+			escaped = utf8.AppendRune(escaped, r)
 		}
-		r, size := utf8.DecodeRune(encoded[i:])
-		if steers(r) {
-			escaped, done = fmt.Appendf(append(escaped, encoded[done:i]...), `\u%04x`, r), i+size
-		}
-		i += size - 1
 	}
-	if done == 0 {
-		return encoded
-	}
-	return append(escaped, encoded[done:]...)
+	return escaped
 }
 
 func (w *jsonWriter) Close() error {

@@ -1,0 +1,65 @@
+-- Format 2 keeps enough about when each thing was seen that the order of imports does not matter.
+
+-- field_times lists the fields that were last spoken of before their rank last saw the row, in the form of origin.
+-- body_since_ms is when the body's wording was first seen. In both, NULL means that origin has the time.
+ALTER TABLE _pulls ADD COLUMN field_times TEXT;
+ALTER TABLE _pulls ADD COLUMN body_since_ms INTEGER;
+ALTER TABLE _items ADD COLUMN field_times TEXT;
+ALTER TABLE _items ADD COLUMN body_since_ms INTEGER;
+
+-- A JSON list of the earlier reads that can prove a deletion. The column reads has each source's last one.
+ALTER TABLE _pulls ADD COLUMN earlier_proofs TEXT;
+
+-- The versions of each text that was seen in more than one, or by more than one rank.
+CREATE TABLE _wordings (
+    repo      TEXT NOT NULL COLLATE NOCASE,
+    number    INTEGER NOT NULL,
+    anchor    TEXT NOT NULL,
+    field     INTEGER NOT NULL,
+    rank      INTEGER NOT NULL,
+    first_ms  INTEGER NOT NULL,
+    last_ms   INTEGER NOT NULL,
+    edited_at TEXT,
+    text      TEXT NOT NULL
+);
+CREATE INDEX _wordings_of_pull ON _wordings (repo, number);
+
+-- An observed revision follows from _wordings. The others are kept as they were given.
+ALTER TABLE _revisions ADD COLUMN observed INTEGER NOT NULL DEFAULT 0;
+
+UPDATE _settings SET name = 'indexes outdated' WHERE name = 'unsettled';
+
+-- The views that prarchive has made, with the SHA-256 of their SQL. Any other view is the user's own.
+-- The rows below are the views of format 1.
+CREATE TABLE _views (
+    name   TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
+    PRIMARY KEY (name)
+) WITHOUT ROWID;
+INSERT INTO _views VALUES
+    ('commits', '1d92ff20189418d121899b869528caa5663d15efe237e89c07909b87341de6c7'),
+    ('force_pushes', '3ededce2790998c1ad33828b98b86b5610ea72bae456e69b900afb6f2547f85f'),
+    ('gaps', 'f43a92403e2215a0261a9f73452ae5434d1475edb7e045a9e93ca2fdb0efe8a6'),
+    ('label_changes', 'f1c078d0f71494c22928fb7db077be23d797762fc665636e9c084be6f7be3c64'),
+    ('label_spans', '20310c4b682fabc52f5890f669a7d76df97c98f44682f71f48579da5c7672cbf'),
+    ('merges', 'e14f4777db509298318da4c9b89efac0710f7662137285a03a5b666a8f2bd4cf'),
+    ('milestone_changes', '5d54d0d2d92a8b2d04df7160e18aa3e0816685a66f6cca6e39454d9e8026a93a'),
+    ('milestone_spans', '361fcc4504c7f6075158234369e4c54249a502710c04f6edc59287e39c8f4cc1'),
+    ('pr_assignees', '92b4bae1a581eb9ec165296bc8f77fc83b779a748d0b4c9f280c1aeae6c51a53'),
+    ('pr_closing_issues', 'd8a29456fdf2e4aeb92ec0f4584f742ca8e6aa40f6ad15351233f4d185b08b49'),
+    ('pr_files', '921e28d7a170793988f1f817775cf792eb002655a19327cca36760d041ff88a5'),
+    ('pr_labels', '014cb2632d69ba27527598e39eceed7becc69bb8c75220740bd04900a010d509'),
+    ('pr_metrics', '50071e0a821545163067f9d5b9ccbde2fc684a313003f9a16d58ed8ac0141753'),
+    ('pr_review_requests', '088f71fe7f512d5aaacb72350b0becba6ab33fb816c097e1b88d1d165915d66c'),
+    ('prs', '412dcbab4e867689891e1d7fc568fdc19b2fe1d3cd57dcce5cba794d84028277'),
+    ('reactions', '671c4d537c6d74dc70c5d5a07f5864748d0100ec5495ae7b1b7da1bd1c9b803d'),
+    ('repos', 'be0cd35e0f3f30496afd9814c50b8c2465469daa5e74b2a77eb832e5641b1361'),
+    ('reverts', 'bfc64720a47a3d8f4fe59ff602eeb0f8b21ac2c0c710ffbdec88b4549085515c'),
+    ('review_comments', 'a4610b46809cb10cfbef62c387763e12289d10e0bca9dc67a3096f1bb2c7fbc7'),
+    ('review_waits', '568e82a805b52439c6cccee4075af0871c35b8e70dab5a1ea7a887e46843572a'),
+    ('reviews', '5f38bdc80700bb03d5b54fb1e2509b093099f9bdb43e1f85841c48e26575119b'),
+    ('revisions', 'a09b3e1a9c1ca60807decb70ea814fedf99ea4786e15ac758d3a3e98459082c3'),
+    ('state_spans', '858125232dc4bf1a3853370dbbbe7b6fc6460a085ddf603de505bc031a7f12d0'),
+    ('syncs', '4bef65e1043c3757b57ca360ffe028b03428638843f300d0d7fb9dad0e54a87e'),
+    ('timeline', 'b3f2df1189ebad2d9371317b9f5200dfdfe2192fa009d4081bf2ce62607620ea'),
+    ('vanished', '3910511b6d420f34822344524a23e8622e7507a87d3246b8b56b313eab789ddb');

@@ -1,0 +1,30 @@
+package store
+
+import (
+	"context"
+
+	"github.com/prarchive/prarchive/store/internal/cell"
+)
+
+// Absorb is an earlier name of MergeArchive.
+//
+// Deprecated: Use MergeArchive.
+func (w *Writer) Absorb(ctx context.Context, path string, progress func(saved Saved, done, total int)) error {
+	return w.MergeArchive(ctx, path, progress)
+}
+
+// Lanes gives one Extract that ends with ctx.
+//
+// Deprecated: Use the Extract itself.
+func (x *Extract) Lanes(ctx context.Context) []*Extract {
+	lane := *x
+	lane.ctx = ctx
+	return []*Extract{&lane}
+}
+
+// Rows is EachRow with the values in the form of package direct.
+//
+// Deprecated: Use EachRow.
+func (x *Extract) Rows(of View, repo string, row func([]cell.Cell) error, progress func(pulls int)) error {
+	return x.EachRow(of, repo, func(values []Value) error { return row(cell.Row(values)) }, progress)
+}

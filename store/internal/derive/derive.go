@@ -1,0 +1,91 @@
+// Package derive works out what follows from one pull request's record: its spans of time, and the derived
+// columns of the table _pulls. The rules themselves are in the packages facts and revert.
+//
+// To add a derived column, add a line to Columns and name the column in a view. It needs no migration:
+// the next writer adds the column to the table and fills it.
+package derive
+
+import (
+	"database/sql/driver"
+
+	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/revert"
+)
+
+// Version must be raised whenever a rule would give another result for the same record.
+// The next writer then derives everything again.
+const Version = "1"
+
+// Column is one derived column.
+type Column struct {
+	Name  string
+	Type  string // its type in SQL
+	value func(*input) driver.Valuer
+}
+
+// input is a record with the results that several columns share.
+type input struct {
+	record *model.Record
+	facts.Metrics
+	facts.Audit
+}
+
+// Columns lists the derived columns.
+var Columns = []Column{
+	boolean("author_is_bot", func(in *input) bool { return in.AuthorIsBot }),
+	text("ready_at", func(in *input) model.Time { return in.ReadyAt }),
+	text("first_response_at", func(in *input) model.Time { return in.FirstResponseAt }),
+	text("first_review_at", func(in *input) model.Time { return in.FirstReviewAt }),
+	text("first_approval_at", func(in *input) model.Time { return in.FirstApprovalAt }),
+	integer("draft_seconds", func(in *input) *int { return &in.DraftSeconds }),
+	integer("queue_seconds", func(in *input) *int { return &in.QueueSeconds }),
+	integer("review_rounds", func(in *input) *int { return &in.ReviewRounds }),
+	integer("force_pushes", func(in *input) *int { return &in.ForcePushes }),
+	integer("commits", func(in *input) *int { return &in.Commits }),
+	integer("human_comments", func(in *input) *int { return &in.HumanComments }),
+	integer("bot_comments", func(in *input) *int { return &in.BotComments }),
+	boolean("force_pushed_after_approval", func(in *input) bool { return in.ForcePushedAfterApproval }),
+	text("approvers", func(in *input) string { return in.Approvers }),
+	integer("approvals", func(in *input) *int { return in.Approvals }),
+	integer("bot_approvals", func(in *input) *int { return in.BotApprovals }),
+	integer("approved_head", func(in *input) *int { return in.ApprovedHead }),
+	integer("change_requests", func(in *input) *int { return in.ChangeRequests }),
+	integer("unresolved_threads", func(in *input) *int { return in.UnresolvedThreads }),
+	integer("self_merged", func(in *input) *int { return in.SelfMerged }),
+	integer("pushed_after_approval", func(in *input) *int { return in.PushedAfterApproval }),
+	integer("approver_committed", func(in *input) *int { return in.ApproverCommitted }),
+	text("landed_at", func(in *input) model.Time { return revert.LandedAt(in.record) }),
+	text("hashes", func(in *input) string { return revert.Hashes(in.record) }),
+	text("revert_claims", func(in *input) string { return db.JSONText(new(revert.ClaimsOf(in.record))) }),
+}
+
+// text makes a column in which "" is NULL.
+func text[T ~string](name string, value func(*input) T) Column {
+	return Column{name, "TEXT", func(in *input) driver.Valuer { return db.Optional(new(value(in))) }}
+}
+
+// integer makes a column in which nil is NULL.
+func integer(name string, value func(*input) *int) Column {
+	return Column{name, "INTEGER", func(in *input) driver.Valuer { return db.Optional(new(value(in))) }}
+}
+
+func boolean(name string, value func(*input) bool) Column {
+	return Column{name, "BOOLEAN", func(in *input) driver.Valuer { return db.Known(new(value(in)), true) }}
+}
+
+// Result is all that is derived from one record.
+type Result struct {
+	Values db.Args // one for each of Columns
+	Spans  []facts.Span
+}
+
+// From derives everything from a record.
+func From(r *model.Record) Result {
+	in, result := &input{r, facts.Measure(r), facts.AuditMerge(r)}, Result{Spans: facts.Spans(r)}
+	for _, column := range Columns {
+		result.Values = append(result.Values, column.value(in))
+	}
+	return result
+}

@@ -1,0 +1,53 @@
+// Package index keeps up two things that are too costly to update with each pull request: the search index,
+// and the reverts, which depend on all pull requests at once.
+//
+// A write only marks them as outdated. The writer updates them now and then, and when it closes.
+// The mark is in the archive, so after a crash the next writer does it.
+package index
+
+import "github.com/prarchive/prarchive/store/internal/db"
+
+const outdatedSetting = "indexes outdated"
+
+// SearchedKinds lists, for use in SQL, the kinds of item whose bodies are searched. The triggers on _items have the same list.
+const SearchedKinds = `('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented')`
+
+// MarkOutdated notes that pull requests have changed.
+func MarkOutdated(c *db.Conn) error { return c.SetSetting(outdatedSetting, "yes") }
+
+// Outdated reports whether there is anything to Update.
+func Outdated(c *db.Conn) (bool, error) {
+	mark, err := c.Setting(outdatedSetting)
+	return mark != "", err
+}
+
+// Update brings both the search index and the reverts up to date.
+func Update(c *db.Conn) error {
+	if err := AddNewTexts(c); err != nil {
+		return err
+	}
+	if err := resolveReverts(c); err != nil {
+		return err
+	}
+	return c.SetSetting(outdatedSetting, "")
+}
+
+// AddNewTexts adds to the search index the rows that came since its last call. Triggers keep the older rows up to date.
+// A text's rowid in the index is the id of its row, plus 2^40 for an item and 2^41 for a revision.
+func AddNewTexts(c *db.Conn) error {
+	// The two options let FTS5 collect more in memory before it writes, and merge what it wrote less often.
+	return c.Script(`
+		INSERT INTO _search (_search, rank) VALUES ('hashsize', 8 << 20), ('automerge', 8);
+
+		INSERT INTO _search (rowid, title, body)
+		SELECT id, title, body FROM _pulls WHERE id > (SELECT pulls FROM _indexed)
+		UNION ALL
+		SELECT (1 << 40) + id, NULL, body FROM _items WHERE id > (SELECT items FROM _indexed) AND kind IN ` + SearchedKinds + ` AND body <> ''
+		UNION ALL
+		SELECT (1 << 41) + id, iif(title_only, subject, NULL), body FROM _revisions WHERE id > (SELECT revisions FROM _indexed);
+
+		UPDATE _indexed SET
+			pulls = coalesce((SELECT max(id) FROM _pulls), 0),
+			items = coalesce((SELECT max(id) FROM _items), 0),
+			revisions = coalesce((SELECT max(id) FROM _revisions), 0)`)
+}

@@ -1,0 +1,88 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/revert"
+)
+
+const revertPulls = `
+	SELECT repo, number, coalesce(title, ''), coalesce(head_ref, ''), coalesce(merge_sha, ''), coalesce(hashes, ''),
+	       coalesce(created_at, ''), coalesce(landed_at, ''), revert_claims
+	FROM _pulls`
+
+func revertPull(p *revert.Pull) db.Args {
+	return db.Args{&p.Repo, &p.Number, &p.Title, &p.HeadRef, &p.MergeSHA, &p.Hashes, &p.CreatedAt, &p.LandedAt, db.JSON(&p.Claims)}
+}
+
+// resolveReverts fills the table _reverts anew from what each pull request says about reverts.
+func resolveReverts(c *db.Conn) error {
+	claimants, err := db.All(c, revertPulls+` WHERE revert_claims IS NOT NULL ORDER BY +repo, number`, nil, revertPull)
+	if err != nil {
+		return err
+	}
+	if err := c.Exec(`DELETE FROM _reverts`); err != nil || len(claimants) == 0 {
+		return err
+	}
+	names, err := currentNames(c)
+	if err != nil {
+		return err
+	}
+	index := revert.NewIndex(claimants, names)
+	if err := db.Each(c, revertPulls, nil, revertPull, index.Offer); err != nil {
+		return err
+	}
+	for _, l := range index.Resolve() {
+		err := c.Exec(`
+			INSERT INTO _reverts VALUES (?, nullif(?, 0), nullif(?, ''), nullif(?, ''), nullif(?, 0), nullif(?, ''), ?, ?, ?, ?, nullif(?, ''))`,
+			l.By.Repo, l.By.Number, l.SHA, l.Of.Repo, l.Of.Number, l.OfSHA, l.Landed, l.Partial, l.Standing, l.Evidence, l.At)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// currentNames maps every name that a repository has had, in lower case, to its current name.
+func currentNames(c *db.Conn) (map[string]string, error) {
+	names := map[string]string{}
+	// Current names come last, so that they win over another repository's former name.
+	err := db.Each(c, `
+		SELECT lower(value), repo FROM _repos, json_each(former_names)
+		UNION ALL SELECT lower(repo), repo FROM _repos`, nil,
+		func(pair *[2]string) db.Args { return db.Args{&pair[0], &pair[1]} }, func(pair [2]string) { names[pair[0]] = pair[1] })
+	return names, err
+}
+
+// RevertChain gives the links that a pull request is part of, and those that lead on from them, in order of time.
+func RevertChain(c *db.Conn, ref model.Ref) (chain []revert.Link, err error) {
+	const longest = 50
+	for reached, i := []model.Ref{ref}, 0; i < len(reached) && i < longest; i++ {
+		links, err := db.All(c, `
+			SELECT repo, coalesce(number, 0), coalesce(sha, ''), coalesce(reverted_repo, ''), coalesce(reverted_number, 0),
+			       coalesce(reverted_sha, ''), landed, partial, standing, evidence, coalesce(occurred_at, '')
+			FROM _reverts WHERE repo = ?1 AND number = ?2 OR reverted_repo = ?1 AND reverted_number = ?2`,
+			db.Args{reached[i].Repo, reached[i].Number}, func(l *revert.Link) db.Args {
+				return db.Args{&l.By.Repo, &l.By.Number, &l.SHA, &l.Of.Repo, &l.Of.Number, &l.OfSHA, &l.Landed, &l.Partial, &l.Standing, &l.Evidence, &l.At}
+			})
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range links {
+			if slices.Contains(chain, l) {
+				continue
+			}
+			chain = append(chain, l)
+			for _, next := range []model.Ref{l.By, l.Of} {
+				if next.Number != 0 && !l.Partial && !slices.Contains(reached, next) {
+					reached = append(reached, next)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(chain, func(a, b revert.Link) int { return strings.Compare(string(a.At), string(b.At)) })
+	return chain, nil
+}

@@ -1,0 +1,115 @@
+// Package removal carries out forget. It works out what a request names, removes that from the tables,
+// and leaves tombstones, which keep any later sync or import from bringing it back.
+package removal
+
+import (
+	"slices"
+
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/derive"
+	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/merge"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Removal says what to forget: the texts of an account, or else a repository, narrowed by Number and then by Item.
+type Removal struct {
+	Account string
+	Repo    string
+	Number  int
+	// Item is an anchor such as issuecomment-12, a github_id, a commit's hash, or "description".
+	Item string
+}
+
+// Loss is what a Removal takes out of the archive.
+type Loss struct {
+	Pulls     int // pull requests that are removed whole
+	Items     int // items that are removed whole
+	Texts     int // texts that are blanked in rows that stay
+	Revisions int
+	Touched   []model.Ref
+	Repeated  bool // it had been forgotten before
+}
+
+// Plan is a Removal that has been looked up in the archive.
+type Plan struct {
+	Tombstones []model.Tombstone
+	Affected   []model.Ref // the pull requests that may hold something to remove
+	repeated   bool
+}
+
+// Preview says what Apply would remove.
+func (p Plan) Preview(c *db.Conn) (Loss, error) {
+	return p.walk(c, func(rows.Stored, *model.Record) error { return nil })
+}
+
+// Apply removes the rows and adds the tombstones.
+func (p Plan) Apply(c *db.Conn) (Loss, error) {
+	loss, err := p.walk(c, func(stored rows.Stored, left *model.Record) error {
+		if left == nil {
+			return stored.Delete(c)
+		}
+		stored.Sync.Mismatches = len(derive.Mismatches(left, nil))
+		return stored.Write(c, left, derive.From(left))
+	})
+	if err != nil {
+		return loss, err
+	}
+	for _, t := range p.Tombstones {
+		if err := addTombstone(c, t); err != nil {
+			return loss, err
+		}
+	}
+	return loss, nil
+}
+
+// walk calls change for each pull request that loses something, with what is left of it. That is nil if nothing is left.
+func (p Plan) walk(c *db.Conn, change func(stored rows.Stored, left *model.Record) error) (Loss, error) {
+	loss := Loss{Repeated: p.repeated}
+	for _, ref := range p.Affected {
+		stored, err := rows.Require(c, ref)
+		if err != nil {
+			return loss, err
+		}
+		var left *model.Record
+		if !CoversWhole(p.Tombstones, stored.Record.Repo, ref.Number) {
+			left = new(*stored.Record)
+			left.Items, left.Revisions, left.Wordings = slices.Clone(left.Items), slices.Clone(left.Revisions), slices.Clone(left.Wordings)
+			merge.Forget(left, p.Tombstones)
+		}
+		if !loss.add(stored.Record, left) {
+			continue
+		}
+		if err := change(stored, left); err != nil {
+			return loss, err
+		}
+	}
+	return loss, nil
+}
+
+// add counts the difference between two records, and reports whether there is one.
+func (l *Loss) add(before, after *model.Record) bool {
+	was := l.Pulls + l.Items + l.Texts + l.Revisions
+	if after == nil {
+		l.Pulls, after = l.Pulls+1, &model.Record{}
+	} else if before.Pull.Title != after.Pull.Title || before.Pull.Body != after.Pull.Body {
+		l.Texts++
+	}
+	l.Items += len(before.Items) - len(after.Items)
+	l.Revisions += len(before.Revisions) - len(after.Revisions)
+	left := map[string]*model.Item{}
+	for i := range after.Items {
+		left[after.Items[i].Anchor] = &after.Items[i]
+	}
+	for _, old := range before.Items {
+		if it := left[old.Anchor]; it != nil && (old.Body != it.Body || old.Subject != it.Subject || old.Detail != it.Detail) {
+			l.Texts++
+		}
+	}
+	// No view shows wordings, so they are not counted. They must go all the same.
+	if l.Pulls+l.Items+l.Texts+l.Revisions == was && len(before.Wordings) == len(after.Wordings) {
+		return false
+	}
+	l.Touched = append(l.Touched, before.Ref())
+	return true
+}

@@ -1,0 +1,66 @@
+// Package repos keeps track of the archive's repositories. A repository is known by its id, and can be renamed,
+// moved, or lose its name to another. Every row of pull request data carries the current name.
+package repos
+
+import (
+	"fmt"
+
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Row is a repository as the archive has it. Its ID is 0 if there is none.
+type Row struct {
+	ID       int64 // negative until a source shows GitHub's id
+	Name     string
+	NamedAt  model.Instant // when GitHub was last seen to use that name
+	Former   []string
+	SyncedAt model.Time
+	Marks    model.Marks
+}
+
+func where(c *db.Conn, condition string, params ...any) ([]Row, error) {
+	return db.All(c, `SELECT id, repo, named_at, former_names, synced_at, marks FROM _repos WHERE `+condition, params, func(r *Row) db.Args {
+		return db.Args{&r.ID, &r.Name, &r.NamedAt, db.JSON(&r.Former), db.Optional(&r.SyncedAt), db.JSON(&r.Marks)}
+	})
+}
+
+func first(rows []Row, err error) (Row, error) {
+	if len(rows) == 0 {
+		return Row{}, err
+	}
+	return rows[0], err
+}
+
+// All lists the repositories by name.
+func All(c *db.Conn) ([]Row, error) { return where(c, `true ORDER BY repo`) }
+
+// ByID finds a repository by its id.
+func ByID(c *db.Conn, id int64) (Row, error) { return first(where(c, `id = ?`, id)) }
+
+// ByName finds the repository that has a name, or else the last one that had it.
+func ByName(c *db.Conn, name string) (Row, error) {
+	return first(where(c, `repo = ?1 OR EXISTS (SELECT 1 FROM json_each(former_names) WHERE value = ?1 COLLATE NOCASE)
+		ORDER BY repo = ?1 DESC, named_at DESC`, name))
+}
+
+// Require is ByName for a name that a user gave. It is an error if there is no such repository.
+func Require(c *db.Conn, name string) (model.Repo, error) {
+	r, err := ByName(c, name)
+	if err != nil {
+		return model.Repo{}, err
+	}
+	if r.ID == 0 {
+		return model.Repo{}, fmt.Errorf("%s is %w. `prarchive status` lists what is, and `prarchive sync %s` adds it", name, db.ErrNotFound, name)
+	}
+	host, err := Host(c)
+	return model.Repo{ID: r.ID, Name: r.Name, Host: host}, err
+}
+
+// Host gives the GitHub whose data the archive holds, or "" while it holds none.
+func Host(c *db.Conn) (string, error) { return c.Setting("host") }
+
+// SetGap records a way in which a whole repository falls short. It replaces any gap with the same reason.
+func SetGap(c *db.Conn, repo string, reason model.GapReason, detail string) error {
+	return c.Exec(`INSERT OR REPLACE INTO _repo_gaps VALUES (?, ?, ?)`, repo, reason, model.CleanText(detail))
+}

@@ -1,0 +1,173 @@
+package rows
+
+import (
+	"slices"
+
+	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// pullRow is a row of _pulls, without its derived columns.
+type pullRow struct {
+	id int64
+	model.Pull
+	SyncState
+	reads         []model.Read
+	earlierProofs []model.Proof
+	apiReadAt     model.Instant
+}
+
+var pullsTable = newTable("_pulls", "id", func(p *pullRow) []column {
+	sized := p.Origin.Knows(model.FieldSize)
+	return slices.Concat([]column{
+		{"id", db.Optional(&p.id)},
+		{"github_id", db.Optional(&p.ID)},
+		{"title", db.Optional(&p.Title)},
+		{"body", db.Known(&p.Body, p.Origin.Knows(model.FieldBody))},
+		{"state", db.Optional(&p.State)},
+		{"draft", db.Known(&p.Draft, p.Origin.Knows(model.FieldDraft))},
+		{"created_at", db.Optional(&p.CreatedAt)},
+		{"updated_at", db.Optional(&p.UpdatedAt)},
+		{"edited_at", db.Optional(&p.EditedAt)},
+		{"closed_at", db.Optional(&p.ClosedAt)},
+		{"merged_at", db.Optional(&p.MergedAt)},
+		{"merge_sha", db.Optional(&p.MergeSHA)},
+		{"base_ref", db.Optional(&p.BaseRef)},
+		{"base_sha", db.Optional(&p.BaseSHA)},
+		{"head_repo", db.Optional(&p.HeadRepo)},
+		{"head_ref", db.Optional(&p.HeadRef)},
+		{"head_sha", db.Optional(&p.HeadSHA)},
+		{"milestone", db.Optional(&p.Milestone)},
+		{"additions", db.Known(&p.Size.Additions, sized)},
+		{"deletions", db.Known(&p.Size.Deletions, sized)},
+		{"changed_files", db.Known(&p.Size.Files, sized)},
+		{"checks_state", db.Optional(&p.Checks)},
+		{"gone_ms", db.Optional(&p.GoneAt)},
+		{"assignees", db.JSON(&p.Assignees)},
+		{"reviewers", db.JSON(&p.Reviewers)},
+		{"closes", db.JSON(&p.Closes)},
+		{"reactions", db.JSON(&p.Reactions)},
+		{"former_author", db.JSON(&p.FormerAuthor)},
+		{"detail", db.Optional(&p.Detail)},
+		{"origin", origin(&p.Origin)},
+		{"field_times", fieldTimes(&p.FieldTimes)},
+		{"body_since_ms", db.Optional(&p.BodySince)},
+		{"reads", db.JSON(&p.reads)},
+		{"earlier_proofs", db.JSON(&p.earlierProofs)},
+		{"api_read_ms", db.Optional(&p.apiReadAt)},
+		{"fingerprint", db.Optional(&p.Fingerprint)},
+		{"watch", db.Optional(&p.Watch)},
+		{"rechecks", db.Optional(&p.Rechecks)},
+		{"at_odds", db.Optional(&p.Mismatches)},
+	}, account("author", &p.Author), account("merged_by", &p.MergedBy))
+})
+
+type itemRow struct {
+	id, repoID int64
+	model.Item
+	hunk hunkRef
+}
+
+var itemsTable = newTable("_items", "seq", func(it *itemRow) []column {
+	return slices.Concat([]column{
+		{"id", db.Optional(&it.id)},
+		{"repo_id", &it.repoID},
+		{"seq", &it.Seq},
+		{"kind", &it.Kind},
+		{"gone_ms", db.Optional(&it.GoneAt)},
+		{"anchor", &it.Anchor},
+		{"github_id", db.Optional(&it.ID)},
+		{"occurred_at", db.Optional(&it.OccurredAt)},
+		{"subject", db.Optional(&it.Subject)},
+		{"sha", db.Optional(&it.SHA)},
+		{"prior", db.Optional(&it.Prior)},
+		{"target_id", db.Optional(&it.TargetID)},
+		{"review_id", db.Optional(&it.ReviewID)},
+		{"thread_id", db.Optional(&it.ThreadID)},
+		{"path", db.Optional(&it.Path)},
+		{"line", db.Optional(&it.Line)},
+		{"hunk_id", db.Optional(&it.hunk.id)},
+		{"hunk_length", db.Optional(&it.hunk.length)},
+		{"resolved", db.Known(&it.Resolved, it.Kind == model.ReviewComment && it.Origin.Knows(model.FieldResolved))},
+		{"edited_at", db.Optional(&it.EditedAt)},
+		{"reactions", db.JSON(&it.Reactions)},
+		{"former_actor", db.JSON(&it.FormerActor)},
+		{"sources", source(&it.Sources)},
+		{"origin", origin(&it.Origin)},
+		{"field_times", fieldTimes(&it.FieldTimes)},
+		{"body_since_ms", db.Optional(&it.BodySince)},
+		{"detail", db.Optional(&it.Detail)},
+		{"body", db.Known(&it.Body, it.Kind.Info().Text && it.Origin.Knows(model.FieldBody))},
+	}, account("actor", &it.Actor), account("committer", &it.Committer))
+})
+
+var labelsTable = newTable("_labels", "label", func(l *model.Label) []column {
+	return []column{{"label", &l.Name}, {"label_id", db.Optional(&l.ID)}}
+})
+
+var filesTable = newTable("_files", "path", func(f *model.File) []column {
+	return []column{{"path", &f.Path}, {"additions", &f.Additions}, {"deletions", &f.Deletions}}
+})
+
+var revisionsTable = newTable("_revisions", "id", func(r *model.Revision) []column {
+	return append(account("editor", &r.Editor), []column{
+		{"anchor", &r.Anchor},
+		{"kind", &r.Kind},
+		{"github_id", db.Optional(&r.ID)},
+		{"occurred_at", db.Optional(&r.WrittenAt)},
+		{"title_only", &r.TitleOnly},
+		{"observed", &r.Observed},
+		{"subject", db.Optional(&r.Subject)},
+		{"body", db.Known(&r.Body, !r.TitleOnly)},
+	}...)
+})
+
+var wordingsTable = newTable("_wordings", "rowid", func(w *model.Wording) []column {
+	return []column{
+		{"anchor", &w.Anchor},
+		{"field", &w.Field},
+		{"rank", &w.Rank},
+		{"first_ms", &w.First},
+		{"last_ms", &w.Last},
+		{"edited_at", db.Optional(&w.EditedAt)},
+		{"text", &w.Text},
+	}
+})
+
+var gapsTable = newTable("_pull_gaps", "rowid", func(g *model.Gap) []column {
+	return []column{
+		{"source", source(&g.Source)},
+		{"reason", &g.Reason},
+		{"anchor", db.Optional(&g.Anchor)},
+		{"field", db.Optional(&g.Field)},
+		{"detail", &g.Detail},
+	}
+})
+
+type spanRow struct {
+	n int
+	facts.Span
+}
+
+var spansTable = newTable("_spans", "n", func(s *spanRow) []column {
+	return []column{
+		{"n", &s.n},
+		{"sort", &s.Sort},
+		{"name", db.Optional(&s.Name)},
+		{"started_at", db.Optional(&s.Start)},
+		{"ended_at", db.Optional(&s.End)},
+		{"started_by", db.Optional(&s.StartedBy)},
+		{"ended_by", db.Optional(&s.EndedBy)},
+		{"outcome", db.Optional(&s.Outcome)},
+		{"inferred", &s.Inferred},
+	}
+})
+
+func account(name string, a *model.Account) []column {
+	return []column{{name, db.Optional(&a.Login)}, {name + "_id", db.Optional(&a.ID)}, {name + "_type", db.Optional(&a.Type)}}
+}
+
+func source(s *model.Source) db.Field {
+	return db.Encoded(func() string { return s.String() }, s.UnmarshalText)
+}

@@ -1,0 +1,192 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/removal"
+	"github.com/prarchive/prarchive/store/internal/repos"
+	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// ErrSameFile means that an archive was asked to take in itself.
+var ErrSameFile = errors.New("it is the archive that is being written to")
+
+// IsDatabase reports whether a path names a SQLite file.
+func IsDatabase(path string) bool {
+	const magic = "SQLite format 3\x00"
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false // Reading from a pipe would use up its start.
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, len(magic))
+	_, err = io.ReadFull(file, start)
+	return err == nil && string(start) == magic
+}
+
+// Is reports whether a path names this archive. Callers must not open that file, since closing it would drop SQLite's locks.
+func (w *Writer) Is(path string) bool {
+	own, ownErr := os.Stat(w.path)
+	other, err := os.Stat(path)
+	return ownErr == nil && err == nil && os.SameFile(own, other)
+}
+
+// MergeArchive merges another archive into this one by the usual rules, with its history, its gaps and
+// what it was told to forget. The order in which archives are merged does not matter.
+func (w *Writer) MergeArchive(ctx context.Context, path string, progress func(saved Saved, done, total int)) error {
+	other, err := Open(ctx, path)
+	if err != nil {
+		return inOtherFile(err)
+	}
+	defer other.Close()
+	m := archiveMerge{Writer: w}
+	_, err = read(ctx, other, func(from *db.Conn) (struct{}, error) { return struct{}{}, m.run(ctx, from, progress) })
+	if m.writeErr != nil {
+		return m.writeErr
+	}
+	return inOtherFile(err)
+}
+
+// inOtherFile keeps a fault of the other file from being taken for a fault of ours, which would end the whole run.
+func inOtherFile(err error) error {
+	if errors.Is(err, ErrFile) {
+		return errors.New(err.Error())
+	}
+	return err
+}
+
+type archiveMerge struct {
+	*Writer
+	writeErr error // a failure on our side, as opposed to one in reading the other archive
+}
+
+func (m *archiveMerge) ours(err error) error {
+	m.writeErr = err
+	return err
+}
+
+func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Saved, int, int)) error {
+	if err := m.copyTombstones(ctx, from); err != nil {
+		return err
+	}
+	theirRepos, err := repos.All(from)
+	if err != nil {
+		return err
+	}
+	here := map[int64]model.Repo{}
+	for _, r := range theirRepos {
+		if here[r.ID], err = m.copyRepo(ctx, from, r); err != nil {
+			return fmt.Errorf("%s: %w", r.Name, err)
+		}
+	}
+	var saved Saved
+	return eachStored(ctx, from, Selection{}, func(done, total int) { progress(saved, done, total) }, func(theirs rows.Stored) error {
+		r := theirs.Record
+		r.Repo = here[r.Repo.ID]
+		if saved = (Saved{Ref: r.Ref(), Forgotten: r.Repo.ID == 0 || m.Forgotten(r.Repo, r.Pull.Number)}); saved.Forgotten {
+			return nil
+		}
+		if err := m.countSave(ctx); err != nil {
+			return m.ours(err)
+		}
+		return m.ours(m.write(ctx, func(c *db.Conn) error {
+			stored, err := rows.Load(c, r.Repo, r.Pull.Number)
+			if err != nil {
+				return err
+			}
+			if saved.New = stored.Record == nil; saved.New || r.LastAPIRead() > stored.Record.LastAPIRead() {
+				stored.Sync = theirs.Sync
+			}
+			return m.mergeAndWrite(c, stored, r, false)
+		}))
+	})
+}
+
+// copyTombstones forgets here what was forgotten there. Otherwise the order of merging would decide whether a removal holds.
+func (m *archiveMerge) copyTombstones(ctx context.Context, from *db.Conn) error {
+	theirs, err := removal.Tombstones(from)
+	plan := removal.Plan{Tombstones: slices.DeleteFunc(theirs, func(t model.Tombstone) bool { return slices.Contains(m.tombstones, t) })}
+	if err != nil || len(plan.Tombstones) == 0 {
+		return err
+	}
+	if plan.Affected, err = (Selection{}).refs(m.conn); err != nil {
+		return m.ours(err)
+	}
+	loss, err := m.remove(ctx, plan)
+	if err != nil || len(loss.Touched) == 0 {
+		return m.ours(err)
+	}
+	return m.ours(m.eraseDeleted())
+}
+
+// copyRepo gives the repository as this archive knows it, or the zero Repo if it is forgotten here.
+func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs repos.Row) (repo model.Repo, err error) {
+	host, err := repos.Host(from)
+	if err != nil || m.Forgotten(model.Repo{ID: theirs.ID, Name: theirs.Name}, 0) {
+		return repo, err
+	}
+	gaps, err := db.All(from, `SELECT reason, detail FROM _repo_gaps WHERE repo = ?`, db.Args{theirs.Name},
+		func(g *model.Gap) db.Args { return db.Args{&g.Reason, &g.Detail} })
+	if err != nil {
+		return repo, err
+	}
+	due, err := db.All(from, `SELECT number, cause, alone FROM _due WHERE repo = ?`, db.Args{theirs.Name},
+		func(w *model.Want) db.Args { return db.Args{&w.Number, &w.Cause, &w.Alone} })
+	if err != nil {
+		return repo, err
+	}
+	name, _, _ := strings.Cut(theirs.Name, "~")
+	err = m.write(ctx, func(c *db.Conn) error {
+		if repo, err = m.resolveRepo(c, model.Repo{ID: theirs.ID, Name: name, Host: host}, theirs.NamedAt, false); err != nil {
+			return err
+		}
+		ours, err := repos.ByID(c, repo.ID)
+		if err != nil {
+			return err
+		}
+		if err := ours.AddFormerNames(c, append(theirs.Former, name)...); err != nil {
+			return err
+		}
+		// The later sync says what is still missing, and where to carry on.
+		if ours.SyncedAt != "" && theirs.SyncedAt <= ours.SyncedAt {
+			return nil
+		}
+		if err := takeOverSync(c, repo, theirs, gaps); err != nil {
+			return err
+		}
+		return m.enqueue(c, repo, due)
+	})
+	return repo, m.ours(err)
+}
+
+func takeOverSync(c *db.Conn, repo model.Repo, theirs repos.Row, gaps []model.Gap) error {
+	if theirs.SyncedAt != "" {
+		if err := c.Exec(`UPDATE _repos SET synced_at = ?, marks = ? WHERE id = ?`, theirs.SyncedAt, db.JSON(&theirs.Marks), repo.ID); err != nil {
+			return err
+		}
+		if err := c.Exec(`DELETE FROM _repo_gaps WHERE repo = ?`, repo.Name); err != nil {
+			return err
+		}
+		// If that sync covered the whole repository, it has read whatever we had found to be new.
+		if err := c.Exec(`DELETE FROM _due WHERE repo = ? AND cause = ? AND ? = ''`, repo.Name, model.CauseNew, theirs.Marks.CoveredSince); err != nil {
+			return err
+		}
+	}
+	for _, gap := range gaps {
+		if err := repos.SetGap(c, repo.Name, gap.Reason, gap.Detail); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,46 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/prarchive/prarchive/store/internal/db"
+)
+
+// switchToCopy copies the archive to a private temporary folder, upgrades the copy, and reads that from now on.
+func (a *Archive) switchToCopy(ctx context.Context) error {
+	path, err := a.upgradedCopy(ctx)
+	if err != nil {
+		return fmt.Errorf("%s was written by another version of prarchive, and making an upgraded copy of it in %s failed: %w\n"+
+			"Set TMPDIR to a folder with room for a copy, or run `prarchive upgrade` on the archive", a.path, os.TempDir(), err)
+	}
+	pool, err := db.Open(path, db.ReadOnly)
+	if err != nil {
+		return err
+	}
+	pool, a.pool = a.pool, pool
+	return pool.Close()
+}
+
+func (a *Archive) upgradedCopy(ctx context.Context) (path string, err error) {
+	if a.copyDir, err = os.MkdirTemp("", "prarchive-copy-"); err != nil {
+		return "", err
+	}
+	path = filepath.Join(a.copyDir, "archive.db")
+	c, err := db.Connect(ctx, a.pool)
+	if err != nil {
+		return "", db.Explain(a.path, err)
+	}
+	defer c.Close()
+	if err := c.CopyPages(ctx, path); err != nil {
+		return "", db.Explain(path, err)
+	}
+	w, err := OpenWriter(ctx, path)
+	if err != nil {
+		return "", err
+	}
+	a.upgrade = w.Upgraded()
+	return path, w.Close()
+}
