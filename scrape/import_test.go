@@ -66,8 +66,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, name := range []string{"rails.html", "listing.txt", "backup.json"} {
 		text := saved(t, name)
 		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
-		big, _ := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String(text)
-		windows, _ := charmap.Windows1252.NewEncoder().String(text)
+		big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
+		windows, _ := charmap.Windows1252.NewEncoder().String(strings.Replace(text, `charset="utf-8"`, `charset="windows-1252"`, 1))
 		variants := []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\n\t  "), little, big, windows, gzipped(text)}
 		if name == "rails.html" {
 			quoted := through(text, func(w io.Writer) io.WriteCloser { return quotedprintable.NewWriter(w) })

@@ -1,7 +1,11 @@
-// Package scrape decides what to read next, and hands what the collectors read to the store.
+// Package scrape has the two ways in which data comes into an archive: Sync reads GitHub, and Import reads files.
+//
+// Each source is a package beneath this one, and turns bytes into snapshots. What a sync reads next is decided
+// in internal/schedule, and which package reads a file is decided in internal/importer.
 package scrape
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +13,8 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/crawl"
 	"github.com/prarchive/prarchive/scrape/graphql"
+	"github.com/prarchive/prarchive/scrape/internal/schedule"
 	"github.com/prarchive/prarchive/scrape/rest"
-	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
@@ -26,26 +30,27 @@ var ErrTimeUp = errors.New("the time allowed by --max-time is up")
 type Options struct {
 	Via      model.Source // GraphQL, REST or Page
 	Full     bool         // read everything again
-	Version  string       // of the program, for the syncs view
+	Version  string       // the program's version, for the syncs view
 	Observer Observer     // may be nil
 }
 
-// Observer follows a sync.
-type Observer interface {
-	// Step reports progress in one phase of a repository. Total is 0 when it is not known.
-	Step(repo string, phase Phase, done, total int)
-	Finished(RepoReport)
-	Note(text string)
-}
-
-// Phase is a part of a repository's sync.
-type Phase string
+type (
+	// Observer follows a sync, through its methods Step, Finished and Note.
+	Observer = schedule.Observer
+	// Phase is a part of a repository's sync.
+	Phase = schedule.Phase
+	// RepoReport is the summary for one repository, or for an owner that could not be listed.
+	RepoReport = schedule.RepoReport
+)
 
 // The phases.
 const (
-	Listing Phase = "listing"
-	Reading Phase = "reading"
+	Listing = schedule.Listing
+	Reading = schedule.Reading
 )
+
+// Skipped is the outcome for a repository that was left alone, because it was forgotten or GitHub no longer serves it.
+const Skipped = schedule.Skipped
 
 // Report is a sync's summary.
 type Report struct {
@@ -56,62 +61,65 @@ type Report struct {
 	Repos         []RepoReport `json:"repos"`
 }
 
-// RepoReport is the summary for one repository, or for an owner that could not be listed.
-type RepoReport struct {
-	Repo    string        `json:"repo"`
-	Outcome store.Outcome `json:"outcome"`
-	Read    int           `json:"read"` // pull requests, New among them
-	New     int           `json:"new"`
-	Failed  int           `json:"failed"`
-	Gaps    int           `json:"gaps"`
-	Units   int           `json:"units"`
-	Error   string        `json:"error"`
-}
-
-type collector interface {
-	List(context.Context, source.Request) (*source.Page, error)
-	Read(context.Context, model.Repo, []model.Want, source.Sink) error
-}
-
-type syncer struct {
-	Options
-	archive   *store.Writer
-	client    *transport.Client
-	rest      *rest.Collector
-	collector collector
-	report    *Report
-	errs      []error
-	// worked is whether anything has been reached, which makes a failure elsewhere "unfinished".
-	worked bool
-}
-
-// Sync brings targets up to date, and remembers them. The report is nil only if the run could not be recorded.
+// Sync brings targets up to date, and remembers them. The report is nil only if the run could not be started.
 func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, targets []store.Target, options Options) (*Report, error) {
-	s := &syncer{Options: options, archive: archive, client: client, rest: rest.New(client)}
-	if s.Observer == nil {
-		s.Observer = unobserved{}
+	run := &schedule.Run{
+		Archive: archive, Client: client, REST: rest.New(client),
+		Via: options.Via, Full: options.Full, Observer: cmp.Or[Observer](options.Observer, unobserved{}),
 	}
-	switch s.Via {
+	switch run.Via {
 	case model.GraphQL:
-		s.collector = graphql.New(client, archive, s.rest.ReadOne)
+		run.Collector = graphql.New(client, archive, run.REST.ReadOne)
 	case model.Page:
-		s.collector = crawl.New(client, s.rest, s.Observer.Note)
+		run.Collector = crawl.New(client, run.REST, run.Observer.Note)
+	case model.REST, 0:
+		run.Collector = run.REST
 	default:
-		s.collector = s.rest
+		return nil, fmt.Errorf("a sync cannot read through %q. Choose GraphQL, REST or pages", run.Via)
 	}
 	names := make([]string, len(targets))
 	for i, t := range targets {
 		names[i] = t.Name
 	}
-	s.report = &Report{Run: store.Run{Command: "sync", Version: s.Version, Via: ViaName(s.Via), Targets: strings.Join(names, " ")}}
-	if err := archive.StartRun(context.WithoutCancel(ctx), &s.report.Run); err != nil {
+	report := &Report{Run: store.Run{Command: "sync", Version: options.Version, Via: ViaName(run.Via), Targets: strings.Join(names, " ")}}
+	if err := archive.StartRun(context.WithoutCancel(ctx), &report.Run); err != nil {
 		return nil, err
 	}
-	err := s.conclude(ctx, s.run(ctx, targets))
-	if finishErr := archive.FinishRun(ctx, &s.report.Run); !errors.Is(err, store.ErrFile) {
+	err := report.finish(ctx, run, run.Sync(ctx, targets))
+	// If the file has failed, a second error about it would only repeat the first.
+	if finishErr := archive.FinishRun(ctx, &report.Run); !errors.Is(err, store.ErrFile) {
 		err = errors.Join(err, finishErr)
 	}
-	return s.report, err
+	return report, err
+}
+
+// finish fills in the report, and gives the error that the run ends with. Stop is the error that ended it early, if any.
+func (r *Report) finish(ctx context.Context, run *schedule.Run, stop error) error {
+	cost := run.Client.Cost()
+	r.Requests, r.Units, r.Retries, r.WaitedSeconds = cost.Requests, cost.Units, cost.Retries, int(cost.Waited.Seconds())
+	r.Repos = run.Repos
+	for _, repo := range r.Repos {
+		r.Pulls, r.Gaps = r.Pulls+repo.Read, r.Gaps+repo.Gaps
+	}
+	if stop != nil && ctx.Err() != nil {
+		stop = context.Cause(ctx)
+	}
+	err := errors.Join(append(run.Errors, stop)...)
+	lasting := errors.Is(err, store.ErrFile) || errors.Is(err, transport.ErrBadToken)
+	passing := errors.Is(err, ErrTimeUp) || errors.Is(err, transport.ErrLimit) || errors.Is(err, transport.ErrServer)
+	switch {
+	case err == nil:
+		r.Outcome = store.Done
+		return nil
+	case errors.Is(stop, context.Canceled):
+		r.Outcome, err = store.Interrupted, stop
+	case !lasting && (run.Reached || passing):
+		r.Outcome, err = store.Unfinished, fmt.Errorf("%w: %w", ErrUnfinished, err)
+	default:
+		r.Outcome = store.Failed
+	}
+	r.Error = err.Error()
+	return err
 }
 
 // ViaName spells a source as --via does.
@@ -122,68 +130,8 @@ func ViaName(via model.Source) string {
 	return via.String()
 }
 
-// run returns the error that stopped it early, if any.
-func (s *syncer) run(ctx context.Context, targets []store.Target) error {
-	memory, err := s.remember(context.WithoutCancel(ctx), targets)
-	if err != nil {
-		return err
-	}
-	tasks, err := s.plan(ctx, targets, memory)
-	for i := 0; i < len(tasks) && err == nil; i++ {
-		if i > 0 && tasks[i].repeats(tasks[i-1]) {
-			tasks[i].syncedAt, tasks[i].skipped = tasks[i-1].syncedAt, tasks[i-1].skipped
-		} else {
-			err = s.syncRepo(ctx, &tasks[i], memory)
-		}
-	}
-	if !errors.Is(err, store.ErrFile) {
-		err = errors.Join(err, memory.noteFreshness(context.WithoutCancel(ctx), tasks))
-	}
-	if !s.worked && (errors.Is(err, transport.ErrBadToken) || errors.Is(err, transport.ErrOffline)) {
-		err = errors.Join(err, memory.dropUnconfirmed(ctx))
-	}
-	return err
-}
-
-// stopsRun tells an error that no other repository would escape.
-func stopsRun(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || transport.Fatal(err) || errors.Is(err, store.ErrFile))
-}
-
-// record adds a repository's summary to the report.
-func (s *syncer) record(r RepoReport, err error) {
-	if err != nil {
-		r.Error = err.Error()
-	}
-	s.report.Repos = append(s.report.Repos, r)
-	s.report.Pulls, s.report.Gaps = s.report.Pulls+r.Read, s.report.Gaps+r.Gaps
-	s.Observer.Finished(r)
-}
-
-// conclude sets the report's outcome and cost, and gives the error that the run ends with.
-func (s *syncer) conclude(ctx context.Context, stop error) error {
-	r, cost := s.report, s.client.Cost()
-	r.Requests, r.Units, r.Retries, r.WaitedSeconds = cost.Requests, cost.Units, cost.Retries, int(cost.Waited.Seconds())
-	if stop != nil && ctx.Err() != nil {
-		stop = context.Cause(ctx)
-	}
-	err := errors.Join(append(s.errs, stop)...)
-	lasting := errors.Is(err, store.ErrFile) || errors.Is(err, transport.ErrBadToken)
-	passing := errors.Is(err, ErrTimeUp) || errors.Is(err, transport.ErrLimit) || errors.Is(err, transport.ErrServer)
-	switch {
-	case err == nil:
-		r.Outcome = store.Done
-		return nil
-	case errors.Is(stop, context.Canceled):
-		r.Outcome, err = store.Interrupted, stop
-	case !lasting && (s.worked || passing):
-		r.Outcome, err = store.Unfinished, fmt.Errorf("%w: %w", ErrUnfinished, err)
-	default:
-		r.Outcome = store.Failed
-	}
-	r.Error = err.Error()
-	return err
-}
+// InShard reports whether a repository falls to one of several jobs, which are counted from 1.
+func InShard(repo string, shard, shards int) bool { return schedule.InShard(repo, shard, shards) }
 
 type unobserved struct{}
 

@@ -8,13 +8,13 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/prarchive/prarchive/scrape/jsonread"
+	"github.com/prarchive/prarchive/scrape/internal/lenient"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// ErrOther means sound JSON that holds something else, as a backup's issues and its state.json do.
+// ErrOther means that a file is valid JSON but holds something else, as a backup's issues and its state.json do.
 var ErrOther = errors.New("it is JSON, but not a pull request as github-metadata-backup writes one")
 
 // MaxDepth is how deeply JSON may nest. It is the decoder's own limit.
@@ -26,7 +26,7 @@ func Parse(text []byte) (*model.Snapshot, error) {
 		Type string    `json:"type"`
 		Pull *struct{} `json:"pull"`
 	}
-	if !jsonread.Valid(text) {
+	if !lenient.Valid(text) {
 		err := source.Decode(text, new(jsontext.Value))
 		if err != nil && strings.Contains(err.Error(), "max depth") {
 			return nil, fmt.Errorf("its JSON is nested deeper than the limit of %d", MaxDepth)
@@ -36,20 +36,14 @@ func Parse(text []byte) (*model.Snapshot, error) {
 	if source.Decode(text, &kind) != nil || kind.Pull == nil && kind.Type != "pull" {
 		return nil, ErrOther
 	}
-	var bundle rest.Bundle
-	err := source.Decode(text, &bundle)
-	if err == nil {
-		err = bundle.Check()
-	}
-	if err == nil && bundle.Events == nil {
-		err = errors.New("it has no list of events")
-	}
+	bundle, err := decode(text)
 	if err != nil {
 		return nil, fmt.Errorf("it looks like a backup of a pull request, but cannot be used: %w", err)
 	}
 	snapshot := bundle.Snapshot(model.Backup)
 	snapshot.ReadAt = snapshot.LatestTime().Instant()
-	// The tool writes its own structures out again, so a field that is missing there proves nothing.
+	// The tool decodes GitHub's replies and encodes them again, so a missing field may only be one that it does not
+	// know.
 	for i := range snapshot.Items {
 		it := &snapshot.Items[i]
 		it.Silent |= it.Empty() &^ (model.FieldBody | model.FieldActor)
@@ -58,4 +52,17 @@ func Parse(text []byte) (*model.Snapshot, error) {
 		p.Silent |= p.Empty() & (model.FieldMergedBy | model.FieldMergeSHA)
 	}
 	return snapshot, nil
+}
+
+func decode(text []byte) (bundle rest.Bundle, err error) {
+	if err := source.Decode(text, &bundle); err != nil {
+		return bundle, err
+	}
+	if err := bundle.Check(); err != nil {
+		return bundle, err
+	}
+	if bundle.Events == nil {
+		return bundle, errors.New("it has no list of events")
+	}
+	return bundle, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/page"
@@ -12,7 +13,6 @@ import (
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // Collector reads pages.
@@ -30,7 +30,8 @@ func New(client *transport.Client, api *rest.Collector, note func(string)) *Coll
 }
 
 const (
-	// maxUnreadable pages in a row mean a redesign or a login wall, and going on would only burden GitHub.
+	// maxUnreadable is how many unreadable pages in a row end the crawl. They mean a redesign or a login wall, and
+	// going on would only burden GitHub.
 	maxUnreadable = 5
 	maxFragments  = 2000
 	maxRedirects  = 3
@@ -38,7 +39,7 @@ const (
 
 var (
 	errNotAPull = errors.New("the number belongs to an issue or a discussion")
-	notAPull    = pattern.Of(`/(issues|discussions)/\d+$`)
+	notAPull    = regexp.MustCompile(`/(issues|discussions)/\d+$`)
 )
 
 // Read reads pull requests, one page after another.
@@ -142,7 +143,7 @@ func (c *Collector) get(ctx context.Context, path string) (*transport.Reply, err
 			return reply, err
 		}
 		switch to := reply.MovedTo; {
-		case notAPull().MatchString(to.Path):
+		case notAPull.MatchString(to.Path):
 			return nil, errNotAPull
 		case !c.client.OnWeb(to) || strings.HasPrefix(to.Path, "/login") || strings.HasSuffix(to.Path, "/sso"):
 			return nil, fmt.Errorf("%w: it leads to a sign-in page, so the repository is not public. Use a token", page.ErrUnreadable)

@@ -14,25 +14,33 @@ import (
 
 const fingerprintPrefix = "page:"
 
-// List lists through the API, which allows 60 requests an hour without a token. Failing that it counts up,
-// since every list of closed pull requests has a "q=" in its address, which robots.txt disallows.
+// List lists through the API, which allows 60 requests an hour without a token. If that fails, it tries the numbers in
+// turn. It cannot read the web site's list of closed pull requests, because robots.txt disallows that address.
 func (c *Collector) List(ctx context.Context, req source.Request) (*source.Page, error) {
 	if req.Walk == source.NoWalk {
 		list, err := c.openList(ctx, req.Repo, 1)
 		return &source.Page{Repo: list.Repo, At: list.at}, err
 	}
 	listed, err := c.api.ListPulls(ctx, req)
-	if err == nil || ctx.Err() != nil || errors.Is(err, transport.ErrBadToken) {
-		for i := 0; err == nil && i < len(listed.Entries); i++ {
-			listed.Entries[i].Fingerprint = fingerprintPrefix + string(listed.Entries[i].UpdatedAt)
-		}
-		return listed, err
+	if err != nil {
+		return c.countInstead(ctx, req, err)
 	}
-	counted, countErr := c.count(ctx, req)
-	if countErr == nil {
-		c.note(fmt.Sprintf("%s: the API gave no list, so numbers are counted up instead (%v)", req.Repo, err))
+	for i, entry := range listed.Entries {
+		listed.Entries[i].Fingerprint = fingerprintPrefix + string(entry.UpdatedAt)
 	}
-	return counted, countErr
+	return listed, nil
+}
+
+func (c *Collector) countInstead(ctx context.Context, req source.Request, listErr error) (*source.Page, error) {
+	if ctx.Err() != nil || errors.Is(listErr, transport.ErrBadToken) {
+		return nil, listErr
+	}
+	counted, err := c.count(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	c.note(fmt.Sprintf("%s: the API gave no list, so numbers are counted up instead (%v)", req.Repo, listErr))
+	return counted, nil
 }
 
 type openList struct {
@@ -49,13 +57,15 @@ func (c *Collector) openList(ctx context.Context, repo string, number int) (open
 	reply, err := c.get(ctx, path)
 	if errors.Is(err, transport.ErrUnavailable) {
 		return openList{}, source.Unavailable(repo, err.Error())
-	} else if err != nil {
+	}
+	if err != nil {
 		return openList{}, err
 	}
 	list, err := page.ParseList(reply.Body)
 	return openList{list, reply.At}, err
 }
 
+// count gives the open pull requests, and every number from the last one that was counted to the highest in use.
 func (c *Collector) count(ctx context.Context, req source.Request) (*source.Page, error) {
 	result := &source.Page{}
 	var numbers []int
@@ -82,7 +92,8 @@ func (c *Collector) count(ctx context.Context, req source.Request) (*source.Page
 // missRun is how many numbers in a row must be unused to be taken for the end. Deleted ones leave holes.
 const missRun = 10
 
-// highest finds the last number in use, from one that is. It leaps, to spare fetching each page twice.
+// highest finds the last number in use, starting from one that is. It takes ever larger steps, so that few pages are
+// fetched both here and when they are read.
 func (c *Collector) highest(ctx context.Context, repo string, top int) (int, error) {
 	for step, misses := 1, 0; misses < missRun; {
 		_, err := c.get(ctx, fmt.Sprintf("/%s/pull/%d", repo, top+misses+step))

@@ -5,35 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
 )
 
 type batchData struct {
-	Repository *batchRepo
-	Nodes      map[string]*lookedUp // by alias
-}
-
-func (d *batchData) Member(name string, r *jsonread.Reader) {
-	if name == "repository" {
-		d.Repository = jsonread.New[batchRepo](r)
-	} else {
-		jsonread.Put(&d.Nodes, name, jsonread.New[lookedUp](r))
-	}
+	Repository *batchRepo           `json:"repository"`
+	Nodes      map[string]*lookedUp `json:",embed"` // by alias
 }
 
 type batchRepo struct {
-	ID    int64
-	Pulls map[string]*pullNode // by alias
-}
-
-func (b *batchRepo) Member(name string, r *jsonread.Reader) {
-	if name == "databaseId" {
-		b.ID = r.Int64()
-	} else {
-		jsonread.Put(&b.Pulls, name, jsonread.New[pullNode](r))
-	}
+	ID    int64                `json:"databaseId"`
+	Pulls map[string]*pullNode `json:",embed"` // by alias
 }
 
 type batchAnswer struct{ *transport.Answer[batchData] }
@@ -58,24 +41,22 @@ func (a batchAnswer) errorsOf(j *job) []transport.QueryError {
 	return errs
 }
 
-// isDenial tells an error that will come again for this token from one that may pass.
+// isDenial reports whether an error will come again for this token, as opposed to one that may pass.
 func isDenial(e transport.QueryError) bool {
 	return e.Type == "FORBIDDEN" || e.Type == "NOT_FOUND" || e.Type == "INSUFFICIENT_SCOPES"
 }
 
 // classify sets the kind of each timeline node, and reports whether the schema knows them all.
-func (a batchAnswer) classify(f *fitting, kinds map[string]model.Kind) (known bool) {
+func (a batchAnswer) classify(f *fragmentSet) (known bool) {
 	known = true
 	for _, p := range a.Data.Repository.Pulls {
 		if p == nil {
 			continue
 		}
 		for n := range p.Timeline.all {
-			if kinds[n.Type] == "" {
-				kinds[n.Type] = model.KindOfType(n.Type)
-				known = known && slices.Contains(f.concrete(timelineUnion), n.Type)
-			}
-			if n.kind = kinds[n.Type]; n.kind == model.CommitCommented {
+			known = known && slices.Contains(f.concrete(timelineUnion), n.Type)
+			// The comments of a thread on a commit are still to be looked up.
+			if n.kind = model.KindOfType(n.Type); n.kind == model.CommitCommented {
 				n.comments.TotalCount = 1
 			}
 		}
@@ -86,18 +67,19 @@ func (a batchAnswer) classify(f *fitting, kinds map[string]model.Kind) (known bo
 // maxRestarts bounds how often a pull request that keeps changing is begun again.
 const maxRestarts = 2
 
-// absorb adds an answer to the part's job.
-func (p *part) absorb(a batchAnswer, shared bool) {
+// addAnswer adds the pages in an answer to the part's job. Shared says that the query read several timelines. If the
+// pull request has changed since its first page, the job starts over, so that a snapshot is of one moment.
+func (p *part) addAnswer(a batchAnswer, shared bool) {
 	j, page, errs := p.job, a.pull(p.job), a.errorsOf(p.job)
 	j.failures = 0
 	// A node that cannot be looked up was deleted a moment ago.
-	vanished := slices.ContainsFunc(errs, func(e transport.QueryError) bool { return e.Type == "NOT_FOUND" && slices.Contains(e.Path, "lookup") })
-	if j.pull != nil && (vanished || page != nil && page.UpdatedAt != j.pull.UpdatedAt) {
+	deleted := slices.ContainsFunc(errs, func(e transport.QueryError) bool { return e.Type == "NOT_FOUND" && slices.Contains(e.Path, "lookup") })
+	if j.pull != nil && (deleted || page != nil && page.UpdatedAt != j.pull.UpdatedAt) {
 		if j.restarts < maxRestarts {
 			*j = job{want: j.want, alone: j.alone, pageSize: j.pageSize, restarts: j.restarts + 1}
 			return
 		}
-		j.flawed = true // its updated_at is that of the first page, so the next sync reads it again
+		j.flawed = true // It keeps the first page's updated_at, so the next sync reads it again.
 	}
 	if j.pull == nil {
 		j.pull, j.at = page, a.At
@@ -128,6 +110,7 @@ var withheldFields = map[string]model.Field{
 	"milestone": model.FieldMilestone, "reactionGroups": model.FieldReactions,
 }
 
+// noteDenial records what GitHub has withheld, so that the snapshot is silent on it and has a gap for it.
 func (j *job) noteDenial(e transport.QueryError, page *pullNode) {
 	name := string(e.Path[0])
 	if name == timelineList.name && len(e.Path) > 2 && e.Path[1] == "nodes" {
@@ -135,7 +118,7 @@ func (j *job) noteDenial(e transport.QueryError, page *pullNode) {
 			if n := page.Timeline.Nodes[i]; n != nil {
 				n.withheld = e.Message
 			} else if len(e.Path) > 3 {
-				j.nulled = e.Message
+				j.nullReason = e.Message
 			}
 			return
 		}

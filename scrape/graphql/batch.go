@@ -13,15 +13,15 @@ import (
 )
 
 const (
-	// maxFetches is the most that costs one point: GitHub divides by 100 and rounds.
+	// maxFetches is the most connections that cost one point, since GitHub divides by 100 and rounds.
 	maxFetches = 149
 	// topWeight keeps a query near the sizes that GitHub is reported to answer in three or four seconds.
 	topWeight = 1600
-	// slowAnswer is close enough to GitHub's ten seconds to ask for less.
+	// slowAnswer is so close to GitHub's limit of ten seconds that the next query should ask for less.
 	slowAnswer = 6 * time.Second
-	// fewPulls cost no more when each is read alone than as one batch and its proof.
+	// fewPulls is how many pull requests cost no more when each is read alone than as one batch and its proof.
 	fewPulls = 3
-	// smallRead leaves room to ask for every list at once, which saves a second query.
+	// smallRead is how many pull requests leave room to ask for all their lists at once, which saves a second query.
 	smallRead = 12
 	// maxFailures is how often a query for one pull request may fail before REST takes over.
 	maxFailures = 4
@@ -30,15 +30,15 @@ const (
 // reading is one call of Read.
 type reading struct {
 	*Collector
-	repo    model.Repo
-	sink    source.Sink
-	waiting []*job
-	active  []*job
-	thrifty bool
-	kinds   map[string]model.Kind
+	repo       model.Repo
+	sink       source.Sink
+	waiting    []*job
+	active     []*job
+	countsOnly bool // see job.firstPart
 	// answered is whether any query has succeeded since the last pull request went to REST.
 	answered bool
-	// unproven lists the pull requests whose batches were admitted without proof since the last spot check.
+	// unproven lists the pull requests whose batches were accepted without a proof, since the last random second
+	// reading.
 	unproven []int
 }
 
@@ -47,7 +47,7 @@ func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Wan
 	if err := c.prepare(ctx); err != nil {
 		return err
 	}
-	r := &reading{Collector: c, repo: repo, sink: sink, thrifty: len(wants) > smallRead, kinds: map[string]model.Kind{}, answered: true}
+	r := &reading{Collector: c, repo: repo, sink: sink, countsOnly: len(wants) > smallRead, answered: true}
 	var batched, alone []*job
 	for _, want := range wants {
 		if want.Alone {
@@ -59,7 +59,7 @@ func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Wan
 	for _, j := range batched {
 		j.alone = len(batched) <= fewPulls && c.guard.proven == 0
 	}
-	r.waiting = slices.Concat(c.guard.lead(batched), alone)
+	r.waiting = slices.Concat(c.guard.longestFirst(batched), alone)
 	for len(r.waiting)+len(r.active) > 0 {
 		if err := r.send(ctx, r.pack()); err != nil {
 			return err
@@ -99,7 +99,7 @@ func (r *reading) pack() []part {
 	}
 	for len(r.waiting) > 0 && add(r.waiting[0]) {
 		j := r.waiting[0]
-		r.waiting[0] = nil // or the array would keep every finished job in memory
+		r.waiting[0] = nil // Otherwise the array would keep every finished job in memory.
 		r.active, r.waiting = append(r.active, j), r.waiting[1:]
 		if j.alone {
 			break
@@ -110,9 +110,9 @@ func (r *reading) pack() []part {
 
 func (r *reading) plan(j *job, room int, withTimeline bool) part {
 	if j.pull == nil {
-		return j.opening(r.fitting, room, r.thrifty && !j.alone)
+		return j.firstPart(r.fragments, room, r.countsOnly && !j.alone)
 	}
-	return j.continuation(room, withTimeline)
+	return j.nextPart(room, withTimeline)
 }
 
 // send runs one query. If it fails or lost events, each half is sent by itself.
@@ -120,16 +120,21 @@ func (r *reading) send(ctx context.Context, parts []part) error {
 	started, waited := time.Now(), r.client.Cost().Waited
 	a, err := r.query(ctx, transport.Yield, func() string { return selection(r.repo.Name, parts) })
 	took := time.Since(started) - (r.client.Cost().Waited - waited)
-	whole := false
-	if err == nil {
-		r.adapt(parts, took)
-		whole, err = r.verify(ctx, parts, a)
+	if err != nil {
+		return r.sendHalves(ctx, parts, err)
 	}
+	r.adapt(parts, took)
+	if whole, err := r.verify(ctx, parts, a); !whole {
+		return r.sendHalves(ctx, parts, err)
+	}
+	return r.distribute(ctx, parts, a)
+}
+
+// sendHalves follows a query that failed with err, or that lost events if err is nil.
+func (r *reading) sendHalves(ctx context.Context, parts []part, err error) error {
 	switch {
 	case err != nil && !errors.Is(err, transport.ErrServer):
 		return err
-	case whole:
-		return r.distribute(ctx, parts, a)
 	case len(parts) == 1:
 		return r.fail(ctx, parts[0].job, err)
 	case err != nil && !errors.Is(err, transport.ErrCrash):
@@ -141,6 +146,8 @@ func (r *reading) send(ctx context.Context, parts []part) error {
 	return r.send(ctx, parts[len(parts)/2:])
 }
 
+// query sends a selection, and refuses an answer that is not about the expected repository. If the answer has a type
+// that the stored schema lacks, it renews the schema and asks again, to get that type's fields too.
 func (r *reading) query(ctx context.Context, persistence transport.Persistence, selection func() string) (batchAnswer, error) {
 	answer, err := ask[batchData](ctx, r.Collector, persistence, selection)
 	a := batchAnswer{answer}
@@ -153,7 +160,7 @@ func (r *reading) query(ctx context.Context, persistence transport.Persistence, 
 		return a, source.Replaced(r.repo)
 	case slices.ContainsFunc(a.Errors, func(e transport.QueryError) bool { return len(e.Path) == 0 }):
 		return a, fmt.Errorf("%w%s", transport.ErrServer, firstMessage(a.Errors))
-	case !a.classify(r.fitting, r.kinds) && !r.freshSchema:
+	case !a.classify(r.fragments) && !r.freshSchema:
 		if err := r.renewSchema(ctx); err != nil {
 			return a, err
 		}
@@ -170,6 +177,7 @@ func weightOf(parts []part) (weight int) {
 	return weight
 }
 
+// adapt makes the next queries smaller after a slow answer, and lets them grow back after a quick one.
 func (r *reading) adapt(parts []part, took time.Duration) {
 	if took > slowAnswer {
 		r.maxWeight = min(r.maxWeight, max(weightOf(parts)*3/4, maxPage))
@@ -178,6 +186,7 @@ func (r *reading) adapt(parts []part, took time.Duration) {
 	}
 }
 
+// distribute gives each job its share of an answer.
 func (r *reading) distribute(ctx context.Context, parts []part, a batchAnswer) error {
 	shared := len(withTimelines(parts)) > 1
 	for _, p := range parts {
@@ -185,12 +194,12 @@ func (r *reading) distribute(ctx context.Context, parts []part, a batchAnswer) e
 		var err error
 		switch null := len(p.lists) > 0 && a.pull(j) == nil; {
 		case null && len(errs) > 0 && errs[0].Type == "NOT_FOUND" && len(errs[0].Path) == 0:
-			j.settled, err = true, r.sink.Missing(j.want, a.At, len(parts) == 1)
+			j.done, err = true, r.sink.Missing(j.want, a.At, len(parts) == 1)
 		case null || slices.ContainsFunc(errs, func(e transport.QueryError) bool { return !isDenial(e) || len(e.Path) == 0 }):
 			j.alone = true
 			err = r.fail(ctx, j, fmt.Errorf("%w%s", transport.ErrServer, firstMessage(errs)))
 		default:
-			p.absorb(a, shared)
+			p.addAnswer(a, shared)
 		}
 		if err != nil {
 			return err
@@ -214,7 +223,7 @@ func (r *reading) fail(ctx context.Context, j *job, cause error) error {
 			return err
 		}
 	}
-	j.settled, r.answered = true, false
+	j.done, r.answered = true, false
 	return r.fallback(ctx, r.repo, j.want, r.sink)
 }
 
@@ -226,18 +235,19 @@ func (r *reading) advance(ctx context.Context) error {
 		}
 	}
 	for _, j := range r.active {
-		if !j.settled && j.checked && j.complete() {
-			j.settled = true
+		if !j.done && j.checked && j.complete() {
+			j.done = true
 			if err := r.sink.Got(j.want, j.snapshot(r.repo, &r.denied), j.pull.watch()); err != nil {
 				return err
 			}
 		}
 	}
-	r.active = slices.DeleteFunc(r.active, func(j *job) bool { return j.settled })
+	r.active = slices.DeleteFunc(r.active, func(j *job) bool { return j.done })
 	return nil
 }
 
-// identify fills in the kind and id of timeline items that a withheld operand has made null.
+// identify fills in the kind and the id of timeline items that came as null. GitHub nulls a whole item when it
+// withholds a field that cannot be null, so identify asks for the timeline again without any such field.
 func (r *reading) identify(ctx context.Context, j *job) error {
 	var bare connection[itemNode]
 	for pending, cursor := true, ""; pending; pending, cursor, _ = bare.next() {
@@ -247,7 +257,8 @@ func (r *reading) identify(ctx context.Context, j *job) error {
 		})
 		if errors.Is(err, errRefused) || err == nil && a.pull(j) == nil {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		bare.extend(&a.pull(j).Timeline)
@@ -255,7 +266,7 @@ func (r *reading) identify(ctx context.Context, j *job) error {
 	if nodes := j.pull.Timeline.Nodes; len(bare.Nodes) == len(nodes) {
 		for i, n := range bare.Nodes {
 			if nodes[i] == nil && n != nil && n.kind.IssueEvent() {
-				nodes[i], n.withheld = n, j.nulled
+				nodes[i], n.withheld = n, j.nullReason
 			}
 		}
 	}

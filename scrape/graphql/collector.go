@@ -1,5 +1,9 @@
-// Package graphql reads pull requests through GitHub's GraphQL API, many in one query,
-// without losing the events that GitHub silently drops from such queries.
+// Package graphql reads pull requests through GitHub's GraphQL API, many in one query.
+//
+// Each pull request is a job (job.go), which asks for one part in each query until all its lists are read. Read packs
+// parts into queries (batch.go), adds each answer to its jobs (answer.go), and turns a finished job into a snapshot
+// (snapshot.go). GitHub silently drops events from large queries; guard.go and reread.go detect that. The text of a
+// query comes from fragments.graphql, fitted to the server's schema and the token's scopes (fit.go).
 package graphql
 
 import (
@@ -8,7 +12,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
@@ -29,13 +32,13 @@ type Collector struct {
 	cache    Cache
 	fallback Fallback
 
-	fitting     *fitting
+	fragments   *fragmentSet
 	denied      denials
 	freshSchema bool
 	guard       guard
 	maxWeight   int
 	listing     listingSize
-	labels      map[int64]map[string]bool // of each repository, by its id
+	labels      map[int64]map[string]bool // the names of each repository's labels, by the repository's id
 }
 
 // New makes a Collector.
@@ -49,8 +52,9 @@ func New(client *transport.Client, cache Cache, fallback Fallback) *Collector {
 
 const schemaCache = "graphql schema"
 
+// prepare fits the fragments to the schema, which it takes from the archive if that has a fresh one.
 func (c *Collector) prepare(ctx context.Context) error {
-	if c.fitting != nil {
+	if c.fragments != nil {
 		return nil
 	}
 	stored, err := c.cache.Cached(schemaCache)
@@ -58,7 +62,7 @@ func (c *Collector) prepare(ctx context.Context) error {
 		return err
 	}
 	if s := cachedSchema(stored); s != nil {
-		c.fitting = fit(s, &c.denied)
+		c.fragments = fitFragments(s, &c.denied)
 		return nil
 	}
 	return c.renewSchema(ctx)
@@ -69,21 +73,22 @@ func (c *Collector) renewSchema(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.fitting, c.freshSchema = fit(s, &c.denied), true
-	return c.cache.Cache(ctx, schemaCache, s.encode(fit(s, &denials{}).used))
+	c.fragments, c.freshSchema = fitFragments(s, &c.denied), true
+	return c.cache.Cache(ctx, schemaCache, s.encode(fitFragments(s, &denials{}).used))
 }
 
 var errRefused = errors.New("GitHub refused the query")
 
-// ask sends a query. If GitHub refuses it as a whole, it is fitted anew and sent again.
-func ask[T any, P jsonread.Pointer[T]](ctx context.Context, c *Collector, persistence transport.Persistence, selection func() string) (*transport.Answer[T], error) {
+// ask sends a query. If GitHub refuses the whole of it, because of a scope or an outdated schema, ask fits the
+// fragments anew and sends it again.
+func ask[T any](ctx context.Context, c *Collector, persistence transport.Persistence, selection func() string) (*transport.Answer[T], error) {
 	for {
-		answer, err := transport.Query[T, P](ctx, c.client, c.fitting.document(selection()), persistence)
+		answer, err := transport.Ask[T](ctx, c.client, c.fragments.document(selection()), persistence)
 		switch {
 		case err != nil:
 			return nil, err
 		case c.denied.learn(answer.Errors):
-			c.fitting = fit(c.fitting.schema, &c.denied)
+			c.fragments = fitFragments(c.fragments.schema, &c.denied)
 		case answer.Data != nil:
 			return answer, nil
 		case !c.freshSchema:

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/parser"
@@ -17,7 +16,7 @@ var fragmentsText string
 
 var (
 	fragmentsVersion = fmt.Sprintf("%.8x", sha256.Sum256([]byte(fragmentsText)))
-	wishes           = sync.OnceValue(func() ast.FragmentDefinitionList { return mustParse(fragmentsText) })
+	writtenFragments = mustParse(fragmentsText)
 )
 
 func mustParse(text string) ast.FragmentDefinitionList {
@@ -28,41 +27,42 @@ func mustParse(text string) ast.FragmentDefinitionList {
 	return document.Fragments
 }
 
-// fitting is the fragments, cut to one server's schema and one token's scopes.
-type fitting struct {
+// fragmentSet holds the fragments of fragments.graphql, without all that one server's schema lacks or one token may not
+// read.
+type fragmentSet struct {
 	schema    *schema
 	denied    *denials
 	fragments map[string]string // whole definitions, by name
 	used      map[string]bool   // the types that were looked at
 }
 
-func fit(s *schema, denied *denials) *fitting {
-	f := &fitting{schema: s, denied: denied, fragments: map[string]string{}, used: map[string]bool{}}
-	for _, wish := range wishes() {
-		if f.lookUp(wish.TypeCondition) != nil && denied.scopeOf(wish.TypeCondition) == "" {
-			f.define(wish.Name, wish.TypeCondition, f.cut(wish.SelectionSet, wish.TypeCondition))
+func fitFragments(s *schema, denied *denials) *fragmentSet {
+	f := &fragmentSet{schema: s, denied: denied, fragments: map[string]string{}, used: map[string]bool{}}
+	for _, fragment := range writtenFragments {
+		if f.lookUp(fragment.TypeCondition) != nil && denied.scopeOf(fragment.TypeCondition) == "" {
+			f.define(fragment.Name, fragment.TypeCondition, f.cut(fragment.SelectionSet, fragment.TypeCondition))
 		}
 	}
 	f.define("Item", timelineUnion, f.timelineSelection())
 	return f
 }
 
-func (f *fitting) define(name, on, selection string) {
+func (f *fragmentSet) define(name, on, selection string) {
 	f.fragments[name] = fmt.Sprintf("fragment %s on %s %s", name, on, selection)
 }
 
-func (f *fitting) lookUp(name string) *typeInfo {
+func (f *fragmentSet) lookUp(name string) *typeInfo {
 	f.used[name] = true
 	return f.schema.Types[name]
 }
 
-func (f *fitting) has(typeName, field string) bool {
+func (f *fragmentSet) has(typeName, field string) bool {
 	_, ok := f.lookUp(typeName).field(field)
 	return ok
 }
 
 // concrete lists the object types that a type stands for.
-func (f *fitting) concrete(name string) []string {
+func (f *fragmentSet) concrete(name string) []string {
 	switch t := f.lookUp(name); {
 	case t == nil:
 		return nil
@@ -73,12 +73,13 @@ func (f *fitting) concrete(name string) []string {
 }
 
 // applies reports whether a fragment on one type is valid, and allowed, within another.
-func (f *fitting) applies(on, within string) bool {
+func (f *fragmentSet) applies(on, within string) bool {
 	members := f.concrete(on)
 	return f.denied.scopeOf(on) == "" && slices.ContainsFunc(f.concrete(within), func(name string) bool { return slices.Contains(members, name) })
 }
 
-func (f *fitting) cut(selections ast.SelectionSet, on string) string {
+// cut writes a selection on some type, and leaves out what cannot be asked for.
+func (f *fragmentSet) cut(selections ast.SelectionSet, on string) string {
 	var kept []string
 	for _, selection := range selections {
 		switch s := selection.(type) {
@@ -89,7 +90,7 @@ func (f *fitting) cut(selections ast.SelectionSet, on string) string {
 				kept = append(kept, "... on "+s.TypeCondition+" "+f.cut(s.SelectionSet, s.TypeCondition))
 			}
 		case *ast.FragmentSpread:
-			if f.applies(wishes().ForName(s.Name).TypeCondition, on) {
+			if f.applies(writtenFragments.ForName(s.Name).TypeCondition, on) {
 				kept = append(kept, "..."+s.Name)
 			}
 		}
@@ -97,7 +98,7 @@ func (f *fitting) cut(selections ast.SelectionSet, on string) string {
 	return braces(kept)
 }
 
-func (f *fitting) cutField(field *ast.Field, on string) string {
+func (f *fragmentSet) cutField(field *ast.Field, on string) string {
 	info, ok := f.lookUp(on).field(field.Name)
 	if !ok && field.Name != "__typename" {
 		return ""
@@ -119,6 +120,7 @@ func (f *fitting) cutField(field *ast.Field, on string) string {
 	return text
 }
 
+// braces writes a selection set, which GraphQL does not allow to be empty.
 func braces(selections []string) string {
 	selections = slices.DeleteFunc(selections, func(s string) bool { return s == "" })
 	if len(selections) == 0 {
@@ -128,7 +130,7 @@ func braces(selections []string) string {
 }
 
 // document makes a whole query. It defines just the fragments in use, as GraphQL demands.
-func (f *fitting) document(selection string) string {
+func (f *fragmentSet) document(selection string) string {
 	texts := []string{"query { rateLimit { cost }\n" + selection + "}"}
 	defined := map[string]bool{}
 	for i := 0; i < len(texts); i++ {
@@ -143,7 +145,7 @@ func (f *fitting) document(selection string) string {
 }
 
 // checks gives the fragment for the head's check state, and the connections that it costs.
-func (f *fitting) checks() (spread string, fetches int) {
+func (f *fragmentSet) checks() (spread string, fetches int) {
 	if f.has("PullRequest", "statusCheckRollup") {
 		return "...Checks", 0
 	}

@@ -14,7 +14,7 @@ import (
 // When one query reads several timelines, GitHub can drop issue events without a word, and
 // totalCount shrinks with them. The reports fit a hidden cap on the issue events of all the
 // timelines in a query. So a batch is proved whole by counting it again in two parts, and later
-// batches that are clearly smaller are admitted. Because the cap is only inferred, two audits
+// batches that are clearly smaller need no proof. Because the cap is only inferred, two checks in reread.go
 // do not rely on it: a replay of each timeline, and a random second reading.
 
 const (
@@ -22,24 +22,24 @@ const (
 	maxTimelines = 30
 	// clearlyUnder leaves a margin for events that count against the cap but are not shown to us.
 	clearlyUnder = 0.8
-	// spotEvery is how many batches pass, on average, between two random second readings.
-	spotEvery = 12
+	// sampleEvery is how many batches pass, on average, between two random second readings.
+	sampleEvery = 12
 )
 
 type guard struct {
 	proven       int // so many issue events fit in one query
 	ceiling      int // a query with so many has lost some; 0 if none has
 	maxTimelines int
-	density      float64 // issue events for each item that a listing estimates
-	untilSpot    int
+	density      float64 // the expected number of issue events for each item that a listing counts
+	untilSample  int     // how many batches until the next random second reading
 }
 
 func newGuard() guard {
-	return guard{maxTimelines: maxTimelines, density: 0.5, untilSpot: 1 + rand.N(spotEvery)}
+	return guard{maxTimelines: maxTimelines, density: 0.5, untilSample: 1 + rand.N(sampleEvery)}
 }
 
-// room is how many issue events the next query should be expected to hold.
-// Keeping under the proven figure would spare proofs, but the smaller batches cost more than that saves.
+// room gives how many issue events the next query should aim to hold. Staying under the proven figure would spare
+// proofs, but the smaller batches would cost more than that saves.
 func (g *guard) room() int {
 	if g.ceiling == 0 {
 		return math.MaxInt
@@ -51,16 +51,16 @@ func (g *guard) expect(j *job) int {
 	return max(j.events, int(g.density*float64(sizeOf(j))))
 }
 
-// lead moves the longest timelines to the front of a run's first read, and keeps the order otherwise.
-// One proof of them admits most later batches, where batches that grow little by little would each need theirs.
-func (g *guard) lead(jobs []*job) []*job {
+// longestFirst moves the longest timelines to the front of a run's first read, and keeps the order otherwise. One proof
+// of those then covers most later batches. Batches that grew little by little would each need their own.
+func (g *guard) longestFirst(jobs []*job) []*job {
 	if g.proven > 0 || len(jobs) <= g.maxTimelines {
 		return jobs
 	}
 	// Each thread takes a fetch, so a query has room for few pull requests with many.
 	const threadItems = 10
-	yield := func(j *job) int { return min(j.want.Items, maxPage) - threadItems*j.want.Threads }
-	longest := slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return yield(b) - yield(a) })[:g.maxTimelines]
+	worth := func(j *job) int { return min(j.want.Items, maxPage) - threadItems*j.want.Threads }
+	longest := slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return worth(b) - worth(a) })[:g.maxTimelines]
 	return slices.Concat(longest, slices.DeleteFunc(jobs, func(j *job) bool { return slices.Contains(longest, j) }))
 }
 
@@ -70,7 +70,7 @@ func withTimelines(parts []part) []part {
 	return slices.DeleteFunc(slices.Clone(parts), func(p part) bool { return !p.hasTimeline() })
 }
 
-// issueEvents bounds the issue events of a whole timeline, of which page holds one page.
+// issueEvents gives the least and the most issue events that a whole timeline can have, given one more page of it.
 func issueEvents(j *job, page *pullNode) (least, most int) {
 	total, others, seen := page.Timeline.TotalCount, 0, 0
 	nodes := page.Timeline.Nodes
@@ -123,24 +123,24 @@ func (r *reading) verify(ctx context.Context, parts []part, a batchAnswer) (bool
 		}
 	}
 	for _, p := range parts {
-		p.job.mates = append(p.job.mates, numbers...)
+		p.job.batchMates = append(p.job.batchMates, numbers...)
 	}
-	if g.untilSpot--; g.untilSpot <= 0 {
-		g.untilSpot = 1 + rand.N(2*spotEvery)
-		parts[rand.N(len(parts))].job.spot = true
+	if g.untilSample--; g.untilSample <= 0 {
+		g.untilSample = 1 + rand.N(2*sampleEvery)
+		parts[rand.N(len(parts))].job.sampled = true
 	}
 	return true, nil
 }
 
-// prove counts a batch's timelines again in two parts. Both parts hold issue events if two timelines
-// do, so each part has fewer than the batch, and would show what the batch has lost.
+// prove counts a batch's timelines again in two parts. If at least two timelines have issue events, both parts get
+// some. Each part then has fewer than the batch, and so would show any that the batch has lost.
 func (r *reading) prove(ctx context.Context, parts []part, batch batchAnswer) (bool, error) {
 	parts = slices.SortedFunc(slices.Values(parts), func(a, b part) int { return b.job.events - a.job.events })
 	var halves [2][]*job
 	for i, p := range parts {
 		half := i % 2
 		if p.job.events == 0 {
-			half = min(i, 1) // leaves the only busy timeline by itself
+			half = min(i, 1) // This leaves the only timeline with events by itself.
 		}
 		halves[half] = append(halves[half], p.job)
 	}

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/scrape/transport"
 )
 
-// GitHub allows "fields" at most twice in one query, which rules out asking type by type.
+// introspection asks for the whole schema, because GitHub allows "fields" at most twice in one query.
 const introspection = `query {
   rateLimit { cost }
   __schema { types {
@@ -22,22 +21,12 @@ const introspection = `query {
 }`
 
 type typeRef struct {
-	Kind   string
-	Name   string
-	OfType *typeRef
+	Kind   string   `json:"kind"`
+	Name   string   `json:"name"`
+	OfType *typeRef `json:"ofType"`
 }
 
-func (t *typeRef) Member(name string, r *jsonread.Reader) {
-	switch name {
-	case "kind":
-		t.Kind = r.Text()
-	case "name":
-		t.Name = r.Text()
-	case "ofType":
-		t.OfType = jsonread.New[typeRef](r)
-	}
-}
-
+// shape spells a type as GraphQL does, such as [Label!].
 func (t *typeRef) shape() string {
 	switch {
 	case t == nil:
@@ -50,76 +39,50 @@ func (t *typeRef) shape() string {
 	return t.Name
 }
 
-type argument struct {
-	hasDefault bool
-	of         typeRef
-}
-
-func (a *argument) Member(name string, r *jsonread.Reader) {
-	switch name {
-	case "defaultValue":
-		a.hasDefault = string(r.Raw()) != "null"
-	case "type":
-		r.Object(&a.of)
-	}
-}
-
-func (f *fieldInfo) Member(name string, r *jsonread.Reader) {
-	switch name {
-	case "name":
-		f.Name = r.Text()
-	case "isDeprecated":
-		f.Deprecated = r.Bool()
-	case "type":
-		f.Shape = jsonread.New[typeRef](r).shape()
-	case "args":
-		for _, a := range jsonread.List[argument](r) {
-			f.NeedsArgs = f.NeedsArgs || a.of.Kind == "NON_NULL" && !a.hasDefault
-		}
-	}
-}
-
 type namedType struct {
-	name string
-	typeInfo
+	typeRef
+	PossibleTypes []typeRef `json:"possibleTypes"`
+	Fields        []struct {
+		Name       string   `json:"name"`
+		Deprecated bool     `json:"isDeprecated"`
+		Type       *typeRef `json:"type"`
+		Args       []struct {
+			Default *string `json:"defaultValue"`
+			Type    typeRef `json:"type"`
+		} `json:"args"`
+	} `json:"fields"`
 }
 
-func (t *namedType) Member(name string, r *jsonread.Reader) {
-	switch name {
-	case "name":
-		t.name = r.Text()
-	case "kind":
-		kind := r.Text()
-		t.Leaf = kind == "SCALAR" || kind == "ENUM"
-	case "possibleTypes":
-		for range r.Elements {
-			t.Members = append(t.Members, r.TextAt("name"))
+func (t *namedType) info() *typeInfo {
+	info := &typeInfo{Leaf: t.Kind == "SCALAR" || t.Kind == "ENUM"}
+	for _, member := range t.PossibleTypes {
+		info.Members = append(info.Members, member.Name)
+	}
+	for _, f := range t.Fields {
+		field := fieldInfo{Name: f.Name, Shape: f.Type.shape(), Deprecated: f.Deprecated}
+		for _, arg := range f.Args {
+			field.NeedsArgs = field.NeedsArgs || arg.Type.Kind == "NON_NULL" && arg.Default == nil
 		}
-	case "fields":
-		t.Fields = jsonread.List[fieldInfo](r)
+		info.Fields = append(info.Fields, field)
 	}
+	return info
 }
 
-type introspected struct{ types []namedType }
-
-func (i *introspected) Member(name string, r *jsonread.Reader) {
-	switch name {
-	case "__schema":
-		r.Object(i)
-	case "types":
-		i.types = jsonread.List[namedType](r)
-	}
+type introspected struct {
+	Schema struct {
+		Types []namedType `json:"types"`
+	} `json:"__schema"`
 }
 
 func fetchSchema(ctx context.Context, client *transport.Client) (*schema, error) {
-	answer, err := transport.Query[introspected](ctx, client, introspection, transport.Insist)
+	answer, err := transport.Ask[introspected](ctx, client, introspection, transport.Insist)
 	if err != nil {
 		return nil, err
 	}
 	s := &schema{Fetched: time.Now(), Version: fragmentsVersion, Types: map[string]*typeInfo{}}
 	if answer.Data != nil {
-		for _, t := range answer.Data.types {
-			s.Types[t.name] = &t.typeInfo
+		for _, t := range answer.Data.Schema.Types {
+			s.Types[t.Name] = t.info()
 		}
 	}
 	if !s.usable() {

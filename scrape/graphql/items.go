@@ -3,14 +3,17 @@ package graphql
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// operands says, for the kinds that have any, which fields fill an item's columns. Each takes the fields that it uses.
+// operands says how an event's own fields fill an item's columns, for the kinds that have any.
 var operands = map[model.Kind]func(*itemNode, *model.Item){
 	model.Commented:            func(n *itemNode, it *model.Item) { n.fill(it, source.CommentDetail{}) },
 	model.Reviewed:             fillReview,
@@ -33,6 +36,7 @@ var operands = map[model.Kind]func(*itemNode, *model.Item){
 	model.BaseForcePushed:      fillForcePush,
 }
 
+// take gives a field's value and clears the field, so that the value is not repeated in the event's detail.
 func take[T any](field *T) T {
 	var zero T
 	value := *field
@@ -56,9 +60,11 @@ func (n *itemNode) start(position int) (model.Item, bool) {
 	}
 }
 
-// complete fills in an item that start gave. It uses the node up.
+// complete fills in an item that start gave. It can be called only once for a node.
 func (n *itemNode) complete(it *model.Item) {
-	it.OccurredAt, it.Actor = n.CreatedAt, n.Actor
+	// An event has many fields that are null or false, and they would only clutter its detail.
+	maps.DeleteFunc(n.Rest, func(_ string, value jsontext.Value) bool { return value.Kind() == 'n' || value.Kind() == 'f' })
+	it.OccurredAt, it.Actor = n.CreatedAt, n.Actor.account()
 	if fill, ok := operands[n.kind]; ok {
 		fill(n, it)
 	}
@@ -67,18 +73,9 @@ func (n *itemNode) complete(it *model.Item) {
 	}
 }
 
-func (e *eventFields) detail() string {
-	if e.namedOperands == (namedOperands{}) && len(e.Rest) == 0 {
-		return ""
-	}
-	detail := source.Detail(e)
-	if strings.Contains(detail, "__") {
-		return aliasSuffix().ReplaceAllString(detail, `":`)
-	}
-	return detail
-}
+func (e *eventFields) detail() string { return aliasSuffix.ReplaceAllString(source.Detail(e), `":`) }
 
-// account also reads a team. A team that the token may not see has a type and no login.
+// account reads an account or a team. A team that the token may not see has a type but no login.
 func (o *object) account() model.Account {
 	switch {
 	case o == nil:
@@ -94,22 +91,22 @@ func (o *object) ref() model.Ref {
 }
 
 func (t *text) fill(it *model.Item, detail source.CommentDetail) {
-	it.OccurredAt, it.Actor = t.CreatedAt, t.Author
-	it.Body, it.EditedAt, it.Reactions = t.Body, t.LastEditedAt, t.Reactions
+	it.OccurredAt, it.Actor = t.CreatedAt, t.Author.account()
+	it.Body, it.EditedAt, it.Reactions = t.Body, t.LastEditedAt, t.Reactions.counts()
 	detail.Association, detail.Minimized = t.Association, strings.ToLower(t.MinimizedReason)
 	it.Detail = detail.Encode()
 }
 
 func fillReview(n *itemNode, it *model.Item) {
 	n.fill(it, source.CommentDetail{})
-	it.OccurredAt, it.Subject, it.SHA = n.SubmittedAt, strings.ToLower(n.State), n.About
+	it.OccurredAt, it.Subject, it.SHA = n.SubmittedAt, strings.ToLower(n.State), n.Reviewed.OID
 	it.Silent |= model.FieldPrior
 }
 
 func fillCommit(n *itemNode, it *model.Item) {
 	c := cmp.Or(n.Pushed, &commit{})
 	it.OccurredAt, it.Body = c.CommittedDate, c.Message
-	it.Actor, it.Committer = c.Author.User, c.Committer.User
+	it.Actor, it.Committer = c.Author.User.account(), c.Committer.User.account()
 	it.Detail = source.Detail(&model.CommitDetail{
 		Author:    model.GitPerson{Name: c.Author.Name, Email: c.Author.Email, Date: c.AuthoredDate},
 		Committer: model.GitPerson{Name: c.Committer.Name, Email: c.Committer.Email, Date: c.CommittedDate},
@@ -145,7 +142,7 @@ func fillDismissal(n *itemNode, it *model.Item) {
 	it.Prior, it.Body = strings.ToLower(n.PreviousReviewState), take(&n.DismissalMessage)
 }
 
-// fillHash is silent on a commit that GitHub no longer has, so that an archived hash outlives it.
+// fillHash is silent on a commit that GitHub no longer has, so that the archive keeps the hash that it saw earlier.
 func fillHash(commit *object, it *model.Item) {
 	if commit != nil {
 		it.Subject, it.Body = commit.OID, commit.Message
@@ -155,24 +152,15 @@ func fillHash(commit *object, it *model.Item) {
 
 // mention is a model.MentionDetail as GraphQL gives it.
 type mention struct {
-	Repo   string `json:"commit_repo,omitzero"`
-	Direct bool   `json:"isDirectReference,omitzero"`
+	Repo   string      `json:"commit_repo,omitzero"`
+	Direct bool        `json:"isDirectReference,omitzero"`
+	Rest   source.Rest `json:",embed"`
 }
-
-// mentions are mostly from the same few forks.
-var mentions source.Details[mention]
 
 func fillReference(n *itemNode, it *model.Item) {
 	fillHash(take(&n.Commit), it)
-	switch from := take(&n.CommitRepository); {
-	case from == nil:
-	case len(n.Rest) == 0:
-		it.Detail = mentions.Of(mention{from.NameWithOwner, n.IsDirectReference})
-	default:
-		it.Detail = source.Detail(&struct {
-			mention
-			Rest source.Rest `json:",embed"`
-		}{mention{from.NameWithOwner, n.IsDirectReference}, n.Rest})
+	if from := take(&n.CommitRepository); from != nil {
+		it.Detail = source.Detail(&mention{from.NameWithOwner, n.IsDirectReference, n.Rest})
 	}
 }
 
@@ -193,9 +181,9 @@ func (t *thread) appendItems(items []model.Item) []model.Item {
 		}
 		items = append(items, model.NewItem(model.ReviewComment, source.DatabaseID(c.ID)))
 		it := &items[len(items)-1]
-		c.fill(it, source.CommentDetail{OriginalLine: c.OriginalLine, StartLine: c.StartLine, ResolvedBy: t.ResolvedBy})
-		it.ReviewID, it.ThreadID, it.Resolved = source.DatabaseID(c.Review), items[first].ID, t.IsResolved
-		it.Path, it.Line, it.Hunk, it.SHA = c.Path, cmp.Or(c.Line, c.OriginalLine), c.DiffHunk, c.OriginalCommit
+		c.fill(it, source.CommentDetail{OriginalLine: c.OriginalLine, StartLine: c.StartLine, ResolvedBy: t.ResolvedBy.Login})
+		it.ReviewID, it.ThreadID, it.Resolved = source.DatabaseID(c.Review.ID), items[first].ID, t.IsResolved
+		it.Path, it.Line, it.Hunk, it.SHA = c.Path, cmp.Or(c.Line, c.OriginalLine), c.DiffHunk, c.OriginalCommit.OID
 	}
 	return items
 }
@@ -205,7 +193,7 @@ func (n *itemNode) commitComments() []model.Item {
 	for c := range n.comments.all {
 		it := model.NewItem(model.CommitCommented, source.DatabaseID(c.ID))
 		c.fill(&it, source.CommentDetail{})
-		it.Subject, it.Path = n.About, c.Path
+		it.Subject, it.Path = n.Discussed.OID, c.Path
 		items = append(items, it)
 	}
 	return items

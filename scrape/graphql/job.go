@@ -12,8 +12,8 @@ import (
 const (
 	maxPage      = 100
 	pageInfo     = "pageInfo { hasNextPage endCursor }"
-	commentsPage = 50 // of each thread in a page of threads
-	editsPage    = 20 // bots edit one long comment hundreds of times
+	commentsPage = 50 // how many comments of each thread come with a page of threads
+	editsPage    = 20 // small, because bots edit one long comment hundreds of times
 )
 
 // job is one pull request on its way to a snapshot. Each query takes it a step further.
@@ -22,19 +22,19 @@ type job struct {
 	pull     *pullNode // nil until the first answer
 	at       model.Instant
 	pageSize int
-	settled  bool // handed to the sink, one way or another
+	done     bool // it has been handed to the sink, as read, missing or failed
 
-	alone   bool  // its timeline must not share a query with another
-	shared  bool  // a page of its timeline has
-	events  int   // its issue events, once a query has counted them
-	mates   []int // the pull requests that it has shared queries with
-	spot    bool  // chosen for a random second reading
-	audit   *audit
-	checked bool // the guards are done with it
+	alone      bool  // its timeline must not share a query with another
+	shared     bool  // a page of its timeline has shared a query with another
+	events     int   // how many issue events it has, once a query has counted them
+	batchMates []int // the pull requests that it has shared queries with
+	sampled    bool  // it was picked at random to be read a second time, alone
+	reread     *reread
+	checked    bool // its timeline is known to be whole
 
 	failures, restarts int
 	flawed             bool
-	nulled             string // why a withheld part made a whole timeline item null
+	nullReason         string // why a withheld part made a whole timeline item null
 	withheld           model.Field
 	gaps               []model.Gap
 }
@@ -70,10 +70,11 @@ var (
 // part is what one query asks for one job.
 type part struct {
 	job       *job
-	selection []string // on the pull request
-	lists     []*list  // those of which the selection asks for a page
+	selection []string // what is asked of the pull request itself
+	lists     []*list  // the lists of which the selection asks for a page
 	lookups   []lookup
-	// fetches counts connections as GitHub prices them. weight estimates the nodes in the answer.
+	// fetches counts connections, which is what GitHub charges for. weight estimates how many nodes the answer will
+	// have.
 	fetches, weight int
 }
 
@@ -85,8 +86,8 @@ type lookup struct {
 }
 
 type lookedUp struct {
-	Comments connection[comment]
-	Edits    connection[edit]
+	Comments connection[comment] `json:"comments"`
+	Edits    connection[edit]    `json:"userContentEdits"`
 }
 
 func (p *part) hasTimeline() bool { return len(p.lists) > 0 && p.lists[0] == timelineList }
@@ -102,15 +103,16 @@ func (p *part) addPage(l *list, cursor string, size, expected int) {
 	}
 }
 
-// headerWeight stands for the pull request's own fields and counts.
+// headerWeight is the weight of a pull request's own fields and counts.
 const headerWeight = 12
 
 // countNotEvents finds how many items of a timeline are not issue events, when one page will not show them all.
 const countNotEvents = "notEvents: timelineItems(first: 1, itemTypes: [ISSUE_COMMENT, PULL_REQUEST_COMMIT, PULL_REQUEST_REVIEW, " +
 	"PULL_REQUEST_COMMIT_COMMENT_THREAD, CROSS_REFERENCED_EVENT]) { filteredCount }"
 
-// opening plans a job's first part. If thrifty, it keeps to about room fetches.
-func (j *job) opening(f *fitting, room int, thrifty bool) part {
+// firstPart plans a job's first query, within about room fetches. With countsOnly it asks for only the counts of the
+// lists that are usually empty.
+func (j *job) firstPart(f *fragmentSet, room int, countsOnly bool) part {
 	checks, fetches := f.checks()
 	p := part{job: j, selection: []string{"...Header", checks}, fetches: fetches, weight: headerWeight}
 	p.addPage(timelineList, "", j.pageSize, cmp.Or(j.want.Items, 40))
@@ -119,14 +121,14 @@ func (j *job) opening(f *fitting, room int, thrifty bool) part {
 	}
 	p.addPage(fileList, "", j.pageSize, 8)
 	for _, l := range rareLists {
-		if thrifty {
+		if countsOnly {
 			p.selection = append(p.selection, l.name+" { totalCount }")
 		} else {
 			p.addPage(l, "", maxPage, 1)
 		}
 	}
 	threads := j.want.Threads
-	if !thrifty {
+	if !countsOnly {
 		threads += 3
 	}
 	if size := min(threads, j.pageSize, room-p.fetches-1); size > 0 {
@@ -137,8 +139,8 @@ func (j *job) opening(f *fitting, room int, thrifty bool) part {
 	return p
 }
 
-// continuation plans as much of what is left as fits in room fetches.
-func (j *job) continuation(room int, withTimeline bool) part {
+// nextPart plans as much of what is left as fits in room fetches.
+func (j *job) nextPart(room int, withTimeline bool) part {
 	p := part{job: j, selection: []string{"updatedAt"}}
 	for _, l := range allLists {
 		pending, cursor, left := l.of(j.pull).next()
@@ -171,7 +173,7 @@ func (j *job) complete() bool {
 	if j.pull == nil {
 		return false
 	}
-	p := j.continuation(maxFetches, true)
+	p := j.nextPart(maxFetches, true)
 	return p.empty()
 }
 
@@ -192,7 +194,7 @@ func (j *job) lookups(yield func(lookup) bool) {
 			return
 		}
 	}
-	// While an audit may yet replace the timeline, its edit histories would be read twice.
+	// The timeline may yet be read again alone, and its edit histories would then be read twice.
 	if !j.checked {
 		return
 	}

@@ -8,44 +8,22 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
 )
 
 type listedRepo struct {
-	batchRepo // with the pull requests that are watched
-	Name      string
-	URL       string
-	Newest    connection[entryNode]
-	Labels    connection[object]
-	Listed    connection[entryNode]
+	batchRepo                       // its Pulls are those that are watched
+	Name      string                `json:"nameWithOwner"`
+	URL       string                `json:"url"`
+	Newest    connection[entryNode] `json:"newest"`
+	Labels    connection[object]    `json:"labels"`
+	Listed    connection[entryNode] `json:"listed"`
 }
 
-func (l *listedRepo) Member(name string, r *jsonread.Reader) {
-	switch name {
-	case "nameWithOwner":
-		l.Name = r.Text()
-	case "url":
-		l.URL = r.Text()
-	case "newest":
-		readPage(r, &l.Newest)
-	case "labels":
-		readPage(r, &l.Labels)
-	case "listed":
-		readPage(r, &l.Listed)
-	default:
-		l.batchRepo.Member(name, r)
-	}
-}
-
-type listingData struct{ Repository *listedRepo }
-
-func (d *listingData) Member(name string, r *jsonread.Reader) {
-	if name == "repository" {
-		d.Repository = jsonread.New[listedRepo](r)
-	}
+type listingData struct {
+	Repository *listedRepo `json:"repository"`
 }
 
 // listingSize shrinks when a listing fails, and grows back after a run of successes.
@@ -58,7 +36,8 @@ var walkOrder = map[source.Walk]string{
 	source.LatestUpdated: "{field: UPDATED_AT, direction: DESC}",
 }
 
-// List gives one page of a listing for one point.
+// List gives one page of a listing, which costs one point. If GitHub fails on it, List asks for smaller and smaller
+// pages.
 func (c *Collector) List(ctx context.Context, req source.Request) (*source.Page, error) {
 	if err := c.prepare(ctx); err != nil {
 		return nil, err
@@ -80,10 +59,10 @@ func (c *Collector) List(ctx context.Context, req source.Request) (*source.Page,
 }
 
 func (c *Collector) list(ctx context.Context, req source.Request, size int, persistence transport.Persistence) (*source.Page, error) {
-	checks, checkFetches := c.fitting.checks()
+	checks, checkFetches := c.fragments.checks()
 	room := size
 	if req.Walk != source.NoWalk {
-		room = min(size, maxFetches-size-3) // 3 for the listing itself, the newest and the labels
+		room = min(size, maxFetches-size-3) // The listing, the newest pull request and the labels take one each.
 	}
 	watch := req.Watch[:min(len(req.Watch), room/(1+checkFetches))]
 	answer, err := ask[listingData](ctx, c, persistence, func() string { return listingSelection(req, size, watch, checks) })

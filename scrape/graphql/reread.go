@@ -8,34 +8,35 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// audit is a batched timeline that is being read again alone.
-type audit struct{ ids map[string]bool }
+// reread is a timeline that was read in a batch and is being read again alone. It holds the ids that the batch gave.
+type reread struct{ ids map[string]bool }
 
-// check runs the audits on a job whose timeline is complete.
+// check decides whether a complete timeline can be trusted. One from a batch is read again alone if it was picked at
+// random, or if its events do not lead to the pull request's state.
 func (r *reading) check(ctx context.Context, j *job) error {
-	if j.settled || j.checked || j.timelinePending() {
+	if j.done || j.checked || j.timelinePending() {
 		return nil
 	}
 	if j.shared {
 		if pending, _, _ := j.pull.Labels.next(); pending {
 			return nil
 		}
-		if j.spot || len(r.replay(j)) > 0 {
+		if j.sampled || len(r.replay(j)) > 0 {
 			j.rereadAlone()
 			return nil
 		}
 	}
 	j.checked = true
-	if j.nulled != "" {
+	if j.nullReason != "" {
 		if err := r.identify(ctx, j); err != nil {
 			return err
 		}
 	}
 	switch {
-	case j.audit == nil:
-	case j.audit.lost(j):
-		return r.alarm(j)
-	case j.spot:
+	case j.reread == nil:
+	case j.reread.lost(j):
+		return r.handleLoss(j)
+	case j.sampled:
 		r.unproven = nil
 	}
 	return nil
@@ -57,16 +58,16 @@ func (r *reading) replay(j *job) []string {
 }
 
 func (j *job) rereadAlone() {
-	j.audit = &audit{map[string]bool{}}
+	j.reread = &reread{map[string]bool{}}
 	for n := range j.pull.Timeline.all {
-		j.audit.ids[n.ID] = true
+		j.reread.ids[n.ID] = true
 	}
 	j.pull.Timeline = connection[itemNode]{TotalCount: max(j.pull.Timeline.TotalCount, 1)}
 	j.alone, j.shared, j.checked = true, false, false
 }
 
 // lost reports whether the batch lacked an event that had happened well before it was read.
-func (a *audit) lost(j *job) bool {
+func (a *reread) lost(j *job) bool {
 	before := j.at.Time().Add(-time.Minute)
 	for n := range j.pull.Timeline.all {
 		if !a.ids[n.ID] && n.withheld == "" && n.kind.IssueEvent() && n.CreatedAt < before {
@@ -76,18 +77,19 @@ func (a *audit) lost(j *job) bool {
 	return false
 }
 
-// alarm answers a loss that the counting missed: all that it let through lately is read again alone, and batches shrink.
-func (r *reading) alarm(culprit *job) error {
+// handleLoss follows a loss that the counting missed. All that was accepted without proof lately is read again alone,
+// and batches shrink.
+func (r *reading) handleLoss(short *job) error {
 	r.guard.proven, r.guard.maxTimelines = 0, max(r.guard.maxTimelines/2, 1)
-	suspects := slices.Concat(r.unproven, culprit.mates)
+	suspects := slices.Concat(r.unproven, short.batchMates)
 	r.unproven = nil
 	for _, j := range r.active {
-		if j.settled {
+		if j.done {
 			continue
 		}
 		if j.shared {
 			j.rereadAlone()
-			j.audit = nil
+			j.reread = nil
 		}
 		suspects = slices.DeleteFunc(suspects, func(number int) bool { return number == j.want.Number })
 	}

@@ -11,13 +11,13 @@ import (
 // schema is the part of the server's schema that queries are fitted to.
 type schema struct {
 	Fetched time.Time            `json:"fetched"`
-	Version string               `json:"version"` // of the fragments that it was trimmed for
+	Version string               `json:"version"` // the digest of the fragments that it was trimmed for
 	Types   map[string]*typeInfo `json:"types"`
 }
 
 type typeInfo struct {
 	Leaf    bool        `json:"leaf,omitzero"`
-	Members []string    `json:"members,omitempty"` // of an interface or a union
+	Members []string    `json:"members,omitempty"` // the types that an interface or a union stands for
 	Fields  []fieldInfo `json:"fields,omitempty"`
 }
 
@@ -45,7 +45,8 @@ func notAName(text string) bool {
 	})
 }
 
-// usable also makes sure that only names get from a cached schema into a query, since an archive can come from anyone.
+// usable reports whether the schema is GitHub's, and has nothing but plain names in it. Those names go into queries,
+// and a stored schema comes from an archive that anyone may have written.
 func (s *schema) usable() bool {
 	for _, t := range s.Types {
 		if t == nil || slices.ContainsFunc(t.Members, notAName) ||
@@ -56,7 +57,8 @@ func (s *schema) usable() bool {
 	return s.Types[timelineUnion] != nil
 }
 
-// schemaLife bounds how long a new field goes unasked. A new type or a refused query renews the schema at once.
+// schemaLife is how long a stored schema is used, and so how long a new field can go unnoticed. A new type or a refused
+// query renews the schema at once.
 const schemaLife = 7 * 24 * time.Hour
 
 func cachedSchema(stored string) *schema {
@@ -67,7 +69,7 @@ func cachedSchema(stored string) *schema {
 	return &s
 }
 
-// encode keeps only the named types.
+// encode gives the JSON to store, which has only the types that were used.
 func (s *schema) encode(used map[string]bool) string {
 	trimmed := schema{Fetched: s.Fetched, Version: s.Version, Types: map[string]*typeInfo{}}
 	for name := range used {
@@ -75,6 +77,6 @@ func (s *schema) encode(used map[string]bool) string {
 			trimmed.Types[name] = t
 		}
 	}
-	encoded, _ := json.Marshal(&trimmed, json.Deterministic(true)) // plain data that came from JSON
+	encoded, _ := json.Marshal(&trimmed, json.Deterministic(true)) // It cannot fail on plain data that came from JSON.
 	return string(encoded)
 }

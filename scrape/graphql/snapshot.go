@@ -12,18 +12,14 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// snapshot can be taken once.
+// snapshot converts a finished job. It can be called only once.
 func (j *job) snapshot(repo model.Repo, denied *denials) *model.Snapshot {
 	s := &model.Snapshot{
 		Source: model.GraphQL, ReadAt: j.at, Live: true, Whole: true, Alone: !j.shared, Flawed: j.flawed,
 		Repo: repo, Pull: j.pull.convert(), Gaps: slices.Clone(j.gaps),
 	}
 	s.Pull.Silent = j.withheld
-	size := len(j.pull.Timeline.Nodes)
-	for t := range j.pull.Threads.all {
-		size += len(t.Comments.Nodes)
-	}
-	s.Items = make([]model.Item, 0, size)
+
 	for position, n := range j.pull.Timeline.Nodes {
 		addItem(s, n, position, denied)
 	}
@@ -44,6 +40,7 @@ func (j *job) snapshot(repo model.Repo, denied *denials) *model.Snapshot {
 	return s
 }
 
+// addItem adds a timeline node to a snapshot, with a gap for whatever GitHub withheld of it.
 func addItem(s *model.Snapshot, n *itemNode, position int, denied *denials) {
 	if n == nil {
 		s.Flawed = true
@@ -85,15 +82,15 @@ func scopeGap(scope, what, anchor string, field model.Field) model.Gap {
 func (p *pullNode) convert() model.Pull {
 	pull := model.Pull{
 		Number: p.Number, ID: source.DatabaseID(p.ID), Title: p.Title, Body: p.Body, EditedAt: p.LastEditedAt,
-		State: model.State(strings.ToLower(p.State)), Draft: p.IsDraft, Author: p.Author,
-		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt, MergedBy: p.MergedBy,
+		State: model.State(strings.ToLower(p.State)), Draft: p.IsDraft, Author: p.Author.account(),
+		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt, MergedBy: p.MergedBy.account(),
 		BaseRef: p.BaseRefName, BaseSHA: p.BaseRefOID, HeadRepo: p.HeadRepository.NameWithOwner, HeadRef: p.HeadRefName, HeadSHA: p.HeadRefOID,
-		Milestone: p.Milestone, Checks: p.checksState(), Reactions: p.Reactions,
+		Milestone: p.Milestone.Title, Checks: p.checksState(), Reactions: p.Reactions.counts(),
 		Size:   model.Size{Additions: p.Additions, Deletions: p.Deletions, Files: p.ChangedFiles},
 		Detail: source.Detail(&source.PullDetail{Association: p.Association, Locked: p.Locked}),
 	}
 	if pull.State == model.Merged {
-		pull.MergeSHA = p.MergeCommit
+		pull.MergeSHA = p.MergeCommit.OID
 	}
 	for l := range p.Labels.all {
 		pull.Labels = append(pull.Labels, model.Label{ID: source.DatabaseID(l.ID), Name: l.Name})
@@ -116,9 +113,9 @@ func (p *pullNode) convert() model.Pull {
 }
 
 func (p *pullNode) checksState() string {
-	state := p.Checks.State
+	state := p.Rollup.State
 	for head := range p.Head.all {
-		state = cmp.Or(state, head.State)
+		state = cmp.Or(state, head.Commit.Rollup.State)
 	}
 	return strings.ToLower(state)
 }
@@ -137,7 +134,7 @@ func (t *text) revisions(of textID) []model.Revision {
 	var earlier []model.Revision
 	for i, e := range t.edits.Nodes {
 		if e != nil && e.Diff != nil && (i > 0 || *e.Diff != t.Body) {
-			earlier = append(earlier, model.Revision{Anchor: of.anchor, Kind: of.kind, ID: of.id, Body: *e.Diff, WrittenAt: e.EditedAt, Editor: e.Editor})
+			earlier = append(earlier, model.Revision{Anchor: of.anchor, Kind: of.kind, ID: of.id, Body: *e.Diff, WrittenAt: e.EditedAt, Editor: e.Editor.account()})
 		}
 	}
 	return earlier

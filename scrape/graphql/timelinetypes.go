@@ -2,11 +2,11 @@ package graphql
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // This file makes the selection for timeline items from the server's own schema, so that every
@@ -18,23 +18,23 @@ const timelineUnion = "PullRequestTimelineItems"
 // the others, and the marker of what the viewer has last seen.
 var notRows = []string{"PullRequestReviewThread", "PullRequestRevisionMarker"}
 
-// needless matches the fields that point back at the pull request, repeat its address, or depend on the viewer.
-var needless = pattern.Of(`^(id|databaseId|fullDatabaseId|url|resourcePath|referencedAt|pullRequest|repository|target|` +
+// redundantField matches the fields that point back at the pull request, repeat its address, or depend on the viewer.
+var redundantField = regexp.MustCompile(`^(id|databaseId|fullDatabaseId|url|resourcePath|referencedAt|pullRequest|repository|target|` +
 	`assignable|closable|labelable|lockable|subscribable|viewer.*|.*HTML)$`)
 
 // subjectIsSelf lists the types whose "subject" is the pull request itself.
 var subjectIsSelf = []string{"MilestonedEvent", "DemilestonedEvent", "RenamedTitleEvent", "ReferencedEvent"}
 
-// identifying is all that is asked of an operand that is an object in its own right and has no fragment.
+// identifying lists the fields to ask for when an operand has an id of its own and no fragment.
 var identifying = []string{"name", "title", "number", "url", "slug"}
 
-// shapes gives each field its name in the answer. Two fields of one selection may share
+// fieldNames gives each field its name in the answer. Two fields of one selection may share
 // a name only if they have the same type, so later ones get a suffix.
-type shapes map[string][]string
+type fieldNames map[string][]string
 
-var aliasSuffix = pattern.Of(`__\d+":`)
+var aliasSuffix = regexp.MustCompile(`__\d+":`)
 
-func (s shapes) name(field fieldInfo) string {
+func (s fieldNames) name(field fieldInfo) string {
 	i := slices.Index(s[field.Name], field.Shape)
 	if i < 0 {
 		i, s[field.Name] = len(s[field.Name]), append(s[field.Name], field.Shape)
@@ -45,16 +45,16 @@ func (s shapes) name(field fieldInfo) string {
 	return fmt.Sprintf("%s__%d: %s", field.Name, i, field.Name)
 }
 
-// reserved makes shapes in which no field can take one of these names as it is.
-func reserved(names ...string) shapes {
-	s := shapes{}
+// reserved makes fieldNames in which these names are taken, so that a field with one of them gets a suffix.
+func reserved(names ...string) fieldNames {
+	s := fieldNames{}
 	for _, name := range names {
 		s[name] = []string{"reserved"}
 	}
 	return s
 }
 
-func (f *fitting) timelineSelection() string {
+func (f *fragmentSet) timelineSelection() string {
 	names := reserved("author", "authorAssociation", "body", "lastEditedAt", "minimizedReason", "reactionGroups", "state", "submittedAt", "reviewed", "discussed", "pushed")
 	selections := []string{"__typename"}
 	if !f.denied.nodeID {
@@ -71,7 +71,7 @@ func (f *fitting) timelineSelection() string {
 		if f.denied.nodeID && f.has(member, "id") {
 			fields = append(fields, "id")
 		}
-		if wishes().ForName("Item"+member) != nil {
+		if writtenFragments.ForName("Item"+member) != nil {
 			fields = append(fields, "...Item"+member)
 		} else {
 			fields = append(fields, f.eventFields(member, names)...)
@@ -88,12 +88,12 @@ func readOrder(typeName string) int {
 	return 1
 }
 
-func (f *fitting) eventFields(event string, names shapes) []string {
+func (f *fragmentSet) eventFields(event string, names fieldNames) []string {
 	var fields []string
 	for _, field := range f.askable(event) {
 		t := f.lookUp(field.typeName())
 		switch {
-		case needless().MatchString(field.Name) || field.Name == "subject" && slices.Contains(subjectIsSelf, event):
+		case redundantField.MatchString(field.Name) || field.Name == "subject" && slices.Contains(subjectIsSelf, event):
 		case t.Leaf:
 			fields = append(fields, names.name(field))
 		// Classic projects are deprecated objects, and asking for one is an error.
@@ -104,7 +104,7 @@ func (f *fitting) eventFields(event string, names shapes) []string {
 	return fields
 }
 
-func (f *fitting) askable(typeName string) []fieldInfo {
+func (f *fragmentSet) askable(typeName string) []fieldInfo {
 	t := f.lookUp(typeName)
 	if t == nil {
 		return nil
@@ -114,7 +114,7 @@ func (f *fitting) askable(typeName string) []fieldInfo {
 	})
 }
 
-func (f *fitting) operandSelection(typeName string) string {
+func (f *fragmentSet) operandSelection(typeName string) string {
 	members := f.concrete(typeName)
 	var selections []string
 	if len(members) > 1 {
@@ -128,8 +128,8 @@ func (f *fitting) operandSelection(typeName string) string {
 			continue
 		case slices.Contains(f.concrete("Actor"), member):
 			selection = "...Who"
-		case wishes().ForName("Of"+member) == nil:
-			selection = "... on " + member + " " + braces(f.leaves(member, names))
+		case writtenFragments.ForName("Of"+member) == nil:
+			selection = "... on " + member + " " + braces(f.scalarFields(member, names))
 		}
 		if !slices.Contains(selections, selection) {
 			selections = append(selections, selection)
@@ -138,7 +138,7 @@ func (f *fitting) operandSelection(typeName string) string {
 	return braces(selections)
 }
 
-func (f *fitting) leaves(typeName string, names shapes) []string {
+func (f *fragmentSet) scalarFields(typeName string, names fieldNames) []string {
 	isNode := f.has(typeName, "id")
 	var fields []string
 	for _, field := range f.askable(typeName) {

@@ -5,17 +5,17 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
+// The types in this file hold GitHub's answers. Their tags are the names in fragments.graphql.
+
 // connection is a list, of which more pages may follow. Its nodes can be null.
 type connection[T any] struct {
-	TotalCount int
-	Nodes      []*T
-	PageInfo   pageEnd
-	begun      bool // a page has been read, not just the count
-}
-
-type pageEnd struct {
-	HasNextPage bool
-	EndCursor   string
+	TotalCount int  `json:"totalCount"`
+	Nodes      []*T `json:"nodes"`
+	PageInfo   struct {
+		HasNextPage bool   `json:"hasNextPage"`
+		EndCursor   string `json:"endCursor"`
+	} `json:"pageInfo"`
+	begun bool // a page has been read, not just the count
 }
 
 // pager is a connection of any node type.
@@ -48,7 +48,8 @@ func (c *connection[T]) all(yield func(*T) bool) {
 	}
 }
 
-// object is any of the small things that a pull request or an event points to. The tags spell it in an event's detail.
+// object is any of the small things that a pull request or an event points to, such as an account, a commit or a label.
+// The same tags spell it in an event's detail.
 type object struct {
 	Type         string      `json:"__typename,omitzero"`
 	ID           string      `json:"id,omitzero"`
@@ -70,121 +71,145 @@ type repoName struct {
 
 // text is what everything with a body has.
 type text struct {
-	ID              string
-	Author          model.Account
-	Association     string
-	Body            string
-	CreatedAt       model.Time
-	LastEditedAt    model.Time
-	MinimizedReason string
-	State           string
-	Reactions       model.Reactions
+	ID              string         `json:"id"`
+	Author          *object        `json:"author"`
+	Association     string         `json:"authorAssociation"`
+	Body            string         `json:"body"`
+	CreatedAt       model.Time     `json:"createdAt"`
+	LastEditedAt    model.Time     `json:"lastEditedAt"`
+	MinimizedReason string         `json:"minimizedReason"`
+	State           string         `json:"state"`
+	Reactions       reactionGroups `json:"reactionGroups"`
 	edits           connection[edit]
 }
 
-type reactionGroup struct {
-	Content  string
-	Reactors count
+type reactionGroups []struct {
+	Content  string `json:"content"`
+	Reactors count  `json:"reactors"`
+}
+
+func (groups reactionGroups) counts() (all model.Reactions) {
+	counts := map[string]*int{
+		"THUMBS_UP": &all.ThumbsUp, "THUMBS_DOWN": &all.ThumbsDown, "LAUGH": &all.Laugh, "HOORAY": &all.Hooray,
+		"CONFUSED": &all.Confused, "HEART": &all.Heart, "ROCKET": &all.Rocket, "EYES": &all.Eyes,
+	}
+	for _, group := range groups {
+		if count := counts[group.Content]; count != nil {
+			*count = group.Reactors.TotalCount
+		}
+	}
+	return all
 }
 
 type count struct {
-	TotalCount    int
-	FilteredCount int
+	TotalCount    int `json:"totalCount"`
+	FilteredCount int `json:"filteredCount"`
 }
 
 type edit struct {
-	Diff     *string // despite its name, the whole text; null once that revision is deleted
-	EditedAt model.Time
-	Editor   model.Account
+	Diff     *string    `json:"diff"` // the whole text, despite its name; null once that revision is deleted
+	EditedAt model.Time `json:"editedAt"`
+	Editor   *object    `json:"editor"`
 }
 
 // checks is the state of the checks on a pull request or a commit.
-type checks struct{ State string }
+type checks struct {
+	Rollup struct {
+		State string `json:"state"`
+	} `json:"statusCheckRollup"`
+}
+
+type headCommit struct {
+	Commit checks `json:"commit"`
+}
 
 type pullNode struct {
 	text
-	Checks         checks
-	Head           connection[checks]
-	Number         int
-	Title          string
-	IsDraft        bool
-	Locked         bool
-	UpdatedAt      model.Time
-	ClosedAt       model.Time
-	MergedAt       model.Time
-	MergedBy       model.Account
-	MergeCommit    string
-	BaseRefName    string
-	BaseRefOID     string
-	HeadRefName    string
-	HeadRefOID     string
-	HeadRepository repoName
-	Milestone      string
-	Additions      int
-	Deletions      int
-	ChangedFiles   int
-	Commits        count
+	checks
+	Head           connection[headCommit] `json:"head"`
+	Number         int                    `json:"number"`
+	Title          string                 `json:"title"`
+	IsDraft        bool                   `json:"isDraft"`
+	Locked         bool                   `json:"locked"`
+	UpdatedAt      model.Time             `json:"updatedAt"`
+	ClosedAt       model.Time             `json:"closedAt"`
+	MergedAt       model.Time             `json:"mergedAt"`
+	MergedBy       *object                `json:"mergedBy"`
+	MergeCommit    object                 `json:"mergeCommit"`
+	BaseRefName    string                 `json:"baseRefName"`
+	BaseRefOID     string                 `json:"baseRefOid"`
+	HeadRefName    string                 `json:"headRefName"`
+	HeadRefOID     string                 `json:"headRefOid"`
+	HeadRepository repoName               `json:"headRepository"`
+	Milestone      object                 `json:"milestone"`
+	Additions      int                    `json:"additions"`
+	Deletions      int                    `json:"deletions"`
+	ChangedFiles   int                    `json:"changedFiles"`
+	Commits        count                  `json:"commits"`
 
-	Timeline  connection[itemNode]
-	NotEvents *count // the timeline's items that are no issue events
-	Threads   connection[thread]
-	Files     connection[file]
-	Labels    connection[object]
-	Assignees connection[object]
-	Requests  connection[reviewRequest]
-	Closes    connection[object]
+	Timeline  connection[itemNode]      `json:"timelineItems"`
+	NotEvents *count                    `json:"notEvents"` // counts the timeline's items that are not issue events
+	Threads   connection[thread]        `json:"reviewThreads"`
+	Files     connection[file]          `json:"files"`
+	Labels    connection[object]        `json:"labels"`
+	Assignees connection[object]        `json:"assignees"`
+	Requests  connection[reviewRequest] `json:"reviewRequests"`
+	Closes    connection[object]        `json:"closingIssuesReferences"`
 }
 
 type file struct {
-	Path      string
-	Additions int
-	Deletions int
+	Path      string `json:"path"`
+	Additions int    `json:"additions"`
+	Deletions int    `json:"deletions"`
 }
 
 type reviewRequest struct {
-	Reviewer *object
+	Reviewer *object `json:"requestedReviewer"`
 }
 
 type thread struct {
-	ID         string
-	IsResolved bool
-	ResolvedBy string
-	Comments   connection[comment]
+	ID         string              `json:"id"`
+	IsResolved bool                `json:"isResolved"`
+	ResolvedBy object              `json:"resolvedBy"`
+	Comments   connection[comment] `json:"comments"`
 }
 
 // comment is a review comment or a comment on a commit.
 type comment struct {
 	text
-	Path           string
-	Line           int
-	OriginalLine   int
-	StartLine      int
-	DiffHunk       string
-	OriginalCommit string
-	Review         string
+	Path           string `json:"path"`
+	Line           int    `json:"line"`
+	OriginalLine   int    `json:"originalLine"`
+	StartLine      int    `json:"startLine"`
+	DiffHunk       string `json:"diffHunk"`
+	OriginalCommit object `json:"originalCommit"`
+	Review         object `json:"pullRequestReview"`
 }
 
+// itemNode is a timeline item of any type.
 type itemNode struct {
 	text
-	Type        string
-	Actor       model.Account
-	SubmittedAt model.Time
-	About       string // the commit that was reviewed or commented on
-	Pushed      *commit
+	Type        string     `json:"__typename"`
+	Actor       *object    `json:"actor"`
+	SubmittedAt model.Time `json:"submittedAt"`
+	Reviewed    object     `json:"reviewed"`  // the commit of a review
+	Discussed   object     `json:"discussed"` // the commit of a thread on a commit
+	Pushed      *commit    `json:"pushed"`
 	eventFields
 
 	kind     model.Kind
-	comments connection[comment] // of a thread on a commit
+	comments connection[comment] // the comments of a thread on a commit
 	withheld string              // GitHub's reason for leaving out a part of it
 }
 
-// eventFields are an event's operands. Those that no column takes become its detail.
+// eventFields say what an event is about, such as a label or a commit. We call them its operands. Those that no column
+// takes become the event's detail.
 type eventFields struct {
 	namedOperands
 	Rest source.Rest `json:",embed"`
 }
 
-// namedOperands are those that the code reads.
+// namedOperands are the operands that the code reads.
 type namedOperands struct {
 	Label               *object   `json:"label,omitzero"`
 	MilestoneTitle      string    `json:"milestoneTitle,omitzero"`
@@ -208,16 +233,16 @@ type namedOperands struct {
 }
 
 type commit struct {
-	OID           string
-	Message       string
-	AuthoredDate  model.Time
-	CommittedDate model.Time
-	Author        gitActor
-	Committer     gitActor
+	OID           string     `json:"oid"`
+	Message       string     `json:"message"`
+	AuthoredDate  model.Time `json:"authoredDate"`
+	CommittedDate model.Time `json:"committedDate"`
+	Author        gitActor   `json:"author"`
+	Committer     gitActor   `json:"committer"`
 }
 
 type gitActor struct {
-	Name  string
-	Email string
-	User  model.Account
+	Name  string  `json:"name"`
+	Email string  `json:"email"`
+	User  *object `json:"user"`
 }

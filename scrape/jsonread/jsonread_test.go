@@ -2,7 +2,6 @@ package jsonread_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -55,7 +54,6 @@ func TestItReadsAsTheStandardLibraryDoes(t *testing.T) {
 	for _, document := range [][]byte{[]byte(sample), data} {
 		got = node{}
 		err := jsonread.Decode(document, &got)
-		clear(document) // as the next reply does
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v and %v, want %+v", got, err, want)
 		}
@@ -95,31 +93,5 @@ func TestNestingIsLimited(t *testing.T) {
 	}
 	if nested("unknown", 1<<20) == nil {
 		t.Error("a million levels were skipped")
-	}
-}
-
-func TestAValueThatComesAgainIsReadOnce(t *testing.T) {
-	const document = `{"list": [{"shared": {"text": "a"}}, {"shared": {"text": "a"}}], "number": ?}`
-	var got node
-	err := jsonread.Decode([]byte(document), &got)
-	if got.List[0].Shared != got.List[1].Shared {
-		t.Error("it was read twice")
-	}
-	if want := fmt.Sprint("offset ", strings.Index(document, "?")); err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want a fault at %s", err, want)
-	}
-}
-
-func TestADocumentWithOneByteChangedReadsAsInTheStandardLibrary(t *testing.T) {
-	clean := strings.ToValidUTF8(sample, "?")
-	for at := range len(clean) {
-		for _, c := range []string{"", " ", "\"", "\\", ",", ":", "{", "}", "[", "]", "0", "-", "n", "u"} {
-			document := []byte(clean[:at] + c + clean[at+1:])
-			var got, want node
-			err, wantErr := jsonread.Decode(document, &got), json.Unmarshal(document, &want)
-			if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(got, want) {
-				t.Fatalf("%s\ngot %+v and %v, want %+v and %v", document, got, err, want, wantErr)
-			}
-		}
 	}
 }

@@ -3,12 +3,12 @@ package link
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // Link is an address, absolute or not.
@@ -65,10 +65,10 @@ func (l Link) Issue() (ref model.Ref, isPull, ok bool) {
 	return model.Ref{Repo: l.Repo(), Number: number(rest)}, l.parts[2] == "pull", true
 }
 
-var wholeHash = pattern.Of(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
+var wholeHash = regexp.MustCompile(`^[0-9a-f]{40}([0-9a-f]{24})?$`)
 
 func hash(text string) string {
-	if !wholeHash().MatchString(text) {
+	if !wholeHash.MatchString(text) {
 		return ""
 	}
 	return text

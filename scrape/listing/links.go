@@ -1,12 +1,12 @@
 package listing
 
 import (
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/link"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // entry is one link of the page.
@@ -55,11 +55,11 @@ func isTable(lines []string) bool {
 	return balance > 0
 }
 
-var datePattern = pattern.Of(`^([A-Z][a-z]{2})[a-z]* (\d{1,2}), (\d{4})( \d\d:\d\d)?$`)
+var datePattern = regexp.MustCompile(`^([A-Z][a-z]{2})[a-z]* (\d{1,2}), (\d{4})( \d\d:\d\d)?$`)
 
 // date reads "Feb 20, 2026" or "February 20, 2026 06:15" as 2026-02-20 or 2026-02-20T06:15, and anything else as "".
 func (e entry) date() string {
-	match := datePattern().FindStringSubmatch(e.text)
+	match := datePattern.FindStringSubmatch(e.text)
 	if match == nil {
 		return ""
 	}
@@ -76,5 +76,6 @@ func (e entry) account() (model.Account, bool) {
 	return account, ok && e.text != "" && (strings.EqualFold(strings.TrimSuffix(account.Name(), "[bot]"), e.text) || account.Type != "")
 }
 
-// reload finds the link in the error message that ends every comment, unseen.
+// reload reports whether this is the link in a hidden error message. Every comment ends with one, so it marks where a
+// text ends.
 func (e entry) reload() bool { return e.text == "Please reload this page" }

@@ -4,12 +4,12 @@ package listing
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // Errors of Parse.
@@ -22,7 +22,7 @@ type parser struct {
 	model.Snapshot
 	ref   model.Ref
 	links []entry
-	rows  []verbless // those whose direction is still to be found
+	rows  []ambiguousRow // the rows whose verbs are still to be worked out
 }
 
 // Parse reads a listing in either layout.
@@ -45,18 +45,18 @@ func Parse(text string) (*model.Snapshot, error) {
 	p.Pull.ID = metaNumber(text, pullID)
 	p.readHeader(p.links[:start])
 	p.readTimeline(p.links[start:sidebar])
-	p.direct(p.readSidebar(p.links[sidebar:footer]))
+	p.inferVerbs(p.readSidebar(p.links[sidebar:footer]))
 	p.finish(p.links[start].date())
 	return &p.Snapshot, nil
 }
 
 var (
-	repoID = pattern.Of(`octolytics-dimension-repository_id[\s|]*(\d{1,18})`)
-	pullID = pattern.Of(`hovercard-subject-tag[\s|]*pull_request:(\d{1,18})`)
+	repoID = regexp.MustCompile(`octolytics-dimension-repository_id[\s|]*(\d{1,18})`)
+	pullID = regexp.MustCompile(`hovercard-subject-tag[\s|]*pull_request:(\d{1,18})`)
 )
 
-func metaNumber(text string, tag pattern.Lazy) (number int64) {
-	if match := tag().FindStringSubmatch(text); match != nil {
+func metaNumber(text string, tag *regexp.Regexp) (number int64) {
+	if match := tag.FindStringSubmatch(text); match != nil {
 		number, _ = strconv.ParseInt(match[1], 10, 64) // at most 18 digits
 	}
 	return number

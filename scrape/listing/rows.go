@@ -2,23 +2,23 @@ package listing
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // A row is its actor, its operands, and then a dated link to the row's own anchor.
 // After the anchor of a reference, the operands follow instead.
 
-var anchorPattern = pattern.Of(`^(issue-|event-|issuecomment-|pullrequestreview-|discussion_r|ref-issue-|ref-pullrequest-)(\d{1,18})$|^(ref-commit-|commits-pushed-)([0-9a-f]+)$`)
+var anchorPattern = regexp.MustCompile(`^(issue-|event-|issuecomment-|pullrequestreview-|discussion_r|ref-issue-|ref-pullrequest-)(\d{1,18})$|^(ref-commit-|commits-pushed-)([0-9a-f]+)$`)
 
 func (p *parser) isAnchor(e entry) bool {
 	ref, _, _ := e.Issue()
-	return ref == p.ref && anchorPattern().MatchString(e.Fragment) && e.date() != ""
+	return ref == p.ref && anchorPattern.MatchString(e.Fragment) && e.date() != ""
 }
 
 type detail struct {
@@ -53,7 +53,7 @@ func (p *parser) readTimeline(links []entry) {
 var commentKinds = map[string]model.Kind{"issuecomment-": model.Commented, "pullrequestreview-": model.Reviewed, "discussion_r": model.ReviewComment}
 
 func (p *parser) readRow(r row) {
-	match := anchorPattern().FindStringSubmatch(r.anchor.Fragment)
+	match := anchorPattern.FindStringSubmatch(r.anchor.Fragment)
 	prefix, rest := match[1]+match[3], r.after
 	id, _ := strconv.ParseInt(match[2], 10, 64)
 	switch kind := commentKinds[prefix]; {
@@ -101,7 +101,7 @@ func (p *parser) readComment(it model.Item, r row) {
 	p.add(it, actor, detail{Date: r.anchor.date()})
 }
 
-var numbered = pattern.Of(`^(.+?)\s*(?:[\w.-]+/[\w.-]+)?#(\d+)$`)
+var numbered = regexp.MustCompile(`^(.+?)\s*(?:[\w.-]+/[\w.-]+)?#(\d+)$`)
 
 // readUndated finds commits, and cross-references, of which only the first of a group has an anchor.
 func (p *parser) readUndated(links []entry, r row, referenced bool) {
@@ -113,7 +113,7 @@ func (p *parser) readUndated(links []entry, r row, referenced bool) {
 			}
 		}
 		from, isPull, ok := e.Issue()
-		if match := numbered().FindStringSubmatch(e.text); ok && match != nil && match[2] == strconv.Itoa(from.Number) && strings.Contains(e.text, " ") {
+		if match := numbered.FindStringSubmatch(e.text); ok && match != nil && match[2] == strconv.Itoa(from.Number) && strings.Contains(e.text, " ") {
 			it := model.NewCrossReference(from)
 			d := struct {
 				model.ReferenceDetail
@@ -155,7 +155,7 @@ func (p *parser) readCommitReference(short string, r row) {
 	p.Items = append(p.Items, it)
 }
 
-// split finds an event's actor, who is drawn as an avatar and a name, and gives the links after that.
+// split finds an event's actor, who appears as two links, an avatar and a name. It also gives the links after those.
 func split(before []entry) (model.Account, []entry) {
 	for i := len(before) - 1; i > 0; i-- {
 		if actor, ok := before[i].account(); ok && before[i-1].text == "" && before[i-1].address == before[i].address {
@@ -176,7 +176,7 @@ func (p *parser) readEvent(id int64, r row) {
 	}
 	switch {
 	case all(entry.IsLabel) || all(func(e entry) bool { return e.Milestone() != 0 }):
-		p.rows = append(p.rows, verbless{len(p.Items), operands})
+		p.rows = append(p.rows, ambiguousRow{len(p.Items), operands})
 		for i, e := range operands {
 			if i > 0 {
 				it = model.NewProvisional(model.Unknown, fmt.Sprintf("event-%d+%d", id, i))
@@ -199,15 +199,16 @@ func (p *parser) readEvent(id int64, r row) {
 	p.add(it, actor, d)
 }
 
-// verbless is a row of labels or of milestones, whose items start at an index.
-type verbless struct {
+// ambiguousRow is a row of labels or of milestones. A listing has no verbs, so the row does not say whether they were
+// added or removed. Its items start at an index of the snapshot's.
+type ambiguousRow struct {
 	at       int
 	operands []entry
 }
 
-// direct finds the verbs, by playing the rows backwards from what the sidebar shows.
-// A milestone goes by its number, since a row keeps its title of the day.
-func (p *parser) direct(milestone int) {
+// inferVerbs works out what was added and what was removed, by playing the rows backwards from what the sidebar shows.
+// A milestone goes by its number, since a row keeps the title that the milestone had on the day.
+func (p *parser) inferVerbs(milestone int) {
 	on := map[string]bool{}
 	for _, label := range p.Pull.Labels {
 		on[label.Name] = true

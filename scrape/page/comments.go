@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -9,10 +10,9 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
-var minimizedAs = pattern.Of(`(?i)(?:marked as ([\w -]+)|has been minimized)\.`)
+var minimizedAs = regexp.MustCompile(`(?i)(?:marked as ([\w -]+)|has been minimized)\.`)
 
 // fillText reads who wrote what and when from a comment of any kind, and gives the fields that it is sure of.
 func (r *reader) fillText(n *html.Node, it *model.Item) (known model.Field) {
@@ -23,7 +23,7 @@ func (r *reader) fillText(n *html.Node, it *model.Item) (known model.Field) {
 	it.OccurredAt = cmp.Or(timeIn(first(n, class("js-timestamp"))), timeIn(n))
 	// In 2019 and 2020 every review comment had a hidden stub that called it minimized.
 	if stub := first(n, func(n *html.Node) bool { return hasClass(n, "minimized-comment") && !hasClass(n, "d-none") }); stub != nil {
-		if match := minimizedAs().FindStringSubmatch(words(stub)); match != nil {
+		if match := minimizedAs.FindStringSubmatch(words(stub)); match != nil {
 			it.Detail = source.CommentDetail{Minimized: cmp.Or(match[1], "minimized")}.Encode()
 		}
 	}
@@ -36,7 +36,7 @@ func (r *reader) fillText(n *html.Node, it *model.Item) (known model.Field) {
 	return known | model.FieldBody | model.FieldReactions
 }
 
-// bodyIn passes over the preview in the edit form that a comment's author sees.
+// bodyIn finds a comment's text. It passes over the preview in the edit form, which the comment's author sees.
 func (r *reader) bodyIn(n *html.Node) *html.Node {
 	return r.bodies[first(n, func(n *html.Node) bool { return r.bodies[n] != nil && !hasClass(n, "js-preview-body") })]
 }
@@ -56,7 +56,7 @@ func reactionsIn(n *html.Node) (r model.Reactions) {
 	return r
 }
 
-// readDescription also gives the author, since a merged header names the merger instead.
+// readDescription also takes the author from there, since the header of a merged pull request names whoever merged it.
 func (r *reader) readDescription(n *html.Node) {
 	var it model.Item
 	known := r.fillText(n, &it)
@@ -104,11 +104,11 @@ var verdicts = []struct{ wording, state, prior string }{
 	{"found potential problems", model.ReviewCommented, ""},
 }
 
-// readReview reports false for a pending review, which is its author's private draft.
+// readReview adds a review. It reports false for a pending one, which is its author's private draft.
 func (r *reader) readReview(n *html.Node) bool {
 	heading := readSentence(cmp.Or(first(n, isRow), n))
 	if strings.HasPrefix(heading.text, "started a review") {
-		r.met++
+		r.rowsSeen++
 		return false
 	}
 	it := model.NewItem(model.Reviewed, anchorID(n, "pullrequestreview-"))

@@ -1,6 +1,7 @@
 // Package page reads the conversation page of a pull request, as GitHub has drawn it since 2018.
 //
-// It goes by anchors, links and wording, which carry GitHub's meaning and outlast its styling.
+// It goes by anchors, links and wording, which carry GitHub's meaning and outlast its styling. Parse builds the tree
+// and finds its main parts. Snapshot then reads the header, walks through the conversation, and reads the sidebar.
 package page
 
 import (
@@ -30,14 +31,14 @@ func unreadable(format string, values ...any) error {
 type Document struct {
 	*goquery.Document
 	// bodies holds what people wrote, taken out of the tree so that it cannot pass for GitHub's own markup.
-	bodies map[*html.Node]*html.Node
-	marks  landmarks
-	more   []*html.Node // "Load more" forms not yet tried
-	tried  map[string]bool
-	closed bool // the text reaches </html>
+	bodies    map[*html.Node]*html.Node
+	landmarks landmarks
+	more      []*html.Node // "Load more" forms not yet tried
+	tried     map[string]bool
+	closed    bool // the text reaches </html>
 }
 
-// landmarks are found in the one pass that every node gets anyway.
+// landmarks are the parts of the page that the readers start from.
 type landmarks struct {
 	title, discussion, railsHeader, reactTitle, reactStatus, embedded, timelinePartial, password *html.Node
 
@@ -54,9 +55,9 @@ func Parse(text []byte) (*Document, error) {
 	}
 	d := &Document{
 		Document: goquery.NewDocumentFromNode(root), bodies: map[*html.Node]*html.Node{}, tried: map[string]bool{},
-		marks: landmarks{meta: map[string]string{}}, closed: bytes.Contains(bytes.ToLower(text[max(0, len(text)-4096):]), []byte("</html>")),
+		landmarks: landmarks{meta: map[string]string{}}, closed: bytes.Contains(bytes.ToLower(text[max(0, len(text)-4096):]), []byte("</html>")),
 	}
-	d.survey(root)
+	d.scan(root)
 	return d, nil
 }
 
@@ -67,15 +68,15 @@ func parseError(err error) error {
 	return unreadable("%v", err)
 }
 
-// furniture is what says nothing of the pull request, but has words that could be mistaken.
-var furniture = []string{"style", "template", "tool-tip", "details-menu", "details-dialog", "dialog", "action-menu", "reactions-menu", "textarea", "select", "noscript", "link"}
+// ignoredTags say nothing about the pull request, but hold words that could be mistaken for part of a row.
+var ignoredTags = []string{"style", "template", "tool-tip", "details-menu", "details-dialog", "dialog", "action-menu", "reactions-menu", "textarea", "select", "noscript", "link"}
 
-// survey notes the landmarks, and takes out furniture and people's texts.
-func (d *Document) survey(parent *html.Node) {
+// scan notes the landmarks, removes the ignored tags, and moves what people wrote out of the tree.
+func (d *Document) scan(parent *html.Node) {
 	for n, next := parent.FirstChild, (*html.Node)(nil); n != nil; n = next {
 		next = n.NextSibling
 		switch {
-		case n.Type == html.CommentNode || n.Type == html.ElementNode && slices.Contains(furniture, n.Data):
+		case n.Type == html.CommentNode || n.Type == html.ElementNode && slices.Contains(ignoredTags, n.Data):
 			parent.RemoveChild(n)
 		case n.Type != html.ElementNode:
 		case n.Data == "svg":
@@ -84,7 +85,7 @@ func (d *Document) survey(parent *html.Node) {
 			d.setAside(n)
 		default:
 			d.note(n)
-			d.survey(n)
+			d.scan(n)
 		}
 	}
 }
@@ -100,7 +101,7 @@ func (d *Document) setAside(n *html.Node) {
 }
 
 func (d *Document) note(n *html.Node) {
-	m := &d.marks
+	m := &d.landmarks
 	first := func(mark **html.Node, is bool) {
 		if is && *mark == nil {
 			*mark = n
@@ -163,7 +164,7 @@ func (m More) Fill(fragment []byte) error {
 	for _, n := range nodes {
 		holder.AppendChild(n)
 	}
-	m.document.survey(holder)
+	m.document.scan(holder)
 	known := first(holder, func(n *html.Node) bool { return isRow(n) || isBlock(n) || isMoreForm(n) })
 	if first(holder, func(n *html.Node) bool { return n.DataAtom == atom.Title }) != nil || known == nil && words(holder) != "" {
 		return unreadable(`what "Load more" loaded has no timeline rows`)

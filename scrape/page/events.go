@@ -2,19 +2,19 @@ package page
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
-// wordings tells an event by its sentence. The first that matches counts.
+// wordings tells which event a row stands for by how its sentence starts. The first match counts.
 var wordings = []struct {
-	pattern pattern.Lazy
+	pattern *regexp.Regexp
 	kind    model.Kind
-	read    func(*row, model.Item) // nil if the kind says it all
+	read    func(*row, model.Item) // nil if there is nothing to read but the kind
 }{
 	{starts(`(added|removed) (the )?<label>`), model.Labeled, readLabelRow},
 	{starts(`added this to the <milestone>`), model.Milestoned, readMilestoneRow},
@@ -55,11 +55,11 @@ var wordings = []struct {
 	{starts(`(copilot )?finished (work|reviewing) on behalf of`), "copilot_work_finished", readOnBehalf},
 }
 
-func starts(words string) pattern.Lazy { return pattern.Of(`^(?:` + words + `)`) }
+func starts(words string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + words + `)`) }
 
 func (w *row) readEvent() {
 	for _, wording := range wordings {
-		if !wording.pattern().MatchString(w.text) {
+		if !wording.pattern.MatchString(w.text) {
 			continue
 		}
 		it := model.NewItem(wording.kind, w.id)
@@ -82,8 +82,9 @@ type change struct {
 	subject string
 }
 
-// unroll adds a row's events. The row's id is that of the first; the others have none.
-func (w *row) unroll(changes []change) {
+// addChanges adds the events of a row that may stand for several. The row's id is that of the first, and the others
+// have none.
+func (w *row) addChanges(changes []change) {
 	for i, c := range changes {
 		it := model.NewItem(c.kind, w.id)
 		if i > 0 {
@@ -97,14 +98,15 @@ func (w *row) unroll(changes []change) {
 	}
 }
 
-// split gives each operand of a sort one of two kinds, by whether the verb that last came before it takes away.
-func (w *row) split(mark string, verbs pattern.Lazy, adding, removing model.Kind) (changes []change) {
+// split makes a change for each operand of one sort. The verb that last came before an operand says whether it was
+// added or removed.
+func (w *row) split(mark string, verbs *regexp.Regexp, adding, removing model.Kind) (changes []change) {
 	kind, from := adding, 0
 	for _, o := range w.operands {
 		if o.mark != mark {
 			continue
 		}
-		if found := verbs().FindAllString(w.text[from:o.at], -1); len(found) > 0 {
+		if found := verbs.FindAllString(w.text[from:o.at], -1); len(found) > 0 {
 			if kind = adding; strings.HasPrefix(found[len(found)-1], "removed") || strings.HasPrefix(found[len(found)-1], "un") {
 				kind = removing
 			}
@@ -115,12 +117,13 @@ func (w *row) split(mark string, verbs pattern.Lazy, adding, removing model.Kind
 }
 
 var (
-	labelVerbs   = pattern.Of(`added|removed`)
-	assignVerbs  = pattern.Of(`(un)?assigned`)
-	requestVerbs = pattern.Of(`requested|removed`)
+	labelVerbs   = regexp.MustCompile(`added|removed`)
+	assignVerbs  = regexp.MustCompile(`(un)?assigned`)
+	requestVerbs = regexp.MustCompile(`requested|removed`)
 )
 
-// readLabelRow undoes GitHub's habit of listing additions first, whatever happened first.
+// readLabelRow restores the order of a row's events. GitHub always lists the added labels first, whatever happened
+// first.
 func readLabelRow(w *row, _ model.Item) {
 	changes := w.split("label", labelVerbs, model.Labeled, model.Unlabeled)
 	removals := slices.IndexFunc(changes, func(c change) bool { return c.kind == model.Unlabeled })
@@ -136,7 +139,7 @@ func readLabelRow(w *row, _ model.Item) {
 	for _, c := range changes {
 		w.labels[c.subject] = c.kind == model.Labeled
 	}
-	w.unroll(changes)
+	w.addChanges(changes)
 }
 
 func readMilestoneRow(w *row, it model.Item) {
@@ -152,7 +155,7 @@ func readMilestoneRow(w *row, it model.Item) {
 			changes = append(changes, change{model.Milestoned, title})
 		}
 	}
-	w.unroll(changes)
+	w.addChanges(changes)
 }
 
 func readAssignments(w *row, _ model.Item) {
@@ -167,7 +170,7 @@ func readAssignments(w *row, _ model.Item) {
 	case len(changes) == 0:
 		changes = []change{{kind: model.Assigned}}
 	}
-	w.unroll(changes)
+	w.addChanges(changes)
 }
 
 func readRequests(w *row, _ model.Item) {
@@ -191,7 +194,7 @@ func readRequests(w *row, _ model.Item) {
 			changes[0].subject = w.actor.Login
 		}
 	}
-	w.unroll(changes)
+	w.addChanges(changes)
 }
 
 // readAutomaticRequest reads "Copilot review requested due to ...", which names the reviewer where the actor would be.
@@ -210,7 +213,7 @@ func readOnBehalf(w *row, it model.Item) {
 	w.addEvent(it)
 }
 
-var pushCount = pattern.Of(`(\d+) times`)
+var pushCount = regexp.MustCompile(`(\d+) times`)
 
 func (w *row) aboutBase() bool {
 	branch := w.last("branch")
@@ -229,7 +232,7 @@ func readForcePush(w *row, it model.Item) {
 			it.Prior, it.Subject = before, after
 		}
 	}
-	if match := pushCount().FindStringSubmatch(w.text); match != nil {
+	if match := pushCount.FindStringSubmatch(w.text); match != nil {
 		w.gap(model.GapRolledUp, "one row stands for %s force-pushes, and shows only the last (%s)", match[1], it.Anchor)
 	}
 	w.addEvent(it)

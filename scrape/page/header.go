@@ -2,6 +2,7 @@ package page
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,12 +11,11 @@ import (
 	"github.com/prarchive/prarchive/scrape/link"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 var (
-	pullTitle   = pattern.Of(`^(.*) · Pull Request #(\d{1,9}) · ([\w.-]+/[\w.-]+)(?: · [^·]*)?$`)
-	titleBy     = pattern.Of(` by \S+$`)
+	pullTitle   = regexp.MustCompile(`^(.*) · Pull Request #(\d{1,9}) · ([\w.-]+/[\w.-]+)(?: · [^·]*)?$`)
+	titleBy     = regexp.MustCompile(` by \S+$`)
 	reactStates = map[string]string{"pullOpened": "open", "pullQueued": "open", "pullClosed": "closed", "pullMerged": "merged", "draft": "draft"}
 )
 
@@ -60,33 +60,33 @@ type embeddedPull struct {
 }
 
 func (d *Document) embedded() (data embedded) {
-	if d.marks.embedded != nil {
-		_ = source.Decode([]byte(within(d.marks.embedded).Text()), &data) // what is missing is taken from the markup
+	if d.landmarks.embedded != nil {
+		_ = source.Decode([]byte(within(d.landmarks.embedded).Text()), &data) // Whatever is missing is taken from the markup.
 	}
 	return data
 }
 
-// identify goes by the title. A page saved from a browser can keep the meta tags,
-// and the JSON, of the page visited before it, so those count only where they agree with it.
+// identify finds out which pull request the page shows, by its title. A page saved from a browser can keep the meta
+// tags and the JSON of the page that was visited before it, so those count only if they agree with the title.
 func (r *reader) identify() (*embeddedPull, error) {
 	layout := r.embedded().Payload.Layout
 	inJSON := model.Ref{Repo: layout.Repo.Owner + "/" + layout.Repo.Name, Number: cmp.Or(layout.Pull, &embeddedPull{}).Number}
-	inMeta, metaIsPull, _ := link.Parse(r.marks.meta["og:url"]).Issue()
+	inMeta, metaIsPull, _ := link.Parse(r.landmarks.meta["og:url"]).Issue()
 	var ref model.Ref
-	switch match := pullTitle().FindStringSubmatch(words(r.marks.title)); {
+	switch match := pullTitle.FindStringSubmatch(words(r.landmarks.title)); {
 	case match != nil:
-		ref.Repo, r.Pull.Title = match[3], titleBy().ReplaceAllString(match[1], "")
+		ref.Repo, r.Pull.Title = match[3], titleBy.ReplaceAllString(match[1], "")
 		ref.Number, _ = strconv.Atoi(match[2]) // at most nine digits
 	case inJSON.Number > 0 && layout.Repo.Owner != "" && layout.Repo.Name != "":
 		ref = inJSON
-	case metaIsPull && r.marks.discussion != nil && !strings.Contains(words(r.marks.title), "· Issue #"):
+	case metaIsPull && r.landmarks.discussion != nil && !strings.Contains(words(r.landmarks.title), "· Issue #"):
 		ref = inMeta
 	}
 	if ref.Number <= 0 {
 		return nil, r.notAPull()
 	}
 	r.Repo, r.Pull.Number = r.repo(ref.Repo), ref.Number
-	if id, ok := strings.CutPrefix(r.marks.meta["hovercard-subject-tag"], "pull_request:"); ok && inMeta == ref {
+	if id, ok := strings.CutPrefix(r.landmarks.meta["hovercard-subject-tag"], "pull_request:"); ok && inMeta == ref {
 		r.Pull.ID, _ = strconv.ParseInt(id, 10, 64)
 	}
 	if inJSON.Number != ref.Number || !strings.EqualFold(inJSON.Repo, ref.Repo) {
@@ -97,7 +97,7 @@ func (r *reader) identify() (*embeddedPull, error) {
 }
 
 func (d *Document) repo(name string) model.Repo {
-	meta := d.marks.meta
+	meta := d.landmarks.meta
 	repo := model.Repo{Name: name, Host: cmp.Or(meta["hostname"], meta["expected-hostname"], hostOf(meta["og:url"]))}
 	if strings.EqualFold(meta["octolytics-dimension-repository_nwo"], name) {
 		repo.ID, _ = strconv.ParseInt(meta["octolytics-dimension-repository_id"], 10, 64)
@@ -106,9 +106,9 @@ func (d *Document) repo(name string) model.Repo {
 }
 
 func (d *Document) notAPull() error {
-	title := words(d.marks.title)
+	title := words(d.landmarks.title)
 	switch {
-	case d.marks.password != nil && d.marks.discussion == nil || strings.HasPrefix(title, "Sign in to"):
+	case d.landmarks.password != nil && d.landmarks.discussion == nil || strings.HasPrefix(title, "Sign in to"):
 		return unreadable("it is a sign-in page. Save the pull request's page while signed in, or sync with a token")
 	case strings.Contains(title, "· Issue #"):
 		return unreadable("it is an issue's page, and only pull requests are archived")
@@ -152,17 +152,17 @@ const (
 
 // readMarkupHeader reads the Rails header, or what the React one has drawn, and gives the state.
 func (r *reader) readMarkupHeader() string {
-	header, isBranch := r.marks.railsHeader, class("commit-ref")
+	header, isBranch := r.landmarks.railsHeader, class("commit-ref")
 	state := strings.ToLower(words(first(header, class("State"))))
 	title := func() *html.Node { return first(r.Nodes[0], class("js-issue-title")) }
-	if header == nil && r.marks.reactStatus != nil {
-		state, header = reactStates[attr(r.marks.reactStatus, "data-status")], r.marks.reactStatus
+	if header == nil && r.landmarks.reactStatus != nil {
+		state, header = reactStates[attr(r.landmarks.reactStatus, "data-status")], r.landmarks.reactStatus
 		isBranch = func(n *html.Node) bool { return href(n).Branch() != "" }
 		for header.Parent != nil && first(header, isBranch) == nil && first(header.Parent, class("js-discussion")) == nil {
 			header = header.Parent
 		}
 		title = func() *html.Node {
-			return cmp.Or(first(r.marks.reactTitle, class("markdown-title")), r.marks.reactTitle)
+			return cmp.Or(first(r.landmarks.reactTitle, class("markdown-title")), r.landmarks.reactTitle)
 		}
 	}
 	if r.Pull.Title == "" && title() != nil {

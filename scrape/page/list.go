@@ -1,8 +1,9 @@
 package page
 
 import (
+	"regexp"
+
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // List is one page of a repository's open pull requests.
@@ -12,7 +13,7 @@ type List struct {
 	More    bool // another page follows
 }
 
-var listTitle = pattern.Of(`^Pull [Rr]equests · ([\w.-]+/[\w.-]+)`)
+var listTitle = regexp.MustCompile(`^Pull [Rr]equests · ([\w.-]+/[\w.-]+)`)
 
 // ParseList reads the Rails list, or the React one.
 func ParseList(text []byte) (List, error) {
@@ -20,9 +21,9 @@ func ParseList(text []byte) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	match := listTitle().FindStringSubmatch(words(d.marks.title))
+	match := listTitle.FindStringSubmatch(words(d.landmarks.title))
 	if match == nil {
-		return List{}, unreadable("its title, %.80q, is not that of a list of pull requests. If the repository is not public, use a token", words(d.marks.title))
+		return List{}, unreadable("its title, %.80q, is not that of a list of pull requests. If the repository is not public, use a token", words(d.landmarks.title))
 	}
 	list := List{Repo: d.repo(match[1]), More: d.Find("a.next_page, .paginate-container a[rel=next]").Length() > 0}
 	for _, row := range d.Find(".js-issue-row").Nodes {

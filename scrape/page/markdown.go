@@ -48,7 +48,7 @@ func renderFold(ctx converter.Context, w converter.Writer, n *html.Node) convert
 
 // markdown turns a rendered text back into something close to what its author typed.
 func markdown(body *html.Node) string {
-	unrender(body)
+	undoRendering(body)
 	text, err := toMarkdown.ConvertNode(body)
 	if err != nil {
 		return words(body)
@@ -56,8 +56,8 @@ func markdown(body *html.Node) string {
 	return strings.TrimSpace(string(text))
 }
 
-// unrender undoes what GitHub adds to a text: links for mentions, highlighting, proxies for images.
-func unrender(parent *html.Node) {
+// undoRendering undoes what GitHub adds to a text: links for mentions, highlighting, proxies for images.
+func undoRendering(parent *html.Node) {
 	for n, next := parent.FirstChild, (*html.Node)(nil); n != nil; n = next {
 		next = n.NextSibling
 		if n.Type != html.ElementNode {
@@ -70,13 +70,14 @@ func unrender(parent *html.Node) {
 		}
 		for i := range n.Attr {
 			if a := &n.Attr[i]; a.Key == "src" || a.Key == "href" {
-				a.Val = lasting(n, a.Val)
+				a.Val = stableAddress(n, a.Val)
 			}
 		}
-		unrender(n)
+		undoRendering(n)
 	}
 }
 
+// asTyped gives what the author typed to get this node, or nil if the converter can work that out itself.
 func asTyped(n *html.Node) *html.Node {
 	switch {
 	case n.Data == "svg" || n.Data == "tool-tip" || n.DataAtom == atom.Button || n.DataAtom == atom.Template || hasClass(n, "zeroclipboard-container"):
@@ -114,14 +115,15 @@ func typedLink(a *html.Node) *html.Node {
 	case text == "" && attr(a, "target") == "_blank":
 		// GitHub links each image to itself.
 		if image := first(a, func(n *html.Node) bool { return n.DataAtom == atom.Img }); image != nil {
-			return literal("![" + strings.NewReplacer("[", "", "]", "").Replace(attr(image, "alt")) + "](" + lasting(image, cmp.Or(attr(a, "href"), attr(image, "src"))) + ")")
+			return literal("![" + strings.NewReplacer("[", "", "]", "").Replace(attr(image, "alt")) + "](" + stableAddress(image, cmp.Or(attr(a, "href"), attr(image, "src"))) + ")")
 		}
 	}
 	return nil
 }
 
-// lasting gives an address that is the same at every visit: that behind GitHub's proxy, without the token of the hour.
-func lasting(n *html.Node, address string) string {
+// stableAddress gives an address that is the same at every visit. That is the one behind GitHub's image proxy, and
+// without the token that GitHub changes every few minutes.
+func stableAddress(n *html.Node, address string) string {
 	address = cmp.Or(attr(n, "data-canonical-src"), address)
 	if u, err := url.Parse(address); err == nil && u.Query().Has("jwt") {
 		u.RawQuery = ""

@@ -3,6 +3,7 @@ package page
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,6 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/link"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 func attr(n *html.Node, name string) string {
@@ -27,11 +27,7 @@ func attr(n *html.Node, name string) string {
 }
 
 func hasClass(n *html.Node, class string) bool {
-	list := attr(n, "class")
-	if !strings.Contains(list, class) {
-		return false
-	}
-	for name := range strings.FieldsSeq(list) {
+	for name := range strings.FieldsSeq(attr(n, "class")) {
 		if name == class {
 			return true
 		}
@@ -65,7 +61,7 @@ func within(n *html.Node) *goquery.Selection {
 // words gives a node's text on one line, however the markup is indented.
 func words(n *html.Node) string { return strings.Join(strings.Fields(within(n).Text()), " ") }
 
-// titleText is words for a title, whose backticks GitHub draws as code.
+// titleText does the same as words for a title. GitHub draws a title's backticks as code, and this puts them back.
 func titleText(n *html.Node) string {
 	var text strings.Builder
 	for child := range n.ChildNodes() {
@@ -99,14 +95,14 @@ func isTime(n *html.Node) bool {
 
 func timeIn(n *html.Node) model.Time { return model.ParseTime(attr(first(n, isTime), "datetime")) }
 
-var loginWord = pattern.Of(`^[\w./-]+(\[bot\])?`)
+var loginWord = regexp.MustCompile(`^[\w./-]+(\[bot\])?`)
 
 // accountOf reads a link to an account. It reports false if there is none, as opposed to a deleted one.
 func accountOf(n *html.Node) (model.Account, bool) {
 	if n == nil {
 		return model.Account{}, false
 	}
-	name := loginWord().FindString(words(n))
+	name := loginWord.FindString(words(n))
 	if account, ok := href(n).Account(name); ok {
 		return account, true
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,6 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // row is one row of the timeline that is neither a comment nor a review.
@@ -23,13 +23,13 @@ type row struct {
 	id   int64 // of its event, or of one of its events
 }
 
-const untoldPrefix = "row-"
+const unknownRowPrefix = "row-"
 
-// notEvents are rows that speak to the viewer, or that only head others.
-var notEvents = pattern.Of(`^(and .* )?added (\d+|some) commits?|^new changes since|^commented on|^add more commits by pushing`)
+// notEvents matches the rows that are addressed to the viewer, or that are only a heading for other rows.
+var notEvents = regexp.MustCompile(`^(and .* )?added (\d+|some) commits?|^new changes since|^commented on|^add more commits by pushing`)
 
 func (r *reader) readRow(n *html.Node) {
-	r.met++
+	r.rowsSeen++
 	w := row{reader: r, sentence: readSentence(n), node: n}
 	w.id = cmp.Or(anchorID(n, "event-"), anchorID(first(n, func(n *html.Node) bool { return anchorID(n, "event-") != 0 }), "event-"))
 	for _, to := range w.links {
@@ -44,12 +44,12 @@ func (r *reader) readRow(n *html.Node) {
 		w.readCrossReferences()
 	case w.id > 0:
 		w.readEvent()
-	case w.readCommits() || w.text == "" || notEvents().MatchString(w.text):
+	case w.readCommits() || w.text == "" || notEvents.MatchString(w.text):
 	case strings.Contains(w.text, "sign in to view"):
 		r.Whole = false
 		r.gap(model.GapHidden, "the page has minimized comments, which visitors cannot see")
 	default:
-		it := model.NewProvisional(model.Unknown, fmt.Sprintf("%s%.8x", untoldPrefix, sha256.Sum256([]byte(w.plain+string(w.time)))))
+		it := model.NewProvisional(model.Unknown, fmt.Sprintf("%s%.8x", unknownRowPrefix, sha256.Sum256([]byte(w.plain+string(w.time)))))
 		it.Body = w.plain
 		w.addEvent(it)
 	}
@@ -98,7 +98,7 @@ func (w *row) readCommitReferences() {
 	}
 }
 
-var trailingNumber = pattern.Of(`\s*([\w.-]+/[\w.-]+)?#\d+$`)
+var trailingNumber = regexp.MustCompile(`\s*([\w.-]+/[\w.-]+)?#\d+$`)
 
 func (w *row) readCrossReferences() {
 	var last *model.Item
@@ -107,7 +107,7 @@ func (w *row) readCrossReferences() {
 		if last != nil {
 			last.Detail = source.Detail(&detail)
 			w.addEvent(*last)
-			w.time = "" // in a group, the one time is that of the first
+			w.time = "" // A group shows only the time of its first reference.
 		}
 	}
 	for n := range w.node.Descendants() {
@@ -115,7 +115,7 @@ func (w *row) readCrossReferences() {
 		if from, isPull, ok := to.Issue(); ok && !strings.HasPrefix(to.Fragment, "ref-") && !hasClass(n, "issue-link") {
 			flush()
 			last = new(model.NewCrossReference(from))
-			detail = model.ReferenceDetail{Title: trailingNumber().ReplaceAllString(titleText(n), ""), PullRequest: isPull}
+			detail = model.ReferenceDetail{Title: trailingNumber.ReplaceAllString(titleText(n), ""), PullRequest: isPull}
 		} else if hasClass(n, "State") {
 			detail.State = model.State(strings.Replace(strings.ToLower(words(n)), "draft", "open", 1))
 		}

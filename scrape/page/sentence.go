@@ -22,6 +22,7 @@ type sentence struct {
 	links    []link.Link
 }
 
+// operand is something that a sentence is about, such as a label or an account. Its mark says which sort it is.
 type operand struct {
 	mark    string
 	value   string
@@ -66,8 +67,8 @@ func readSentence(row *html.Node) *sentence {
 	return &r.sentence
 }
 
-// aside finds what stands in a row without being part of its sentence: badges, buttons for writers, and folded details.
-func aside(n *html.Node) bool {
+// outsideSentence reports whether a node stands in a row without being part of its sentence, as badges and buttons do.
+func outsideSentence(n *html.Node) bool {
 	for _, name := range []string{"Label", "State", "Details-content--hidden", "Details-content--shown", "sr-only", "TimelineItem-badge"} {
 		if hasClass(n, name) {
 			return true
@@ -81,7 +82,7 @@ func (r *sentenceReader) read(parent *html.Node) {
 		switch {
 		case n.Type == html.TextNode:
 			r.write(n.Data, n.Data)
-		case n.Type != html.ElementNode || aside(n) || isThread(n):
+		case n.Type != html.ElementNode || outsideSentence(n) || isThread(n):
 		case isTime(n):
 			if r.time == "" {
 				r.time = model.ParseTime(attr(n, "datetime"))
@@ -102,7 +103,7 @@ func (r *sentenceReader) write(text, plain string) {
 	r.plain.WriteString(plain + " ")
 }
 
-// take reports whether a node is an operand, or the actor.
+// take reads a node that is an operand or the actor, and reports whether it was one.
 func (r *sentenceReader) take(n *html.Node) bool {
 	o := operandOf(n)
 	if n.DataAtom == atom.A {

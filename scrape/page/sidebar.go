@@ -14,7 +14,7 @@ var sections = map[string]func(*reader, *html.Node){
 }
 
 func (r *reader) readSidebar() {
-	for _, section := range r.marks.sidebar {
+	for _, section := range r.landmarks.sidebar {
 		if read, ok := sections[words(first(section, class("discussion-sidebar-heading")))]; ok {
 			read(r, section)
 		}
@@ -44,7 +44,8 @@ func readAssignees(r *reader, section *html.Node) {
 	}
 }
 
-// readReviewers takes those who are still awaited, whom a dot marks. Teams are hidden from visitors, so an empty list proves nothing.
+// readReviewers takes those whose review is still awaited, which a dot marks. It does not mark the field as known,
+// because teams are hidden from visitors and so an empty list proves nothing.
 func readReviewers(r *reader, section *html.Node) {
 	for _, n := range within(section).Find("p:has(.octicon-dot-fill) .assignee").Nodes {
 		if account, _ := accountOf(n); account.Login != "" {

@@ -4,25 +4,25 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // reader builds a snapshot from a document.
 type reader struct {
 	*Document
 	model.Snapshot
-	known       model.Field    // what the page shows to be empty on the pull request
-	index       map[string]int // of each item, by anchor
+	known       model.Field    // the fields of the pull request that the page speaks of even when they are empty
+	index       map[string]int // the position of each item, by anchor
 	described   bool
 	gid         string          // the node id of the current wrapper's first item
-	labels      map[string]bool // those that the rows so far have left on
-	met         int             // rows and blocks, whether or not they were new
+	labels      map[string]bool // the labels that the rows so far have left on
+	rowsSeen    int             // counts the rows and blocks that were read, new or not
 	hiddenTexts int
 }
 
@@ -34,16 +34,16 @@ func (d *Document) Snapshot() (*model.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	if d.marks.discussion == nil {
+	if d.landmarks.discussion == nil {
 		return nil, unreadable("it has no conversation. If it is the Files or Commits tab, save the Conversation tab. Otherwise " + redesign)
 	}
-	if len(d.marks.sidebar) == 0 && !d.closed {
+	if len(d.landmarks.sidebar) == 0 && !d.closed {
 		return nil, unreadable("it ends before its sidebar, so it was cut short. Save it again")
 	}
 	if err := r.readHeader(data); err != nil {
 		return nil, err
 	}
-	r.walk(d.marks.discussion, 0)
+	r.walk(d.landmarks.discussion, 0)
 	if err := r.plausible(); err != nil {
 		return nil, err
 	}
@@ -52,16 +52,17 @@ func (d *Document) Snapshot() (*model.Snapshot, error) {
 	return &r.Snapshot, nil
 }
 
-// plausible keeps a redesigned timeline from passing for an empty one.
+// plausible refuses a page in which nothing was recognised, so that a redesigned timeline does not pass for an empty
+// one.
 func (r *reader) plausible() error {
-	told := len(r.Gaps) > 0
+	recognised := len(r.Gaps) > 0
 	for i := range r.Items {
-		told = told || !strings.HasPrefix(r.Items[i].Anchor, "~"+untoldPrefix)
+		recognised = recognised || !strings.HasPrefix(r.Items[i].Anchor, "~"+unknownRowPrefix)
 	}
 	switch {
 	case !r.described:
 		return unreadable("its conversation has no description. " + redesign)
-	case !told && (len(r.Items) > 0 || r.marks.timelinePartial == nil || words(r.marks.timelinePartial) != ""):
+	case !recognised && (len(r.Items) > 0 || r.landmarks.timelinePartial == nil || words(r.landmarks.timelinePartial) != ""):
 		return unreadable("its conversation has no timeline rows of a known form. " + redesign)
 	}
 	return nil
@@ -98,7 +99,7 @@ func (r *reader) walk(parent *html.Node, review int64) {
 
 func isRow(n *html.Node) bool { return hasClass(n, "TimelineItem") || hasClass(n, "discussion-item") }
 
-// isBlock finds what has a reader of its own.
+// isBlock reports whether a node is a comment, a review or a thread. Each of those has a reader of its own.
 func isBlock(n *html.Node) bool {
 	return isThread(n) || isCommitNote(n) ||
 		attr(n, "id") != "" && anchorID(n, "issue-")+anchorID(n, "issuecomment-")+anchorID(n, "pullrequestreview-")+anchorID(n, "commitcomment-")+anchorID(n, "discussion_r") != 0
@@ -106,43 +107,44 @@ func isBlock(n *html.Node) bool {
 
 // readWrapper reads a run of rows. One in a form that is not known is still kept, with its text.
 func (r *reader) readWrapper(n *html.Node, review int64) {
-	met := r.met
+	rowsSeen := r.rowsSeen
 	r.gid = attr(n, "data-gid")
-	if r.walk(n, review); r.met == met && words(n) != "" {
+	if r.walk(n, review); r.rowsSeen == rowsSeen && words(n) != "" {
 		r.readRow(n)
 	}
 }
 
-// add appends an item, silent on all that it has no value for, except known. An item that is drawn twice is completed.
+// add appends an item. The item is silent on each field that it has no value for, unless that field is in known. If the
+// page shows an item twice, the second one fills in what the first lacked.
 func (r *reader) add(it model.Item, known model.Field) {
-	r.met++
+	r.rowsSeen++
 	it.Silent = it.Empty() &^ known
 	if it.Kind == model.Unknown {
-		it.Silent |= model.FieldKind // so that even a listing's guess is better
+		it.Silent |= model.FieldKind // Then even a link listing's guess at the kind wins.
 	}
 	i, seen := r.index[it.Anchor]
 	if !seen {
 		r.index[it.Anchor], r.Items = len(r.Items), append(r.Items, it)
 		return
 	}
-	held := &r.Items[i]
+	existing := &r.Items[i]
 	for _, slot := range model.ItemSlots {
-		if held.Silent&^it.Silent&slot.Field != 0 {
-			slot.Copy(held, &it)
+		if existing.Silent&^it.Silent&slot.Field != 0 {
+			slot.Copy(existing, &it)
 		}
 	}
-	held.Silent &= it.Silent
+	existing.Silent &= it.Silent
 }
 
 func (r *reader) gap(reason model.GapReason, format string, values ...any) {
 	r.Gaps = append(r.Gaps, model.Gap{Reason: reason, Detail: fmt.Sprintf(format, values...)})
 }
 
-var hiddenCount = pattern.Of(`[\d,]+ hidden \w+`)
+var hiddenCount = regexp.MustCompile(`[\d,]+ hidden \w+`)
 
 func (r *reader) hidden(form *html.Node) {
-	r.met, r.Whole = r.met+1, false
-	r.gap(model.GapHidden, `the page keeps %s behind "Load more"`, cmp.Or(hiddenCount().FindString(words(form)), "some items"))
+	r.rowsSeen, r.Whole = r.rowsSeen+1, false
+	r.gap(model.GapHidden, `the page keeps %s behind "Load more"`, cmp.Or(hiddenCount.FindString(words(form)), "some items"))
 }
 
 func (r *reader) finish() {
@@ -161,14 +163,15 @@ func (r *reader) finish() {
 		r.gap(model.GapHidden, "the page names %d comments without showing them, in collapsed threads or minimized", r.hiddenTexts)
 	}
 	r.gap(model.GapSource, "pages do not show files, sizes, checks, commit dates, earlier texts, or events such as mentions and subscriptions; texts are turned back from HTML")
-	modified := model.ParseTime(r.marks.lastModified)
-	if t, err := http.ParseTime(r.marks.lastModified); err == nil {
+	modified := model.ParseTime(r.landmarks.lastModified)
+	if t, err := http.ParseTime(r.landmarks.lastModified); err == nil {
 		modified = model.TimeOf(t)
 	}
+	// A saved page does not say when it was saved. It is dated by the latest time that it shows.
 	r.ReadAt = max(r.LatestTime(), modified, "1970-01-01T00:00:01Z").Instant()
 }
 
-// rowDetail is the Detail of a row that cannot be told, or of one that says more than its columns.
+// rowDetail is the Detail of a row that cannot be recognised, or of one that says more than its columns.
 type rowDetail struct {
 	Text string `json:"text"`
 }

@@ -42,7 +42,7 @@ func (r *reader) readThread(n *html.Node, review int64) {
 		t.shared.SHA = href(file).Reviewed()
 	}
 	t.shared.Hunk, t.shared.Line = readDiff(first(n, class("diff-table")))
-	met := r.met
+	rowsSeen := r.rowsSeen
 	t.readComments(n)
 	// A collapsed thread has only the ids of its comments.
 	for digits := range strings.SplitSeq(attr(container, "data-hidden-comment-ids"), ",") {
@@ -54,8 +54,8 @@ func (r *reader) readThread(n *html.Node, review int64) {
 			r.add(it, t.known)
 		}
 	}
-	if r.met == met {
-		r.met, r.Whole = r.met+1, false
+	if r.rowsSeen == rowsSeen {
+		r.rowsSeen, r.Whole = r.rowsSeen+1, false
 		r.gap(model.GapHidden, "the page has collapsed threads that do not name their comments")
 	}
 }

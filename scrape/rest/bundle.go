@@ -68,6 +68,7 @@ func accounts(users []*user) []model.Account {
 	return all
 }
 
+// addAccounts gives commits their GitHub accounts. The timeline has only the names that git knows.
 func (b *Bundle) addAccounts(items []model.Item) {
 	for _, c := range b.Commits {
 		if i := slices.IndexFunc(items, func(it model.Item) bool { return it.Kind == model.Committed && it.Subject == c.SHA }); i >= 0 {

@@ -1,4 +1,7 @@
 // Package rest reads pull requests, listings and feeds through GitHub's REST API.
+//
+// A pull request takes about five requests, whose replies make a Bundle. Backups made by other tools hold the same
+// replies, so their importers use Bundle too.
 package rest
 
 import (
@@ -34,14 +37,17 @@ func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Wan
 	if transport.NotFound(err) {
 		return c.confirmMissing(ctx, repo, want, sink)
 	}
-	if err == nil {
-		err = c.complete(ctx, repo, &b)
-	}
-	switch {
-	case transport.Fatal(err) || ctx.Err() != nil:
-		return errors.Join(err, context.Cause(ctx))
-	case err != nil:
+	fail := func(err error) error {
+		if transport.Fatal(err) || ctx.Err() != nil {
+			return errors.Join(err, context.Cause(ctx))
+		}
 		return sink.Failed(want, err)
+	}
+	if err != nil {
+		return fail(err)
+	}
+	if err := c.readLists(ctx, repo, &b); err != nil {
+		return fail(err)
 	}
 	snapshot := b.Snapshot(model.REST)
 	snapshot.ReadAt, snapshot.Live = reply.At, true
@@ -50,7 +56,7 @@ func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Wan
 
 // confirmMissing tells a deleted pull request from a repository that has just been deleted or hidden.
 func (c *Collector) confirmMissing(ctx context.Context, repo model.Repo, want model.Want, sink source.Sink) error {
-	page, err := c.open(ctx, repo.Name)
+	page, err := c.getRepo(ctx, repo.Name)
 	switch {
 	case err != nil:
 		return err
@@ -60,7 +66,7 @@ func (c *Collector) confirmMissing(ctx context.Context, repo model.Repo, want mo
 	return sink.Missing(want, page.At, true)
 }
 
-func (c *Collector) complete(ctx context.Context, repo model.Repo, b *Bundle) (err error) {
+func (c *Collector) readLists(ctx context.Context, repo model.Repo, b *Bundle) (err error) {
 	if err := b.Check(); err != nil {
 		return fmt.Errorf("%w: %w", transport.ErrServer, err)
 	}

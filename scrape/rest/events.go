@@ -55,7 +55,7 @@ func (e *Event) items(repo model.Repo, position int) []model.Item {
 	if it.Detail == "" {
 		it.Detail = e.detail()
 	}
-	// Fresh from REST these say little, and must not wipe out what GraphQL has said.
+	// REST says less of an event than GraphQL does, and must not wipe out what GraphQL has said.
 	if it.Detail == "" && kind.IssueEvent() {
 		it.Silent |= model.FieldDetail
 	}
@@ -74,6 +74,7 @@ func (e *Event) start(kind model.Kind, position int) model.Item {
 	return model.NewItem(kind, e.ID)
 }
 
+// keep adds a value to the event's detail.
 func (e *Event) keep(name, value string) {
 	if value == "" {
 		return
@@ -140,6 +141,7 @@ func fillCrossReference(e *Event, it *model.Item, _ model.Repo) {
 	it.Detail = source.Detail(&model.ReferenceDetail{Title: e.Source.Issue.Title, PullRequest: e.Source.Issue.PullRequest != nil})
 }
 
+// fillLabel is silent on the label's id, which REST does not give. The name is the one that the label had on the day.
 func fillLabel(e *Event, it *model.Item, _ model.Repo) {
 	it.Silent |= model.FieldTarget
 	if e.Label != nil {
@@ -171,7 +173,8 @@ func fillDismissal(e *Event, it *model.Item, _ model.Repo) {
 func fillHash(e *Event, it *model.Item, _ model.Repo) {
 	it.Subject = e.CommitID
 	it.Silent |= model.FieldBody | model.FieldPrior
-	if e.CommitID == "" { // older Enterprise servers leave it out of a force-push
+	// Older Enterprise servers leave the hash out of a force-push.
+	if e.CommitID == "" {
 		it.Silent |= model.FieldSubject
 	}
 }

@@ -46,7 +46,7 @@ func (c *Collector) Events(ctx context.Context, repo model.Repo, from model.Feed
 		return fresh
 	})
 	if to.ID == 0 {
-		to.ID = -1 // an empty feed has been read too
+		to.ID = -1 // This tells an empty feed that has been read from one that has not.
 	}
 	return seen, to, err
 }

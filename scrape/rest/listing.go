@@ -49,7 +49,7 @@ func (c *Collector) ListPulls(ctx context.Context, req source.Request) (*source.
 		return nil, err
 	}
 	if len(pulls) == 0 {
-		return c.open(ctx, req.Repo)
+		return c.getRepo(ctx, req.Repo)
 	}
 	page := &source.Page{Next: next, Repo: pulls[0].Base.Repo.repo(), Newest: pulls[0].UpdatedAt, At: pulls[0].UpdatedAt.Instant()}
 	for _, p := range pulls {
@@ -81,7 +81,7 @@ func (i *issue) entry() model.Entry {
 
 // describe gives the part of a page that describes the repository.
 func (c *Collector) describe(ctx context.Context, req source.Request) (*source.Page, error) {
-	page, err := c.open(ctx, req.Repo)
+	page, err := c.getRepo(ctx, req.Repo)
 	if err != nil || req.Walk == source.NoWalk {
 		return page, err
 	}
@@ -95,7 +95,7 @@ func (c *Collector) describe(ctx context.Context, req source.Request) (*source.P
 	return page, nil
 }
 
-func (c *Collector) open(ctx context.Context, name string) (*source.Page, error) {
+func (c *Collector) getRepo(ctx context.Context, name string) (*source.Page, error) {
 	var r repository
 	reply, err := get(ctx, c, "repos/"+name, "", &r)
 	if err != nil {
@@ -127,11 +127,11 @@ func (c *Collector) Repos(ctx context.Context, owner string) ([]source.Owned, er
 	return owned, unavailable(owner, err)
 }
 
-// userRepos chooses the path that includes private repositories, which only their owner can use.
+// userRepos gives the path that lists a user's repositories. Only the user's own token can list the private ones.
 func (c *Collector) userRepos(ctx context.Context, owner string) string {
 	var viewer user
 	if c.client.HasToken() {
-		_, _ = get(ctx, c, "user", "", &viewer) // an App's token is no user, and is refused
+		_, _ = get(ctx, c, "user", "", &viewer) // GitHub refuses this for an App's token, which is no user.
 	}
 	if strings.EqualFold(viewer.Login, owner) {
 		return "user/repos?affiliation=owner&per_page=100"

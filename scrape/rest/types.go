@@ -28,7 +28,7 @@ type team struct {
 	Slug string `json:"slug"`
 }
 
-// account needs the repository, because only a team of its owner can be asked for a review.
+// account names a team as org/slug. Only a team of the repository's owner can be asked for a review.
 func (t *team) account(repo model.Repo) model.Account {
 	owner, _ := repo.Split()
 	return model.Account{Login: owner + "/" + t.Slug, ID: t.ID, Type: model.Team}

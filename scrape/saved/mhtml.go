@@ -22,8 +22,8 @@ func Unwrap(text []byte) []byte {
 	parts := multipart.NewReader(message.Body, params["boundary"])
 	for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
 		if strings.HasPrefix(part.Header.Get("Content-Type"), "text/html") {
-			page, _ := io.ReadAll(part) // a page that is cut short is refused as such later
-			return page
+			page, _ := io.ReadAll(part) // If the page is cut short, its parser will say so.
+			return decode(page)
 		}
 	}
 	return text

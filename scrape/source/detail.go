@@ -1,7 +1,5 @@
 package source
 
-import "sync"
-
 // PullDetail is the Detail of a pull request.
 type PullDetail struct {
 	Association string `json:"author_association,omitzero"`
@@ -17,35 +15,13 @@ type CommentDetail struct {
 	ResolvedBy   string `json:"resolved_by,omitzero"`
 }
 
-var plainDetails Details[CommentDetail]
-
 // Encode gives the Detail.
-func (d CommentDetail) Encode() string {
-	if d != (CommentDetail{Association: d.Association}) {
-		return Detail(new(d))
-	}
-	return plainDetails.Of(d)
-}
+func (d CommentDetail) Encode() string { return Detail(&d) }
 
-// Details is Detail for values that many items share. It is safe for concurrent use.
-type Details[T comparable] struct {
-	lock    sync.Mutex
-	encoded map[T]string
-}
-
-const maxDetails = 1024
+// Details encodes values as the function Detail does.
+//
+// Deprecated: Use Detail.
+type Details[T comparable] struct{}
 
 // Of gives a value's Detail.
-func (d *Details[T]) Of(value T) string {
-	d.lock.Lock()
-	defer d.lock.Unlock()
-	encoded, ok := d.encoded[value]
-	if !ok {
-		if d.encoded == nil || len(d.encoded) >= maxDetails {
-			d.encoded = map[T]string{}
-		}
-		encoded = Detail(new(value))
-		d.encoded[value] = encoded
-	}
-	return encoded
-}
+func (*Details[T]) Of(value T) string { return Detail(&value) }

@@ -18,18 +18,16 @@ func DatabaseID(nodeID string) int64 {
 	return legacyID(nodeID)
 }
 
-// IsType reports whether a node id is of a type, which its two forms name differently.
+// IsType reports whether a node id is of some type. A current id starts with the type's prefix, and a legacy one holds
+// its name.
 func IsType(nodeID, prefix, typeName string) bool {
 	legacy, _ := base64.StdEncoding.DecodeString(nodeID)
 	return strings.HasPrefix(nodeID, prefix+"_") || bytes.Contains(legacy, []byte(":"+typeName))
 }
 
-// usualID is room on the stack for a decoded id.
-const usualID = 96
-
 // packedID reads base64url of a MessagePack array whose last element is the id.
 func packedID(payload string) int64 {
-	packed, err := base64.RawURLEncoding.AppendDecode(make([]byte, 0, usualID), []byte(payload))
+	packed, err := base64.RawURLEncoding.DecodeString(payload)
 	if err != nil {
 		return 0
 	}
@@ -40,13 +38,13 @@ func packedID(payload string) int64 {
 	if err != nil || length != 1 {
 		return 0
 	}
-	id, _, _ := msgp.ReadInt64Bytes(packed) // a commit's ends in its hash
+	id, _, _ := msgp.ReadInt64Bytes(packed) // A commit's node id ends in its hash, and gives 0.
 	return id
 }
 
 // legacyID reads base64 of "0<length of type>:<type><id>". A type's name can end in a digit.
 func legacyID(nodeID string) int64 {
-	decoded, _ := base64.StdEncoding.AppendDecode(make([]byte, 0, usualID), []byte(nodeID))
+	decoded, _ := base64.StdEncoding.DecodeString(nodeID)
 	lengthText, rest, _ := bytes.Cut(decoded, []byte(":"))
 	length, err := strconv.Atoi(string(lengthText))
 	if err != nil || length < 0 || length > len(rest) {

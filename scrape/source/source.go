@@ -1,4 +1,8 @@
-// Package source holds what the collectors and the scheduler say to each other.
+// Package source holds what the scheduler and the collectors say to each other, and what the collectors share.
+//
+// A collector reads GitHub in one way: through GraphQL, through REST, or from HTML pages. The scheduler sends it a
+// Request for each Page of a listing, and then gives it the pull requests to read. The collector hands each result to a
+// Sink.
 package source
 
 import (
@@ -26,9 +30,9 @@ type Request struct {
 	Cursor string
 	// Opening marks the first request for a repository, which also gets Page.Repo, Newest, Total and Labels.
 	Opening bool
-	// Watch offers pull requests whose quiet state is wanted. A source answers for as many as come free.
+	// Watch offers pull requests for which a model.Watch is wanted. A source answers for as many as cost nothing extra.
 	Watch []int
-	// Above is the last Page.Counted, for a source that has to count up.
+	// Above is the last Page.Counted, for a source that cannot list and has to try the numbers in turn.
 	Above int
 }
 
@@ -45,7 +49,7 @@ type Page struct {
 	// Counted is set by a source that could not list. It is the highest number in use, and
 	// Entries holds the numbers past Request.Above and the open pull requests, all without times.
 	Counted int
-	Watched []model.Watch // for the first so many of Request.Watch
+	Watched []model.Watch // for as many of Request.Watch as there was room for, in order
 }
 
 // Owned is one of an owner's repositories.

@@ -4,12 +4,12 @@ package target
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 // Target is an owner, narrowed by Repo and then by Number.
@@ -22,9 +22,9 @@ type Target struct {
 }
 
 var (
-	scpLike   = pattern.Of(`^(?:[\w.-]+@([\w.-]+)|([\w-]+\.[\w.-]+)):(?:/)?([^\d/].*|\d+[^\d/].*)$`)
-	ownerName = pattern.Of(`^\w[\w-]*$`)
-	repoName  = pattern.Of(`^[\w.-]+(~-?\d+)?$`)
+	scpLike   = regexp.MustCompile(`^(?:[\w.-]+@([\w.-]+)|([\w-]+\.[\w.-]+)):(?:/)?([^\d/].*|\d+[^\d/].*)$`)
+	ownerName = regexp.MustCompile(`^\w[\w-]*$`)
+	repoName  = regexp.MustCompile(`^[\w.-]+(~-?\d+)?$`)
 )
 
 // Parse reads owner, owner/repo, owner/repo#N, a git remote, or any GitHub URL of these.
@@ -41,13 +41,13 @@ func Parse(text string) (Target, error) {
 	return t, nil
 }
 
-var credentials = pattern.Of(`//[^/]*@`)
+var credentials = regexp.MustCompile(`//[^/]*@`)
 
-func redact(text string) string { return credentials().ReplaceAllString(text, "//") }
+func redact(text string) string { return credentials.ReplaceAllString(text, "//") }
 
 func (t *Target) cutHost(text string) (rest string) {
 	first, _, _ := strings.Cut(text, "/")
-	if match := scpLike().FindStringSubmatch(text); match != nil {
+	if match := scpLike.FindStringSubmatch(text); match != nil {
 		t.Host, rest = match[1]+match[2], match[3]
 	} else if strings.Contains(text, "://") || strings.Contains(first, ".") && !strings.Contains(first, "#") {
 		if !strings.Contains(text, "://") {
@@ -91,7 +91,7 @@ func (t *Target) cutPrefixes(parts []string) []string {
 func (t *Target) setPath(parts []string) bool {
 	t.Owner = strings.TrimPrefix(parts[0], "@")
 	if len(parts) == 1 {
-		return ownerName().MatchString(t.Owner)
+		return ownerName.MatchString(t.Owner)
 	}
 	t.Repo = parts[1]
 	if n := len(t.Repo) - len(".git"); n > 0 && strings.EqualFold(t.Repo[n:], ".git") {
@@ -106,7 +106,7 @@ func (t *Target) setPath(parts []string) bool {
 	if t.Host == "" && len(parts) > 2 && t.Number == 0 {
 		return false
 	}
-	return ownerName().MatchString(t.Owner) && repoName().MatchString(t.Repo) && strings.Trim(t.Repo, ".") != ""
+	return ownerName.MatchString(t.Owner) && repoName.MatchString(t.Repo) && strings.Trim(t.Repo, ".") != ""
 }
 
 func (t *Target) setFragment(fragment string) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-github/v66/github"
 )
 
+// credential is where the token for each request comes from.
 type credential interface {
 	token(context.Context) (string, error)
 	// expire drops a token that GitHub has rejected, and reports whether another can be had.
@@ -40,7 +41,7 @@ type installation struct {
 }
 
 func (c *Client) newInstallation(app *App) (*installation, error) {
-	signer, err := ghinstallation.NewAppsTransport(tripper(c.roundTrip), app.ID, app.Key)
+	signer, err := ghinstallation.NewAppsTransport(roundTripFunc(c.roundTrip), app.ID, app.Key)
 	if err != nil {
 		return nil, errors.New("the GitHub App's key is not an RSA private key in PEM form. Give --app-key the .pem file that the App's settings page generates")
 	}
@@ -56,7 +57,8 @@ func (c *Client) ActFor(ctx context.Context, owner, repo string) error {
 	found, err := in.find(context.WithValue(ctx, exchangeKey{}, nil), owner, repo)
 	if NotFound(err) {
 		return fmt.Errorf("%s is %w: the GitHub App is not installed there. Install it on that account", strings.TrimSuffix(owner+"/"+repo, "/"), ErrUnavailable)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if found.GetID() != in.id {
@@ -70,23 +72,24 @@ func (c *Client) ActFor(ctx context.Context, owner, repo string) error {
 func (in *installation) find(ctx context.Context, owner, repo string) (found *github.Installation, err error) {
 	if repo != "" {
 		found, _, err = in.apps.FindRepositoryInstallation(ctx, owner, repo)
-		return found, ours(err)
+		return found, translate(err)
 	}
-	if found, _, err = in.apps.FindOrganizationInstallation(ctx, owner); NotFound(ours(err)) {
+	if found, _, err = in.apps.FindOrganizationInstallation(ctx, owner); NotFound(translate(err)) {
 		found, _, err = in.apps.FindUserInstallation(ctx, owner)
 	}
-	return found, ours(err)
+	return found, translate(err)
 }
 
 func (in *installation) token(ctx context.Context) (string, error) {
 	if in.current != "" && time.Now().Before(in.renewAt) {
 		return in.current, nil
 	}
-	// This runs inside another request, whose exchange it must not share.
+	// This runs inside another request, so that request's exchange is taken out of the context.
 	issued, resp, err := in.apps.CreateInstallationToken(context.WithValue(ctx, exchangeKey{}, nil), in.id, nil)
 	if err != nil {
-		return "", fmt.Errorf("getting a token for the GitHub App: %w", ours(err))
+		return "", fmt.Errorf("getting a token for the GitHub App: %w", translate(err))
 	}
+	// The lifetime is worked out on the server's clock, since ours may be wrong.
 	life := issued.GetExpiresAt().Sub(serverTime(resp.Header))
 	in.current, in.renewAt = issued.GetToken(), time.Now().Add(life*9/10)
 	return in.current, nil
@@ -97,8 +100,8 @@ func (in *installation) expire() bool {
 	return true
 }
 
-// ours turns an error of go-github's into one of this package's.
-func ours(err error) error {
+// translate turns an error of go-github's into one of this package's.
+func translate(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		return wrapped.Err
 	}

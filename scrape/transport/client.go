@@ -1,6 +1,6 @@
 // Package transport makes every request to GitHub: tokens, retries and rate limits, once for all sources.
 //
-// Requests go through go-github, but limits and retries are handled beneath it. Its own handling
+// Requests go through go-github, but limits and retries are handled transport it. Its own handling
 // misses 429 and GraphQL's refusals, mixes up Enterprise's two budgets, can block for an hour on a
 // secondary limit, and lets a token follow a redirect to another host.
 package transport
@@ -22,16 +22,16 @@ import (
 // Config sets up a Client.
 type Config struct {
 	API, Web  *url.URL
-	Token     string // or App, or neither
+	Token     string // set Token or App, or neither
 	App       *App
 	UserAgent string
 	NoWait    bool              // fail with ErrLimit instead of waiting for a limit to reset
-	NoWaitAPI bool              // NoWait, for the API alone
-	Pace      time.Duration     // between two pages
+	NoWaitAPI bool              // the same as NoWait, but only for the API
+	Pace      time.Duration     // the time between two HTML pages
 	Reserve   int               // fail with ErrLimit instead of leaving fewer units than this
 	Notify    func(text string) // is told of long waits; may be nil
 
-	// For tests. The zero values are the real ones.
+	// Tests set these. If they are zero, the client really sleeps, and uses the usual timeout.
 	Sleep   func(context.Context, time.Duration) error
 	Timeout time.Duration
 }
@@ -49,7 +49,6 @@ type Client struct {
 	config  Config
 	github  *github.Client
 	wire    http.RoundTripper
-	body    bodyReader
 	auth    credential
 	limits  limits
 	cost    Cost
@@ -72,7 +71,7 @@ func New(config Config) (*Client, error) {
 		config.Timeout = defaultTimeout
 	}
 	c := &Client{config: config, wire: http.DefaultTransport, auth: fixedToken(config.Token), limits: limits{}}
-	c.github = c.newGitHub(tripper(c.roundTrip))
+	c.github = c.newGitHub(roundTripFunc(c.roundTrip))
 	if config.App != nil {
 		var err error
 		if c.auth, err = c.newInstallation(config.App); err != nil {
@@ -82,24 +81,25 @@ func New(config Config) (*Client, error) {
 	return c, nil
 }
 
-type tripper func(*http.Request) (*http.Response, error)
+type roundTripFunc func(*http.Request) (*http.Response, error)
 
-func (t tripper) RoundTrip(req *http.Request) (*http.Response, error) { return t(req) }
+func (t roundTripFunc) RoundTrip(req *http.Request) (*http.Response, error) { return t(req) }
 
-func (c *Client) newGitHub(beneath http.RoundTripper) *github.Client {
-	client := github.NewClient(&http.Client{Transport: beneath, CheckRedirect: sameHost})
-	// Set directly, because WithEnterpriseURLs appends api/v3 to any address that does not look like GitHub's.
+func (c *Client) newGitHub(transport http.RoundTripper) *github.Client {
+	client := github.NewClient(&http.Client{Transport: transport, CheckRedirect: sameHost})
+	// The address is set directly, because WithEnterpriseURLs appends api/v3 to any that does not look like GitHub's.
 	base := *c.config.API
 	base.Path = strings.TrimSuffix(base.Path, "/") + "/"
 	client.BaseURL, client.UserAgent = &base, c.config.UserAgent
 	return client
 }
 
+// sameHost lets a request follow a redirect only on its own host, so that the token never goes elsewhere.
 func sameHost(req *http.Request, via []*http.Request) error {
 	e, _ := req.Context().Value(exchangeKey{}).(*exchange)
 	switch {
 	case e != nil && e.page:
-		return http.ErrUseLastResponse // the crawler decides, by robots.txt
+		return http.ErrUseLastResponse // The crawler decides, because robots.txt may forbid the new address.
 	case !sameOrigin(req.URL, via[0].URL):
 		return fmt.Errorf("%s redirects to %s, where prarchive does not follow. If that is the right address, give it with --api-url or --web-url", via[0].URL.Host, req.URL.Host)
 	case len(via) > 5:
@@ -134,7 +134,7 @@ func (c *Client) Get(ctx context.Context, path, etag string) (*Reply, error) {
 	}
 	reply, err := c.do(ctx, req, &exchange{budget: core, attempts: attempts})
 	if err == nil && reply.Next != "" {
-		// The link's query is taken as given, since it can hold a cursor. Its host is not: we may be behind a proxy.
+		// Only the link's query is used, since it can hold a cursor. The link's host may be wrong behind a proxy.
 		bare, _, _ := strings.Cut(path, "?")
 		reply.Next = bare + "?" + reply.Next
 	}
@@ -147,7 +147,7 @@ func (c *Client) do(ctx context.Context, req *http.Request, e *exchange) (*Reply
 	}
 	resp, err := c.github.BareDo(context.WithValue(ctx, exchangeKey{}, e), req)
 	if resp != nil {
-		_ = resp.Body.Close() // it is in memory
+		_ = resp.Body.Close() // The body is in memory by now.
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

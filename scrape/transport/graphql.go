@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prarchive/prarchive/scrape/jsonread"
+	"github.com/prarchive/prarchive/scrape/internal/lenient"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -23,29 +23,21 @@ type Answer[T any] struct {
 
 // QueryError is one of an answer's errors.
 type QueryError struct {
-	Type    string
-	Message string
-	Path    []PathStep
-}
-
-// Member implements jsonread.Object.
-func (e *QueryError) Member(name string, r *jsonread.Reader) {
-	switch name {
-	case "type":
-		e.Type = r.Text()
-	case "message":
-		e.Message = r.Text()
-	case "path":
-		for range r.Elements {
-			e.Path = append(e.Path, PathStep(strings.Trim(string(r.Raw()), `"`)))
-		}
-	}
+	Type    string     `json:"type"`
+	Message string     `json:"message"`
+	Path    []PathStep `json:"path"`
 }
 
 // PathStep is a field's name, or a list's index in digits.
 type PathStep string
 
-// Index gives -1 for a field's name.
+// UnmarshalJSON reads a string or a number. GraphQL's names have nothing in them that needs an escape.
+func (p *PathStep) UnmarshalJSON(data []byte) error {
+	*p = PathStep(strings.Trim(string(data), `"`))
+	return nil
+}
+
+// Index gives the step's index in a list, or -1 if the step is a field's name.
 func (p PathStep) Index() int {
 	if i, err := strconv.Atoi(string(p)); err == nil {
 		return i
@@ -53,37 +45,53 @@ func (p PathStep) Index() int {
 	return -1
 }
 
-// Persistence says how hard to try.
+// Persistence says how often to try a query that fails.
 type Persistence int
 
 // The choices.
 const (
+	// Insist tries as often as for any other request.
 	Insist Persistence = attempts
 	// Yield gives up early with ErrServer, for a caller that can ask for less instead.
 	Yield Persistence = 2
 )
 
-// ErrCrash is within ErrServer when GitHub failed without hinting at a timeout.
-// That can be a lasting bug with one pull request, which a smaller page does not cure.
+// ErrCrash comes wrapped in ErrServer when GitHub failed without hinting at a timeout. That can be a lasting bug with
+// one pull request, which a smaller page does not cure.
 var ErrCrash = errors.New("GitHub failed to run the query")
 
-// Query runs a GraphQL query, whose cost it takes from "rateLimit { cost }".
-// Answers that say to try again are tried again; all others are returned with their errors.
-func Query[T any, P jsonread.Pointer[T]](ctx context.Context, c *Client, query string, persistence Persistence) (*Answer[T], error) {
+// envelope is the JSON of a reply to a query. The members of its data go into a T, apart from the cost.
+type envelope[T any] struct {
+	Data *struct {
+		RateLimit struct {
+			Cost int `json:"cost"`
+		} `json:"rateLimit"`
+		Asked T `json:",embed"`
+	} `json:"data"`
+	Errors  []QueryError `json:"errors"`
+	Message string       `json:"message"`
+}
+
+// Ask runs a GraphQL query and decodes its data into a T, which is a struct with JSON tags.
+// The query should ask for "rateLimit { cost }". If an answer says to try again, Ask does so.
+// Any other answer is returned with its errors.
+func Ask[T any](ctx context.Context, c *Client, query string, persistence Persistence) (*Answer[T], error) {
 	req, err := c.github.NewRequest(http.MethodPost, c.graphqlURL(), struct {
 		Query string `json:"query"`
 	}{query})
 	if err != nil {
 		return nil, err
 	}
-	var answer answerReader[T, P]
+	var answer Answer[T]
 	reply, err := c.do(ctx, req, &exchange{budget: graphql, attempts: int(persistence), check: func(body []byte) error {
-		answer = answerReader[T, P]{}
-		if err := jsonread.Decode(body, &answer); err != nil {
+		var decoded envelope[T]
+		if err := lenient.Decode(body, &decoded); err != nil {
 			return undecodable(body, err)
 		}
-		if answer.Data != nil {
-			c.cost.Units += max(answer.cost, 1)
+		answer = Answer[T]{Errors: decoded.Errors, Message: decoded.Message}
+		if decoded.Data != nil {
+			answer.Data = &decoded.Data.Asked
+			c.cost.Units += max(decoded.Data.RateLimit.Cost, 1)
 		}
 		return answer.fault()
 	}})
@@ -91,44 +99,11 @@ func Query[T any, P jsonread.Pointer[T]](ctx context.Context, c *Client, query s
 		return nil, err
 	}
 	answer.At = reply.At
-	return &answer.Answer, nil
-}
-
-type answerReader[T any, P jsonread.Pointer[T]] struct {
-	Answer[T]
-	cost int
-}
-
-func (a *answerReader[T, P]) Member(name string, r *jsonread.Reader) {
-	switch name {
-	case "message":
-		a.Message = r.Text()
-	case "errors":
-		a.Errors = jsonread.List[QueryError](r)
-	case "data":
-		if !r.Null() {
-			a.readData(r)
-		}
-	}
-}
-
-func (a *answerReader[T, P]) readData(r *jsonread.Reader) {
-	a.Data = new(T)
-	for name := range r.Members {
-		if name != "rateLimit" {
-			P(a.Data).Member(name, r)
-			continue
-		}
-		for name := range r.Members {
-			if name == "cost" {
-				a.cost = r.Int()
-			}
-		}
-	}
+	return &answer, nil
 }
 
 func undecodable(body []byte, err error) error {
-	if !jsonread.Valid(body) {
+	if !lenient.Valid(body) {
 		return errNotJSON
 	}
 	return fmt.Errorf("the reply is not shaped like GitHub's: %w", err)
@@ -142,6 +117,7 @@ func (c *Client) graphqlURL() string {
 	return base + "/graphql"
 }
 
+// fault finds the errors that are worth another attempt. GitHub sends them with status 200, and several have no type.
 func (a *Answer[T]) fault() error {
 	for _, e := range append([]QueryError{{Message: a.Message}}, a.Errors...) {
 		message := strings.ToLower(e.Message)

@@ -32,8 +32,8 @@ const (
 	longestWait   = 65 * time.Minute
 )
 
-// account notes what a reply cost and what it says is left.
-func (c *Client) account(e *exchange, resp *http.Response, authenticated bool) {
+// noteCost records what a reply cost and what it says is left.
+func (c *Client) noteCost(e *exchange, resp *http.Response, authenticated bool) {
 	if e.budget == "" {
 		return
 	}
@@ -53,7 +53,7 @@ func localTime(epoch int64, header http.Header) time.Time {
 	return time.Now().Add(time.Unix(epoch, 0).Sub(serverTime(header)))
 }
 
-// learnBudget asks what is left before the first request, which a reserve must not be spent on.
+// learnBudget asks how many units are left before the first request is made, so that even that one respects a reserve.
 func (c *Client) learnBudget(ctx context.Context, e *exchange) error {
 	if _, known := c.limits[e.budget]; known || e.budget == "" || c.config.Reserve == 0 {
 		return nil
@@ -64,9 +64,10 @@ func (c *Client) learnBudget(ctx context.Context, e *exchange) error {
 		return err
 	}
 	reply, err := c.do(ctx, req, &exchange{attempts: attempts})
-	if NotFound(err) { // Enterprise, with limits turned off
-		return nil
-	} else if err != nil {
+	if NotFound(err) {
+		return nil // An Enterprise server can have its limits turned off.
+	}
+	if err != nil {
 		return err
 	}
 	var answer struct {
@@ -99,6 +100,7 @@ func (c *Client) awaitBudget(ctx context.Context, b budget) error {
 	return c.pause(ctx, wait, c.config.NoWait || c.config.NoWaitAPI, fmt.Sprintf("the %s rate limit is spent", b))
 }
 
+// awaitRefusal waits after GitHub has refused a request because of a rate limit.
 func (c *Client) awaitRefusal(ctx context.Context, e *exchange, r refusal) error {
 	if e.refusals++; e.refusals > maxRefusals {
 		return fmt.Errorf("%w: GitHub refused one request %d times running. Run it again later", ErrLimit, e.refusals)
@@ -125,9 +127,10 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
-// briefPause is a secondary limit that NoWait puts up with, and that is not worth a message.
+// briefPause is the longest wait that NoWait puts up with, and that is not worth a message.
 const briefPause = 5 * time.Second
 
+// pause waits, unless it is told to refuse or the wait would outlast the run. Then it gives ErrLimit.
 func (c *Client) pause(ctx context.Context, wait time.Duration, refuse bool, why string) error {
 	wait = min(wait, longestWait)
 	until := time.Now().Add(wait)
@@ -142,7 +145,8 @@ func (c *Client) pause(ctx context.Context, wait time.Duration, refuse bool, why
 	return c.config.Sleep(ctx, wait)
 }
 
-// refusalIn recognises a rate limit among errors. Both kinds come as 403 or 429, with or without telling headers.
+// refusalIn tells a rate limit from other errors. GitHub's primary and secondary limits both come as 403 or 429, and
+// not always with headers that say so.
 func refusalIn(resp *http.Response, body []byte) (refusal, bool) {
 	if resp.StatusCode != http.StatusForbidden && resp.StatusCode != http.StatusTooManyRequests {
 		return refusal{}, false

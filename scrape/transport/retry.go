@@ -2,6 +2,7 @@ package transport
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -15,11 +16,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/prarchive/prarchive/scrape/jsonread"
+	"github.com/prarchive/prarchive/scrape/internal/lenient"
 )
 
 const (
-	attempts     = 8 // for a request that cannot be made smaller
+	attempts     = 8 // how often to try a request that cannot be made smaller
 	firstBackoff = 200 * time.Millisecond
 	maxBackoff   = 8 * time.Second
 	maxSilences  = 3
@@ -28,10 +29,10 @@ const (
 
 // exchange is one request with all its attempts.
 type exchange struct {
-	budget   budget // none for requests that are free
+	budget   budget // "" for a request that is free
 	attempts int
-	page     bool // HTML from the web host: no token, and not JSON
-	signed   bool // carries a GitHub App's own signature
+	page     bool // it asks the web host for HTML, and so carries no token
+	signed   bool // it carries a GitHub App's own signature instead of a token
 	// check finds faults that hide in a reply with status 200.
 	check func(body []byte) error
 
@@ -52,7 +53,8 @@ func (refusal) Error() string { return "rate limited" }
 
 var errUnauthorized = errors.New("unauthorized")
 
-// roundTrip hands go-github only the last attempt's reply, without the headers that would make it block.
+// roundTrip makes attempts until one succeeds or no more are worth making. It hands go-github only the last reply, and
+// without the rate-limit headers that would make go-github block.
 func (c *Client) roundTrip(req *http.Request) (*http.Response, error) {
 	ctx := req.Context()
 	e, ok := ctx.Value(exchangeKey{}).(*exchange)
@@ -91,6 +93,7 @@ func (c *Client) tokenFor(ctx context.Context, req *http.Request, e *exchange) (
 	return c.auth.token(ctx)
 }
 
+// attempt sends a request once, and reads the whole reply.
 func (c *Client) attempt(original *http.Request, e *exchange, token string) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(original.Context())
 	defer cancel(nil)
@@ -98,41 +101,37 @@ func (c *Client) attempt(original *http.Request, e *exchange, token string) (*ht
 	defer silence.Stop()
 	req := original.Clone(ctx)
 	if original.GetBody != nil {
-		req.Body, _ = original.GetBody() // a copy of bytes in memory
+		req.Body, _ = original.GetBody() // It only copies bytes in memory.
 	}
 	if token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
-	req.Header.Set("Accept-Encoding", "gzip")
 	c.cost.Requests++
 	resp, err := c.wire.RoundTrip(req)
-	if err == nil {
-		c.reached = true
-		e.body, err = c.body.read(resp, func() { silence.Reset(c.config.Timeout) })
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
-		return nil, errSilent
-	} else if err != nil {
-		return nil, err
+	c.reached = true
+	if e.body, err = readBody(resp, func() { silence.Reset(c.config.Timeout) }); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
 	}
-	c.account(e, resp, token != "")
-	if err := judge(e, resp); err != nil {
+	c.noteCost(e, resp, token != "")
+	if err := checkReply(e, resp); err != nil {
 		return nil, err
 	}
 	for _, name := range []string{"X-RateLimit-Remaining", "X-RateLimit-Reset", "X-RateLimit-Limit", "Retry-After"} {
 		resp.Header.Del(name)
 	}
-	if e.check == nil {
-		e.body = bytes.Clone(e.body) // it outlives the buffer
-	}
+
 	resp.Body = io.NopCloser(bytes.NewReader(e.body))
 	return resp, nil
 }
 
 var errSilent = errors.New("the server stayed silent")
 
-// judge gives nil for a reply that the caller should see, whether it is a success or not.
-func judge(e *exchange, resp *http.Response) error {
+// checkReply gives an error if the request should be tried again. Any other reply goes to the caller, whatever its
+// status.
+func checkReply(e *exchange, resp *http.Response) error {
 	status := resp.StatusCode
 	if limit, ok := refusalIn(resp, e.body); ok {
 		return limit
@@ -153,7 +152,7 @@ func judge(e *exchange, resp *http.Response) error {
 			return limit
 		}
 		return err
-	case !e.page && !jsonread.Valid(e.body):
+	case !e.page && !lenient.Valid(e.body):
 		return errNotJSON
 	}
 	return nil
@@ -168,7 +167,7 @@ func messageIn(body []byte) string {
 			Message string `json:"message"`
 		} `json:"errors"`
 	}
-	_ = json.Unmarshal(body, &reply) // a proxy's error page has no message for us
+	_ = json.Unmarshal(body, &reply) // A proxy's error page is not JSON, and has no message for us.
 	if reply.Message == "" && len(reply.Errors) > 0 {
 		return reply.Errors[0].Message
 	}
@@ -201,8 +200,8 @@ func (c *Client) await(ctx context.Context, e *exchange, host string, fault erro
 	return c.backOff(ctx, e.failures)
 }
 
-// slowFailure tells a query that ran into GitHub's ten seconds from one that met a passing fault.
-// Repeating the first kind unchanged only earns a penalty.
+// slowFailure tells a query that ran into GitHub's limit of ten seconds from one that met a passing fault. Repeating
+// the first kind unchanged only earns a penalty.
 const slowFailure = 8 * time.Second
 
 func isUnreachable(fault error) bool {
@@ -217,6 +216,7 @@ func (c *Client) backOff(ctx context.Context, failures int) error {
 	return c.config.Sleep(ctx, delay/2+rand.N(delay/2))
 }
 
+// renew handles a 401. Only the token of a GitHub App can be replaced, and that is tried once.
 func (c *Client) renew(e *exchange) error {
 	switch {
 	case e.signed:

@@ -15,10 +15,10 @@ import (
 // ErrDisallowed means that robots.txt asks crawlers to stay away from a page.
 var ErrDisallowed = errors.New("robots.txt disallows")
 
-// webState is the manners kept towards the web host.
+// webState is what the client must remember in order to be polite to the web host.
 type webState struct {
 	robots *robotstxt.RobotsData
-	pace   time.Duration // beyond the configured one, if the host has asked for more
+	pace   time.Duration // a slower pace than the configured one, if the host has asked for it
 	last   time.Time
 }
 
@@ -71,7 +71,7 @@ func (c *Client) fetch(ctx context.Context, path string, fragment bool) (*Reply,
 	return c.do(ctx, req, &exchange{page: true, attempts: attempts})
 }
 
-// loadRobots follows RFC 9309: no file allows everything, and a server's failure allows nothing.
+// loadRobots follows RFC 9309: if there is no robots.txt every page is allowed, and if the server fails none is.
 func (c *Client) loadRobots(ctx context.Context) error {
 	if c.web.robots != nil {
 		return nil

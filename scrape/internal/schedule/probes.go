@@ -1,4 +1,4 @@
-package scrape
+package schedule
 
 import (
 	"context"
@@ -19,8 +19,8 @@ import (
 const (
 	// watchAfterClose is how long threads and checks are still watched once a pull request is closed.
 	watchAfterClose = 14 * 24 * time.Hour
-	// A pull request is read again after rollingAge, to catch what no probe sees, such as reactions
-	// to comments. One sync takes the rollingShare-th part of them, but at least rollingLeast.
+	// A pull request is read again after rollingAge, to catch what no probe sees, such as reactions to comments. One
+	// sync reads one in rollingShare of the repository's pull requests for that reason, but at least rollingLeast.
 	rollingAge   = 90 * 24 * time.Hour
 	rollingShare = 100
 	rollingLeast = 25
@@ -29,7 +29,7 @@ const (
 func (r *repoSync) probe(ctx context.Context) error {
 	probes := []func(context.Context) error{r.list}
 	if r.Via != model.Page {
-		probes = []func(context.Context) error{r.probeLabels, r.list, r.probeFeeds, r.probeWatches, r.queueOwed}
+		probes = []func(context.Context) error{r.probeLabels, r.list, r.probeFeeds, r.probeWatches, r.queueRechecks}
 	}
 	for _, probe := range probes {
 		if err := probe(ctx); err != nil {
@@ -41,21 +41,21 @@ func (r *repoSync) probe(ctx context.Context) error {
 
 // probeLabels finds labels that were renamed or deleted, neither of which leaves an event.
 func (r *repoSync) probeLabels(ctx context.Context) error {
-	if r.opening.Labels == nil || slices.Equal(r.opening.Labels, r.marks.Labels) {
+	if r.firstPage.Labels == nil || slices.Equal(r.firstPage.Labels, r.marks.Labels) {
 		return nil
 	}
 	var due []int
 	for _, label := range r.marks.Labels {
-		if !slices.Contains(r.opening.Labels, label) {
-			numbers, err := r.archive.WithLabel(r.repo, label)
+		if !slices.Contains(r.firstPage.Labels, label) {
+			numbers, err := r.Archive.WithLabel(r.repo, label)
 			if err != nil {
 				return err
 			}
 			due = append(due, numbers...)
 		}
 	}
-	r.marks.Labels = r.opening.Labels
-	return r.archive.Queue(ctx, r.repo, wantsOf(due, model.CauseChanged, false), &r.marks)
+	r.marks.Labels = r.firstPage.Labels
+	return r.Archive.Queue(ctx, r.repo, wantsOf(due, model.CauseChanged, false), &r.marks)
 }
 
 type feed struct {
@@ -64,16 +64,17 @@ type feed struct {
 	read  func(context.Context, model.Repo, model.Feed) ([]model.Sighting, model.Feed, error)
 }
 
+// probeFeeds reads REST's feeds of the whole repository, which show new events and edited review comments.
 func (r *repoSync) probeFeeds(ctx context.Context) error {
-	if r.opening.Newest == "" {
-		return nil // it has no pull requests
+	if r.firstPage.Newest == "" {
+		return nil // The repository has no pull requests.
 	}
-	feeds := []feed{{"commit references and other events", &r.marks.Events, r.rest.Events}}
+	feeds := []feed{{"commit references and other events", &r.marks.Events, r.REST.Events}}
 	if r.marks.Comments.Time == "" {
-		// Nothing was edited before a first read that it will not see, so this mark needs no request.
-		r.marks.Comments.Time = r.opening.Newest
+		// A first sync reads every comment as it is now, so this mark needs no request.
+		r.marks.Comments.Time = r.firstPage.Newest
 	} else {
-		feeds = append(feeds, feed{"edits of review comments", &r.marks.Comments, r.rest.Comments})
+		feeds = append(feeds, feed{"edits of review comments", &r.marks.Comments, r.REST.Comments})
 	}
 	for _, f := range feeds {
 		if err := r.probeFeed(ctx, f); err != nil {
@@ -89,13 +90,14 @@ func (r *repoSync) probeFeed(ctx context.Context, f feed) error {
 	switch {
 	case stopsRun(ctx, err):
 		return err
+	// There is no telling what was missed, so everything is read again.
 	case errors.Is(err, rest.ErrFeedOverrun):
-		due, err = r.archive.CreatedBetween(r.repo, "", "")
+		due, err = r.Archive.CreatedBetween(r.repo, "", "")
 	case errors.Is(err, transport.ErrUnavailable):
-		r.blind = append(r.blind, fmt.Sprintf("the feed of %s is closed to this token (%v), so they can be archived late", f.shows, err))
+		r.closedFeeds = append(r.closedFeeds, fmt.Sprintf("the feed of %s is closed to this token (%v), so they can be archived late", f.shows, err))
 		mark, err = *f.mark, nil
 	case err != nil:
-		r.shortfalls = append(r.shortfalls, fmt.Errorf("looking for %s: %w", f.shows, err))
+		r.problems = append(r.problems, fmt.Errorf("looking for %s: %w", f.shows, err))
 		mark, err = *f.mark, nil
 	default:
 		due, err = r.lacking(seen)
@@ -104,12 +106,12 @@ func (r *repoSync) probeFeed(ctx context.Context, f feed) error {
 		return err
 	}
 	*f.mark = mark
-	return r.archive.Queue(ctx, r.repo, wantsOf(due, model.CauseChanged, false), &r.marks)
+	return r.Archive.Queue(ctx, r.repo, wantsOf(due, model.CauseChanged, false), &r.marks)
 }
 
 func (r *repoSync) lacking(seen []model.Sighting) (due []int, err error) {
 	for _, sighting := range seen {
-		lacks, err := r.archive.Lacks(r.repo, sighting)
+		lacks, err := r.Archive.Lacks(r.repo, sighting)
 		if err != nil {
 			return nil, err
 		}
@@ -122,12 +124,12 @@ func (r *repoSync) lacking(seen []model.Sighting) (due []int, err error) {
 
 func (r *repoSync) loadWatches(repo model.Repo) (err error) {
 	if r.watches = nil; r.Via == model.GraphQL && r.task.number == 0 && r.marks.Listed {
-		r.watches, err = r.archive.Watched(repo, r.marks.Updated.Add(-watchAfterClose))
+		r.watches, err = r.Archive.Watched(repo, r.marks.Updated.Add(-watchAfterClose))
 	}
 	return err
 }
 
-// watchNumbers offers the next watches, which ride on the listing's pages for nothing.
+// watchNumbers offers the next pull requests to watch. They are asked for with the listing's pages, at no extra cost.
 func (r *repoSync) watchNumbers() []int {
 	var numbers []int
 	for _, w := range r.watches[:min(len(r.watches), 100)] {
@@ -154,23 +156,23 @@ func (r *repoSync) probeWatches(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := r.archive.Queue(ctx, r.repo, r.compareWatches(page.Watched), nil); err != nil {
+		if err := r.Archive.Queue(ctx, r.repo, r.compareWatches(page.Watched), nil); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// queueOwed queues the reads that are due with no sign of change.
-func (r *repoSync) queueOwed(ctx context.Context) error {
-	rechecks, err := r.archive.OwedRecheck(r.repo)
+// queueRechecks queues the reads that are due with no sign of change.
+func (r *repoSync) queueRechecks(ctx context.Context) error {
+	rechecks, err := r.Archive.OwedRecheck(r.repo)
 	if err != nil {
 		return err
 	}
-	rolling, err := r.archive.LongestUnread(r.repo, r.opening.At.Time().Add(-rollingAge).Instant(), max(rollingLeast, r.opening.Total/rollingShare))
+	rolling, err := r.Archive.LongestUnread(r.repo, r.firstPage.At.Time().Add(-rollingAge).Instant(), max(rollingLeast, r.firstPage.Total/rollingShare))
 	if err != nil {
 		return err
 	}
 	wants := append(wantsOf(rechecks, model.CauseRecheck, false), wantsOf(rolling, model.CauseRolling, false)...)
-	return r.archive.Queue(ctx, r.repo, wants, nil)
+	return r.Archive.Queue(ctx, r.repo, wants, nil)
 }

@@ -1,4 +1,4 @@
-package scrape
+package schedule
 
 import (
 	"context"
@@ -17,25 +17,27 @@ const (
 	chunk = 2000
 	// maxReads stops a pull request that is queued again after every read.
 	maxReads = 6
-	// outage is how many failures in a row raise the question whether GitHub is down.
+	// outage is how many failures in a row make us check whether GitHub is down.
 	outage = 3
-	// settling is how long after a change another may still share its updated_at, or an event be still to show.
-	settling = time.Minute
+	// eventDelay is how long after a change GitHub may still show an event late, or give another change the same
+	// updated_at.
+	eventDelay = time.Minute
 )
 
-// readDue reads until nothing is due. A read can make more due: see model.CauseDoubt.
+// readDue reads until nothing is due. A read can make more due, when it leaves a doubt that only a read alone can clear
+// up.
 func (r *repoSync) readDue(ctx context.Context) error {
 	for {
-		wants, err := r.archive.Due(r.repo, r.task.number, chunk)
+		wants, err := r.Archive.Due(r.repo, r.task.number, chunk)
 		if err != nil || len(wants) == 0 {
 			return err
 		}
-		// The newest are wanted soonest, but GraphQL reads a chunk in minutes. Stored in rising order,
-		// its rows land at the ends of the archive's indexes, and fewer pages are written.
+		// The newest pull requests are wanted soonest. But GraphQL reads a whole chunk in minutes,
+		// and saving in rising order writes fewer pages of the archive.
 		if r.Via == model.GraphQL {
 			slices.Reverse(wants)
 		}
-		due, err := r.archive.CountDue(r.repo)
+		due, err := r.Archive.CountDue(r.repo)
 		if err != nil {
 			return err
 		}
@@ -48,7 +50,7 @@ func (r *repoSync) readDue(ctx context.Context) error {
 		if i := slices.IndexFunc(wants, func(w model.Want) bool { return r.reads[w.Number] >= maxReads }); i >= 0 {
 			err = sink.Failed(wants[i], errors.New("it kept changing while it was read"))
 		} else {
-			err = r.collector.Read(ctx, r.repo, wants, sink)
+			err = r.Collector.Read(ctx, r.repo, wants, sink)
 		}
 		if err != nil {
 			return err
@@ -64,9 +66,9 @@ type sink struct {
 
 func (s sink) Got(want model.Want, snapshot *model.Snapshot, watch string) error {
 	snapshot.Repo = s.repo
-	saved, err := s.archive.Save(s.ctx, snapshot, &store.Progress{
+	saved, err := s.Archive.Save(s.ctx, snapshot, &store.Progress{
 		Want: want, Watch: watch, Rechecks: s.rechecks(snapshot),
-		Hot: snapshot.ReadAt.Time() < snapshot.Pull.UpdatedAt.Add(settling),
+		Hot: snapshot.ReadAt.Time() < snapshot.Pull.UpdatedAt.Add(eventDelay),
 	})
 	if err != nil {
 		return err
@@ -90,7 +92,7 @@ func (s sink) rechecks(snapshot *model.Snapshot) int {
 		return 0
 	case len(model.Replay(&snapshot.Pull, snapshot.Items, exists)) > 0:
 		return 2 // GitHub can show an event later than the state that it explains
-	case snapshot.Pull.UpdatedAt >= s.opening.Newest:
+	case snapshot.Pull.UpdatedAt >= s.firstPage.Newest:
 		return 1 // a second change within the same second would not move updated_at
 	case snapshot.Source != s.Via:
 		return 1 // GraphQL's failure may have been a passing one
@@ -102,27 +104,28 @@ func (s sink) Missing(want model.Want, at model.Instant, alone bool) error {
 	s.reads[want.Number]++
 	if s.Via == model.Page {
 		// A page's 404 does not outrank the API.
-		known, err := s.archive.Known(s.repo, want.Number)
-		if held := (model.Record{Reads: known.Reads}); err != nil || held.Sources()&model.APIs != 0 {
+		known, err := s.Archive.Known(s.repo, want.Number)
+		if err != nil || readByAPI(known) {
 			return errors.Join(err, s.Failed(want, errors.New("its page is not found; a sync with a token can tell whether it was deleted")))
 		}
 	}
 	s.total = max(s.total-1, s.summary.Read)
-	return s.archive.SaveMissing(s.ctx, s.repo, want.Number, at, alone)
+	return s.Archive.SaveMissing(s.ctx, s.repo, want.Number, at, alone)
 }
 
 func (s sink) Failed(want model.Want, cause error) error {
 	ref := model.Ref{Repo: s.repo.Name, Number: want.Number}
 	if s.summary.Failed++; s.summary.Failed <= outage {
-		s.shortfalls = append(s.shortfalls, fmt.Errorf("%s could not be read and stays due: %w", ref, cause))
+		s.problems = append(s.problems, fmt.Errorf("%s could not be read and stays due: %w", ref, cause))
 	}
-	if err := s.archive.Fail(s.ctx, ref, cause); err != nil {
+	if err := s.Archive.Fail(s.ctx, ref, cause); err != nil {
 		return err
 	}
 	if s.failures++; s.failures%outage != 0 {
 		return nil
 	}
-	_, err := s.collector.List(s.ctx, source.Request{Repo: s.repo.Name, Opening: true})
+	// If even this fails, GitHub is down, and the error ends the read.
+	_, err := s.Collector.List(s.ctx, source.Request{Repo: s.repo.Name, Opening: true})
 	return err
 }
 

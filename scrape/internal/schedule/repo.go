@@ -1,4 +1,4 @@
-package scrape
+package schedule
 
 import (
 	"context"
@@ -15,26 +15,26 @@ import (
 
 // repoSync is the sync of one task.
 type repoSync struct {
-	*syncer
-	task     task
-	repo     model.Repo // zero until GitHub has shown it
-	marks    model.Marks
-	opening  *source.Page
-	watches  []model.Watch // those not yet compared
-	summary  RepoReport
-	reads    map[int]int // how often each pull request has been read in this run
-	failures int         // pull requests that have failed in a row
-	highest  int         // number listed
-	total    int         // to be read, for progress
-	// shortfalls are the errors that did not stop the sync, but leave it unfinished.
-	shortfalls []error
-	blind      []string // the probes that this token may not use
+	*Run
+	task      task
+	repo      model.Repo // zero until GitHub has shown it
+	marks     model.Marks
+	firstPage *source.Page
+	watches   []model.Watch // the stored watches that are not yet compared with GitHub's
+	summary   RepoReport
+	reads     map[int]int // how often each pull request has been read in this run
+	failures  int         // how many pull requests have failed in a row
+	highest   int         // the highest number that a listing has shown
+	total     int         // how many pull requests are to be read, for the progress report
+	// problems are the errors that did not stop the sync, but leave it unfinished.
+	problems    []error
+	closedFeeds []string // a sentence for each feed that this token may not read
 }
 
-// syncRepo returns an error only if it stops the whole run.
-func (s *syncer) syncRepo(ctx context.Context, t *task, m *memory) error {
-	r := &repoSync{syncer: s, task: *t, reads: map[int]int{}, summary: RepoReport{Repo: t.repo, Outcome: store.Done}}
-	units := s.client.Cost().Units
+// syncRepo carries out one task and reports on it. It returns an error only if that stops the whole run.
+func (s *Run) syncRepo(ctx context.Context, t *task, m *targetList) error {
+	r := &repoSync{Run: s, task: *t, reads: map[int]int{}, summary: RepoReport{Repo: t.repo, Outcome: store.Done}}
+	units := s.Client.Cost().Units
 	err := r.run(ctx, m)
 	stop := stopsRun(ctx, err)
 	switch {
@@ -44,17 +44,17 @@ func (s *syncer) syncRepo(ctx context.Context, t *task, m *memory) error {
 		err = r.unavailable(ctx, m, err)
 	case err != nil:
 		r.summary.Outcome = store.Failed
-		err = errors.Join(err, s.archive.AddRepoGap(ctx, t.repo, model.GapFailed, err.Error()))
-	case len(r.shortfalls) > 0:
-		r.summary.Outcome, err = store.Unfinished, errors.Join(r.shortfalls...)
+		err = errors.Join(err, s.Archive.AddRepoGap(ctx, t.repo, model.GapFailed, err.Error()))
+	case len(r.problems) > 0:
+		r.summary.Outcome, err = store.Unfinished, errors.Join(r.problems...)
 	}
 	if t.skipped = r.summary.Outcome == Skipped && t.member; r.summary.Outcome == store.Done {
 		t.syncedAt = model.TimeOf(time.Now())
 	}
-	r.summary.Units = s.client.Cost().Units - units
-	gaps, countErr := s.archive.CountGaps(r.summary.Repo)
+	r.summary.Units = s.Client.Cost().Units - units
+	gaps, countErr := s.Archive.CountGaps(r.summary.Repo)
 	r.summary.Gaps = gaps
-	s.record(r.summary, err)
+	s.report(r.summary, err)
 	if stop {
 		return err
 	}
@@ -62,22 +62,23 @@ func (s *syncer) syncRepo(ctx context.Context, t *task, m *memory) error {
 		err = fmt.Errorf("%s: %w", r.summary.Repo, err)
 	}
 	if err != nil {
-		s.errs = append(s.errs, err)
+		s.Errors = append(s.Errors, err)
 	}
 	return countErr
 }
 
-// unavailable records a gap, never a deletion. For one of an owner's many repositories that is all:
-// trying again will not bring it back. One that was asked for by name is also a failure.
-func (r *repoSync) unavailable(ctx context.Context, m *memory, cause error) error {
-	if err := r.archive.AddRepoGap(ctx, r.task.repo, model.GapUnavailable, cause.Error()); err != nil {
+// unavailable handles a repository that GitHub does not serve to us. That is a gap, never a deletion. For one of an
+// owner's many repositories it is no failure, since trying again will not bring it back. For a repository that was
+// asked for by name it is.
+func (r *repoSync) unavailable(ctx context.Context, m *targetList, cause error) error {
+	if err := r.Archive.AddRepoGap(ctx, r.task.repo, model.GapUnavailable, cause.Error()); err != nil {
 		return err
 	}
-	r.worked = r.worked || r.task.held.ID != 0
+	r.Reached = r.Reached || r.task.stored.ID != 0
 	if r.task.member {
 		r.summary.Outcome = Skipped
 		r.Observer.Note(cause.Error())
-		if r.task.held.ID == 0 {
+		if r.task.stored.ID == 0 {
 			return r.noteBlocked(ctx, cause)
 		}
 		return nil
@@ -88,17 +89,17 @@ func (r *repoSync) unavailable(ctx context.Context, m *memory, cause error) erro
 
 // noteBlocked gives a gap to a repository that its owner lists, but that was never readable.
 func (r *repoSync) noteBlocked(ctx context.Context, cause error) error {
-	if _, err := r.archive.AddRepo(ctx, r.task.listed, 0); err != nil {
+	if _, err := r.Archive.AddRepo(ctx, r.task.listed, 0); err != nil {
 		return err
 	}
-	return r.archive.AddRepoGap(ctx, r.task.repo, model.GapUnavailable, cause.Error())
+	return r.Archive.AddRepoGap(ctx, r.task.repo, model.GapUnavailable, cause.Error())
 }
 
-// Skipped is the outcome for a repository that was left alone: forgotten, or no longer served to us.
+// Skipped is the outcome for a repository that was left alone, because it was forgotten or GitHub no longer serves it.
 const Skipped store.Outcome = "skipped"
 
-func (r *repoSync) run(ctx context.Context, m *memory) error {
-	if err := r.open(ctx); err != nil || r.summary.Outcome == Skipped {
+func (r *repoSync) run(ctx context.Context, m *targetList) error {
+	if err := r.start(ctx); err != nil || r.summary.Outcome == Skipped {
 		return err
 	}
 	name, read := r.repo.Name, r.readAll
@@ -113,18 +114,18 @@ func (r *repoSync) run(ctx context.Context, m *memory) error {
 	err := read(ctx)
 	switch {
 	case errors.Is(err, errNoSuchPull):
-		r.worked = len(r.report.Repos) > 0
+		r.Reached = len(r.Repos) > 0
 		err = errors.Join(err, m.reject(ctx, r.task.target.Name))
 	case err != nil:
 		return err
 	case r.task.number != 0:
 		err = m.confirm(ctx, r.task.target, name)
 	}
-	return errors.Join(err, r.archive.EndRepo(ctx, r.repo, r.end()))
+	return errors.Join(err, r.Archive.EndRepo(ctx, r.repo, r.end()))
 }
 
 func (r *repoSync) readOne(ctx context.Context) error {
-	if r.archive.Forgotten(r.repo, r.task.number) {
+	if r.Archive.Forgotten(r.repo, r.task.number) {
 		r.Observer.Note(r.task.target.Name + " was removed with forget, and is not archived again")
 	}
 	if err := r.queue(ctx, []int{r.task.number}, model.CauseAsked, true); err != nil {
@@ -133,8 +134,8 @@ func (r *repoSync) readOne(ctx context.Context) error {
 	if err := r.readDue(ctx); err != nil {
 		return err
 	}
-	known, err := r.archive.Known(r.repo, r.task.number)
-	if err == nil && !known.Held && len(r.shortfalls) == 0 && !r.archive.Forgotten(r.repo, r.task.number) {
+	known, err := r.Archive.Known(r.repo, r.task.number)
+	if err == nil && !known.Archived && len(r.problems) == 0 && !r.Archive.Forgotten(r.repo, r.task.number) {
 		return fmt.Errorf("%s %w #%d. Check the number: issues are counted in the same series, and are not archived", r.repo.Name, errNoSuchPull, r.task.number)
 	}
 	return err
@@ -143,7 +144,7 @@ func (r *repoSync) readOne(ctx context.Context) error {
 var errNoSuchPull = errors.New("has no pull request")
 
 func (r *repoSync) readAll(ctx context.Context) error {
-	gaps, err := r.archive.TokenGaps(r.repo)
+	gaps, err := r.Archive.TokenGaps(r.repo)
 	if err != nil {
 		return err
 	}
@@ -157,14 +158,14 @@ func (r *repoSync) readAll(ctx context.Context) error {
 }
 
 func (r *repoSync) end() store.RepoEnd {
-	end := store.RepoEnd{Synced: r.task.number == 0 && len(r.shortfalls) == 0, Whole: r.task.number == 0}
+	end := store.RepoEnd{Synced: r.task.number == 0 && len(r.problems) == 0, Whole: r.task.number == 0}
 	switch {
 	case !r.marks.Covered:
 		end.Partial = "only single pull requests were asked for; `prarchive sync " + r.repo.Name + "` reads the rest"
 	case r.marks.CoveredSince != "":
 		end.Partial = fmt.Sprintf("pull requests last updated before %s were not asked for; sync it without --since to read them", r.marks.CoveredSince)
 	}
-	end.Blind = strings.Join(r.blind, "; ")
+	end.Blind = strings.Join(r.closedFeeds, "; ")
 	return end
 }
 
@@ -172,7 +173,7 @@ func (r *repoSync) queue(ctx context.Context, numbers []int, cause model.Cause, 
 	if len(numbers) == 0 {
 		return nil
 	}
-	return r.archive.Queue(ctx, r.repo, wantsOf(numbers, cause, alone), nil)
+	return r.Archive.Queue(ctx, r.repo, wantsOf(numbers, cause, alone), nil)
 }
 
 func wantsOf(numbers []int, cause model.Cause, alone bool) []model.Want {

@@ -1,4 +1,4 @@
-package scrape
+package schedule
 
 import (
 	"context"
@@ -7,57 +7,58 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// open makes the first request, which tells which repository the name stands for today.
-// To save a request it also asks for the first page that the archive's repository of that name needs.
-func (r *repoSync) open(ctx context.Context) (err error) {
+// start makes the first request, which tells which repository the name stands for today. To save a request, it guesses
+// that this is the repository that the archive has under that name, and asks for its first page too.
+func (r *repoSync) start(ctx context.Context) (err error) {
 	owner, name := model.Repo{Name: r.task.repo}.Split()
-	if err := r.client.ActFor(ctx, owner, name); err != nil {
+	if err := r.Client.ActFor(ctx, owner, name); err != nil {
 		return err
 	}
-	r.setMarks(r.task.held.Marks)
-	if err := r.loadWatches(r.task.held.Repo); err != nil {
+	r.setMarks(r.task.stored.Marks)
+	if err := r.loadWatches(r.task.stored.Repo); err != nil {
 		return err
 	}
 	guess := r.firstRequest()
-	r.opening, err = r.collector.List(ctx, guess)
+	r.firstPage, err = r.Collector.List(ctx, guess)
 	if err != nil && guess.Cursor != "" && !stopsRun(ctx, err) {
 		// A cursor can go out of date, or belong to the repository that used to have this name.
-		guess.Cursor, r.task.held.Marks.Sweep = "", model.Sweep{}
-		r.opening, err = r.collector.List(ctx, guess)
+		guess.Cursor, r.task.stored.Marks.Sweep = "", model.Sweep{}
+		r.firstPage, err = r.Collector.List(ctx, guess)
 	}
 	if err != nil {
 		return err
 	}
-	if r.archive.Forgotten(r.opening.Repo, 0) {
-		r.summary.Outcome, r.worked = Skipped, true
+	if r.Archive.Forgotten(r.firstPage.Repo, 0) {
+		r.summary.Outcome, r.Reached = Skipped, true
 		r.Observer.Note(r.task.repo + " was removed with forget, and is not archived again")
 		return nil
 	}
-	if r.repo, err = r.archive.AddRepo(ctx, r.opening.Repo, r.opening.At); err != nil {
+	if r.repo, err = r.Archive.AddRepo(ctx, r.firstPage.Repo, r.firstPage.At); err != nil {
 		return err
 	}
-	r.summary.Repo, r.worked = r.repo.Name, true
+	r.summary.Repo, r.Reached = r.repo.Name, true
 	return r.begin(ctx, guess)
 }
 
+// begin takes up the repository's marks from its last sync. If the guess was wrong, it asks for the right first page.
 func (r *repoSync) begin(ctx context.Context, guess source.Request) error {
-	marks, err := r.archive.BeginRepo(ctx, r.repo, r.task.number == 0)
+	marks, err := r.Archive.BeginRepo(ctx, r.repo, r.task.number == 0)
 	if err != nil {
 		return err
 	}
-	if r.repo.ID == r.task.held.ID {
-		marks.Sweep = r.task.held.Marks.Sweep
+	if r.repo.ID == r.task.stored.ID {
+		marks.Sweep = r.task.stored.Marks.Sweep
 	}
 	r.setMarks(marks)
-	if r.repo.ID == r.task.held.ID {
+	if r.repo.ID == r.task.stored.ID {
 		return nil
 	}
-	r.opening.Watched = nil
+	r.firstPage.Watched = nil
 	if err := r.loadWatches(r.repo); err != nil {
 		return err
 	}
 	if right := r.firstRequest(); right.Walk != guess.Walk || right.Cursor != guess.Cursor {
-		r.opening, err = r.collector.List(ctx, right)
+		r.firstPage, err = r.Collector.List(ctx, right)
 	}
 	return err
 }

@@ -1,4 +1,4 @@
-package scrape
+package schedule
 
 import (
 	"cmp"
@@ -9,23 +9,23 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// memory keeps the remembered targets true. A target is remembered before it is read, so that a run
-// that stops early loses none, and is dropped again if it was new and turns out to be a mistake.
-type memory struct {
+// targetList keeps the archive's list of remembered targets right. A target is remembered before it is read, so that a
+// run that stops early loses none. If it is new and turns out to be a mistake, it is dropped again.
+type targetList struct {
 	archive     *store.Writer
-	unconfirmed map[string]bool // by name in lower case
+	unconfirmed map[string]bool // the new targets that GitHub has not yet shown to exist, in lower case
 	renamed     map[string]string
 }
 
-func (s *syncer) remember(ctx context.Context, targets []store.Target) (*memory, error) {
-	known, err := s.archive.Targets()
+func (s *Run) remember(ctx context.Context, targets []store.Target) (*targetList, error) {
+	known, err := s.Archive.Targets()
 	if err != nil {
 		return nil, err
 	}
-	m := &memory{s.archive, map[string]bool{}, map[string]string{}}
+	m := &targetList{s.Archive, map[string]bool{}, map[string]string{}}
 	for _, t := range targets {
 		m.unconfirmed[strings.ToLower(t.Name)] = true
-		if err := s.archive.Remember(ctx, t); err != nil {
+		if err := s.Archive.Remember(ctx, t); err != nil {
 			return nil, err
 		}
 	}
@@ -36,7 +36,7 @@ func (s *syncer) remember(ctx context.Context, targets []store.Target) (*memory,
 }
 
 // confirm notes that GitHub knows a target, and by which name.
-func (m *memory) confirm(ctx context.Context, t store.Target, name string) error {
+func (m *targetList) confirm(ctx context.Context, t store.Target, name string) error {
 	delete(m.unconfirmed, strings.ToLower(t.Name))
 	if name == t.Name {
 		return nil
@@ -50,14 +50,14 @@ func (m *memory) confirm(ctx context.Context, t store.Target, name string) error
 }
 
 // reject drops a target that GitHub does not know, unless an earlier run had it.
-func (m *memory) reject(ctx context.Context, name string) error {
+func (m *targetList) reject(ctx context.Context, name string) error {
 	if !m.unconfirmed[strings.ToLower(name)] {
 		return nil
 	}
 	return m.archive.Drop(ctx, name)
 }
 
-func (m *memory) dropUnconfirmed(ctx context.Context) error {
+func (m *targetList) dropUnconfirmed(ctx context.Context) error {
 	for name := range m.unconfirmed {
 		if err := m.archive.Drop(ctx, name); err != nil {
 			return err
@@ -66,8 +66,9 @@ func (m *memory) dropUnconfirmed(ctx context.Context) error {
 	return nil
 }
 
-// noteFreshness dates each target by its stalest task. Tasks that were skipped do not count.
-func (m *memory) noteFreshness(ctx context.Context, tasks []task) error {
+// noteFreshness records when each target was last up to date, which is the oldest such time among its tasks. Tasks that
+// were skipped do not count.
+func (m *targetList) noteFreshness(ctx context.Context, tasks []task) error {
 	stalest := map[string]model.Time{}
 	for _, t := range tasks {
 		if at, ok := stalest[t.target.Name]; !t.skipped && (!ok || t.syncedAt < at) {

@@ -1,4 +1,4 @@
-package scrape
+package schedule
 
 import (
 	"cmp"
@@ -22,17 +22,17 @@ type task struct {
 	repo   string
 	number int
 	target store.Target
-	member bool            // the target is its owner
-	listed model.Repo      // as its owner's list shows it
-	held   store.RepoState // what the archive has under that name, if anything
+	member bool            // the target is the repository's owner
+	listed model.Repo      // the repository as its owner's list shows it
+	stored store.RepoState // what the archive has under that name, if anything
 
 	syncedAt model.Time
 	skipped  bool
 }
 
 // plan turns targets into tasks, the stalest repository first.
-func (s *syncer) plan(ctx context.Context, targets []store.Target, m *memory) ([]task, error) {
-	held, err := s.archive.Repos()
+func (s *Run) plan(ctx context.Context, targets []store.Target, m *targetList) ([]task, error) {
+	stored, err := s.Archive.Repos()
 	if err != nil {
 		return nil, err
 	}
@@ -43,25 +43,26 @@ func (s *syncer) plan(ctx context.Context, targets []store.Target, m *memory) ([
 			return nil, err
 		}
 		if parsed.Repo != "" {
-			tasks = append(tasks, task{repo: parsed.RepoName(), number: parsed.Number, target: t, held: heldAs(held, model.Repo{Name: parsed.RepoName()})})
+			tasks = append(tasks, task{repo: parsed.RepoName(), number: parsed.Number, target: t, stored: findStored(stored, model.Repo{Name: parsed.RepoName()})})
 			continue
 		}
-		members, err := s.members(ctx, t, held, m)
+		members, err := s.members(ctx, t, stored, m)
 		if stopsRun(ctx, err) {
 			return nil, err
-		} else if err != nil {
-			s.errs = append(s.errs, err)
-			s.record(RepoReport{Repo: t.Name, Outcome: store.Failed}, err)
+		}
+		if err != nil {
+			s.Errors = append(s.Errors, err)
+			s.report(RepoReport{Repo: t.Name, Outcome: store.Failed}, err)
 		}
 		tasks = append(tasks, members...)
 	}
 	for i, t := range tasks {
-		if tasks[i].syncedAt = t.held.SyncedAt; t.number != 0 {
+		if tasks[i].syncedAt = t.stored.SyncedAt; t.number != 0 {
 			tasks[i].syncedAt = t.target.SyncedAt
 		}
 	}
 	slices.SortStableFunc(tasks, func(a, b task) int {
-		return cmp.Or(cmp.Compare(a.held.SyncedAt, b.held.SyncedAt), cmp.Compare(strings.ToLower(a.repo), strings.ToLower(b.repo)),
+		return cmp.Or(cmp.Compare(a.stored.SyncedAt, b.stored.SyncedAt), cmp.Compare(strings.ToLower(a.repo), strings.ToLower(b.repo)),
 			cmp.Compare(b.number, a.number), cmp.Compare(a.target.Since, b.target.Since))
 	})
 	return tasks, nil
@@ -72,50 +73,55 @@ func (t task) repeats(other task) bool {
 	return strings.EqualFold(t.repo, other.repo) && t.number == other.number
 }
 
-func heldAs(held []store.RepoState, repo model.Repo) store.RepoState {
+// findStored finds a repository in the archive by its id, else by its name, else by a former name.
+func findStored(stored []store.RepoState, repo model.Repo) store.RepoState {
 	same := func(name string) bool { return strings.EqualFold(name, repo.Name) }
 	for _, matches := range []func(store.RepoState) bool{
 		func(r store.RepoState) bool { return r.ID == repo.ID },
 		func(r store.RepoState) bool { return same(r.Name) },
 		func(r store.RepoState) bool { return slices.ContainsFunc(r.Former, same) },
 	} {
-		if i := slices.IndexFunc(held, matches); i >= 0 {
-			return held[i]
+		if i := slices.IndexFunc(stored, matches); i >= 0 {
+			return stored[i]
 		}
 	}
 	return store.RepoState{}
 }
 
 // members gives a task for each of an owner's repositories that the target's options let through.
-func (s *syncer) members(ctx context.Context, t store.Target, held []store.RepoState, m *memory) ([]task, error) {
-	err := s.client.ActFor(ctx, t.Name, "")
-	var owned []source.Owned
-	if err == nil {
-		owned, err = s.rest.Repos(ctx, t.Name)
-	}
+func (s *Run) members(ctx context.Context, t store.Target, stored []store.RepoState, m *targetList) ([]task, error) {
+	owned, err := s.listOwner(ctx, t.Name)
 	if errors.Is(err, transport.ErrUnavailable) {
 		return nil, errors.Join(err, m.reject(ctx, t.Name))
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	var tasks []task
 	for _, r := range owned {
-		if !excluded(t, r) && !s.archive.Forgotten(r.Repo, 0) {
-			tasks = append(tasks, task{repo: r.Name, target: t, member: true, listed: r.Repo, held: heldAs(held, r.Repo)})
+		if !excluded(t, r) && !s.Archive.Forgotten(r.Repo, 0) {
+			tasks = append(tasks, task{repo: r.Name, target: t, member: true, listed: r.Repo, stored: findStored(stored, r.Repo)})
 		}
 	}
 	if len(tasks) == 0 && t.Shards == 0 {
 		s.Observer.Note(fmt.Sprintf("%s has no repository that the token can see and the filters let through", t.Name))
 	}
-	// One that has left the list was deleted, hidden or transferred. Asking for it by name tells which.
-	for _, r := range held {
+	// A repository that has left the list was deleted, hidden or transferred. Asking for it by name tells which.
+	for _, r := range stored {
 		owner, _ := r.Split()
 		listed := slices.ContainsFunc(owned, func(o source.Owned) bool { return o.ID == r.ID || strings.EqualFold(o.Name, r.Name) })
 		if strings.EqualFold(owner, t.Name) && !listed && r.Marks.Covered && !strings.Contains(r.Name, "~") && !excluded(t, source.Owned{Repo: r.Repo}) {
-			tasks = append(tasks, task{repo: r.Name, target: t, member: true, held: r})
+			tasks = append(tasks, task{repo: r.Name, target: t, member: true, stored: r})
 		}
 	}
 	return tasks, m.confirm(ctx, t, t.Name)
+}
+
+func (s *Run) listOwner(ctx context.Context, owner string) ([]source.Owned, error) {
+	if err := s.Client.ActFor(ctx, owner, ""); err != nil {
+		return nil, err
+	}
+	return s.REST.Repos(ctx, owner)
 }
 
 func excluded(t store.Target, r source.Owned) bool {

@@ -1,4 +1,4 @@
-package scrape
+package schedule
 
 import (
 	"context"
@@ -26,7 +26,7 @@ func (r *repoSync) retryTokenGaps(ctx context.Context, before []store.TokenGap) 
 	if err := r.readNow(ctx, samples); err != nil {
 		return err
 	}
-	left, err := r.archive.TokenGaps(r.repo)
+	left, err := r.Archive.TokenGaps(r.repo)
 	if err != nil {
 		return err
 	}

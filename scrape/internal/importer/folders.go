@@ -1,0 +1,54 @@
+package importer
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/scrape/backup"
+	"github.com/prarchive/prarchive/store"
+)
+
+// Input is one file to import.
+type Input struct {
+	Path     string
+	InFolder bool  // it was found in a folder, and not named by the user
+	Err      error // why its folder could not be listed
+}
+
+// Expand replaces each folder with the files in it. It leaves out hidden ones, and the folder that a browser saves beside a page.
+func Expand(paths []string) (inputs []Input) {
+	for _, root := range paths {
+		if info, err := os.Stat(root); root == "-" || err != nil || !info.IsDir() {
+			inputs = append(inputs, Input{Path: root})
+			continue
+		}
+		// The final separator makes WalkDir follow a link to a folder.
+		start := filepath.Clean(root) + string(filepath.Separator)
+		_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+				inputs = append(inputs, Input{Path: path, Err: err})
+			case path == start:
+			case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(entry.Name(), "_files")):
+				return filepath.SkipDir
+			// Opening the log of an archive that is in use would drop SQLite's locks on it.
+			case !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(path, "-wal") && !strings.HasSuffix(path, "-shm"):
+				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+					inputs = append(inputs, Input{Path: path, InFolder: true})
+				}
+			}
+			return nil
+		})
+	}
+	return inputs
+}
+
+// Stray reports whether a file that could not be imported just lies in a folder, and so is not worth a complaint.
+func (in Input) Stray(err error) bool {
+	likely := slices.Contains([]string{".html", ".htm", ".mhtml", ".mht", ".txt", ".json", ".gz"}, strings.ToLower(filepath.Ext(in.Path)))
+	return in.InFolder && (errors.Is(err, backup.ErrOther) || errors.Is(err, store.ErrSameFile) || errors.Is(err, ErrUnknownKind) && !likely)
+}

@@ -1,0 +1,106 @@
+// Package schedule decides what a sync reads next.
+//
+// A run remembers its targets (targets.go) and turns them into one task for each repository (tasks.go). For each task
+// (repo.go) it asks GitHub which repository the name stands for (start.go), looks for changes with a listing and some
+// cheap probes (listing.go, probes.go), and then reads the pull requests that those have queued (read.go).
+// The queue is in the archive, so a run can stop at any point and the next one carries on.
+package schedule
+
+import (
+	"context"
+	"errors"
+
+	"github.com/prarchive/prarchive/scrape/rest"
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Collector is a way of reading GitHub.
+type Collector interface {
+	List(context.Context, source.Request) (*source.Page, error)
+	Read(context.Context, model.Repo, []model.Want, source.Sink) error
+}
+
+// Observer follows a sync.
+type Observer interface {
+	// Step reports progress in one phase of a repository. Total is 0 when it is not known.
+	Step(repo string, phase Phase, done, total int)
+	Finished(RepoReport)
+	Note(text string)
+}
+
+// Phase is a part of a repository's sync.
+type Phase string
+
+// The phases.
+const (
+	Listing Phase = "listing"
+	Reading Phase = "reading"
+)
+
+// RepoReport is the summary for one repository, or for an owner that could not be listed.
+type RepoReport struct {
+	Repo    string        `json:"repo"`
+	Outcome store.Outcome `json:"outcome"`
+	Read    int           `json:"read"` // how many pull requests were read, including the new ones
+	New     int           `json:"new"`
+	Failed  int           `json:"failed"`
+	Gaps    int           `json:"gaps"`
+	Units   int           `json:"units"`
+	Error   string        `json:"error"`
+}
+
+// Run is one sync.
+type Run struct {
+	Archive   *store.Writer
+	Client    *transport.Client
+	Collector Collector
+	REST      *rest.Collector // lists an owner's repositories and reads the feeds, whatever the Collector is
+	Via       model.Source
+	Full      bool
+	Observer  Observer
+
+	// Sync fills in the rest.
+	Repos   []RepoReport
+	Errors  []error // the failures of single repositories, which did not stop the run
+	Reached bool    // some repository could be read, so a failure elsewhere leaves the run unfinished and not failed
+}
+
+// Sync brings targets up to date. It returns an error only if that stopped the whole run.
+func (s *Run) Sync(ctx context.Context, targets []store.Target) error {
+	list, err := s.remember(context.WithoutCancel(ctx), targets)
+	if err != nil {
+		return err
+	}
+	tasks, err := s.plan(ctx, targets, list)
+	for i := 0; i < len(tasks) && err == nil; i++ {
+		if i > 0 && tasks[i].repeats(tasks[i-1]) {
+			tasks[i].syncedAt, tasks[i].skipped = tasks[i-1].syncedAt, tasks[i-1].skipped
+		} else {
+			err = s.syncRepo(ctx, &tasks[i], list)
+		}
+	}
+	// What was done is recorded even if the run stopped early.
+	if !errors.Is(err, store.ErrFile) {
+		err = errors.Join(err, list.noteFreshness(context.WithoutCancel(ctx), tasks))
+	}
+	if !s.Reached && (errors.Is(err, transport.ErrBadToken) || errors.Is(err, transport.ErrOffline)) {
+		err = errors.Join(err, list.dropUnconfirmed(ctx))
+	}
+	return err
+}
+
+// stopsRun reports whether an error would also hit every other repository.
+func stopsRun(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || transport.Fatal(err) || errors.Is(err, store.ErrFile))
+}
+
+func (s *Run) report(r RepoReport, err error) {
+	if err != nil {
+		r.Error = err.Error()
+	}
+	s.Repos = append(s.Repos, r)
+	s.Observer.Finished(r)
+}
