@@ -4,18 +4,17 @@ PLATFORMS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 wind
 LINT_VERSION = v2.12.2
 LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-.PHONY: build test lint demo bench profile dist
+.PHONY: build test lint demo bench dist
 
 build:
 	$(BUILD) -o prarchive ./cmd/prarchive
 
-# With the profile, every library would be compiled a second time for the tests of cmd/prarchive.
 test:
-	go test -pgo=off ./...
+	go test ./...
 
 lint:
 	$(LINT) run
-	go vet -pgo=off ./...
+	go vet ./...
 
 demo: build
 	./prarchive demo --db demo.db
@@ -27,12 +26,7 @@ BENCH_DIR ?= $(CURDIR)/.bench
 STANDIN ?= $(CURDIR)/../shared/standin/serve
 bench: build
 	PRARCHIVE_BENCH_PROGRAM=$(CURDIR)/prarchive PRARCHIVE_BENCH_DIR=$(BENCH_DIR) PRARCHIVE_STANDIN=$(STANDIN) \
-		go test -pgo=off -p 1 -timeout 0 -run '^$$' -bench '$(BENCH)' -benchtime 300ms ./cmd/prarchive ./scrape/page
-
-# Renews the profile by which the compiler optimises the program. A stale one only makes it a little slower.
-profile:
-	CGO_ENABLED=0 PRARCHIVE_PROFILING=yes PRARCHIVE_STANDIN=$(STANDIN) go test -trimpath -pgo=off -run '^$$' -bench TypicalWork -benchtime 10x \
-		-o /dev/null -cpuprofile cmd/prarchive/default.pgo ./cmd/prarchive
+		go test -p 1 -timeout 0 -run '^$$' -bench '$(BENCH)' -benchtime 300ms ./cmd/prarchive ./scrape/page
 
 dist:
 	rm -rf dist && mkdir dist

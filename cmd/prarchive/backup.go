@@ -28,11 +28,9 @@ func (a *app) backupCommand() *cobra.Command {
 }
 
 func (o *backupOptions) run(ctx context.Context, arguments []string) error {
-	return o.reading(ctx, func(archive *store.Archive) error {
-		if err := archive.Backup(ctx, arguments[0], o.force); err != nil {
-			return err
-		}
-		o.say("Copied %s to %s.", o.path(), arguments[0])
-		return nil
-	})
+	if err := store.Backup(ctx, o.path(), arguments[0], o.force); err != nil {
+		return err
+	}
+	o.say("Copied %s to %s.", o.path(), arguments[0])
+	return nil
 }

@@ -89,27 +89,6 @@ func startStandIn(b *testing.B, copies string) []string {
 	return []string{"sync", benchRepo, "--api-url", strings.TrimSpace(url), "--web-url", strings.TrimSpace(url)}
 }
 
-// BenchmarkTypicalWork runs commands inside this process, for the CPU profile that `make profile` gives to the compiler.
-func BenchmarkTypicalWork(b *testing.B) {
-	if os.Getenv("PRARCHIVE_PROFILING") == "" {
-		b.Skip("see make profile")
-	}
-	b.Setenv("GH_TOKEN", "bench")
-	sync := startStandIn(b, "1")
-	for b.Loop() {
-		db := filepath.Join(b.TempDir(), "archive.db")
-		parquet := []string{"export", "--format", "parquet", "--out", b.TempDir()}
-		comments := []string{"query", "SELECT * FROM review_comments"}
-		for _, arguments := range [][]string{sync, parquet, parquet, comments, {"show", longest}, {"search", "the"}, {"report", "review-load"}} {
-			a := newApp()
-			a.out = io.Discard
-			root := a.rootCommand()
-			root.SetArgs(append(arguments, "--db", db))
-			storetest.Must(b, root.ExecuteContext(b.Context()))
-		}
-	}
-}
-
 func (s scale) sync(b *testing.B) {
 	arguments := startStandIn(b, s.copies)
 	if _, err := os.Stat(s.db); err != nil {

@@ -32,7 +32,7 @@ own state and labels. Where GitHub itself showed the two at odds, that is noted 
 
 func (o *checkOptions) run(ctx context.Context, _ []string) error {
 	return o.reading(ctx, func(archive *store.Archive) error {
-		progress := &meter{console: o.console, unit: "pull request"}
+		progress := &progressMeter{console: o.console, unit: "pull request"}
 		findings, err := archive.Check(ctx, func(done, total int) { progress.show("replaying", done, total) })
 		if err != nil {
 			return err

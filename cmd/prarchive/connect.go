@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -14,7 +15,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prarchive/prarchive/scrape/transport"
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 const publicHost = "github.com"
@@ -35,7 +35,8 @@ func (f *connectFlags) add(flags *pflag.FlagSet) {
 // addresses gives the two URLs. Either one, if given alone, implies the other.
 func (f *connectFlags) addresses() (api, web *url.URL, err error) {
 	apiText, webText := f.apiURL, f.webURL
-	// Another API's address overrules both variables: in GitHub Actions they are always set, to the host that runs the job.
+	// GitHub Actions always sets both variables, to the host that runs the job. So a flag that names another API
+	// overrules them both.
 	switch {
 	case apiText == "" && webText == "":
 		apiText, webText = os.Getenv("GITHUB_API_URL"), os.Getenv("GITHUB_SERVER_URL")
@@ -95,13 +96,13 @@ func (f *connectFlags) credentials(ctx context.Context, config *transport.Config
 		// The host is the API's, since that is where the token goes.
 		config.Token = output(ctx, "gh", "auth", "token", "--hostname", strings.TrimPrefix(config.API.Host, "api."))
 	}
-	if !tokenShape().MatchString(config.Token) {
+	if !tokenShape.MatchString(config.Token) {
 		return usagef("the token has a space, a line break or another stray character in it. Set GH_TOKEN to the token alone")
 	}
 	return nil
 }
 
-var tokenShape = pattern.Of(`^[!-~]*$`)
+var tokenShape = regexp.MustCompile(`^[!-~]*$`)
 
 func loadApp(id, key string) (*transport.App, error) {
 	number, err := strconv.ParseInt(strings.TrimSpace(id), 10, 64)

@@ -34,7 +34,7 @@ func newConsole() console {
 	return c
 }
 
-// say writes a message, which may quote a server or a file, and so is made printable.
+// say writes a message. It may quote a server or a file, so anything that a terminal would obey is replaced.
 func (c console) say(format string, values ...any) {
 	_, _ = fmt.Fprintln(c.messages, tabular.Printable(fmt.Sprintf(format, values...)))
 }
@@ -46,9 +46,10 @@ func (c console) print(format string, values ...any) {
 
 func printJSON[T any](c console, value T) error {
 	encoded, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-	if err == nil {
-		_, err = c.out.Write(append(tabular.Inert(encoded), '\n'))
+	if err != nil {
+		return err
 	}
+	_, err = c.out.Write(append(tabular.Inert(encoded), '\n'))
 	return err
 }
 

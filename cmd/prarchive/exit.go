@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +21,7 @@ const (
 	exitUnfinished  = 3
 	exitLocked      = 4
 	exitInterrupted = 130
+	exitBrokenPipe  = 141 // what a shell reports for a program that SIGPIPE has ended
 )
 
 // usageError is a mistake in how the command was called.
@@ -35,6 +39,10 @@ func (a *app) exit(ctx context.Context, command *cobra.Command, err error) int {
 	if ctx.Err() != nil {
 		a.say("prarchive: interrupted")
 		return exitInterrupted
+	}
+	// Whoever was reading our output has seen enough, which is not worth a message.
+	if fault, ok := errors.AsType[*fs.PathError](err); ok && fault.Path == os.Stdout.Name() && errors.Is(err, syscall.EPIPE) {
+		return exitBrokenPipe
 	}
 	a.say("prarchive: %v", err)
 	switch _, usage := errors.AsType[usageError](err); {

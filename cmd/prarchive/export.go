@@ -33,11 +33,11 @@ The dates keep those that were open at some moment between them.`,
 	flags := command.Flags()
 	flags.StringVar(&o.job.Dir, "out", "", "the folder `DIR` to write to")
 	flags.StringSliceVar(&o.job.Views, "view", nil, "export only these `VIEWS` (default all)")
-	flags.Var(moment{time: &o.job.Since}, "since", "from this date on, or from as long ago as 30d")
-	flags.Var(moment{time: &o.job.Until, end: true}, "until", "up to this date, the whole day included")
+	flags.Var(timeFlag{time: &o.job.Since}, "since", "from this date on, or from as long ago as 30d")
+	flags.Var(timeFlag{time: &o.job.Until, end: true}, "until", "up to this date, the whole day included")
 	flags.BoolVar(&o.job.Partition, "partition", false, "write one Hive-style folder for each repository")
 	flags.BoolVar(&o.job.Raw, "raw", false, "in CSV, do not guard texts that a spreadsheet would run as formulas")
-	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(store.Views(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(store.Views(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
 	return command
 }
 
@@ -55,6 +55,9 @@ func (o *exportOptions) prepare(arguments []string) error {
 		}
 	}
 	targets, err := parseTargets(arguments)
+	if err != nil {
+		return err
+	}
 	for _, t := range targets {
 		switch {
 		case t.Number != 0:
@@ -65,9 +68,6 @@ func (o *exportOptions) prepare(arguments []string) error {
 			job.Owners = append(job.Owners, t.Owner)
 		}
 	}
-	if err != nil {
-		return err
-	}
 	return checkPeriod(job.Since, job.Until)
 }
 
@@ -75,14 +75,9 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 	if err := o.prepare(arguments); err != nil {
 		return err
 	}
-	// Rows of text are dropped as fast as they are read, and at the default the collector would never rest.
-	if o.job.Format != export.Parquet {
-		collectAt(streaming)
-	} else {
-		collectAt(buffering)
-	}
+
 	return o.reading(ctx, func(archive *store.Archive) error {
-		progress := &meter{console: o.console, unit: "pull request", unannounced: true}
+		progress := &progressMeter{console: o.console, unit: "pull request", unannounced: true}
 		o.job.Progress = progress.show
 		manifest, err := o.job.Run(ctx, archive)
 		if progress.finish(); err != nil {

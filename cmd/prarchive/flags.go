@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/pattern"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -43,26 +43,26 @@ func (c choice[T]) names() []string {
 func choiceFlag[T ~string](command *cobra.Command, value *T, name string, allowed []T, usage string) {
 	c := choice[T]{value, allowed}
 	command.Flags().Var(c, name, usage)
-	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
 }
 
-// span is a flag for a length of time that also takes days and weeks.
-type span time.Duration
+// duration is a flag for a length of time that also takes days and weeks.
+type duration time.Duration
 
-var longUnits = pattern.Of(`^(\d{1,5})([dw])$`)
+var longUnits = regexp.MustCompile(`^(\d{1,5})([dw])$`)
 
-func (s *span) Type() string { return "DURATION" }
+func (s *duration) Type() string { return "DURATION" }
 
-func (s *span) String() string {
+func (s *duration) String() string {
 	if *s == 0 {
 		return "0"
 	}
 	return time.Duration(*s).String()
 }
 
-func (s *span) Set(text string) error {
-	if match := longUnits().FindStringSubmatch(text); match != nil {
-		days, _ := strconv.Atoi(match[1]) // at most five digits
+func (s *duration) Set(text string) error {
+	if match := longUnits.FindStringSubmatch(text); match != nil {
+		days, _ := strconv.Atoi(match[1]) // The pattern allows at most five digits.
 		if match[2] == "w" {
 			days *= 7
 		}
@@ -72,21 +72,21 @@ func (s *span) Set(text string) error {
 	if err != nil || d < 0 {
 		return errors.New("write a length of time such as 90s, 50m, 36h or 30d")
 	}
-	*s = span(d)
+	*s = duration(d)
 	return nil
 }
 
-// moment is a flag for a point in time. With end set, a day, a month or a year stands for its last second.
-type moment struct {
+// timeFlag is a flag for a point in time. With end set, a day, a month or a year stands for its last second.
+type timeFlag struct {
 	time *model.Time
 	end  bool
 }
 
-func (m moment) String() string { return string(*m.time) }
-func (m moment) Type() string   { return "TIME" }
+func (m timeFlag) String() string { return string(*m.time) }
+func (m timeFlag) Type() string   { return "TIME" }
 
-func (m moment) Set(text string) error {
-	var ago span
+func (m timeFlag) Set(text string) error {
+	var ago duration
 	if text != "0" && ago.Set(text) == nil {
 		*m.time = model.TimeOf(time.Now().Add(-time.Duration(ago)))
 		return nil

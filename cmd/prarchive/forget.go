@@ -65,23 +65,23 @@ func (o *forgetOptions) run(ctx context.Context, arguments []string) error {
 	if err != nil {
 		return err
 	}
-	var loss store.Loss
-	err = o.reading(ctx, func(archive *store.Archive) (err error) {
-		loss, err = archive.Preview(ctx, removal)
-		return err
-	})
-	if err != nil {
-		return err
-	}
 	if !o.yes {
-		o.print("This would remove %s", describeLoss(loss))
-		return usagef("nothing was removed. Add --yes to remove it for good")
+		return o.reading(ctx, func(archive *store.Archive) error {
+			loss, err := archive.Preview(ctx, removal)
+			if err != nil {
+				return err
+			}
+			o.print("This would remove %s", describeLoss(loss))
+			return usagef("nothing was removed. Add --yes to remove it for good")
+		})
 	}
-	return o.writing(ctx, func(archive *store.Writer) error {
-		if loss, err = archive.Forget(ctx, removal); err == nil {
-			o.print("Removed %s", describeLoss(loss))
+	return o.changing(ctx, func(archive *store.Writer) error {
+		loss, err := archive.Forget(ctx, removal)
+		if err != nil {
+			return err
 		}
-		return err
+		o.print("Removed %s", describeLoss(loss))
+		return nil
 	})
 }
 

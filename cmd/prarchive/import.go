@@ -37,7 +37,7 @@ func (a *app) importPaths(ctx context.Context, paths []string) error {
 		paths = []string{"-"}
 	}
 	return a.writing(ctx, func(archive *store.Writer) error {
-		progress := &meter{console: a.console, unit: "item"}
+		progress := &progressMeter{console: a.console, unit: "item"}
 		job := scrape.Import{
 			Archive: archive, Version: programVersion(), Stdin: a.in,
 			Progress: func(done, total int) { progress.show("importing", done, total) },

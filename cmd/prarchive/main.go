@@ -1,4 +1,7 @@
 // Command prarchive archives the whole timeline of GitHub pull requests into one SQLite file.
+//
+// Each command has a file of its own, which declares its flags, checks them, and calls package scrape or store. The
+// exit codes are in exit.go.
 package main
 
 import (

@@ -10,8 +10,8 @@ import (
 // plainEvery is how often progress is written where a line cannot be redrawn, such as in a log.
 const plainEvery = 10 * time.Second
 
-// meter shows the progress of one task after another: a bar on a terminal, and plain lines elsewhere.
-type meter struct {
+// progressMeter shows the progress of one task after another: a bar on a terminal, and plain lines elsewhere.
+type progressMeter struct {
 	console
 	unit           string
 	unannounced    bool // a log is not told when a task begins
@@ -21,7 +21,7 @@ type meter struct {
 }
 
 // show reports progress. A total of 0 is not known.
-func (m *meter) show(task string, done, total int) {
+func (m *progressMeter) show(task string, done, total int) {
 	if task != m.task {
 		m.finish()
 		m.task, m.started, m.wrote = task, time.Now(), time.Now()
@@ -37,7 +37,7 @@ func (m *meter) show(task string, done, total int) {
 	}
 }
 
-func (m *meter) sentence(done, total int) string {
+func (m *progressMeter) sentence(done, total int) string {
 	rate := float64(done) / time.Since(m.started).Seconds()
 	if total <= done || done == 0 {
 		return fmt.Sprintf("%s, %.1f a second", counted(done, m.unit), rate)
@@ -46,9 +46,9 @@ func (m *meter) sentence(done, total int) string {
 	return fmt.Sprintf("%s of %s, %.1f a second, about %s left", thousands(done), counted(total, m.unit), rate, left)
 }
 
-func (m *meter) draw(done, total int) {
+func (m *progressMeter) draw(done, total int) {
 	if total == 0 {
-		total = -1 // a spinner
+		total = -1 // The bar then shows a spinner.
 	}
 	if m.bar == nil {
 		m.bar = progressbar.NewOptions(total,
@@ -60,17 +60,17 @@ func (m *meter) draw(done, total int) {
 	if total > 0 && total != m.bar.GetMax() {
 		m.bar.ChangeMax(total)
 	}
-	_ = m.bar.Set(done) // progress that cannot be shown is no reason to stop
+	_ = m.bar.Set(done) // Progress that cannot be shown is no reason to stop.
 }
 
 // clear takes the bar off the screen, to make room for a message.
-func (m *meter) clear() {
+func (m *progressMeter) clear() {
 	if m.bar != nil {
 		_ = m.bar.Clear()
 	}
 }
 
-func (m *meter) finish() {
+func (m *progressMeter) finish() {
 	m.clear()
 	m.bar, m.task = nil, ""
 }

@@ -53,7 +53,6 @@ func (o *queryOptions) run(ctx context.Context, arguments []string) error {
 	if strings.TrimSpace(query) == "" {
 		return usagef(`there is no SQL. Give it in quotes, as in: prarchive query "SELECT count(*) FROM prs"`)
 	}
-	collectAt(brief)
 	return o.reading(ctx, func(archive *store.Archive) error { return o.printQuery(ctx, o.console, archive, query, params) })
 }
 
@@ -87,7 +86,8 @@ func (o *queryOptions) statement(arguments []string) (string, error) {
 	return string(query), err
 }
 
-// parseParams takes a value for a number only if nothing is lost that way: 007 and a hash such as 12e4567 stay texts.
+// parseParams takes a value for a number only if nothing is lost that way. So 007, and a hash such as 12e4567, stay
+// texts.
 func parseParams(pairs []string) ([]store.Param, error) {
 	var params []store.Param
 	for _, pair := range pairs {

@@ -36,8 +36,8 @@ func (a *app) reportCommand() *cobra.Command {
 	o.add(command)
 	flags := command.Flags()
 	flags.StringVar(&o.filter.Repo, "repo", "", "only this `OWNER/REPO`")
-	flags.Var(moment{time: &o.filter.Since}, "since", "from this date on, or from as long ago as 30d")
-	flags.Var(moment{time: &o.filter.Until, end: true}, "until", "up to this date, the whole day included")
+	flags.Var(timeFlag{time: &o.filter.Since}, "since", "from this date on, or from as long ago as 30d")
+	flags.Var(timeFlag{time: &o.filter.Until, end: true}, "until", "up to this date, the whole day included")
 	flags.BoolVar(&o.sql, "sql", false, "print the report's SQL instead of running it")
 	return command
 }

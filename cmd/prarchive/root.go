@@ -3,13 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
-
-	"github.com/prarchive/prarchive/store"
 )
 
 // version is set by `make dist`.
@@ -45,7 +41,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.db, "db", "", "the archive `FILE` (default $PRARCHIVE_DB, else prarchive.db)")
 	root.AddCommand(a.syncCommand(), a.importCommand(), a.showCommand(), a.queryCommand(), a.reportCommand(), a.searchCommand(),
 		a.exportCommand(), a.serveCommand(), a.demoCommand(),
-		a.statusCommand(), a.checkCommand(), a.backupCommand(), a.forgetCommand())
+		a.statusCommand(), a.checkCommand(), a.backupCommand(), a.forgetCommand(), a.upgradeCommand())
 	return root
 }
 
@@ -55,32 +51,4 @@ func (a *app) action(work func(ctx context.Context, arguments []string) error) f
 		a.running = true
 		return work(command.Context(), arguments)
 	}
-}
-
-const defaultDB = "prarchive.db"
-
-func (a *app) path() string { return cmp.Or(a.db, os.Getenv("PRARCHIVE_DB"), defaultDB) }
-
-func (a *app) reading(ctx context.Context, work func(*store.Archive) error) error {
-	archive, err := store.Open(ctx, a.path())
-	if err != nil {
-		return err
-	}
-	err = work(archive)
-	if ctx.Err() != nil {
-		return err // closing would wait for the statement that was interrupted
-	}
-	return errors.Join(err, archive.Close())
-}
-
-func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error {
-	archive, err := store.OpenWriter(ctx, a.path())
-	if err != nil {
-		return err
-	}
-	err = work(archive)
-	if closeErr := archive.Close(); !errors.Is(err, store.ErrFile) {
-		err = errors.Join(err, closeErr)
-	}
-	return err
 }

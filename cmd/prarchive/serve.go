@@ -51,7 +51,6 @@ func (o *serveOptions) run(ctx context.Context, _ []string) error {
 		if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 			o.say("There is no sign-in: whoever can reach this port can read the whole archive.")
 		}
-		collectAt(streaming)
 		server := &http.Server{Handler: web.New(archive, append(o.hosts, host)), ReadHeaderTimeout: 10 * time.Second}
 		defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {

@@ -32,7 +32,7 @@ func (a *app) showCommand() *cobra.Command {
 		Args: exactly(1, "name one pull request, as owner/repo#N or by its URL"),
 		RunE: a.action(o.run),
 	}
-	command.Flags().Var(moment{time: &o.at, end: true}, "at", "show it as it stood then; a date means the end of that day")
+	command.Flags().Var(timeFlag{time: &o.at, end: true}, "at", "show it as it stood then; a date means the end of that day")
 	command.Flags().BoolVar(&o.all, "all", false, "also print earlier wordings, mentions and subscriptions")
 	command.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	return command
@@ -47,7 +47,6 @@ func (o *showOptions) run(ctx context.Context, arguments []string) error {
 	} else {
 		return usagef("name a pull request, as owner/repo#N or by its URL")
 	}
-	collectAt(brief)
 	return o.reading(ctx, func(archive *store.Archive) error {
 		if ref.Repo == "" {
 			names, err := archive.RepoNames(ctx)
@@ -56,14 +55,14 @@ func (o *showOptions) run(ctx context.Context, arguments []string) error {
 			}
 			ref.Repo = names[0]
 		}
-		told, err := archive.Story(ctx, ref, o.at)
+		pull, err := archive.Story(ctx, ref, o.at)
 		if err != nil {
 			return err
 		}
 		if o.json {
-			return printJSON(o.console, told)
+			return printJSON(o.console, pull)
 		}
-		_, err = io.WriteString(o.out, (&narrator{console: o.console, all: o.all}).tell(told))
+		_, err = io.WriteString(o.out, (&storyPrinter{console: o.console, all: o.all}).format(pull))
 		return err
 	})
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +16,7 @@ import (
 
 type statusOptions struct {
 	*app
-	maxAge span
+	maxAge duration
 	json   bool
 }
 
@@ -63,7 +62,7 @@ func (o *statusOptions) printStatus(s store.Status) error {
 			return []store.Value{r.Repo, int64(r.Pulls), int64(r.Open), int64(r.Gaps), ago(r.SyncedAt)}
 		}),
 		section(o.console, "Remembered targets", s.Targets, []string{"target", "synced", "filters"}, func(t store.Target) []store.Value {
-			return []store.Value{t.Name, ago(t.SyncedAt), filters(t.TargetOptions)}
+			return []store.Value{t.Name, ago(t.SyncedAt), describeFilters(t.TargetOptions)}
 		}),
 		section(o.console, "Gaps (the gaps view has them all)", s.Gaps, []string{"repository", "reason", "count", "for example"}, func(g store.GapGroup) []store.Value {
 			return []store.Value{g.Repo, string(g.Reason), int64(g.Count), g.Example}
@@ -85,11 +84,15 @@ func section[T any](c console, heading string, rows []T, columns []string, cells
 }
 
 func writeRows[T any](out tabular.Writer, rows []T, columns []string, cells func(T) []store.Value) error {
-	err := out.Header(columns)
-	for i := 0; i < len(rows) && err == nil; i++ {
-		err = out.Row(cells(rows[i]))
+	if err := out.Header(columns); err != nil {
+		return err
 	}
-	return cmp.Or(err, out.Close())
+	for _, row := range rows {
+		if err := out.Row(cells(row)); err != nil {
+			return err
+		}
+	}
+	return out.Close()
 }
 
 func ago(at model.Time) string {
@@ -99,7 +102,7 @@ func ago(at model.Time) string {
 	return fmt.Sprintf("%s (%s ago)", at, model.Roughly(time.Since(at.Std())))
 }
 
-func filters(o store.TargetOptions) string {
+func describeFilters(o store.TargetOptions) string {
 	var flags []string
 	if o.Since != "" {
 		flags = append(flags, "--since "+string(o.Since))

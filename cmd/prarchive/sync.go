@@ -19,15 +19,15 @@ import (
 type syncOptions struct {
 	*app
 	connectFlags
-	narrow                           store.TargetOptions
+	filters                          store.TargetOptions
 	via                              string
-	maxTime, pace                    span
+	maxTime, pace                    duration
 	reserve                          uint
 	full, json, noWait, strict, drop bool
 }
 
 func (a *app) syncCommand() *cobra.Command {
-	o := &syncOptions{app: a, pace: span(time.Second)}
+	o := &syncOptions{app: a, pace: duration(time.Second)}
 	command := &cobra.Command{
 		Use:   "sync [TARGET...]",
 		Short: "Archive repositories, or bring them up to date",
@@ -46,11 +46,11 @@ The token comes from $GH_TOKEN, $GITHUB_TOKEN or ` + "`gh auth token`.",
 	choiceFlag(command, &o.via, "via", []string{"graphql", "rest", "html"}, "how to read (default graphql, or html with no token)")
 	flags.Var(&o.pace, "pace", "the time between two HTML pages")
 	flags.BoolVar(&o.full, "full", false, "read everything again, changed or not")
-	flags.Var(moment{time: &o.narrow.Since}, "since", "add only pull requests updated since a date, or as long ago as 30d")
-	flags.StringSliceVar(&o.narrow.Exclude, "exclude", nil, "leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
-	flags.BoolVar(&o.narrow.NoForks, "no-forks", false, "leave out an owner's forks")
-	flags.BoolVar(&o.narrow.NoArchived, "no-archived", false, "leave out an owner's archived repositories")
-	flags.Var(shard{&o.narrow}, "shard", "take only this job's share of the repositories, such as 2/8")
+	flags.Var(timeFlag{time: &o.filters.Since}, "since", "add only pull requests updated since a date, or as long ago as 30d")
+	flags.StringSliceVar(&o.filters.Exclude, "exclude", nil, "leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
+	flags.BoolVar(&o.filters.NoForks, "no-forks", false, "leave out an owner's forks")
+	flags.BoolVar(&o.filters.NoArchived, "no-archived", false, "leave out an owner's archived repositories")
+	flags.Var(shard{&o.filters}, "shard", "take only this job's share of the repositories, such as 2/8")
 	flags.BoolVar(&o.drop, "drop", false, "stop remembering the targets; what is archived stays")
 	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
 	flags.BoolVar(&o.noWait, "no-wait", false, "stop with exit code 3 instead of waiting for a rate limit")
@@ -92,7 +92,7 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 	if err != nil {
 		return err
 	}
-	observer := &syncObserver{meter{console: o.console, unit: "pull request"}}
+	observer := &syncObserver{progressMeter{console: o.console, unit: "pull request"}}
 	config.Notify, config.Pace, config.NoWaitAPI = observer.Note, time.Duration(o.pace), via == model.Page
 	client, err := transport.New(config)
 	if err != nil {
@@ -103,15 +103,13 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(o.maxTime), scrape.ErrTimeUp)
 		defer cancel()
 	}
-	oneProcessor()
-	collectAt(streaming)
 	started := time.Now()
 	report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, Version: programVersion(), Observer: observer})
 	observer.finish()
 	if report == nil {
 		return err
 	}
-	return o.conclude(report, time.Since(started), err)
+	return o.printSummary(report, time.Since(started), err)
 }
 
 func (o *syncOptions) chooseSource(archive *store.Writer, hasToken bool) (model.Source, error) {
@@ -140,7 +138,7 @@ func (o *syncOptions) chooseSource(archive *store.Writer, hasToken bool) (model.
 	return model.Page, nil
 }
 
-func (o *syncOptions) conclude(report *scrape.Report, took time.Duration, err error) error {
+func (o *syncOptions) printSummary(report *scrape.Report, took time.Duration, err error) error {
 	if err == nil && o.strict && report.Gaps > 0 {
 		err = fmt.Errorf("--strict allows no gap, and the archive has %d. `prarchive status` lists them", report.Gaps)
 	}
@@ -152,14 +150,12 @@ func (o *syncOptions) conclude(report *scrape.Report, took time.Duration, err er
 		o.say("All that was read is saved, and the next sync carries on from there.")
 	}
 	if o.json {
-		if printErr := printJSON(o.console, report); err == nil {
-			return printErr
-		}
+		return cmp.Or(err, printJSON(o.console, report))
 	}
 	return err
 }
 
-type syncObserver struct{ meter }
+type syncObserver struct{ progressMeter }
 
 func (s *syncObserver) Step(repo string, phase scrape.Phase, done, total int) {
 	// A listing takes moments, and in a log it would only be noise.
@@ -177,7 +173,7 @@ func (s *syncObserver) Note(text string) {
 func (s *syncObserver) Finished(r scrape.RepoReport) {
 	s.finish()
 	if r.Outcome == scrape.Skipped || r.Outcome != store.Done && r.Read == 0 {
-		return // its error or its note says it all
+		return // An error or a note has already said why.
 	}
 	line := fmt.Sprintf("%s: %s read, %s new", r.Repo, thousands(r.Read), thousands(r.New))
 	if r.Read == 0 {

@@ -28,7 +28,7 @@ func parseTargets(arguments []string) ([]target.Target, error) {
 }
 
 func (o *syncOptions) parseTargets(arguments []string) ([]target.Target, error) {
-	for _, pattern := range o.narrow.Exclude {
+	for _, pattern := range o.filters.Exclude {
 		if _, err := path.Match(pattern, ""); err != nil {
 			return nil, usagef("--exclude %q is no pattern. Write a name, with * and ? as wildcards", pattern)
 		}
@@ -38,23 +38,26 @@ func (o *syncOptions) parseTargets(arguments []string) ([]target.Target, error) 
 
 // chooseTargets takes the targets given, else those remembered, else the clone's remote.
 func (o *syncOptions) chooseTargets(ctx context.Context, archive *store.Writer, given []target.Target, web *url.URL) ([]store.Target, error) {
-	held, err := archive.Host()
+	host, err := archive.Host()
 	if err != nil {
 		return nil, err
 	}
-	if held != "" && held != publicHost && web.Host == publicHost {
-		return nil, usagef("%s holds %s. Name its API with --api-url, such as https://%s/api/v3", o.path(), held, held)
+	if host != "" && host != publicHost && web.Host == publicHost {
+		return nil, usagef("%s holds %s. Name its API with --api-url, such as https://%s/api/v3", o.path(), host, host)
 	}
 	remembered, err := archive.Targets()
-	if err != nil || len(given) == 0 && len(remembered) > 0 {
-		if o.narrow.Shards > 0 && err == nil {
+	if err != nil {
+		return nil, err
+	}
+	if len(given) == 0 && len(remembered) > 0 {
+		if o.filters.Shards > 0 {
 			return nil, usagef("--shard needs the targets to divide. Once given, this job's share is remembered")
 		}
-		return o.narrowed(remembered), err
+		return o.addFilters(remembered), nil
 	}
 	if len(given) == 0 {
 		remote, found := cloneRemote(ctx)
-		if !found || held != "" {
+		if !found || host != "" {
 			return nil, usagef("%s remembers no target. Name one, as in `prarchive sync owner/repo`", o.path())
 		}
 		o.say("No target was given, so this clone's remote is taken: %s", remote)
@@ -65,30 +68,30 @@ func (o *syncOptions) chooseTargets(ctx context.Context, archive *store.Writer, 
 		if err := checkHost(t, web); err != nil {
 			return nil, err
 		}
-		options := o.narrow
+		options := o.filters
 		if t.Repo != "" {
 			// Only an owner keeps its shard. A named repository that is later renamed must not drop out of this job.
 			options.Shard, options.Shards = 0, 0
 		}
-		if t.Repo == "" || scrape.InShard(t.RepoName(), o.narrow.Shard, o.narrow.Shards) {
+		if t.Repo == "" || scrape.InShard(t.RepoName(), o.filters.Shard, o.filters.Shards) {
 			targets = append(targets, store.Target{Name: t.String(), TargetOptions: options})
 		}
 	}
 	return targets, nil
 }
 
-// narrowed adds this run's filters to the remembered ones.
-func (o *syncOptions) narrowed(targets []store.Target) []store.Target {
+// addFilters adds this run's filters to the remembered ones.
+func (o *syncOptions) addFilters(targets []store.Target) []store.Target {
 	for i := range targets {
 		t := &targets[i]
-		t.Since, t.NoForks, t.NoArchived = cmp.Or(o.narrow.Since, t.Since), t.NoForks || o.narrow.NoForks, t.NoArchived || o.narrow.NoArchived
-		t.Exclude = slices.Compact(slices.Sorted(slices.Values(append(t.Exclude, o.narrow.Exclude...))))
+		t.Since, t.NoForks, t.NoArchived = cmp.Or(o.filters.Since, t.Since), t.NoForks || o.filters.NoForks, t.NoArchived || o.filters.NoArchived
+		t.Exclude = slices.Compact(slices.Sorted(slices.Values(append(t.Exclude, o.filters.Exclude...))))
 	}
 	return targets
 }
 
-// checkHost never sends the token to a host that only a pasted URL or a git remote names.
-// Once the user has named an API, it may be a proxy for any host, and its data will tell.
+// checkHost refuses a target on another host, so that the token never goes to a host that only a pasted URL or a git
+// remote names. If the user has named an API, that may be a proxy for any host, and its data will tell.
 func checkHost(t target.Target, web *url.URL) error {
 	host, _, err := net.SplitHostPort(t.Host)
 	if err != nil {

@@ -25,7 +25,7 @@ type listPage struct {
 	Older    string // the address of the next page
 }
 
-func (s *server) list(v *visit) error {
+func (s *server) list(v *request) error {
 	filter, err := listFilter(v)
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func (s *server) list(v *visit) error {
 	return render(v, http.StatusOK, "list", "Pull requests", page)
 }
 
-func listFilter(v *visit) (f store.ListFilter, err error) {
+func listFilter(v *request) (f store.ListFilter, err error) {
 	field := func(name string) string { return strings.TrimSpace(v.FormValue(name)) }
 	f = store.ListFilter{
 		Repo: v.repo.Name, State: field("state"), Author: strings.TrimPrefix(field("author"), "@"), Label: field("label"), Milestone: field("milestone"),

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
 	"github.com/prarchive/prarchive/store/facts"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
@@ -13,14 +14,14 @@ import (
 type pullPage struct {
 	*story.Story
 	Description story.Entry
-	Strip       *strip
+	Strip       *draw.Strip
 	Checks      []check
 	Chosen      string // the date control's value
 	ShowQuiet   bool
 	Quiet       int // entries that GitHub's page leaves out too
 }
 
-func (s *server) pull(v *visit) error {
+func (s *server) pull(v *request) error {
 	number, err := strconv.Atoi(v.PathValue("number"))
 	if err != nil {
 		return errNoPage
@@ -29,20 +30,20 @@ func (s *server) pull(v *visit) error {
 	if err != nil {
 		return err
 	}
-	told, err := s.archive.Story(v.Context(), model.Ref{Repo: v.repo.Name, Number: number}, at)
+	pull, err := s.archive.Story(v.Context(), model.Ref{Repo: v.repo.Name, Number: number}, at)
 	if err != nil {
 		return err
 	}
 	page := pullPage{
-		Story: told, Strip: newStrip(told), Checks: checksOf(told.Audit), Chosen: string(at[:min(len(at), len("2006-01-02T15:04"))]), ShowQuiet: v.FormValue("all") != "",
-		Description: story.Entry{Anchor: model.PullAnchor, Kind: model.Commented, OccurredAt: told.CreatedAt, Actor: told.Author, Summary: "opened this", Text: told.Text},
+		Story: pull, Strip: draw.NewStrip(pull), Checks: checksOf(pull.Audit), Chosen: string(at[:min(len(at), len("2006-01-02T15:04"))]), ShowQuiet: v.FormValue("all") != "",
+		Description: story.Entry{Anchor: model.PullAnchor, Kind: model.Commented, OccurredAt: pull.CreatedAt, Actor: pull.Author, Summary: "opened this", Text: pull.Text},
 	}
-	for _, e := range told.Timeline {
+	for _, e := range pull.Timeline {
 		if e.Quiet() {
 			page.Quiet++
 		}
 	}
-	return render(v, http.StatusOK, "pull", told.Title+" · #"+strconv.Itoa(number), page)
+	return render(v, http.StatusOK, "pull", pull.Title+" · #"+strconv.Itoa(number), page)
 }
 
 // check is one line of what stood at the merge.

@@ -9,16 +9,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
-func (s *server) reports(v *visit) error {
+func (s *server) reports(v *request) error {
 	return render(v, http.StatusOK, "reports", "Reports", report.All())
 }
 
-// shownRows keeps a page light. The CSV has them all.
+// shownRows is how many rows a page shows at most. The CSV has them all.
 const shownRows = 1000
 
 type reportPage struct {
@@ -55,7 +56,7 @@ func (r *result) Row(values []store.Value) error {
 	return nil
 }
 
-func (s *server) report(v *visit) (err error) {
+func (s *server) report(v *request) (err error) {
 	chosen, ok := report.Find(v.PathValue("name"))
 	if !ok {
 		return errNoPage
@@ -80,7 +81,7 @@ func (s *server) report(v *visit) (err error) {
 	return render(v, http.StatusOK, "report", chosen.Question, page)
 }
 
-func (s *server) download(v *visit, chosen report.Report, filter report.Filter) error {
+func (s *server) download(v *request, chosen report.Report, filter report.Filter) error {
 	var file bytes.Buffer
 	out := tabular.New(&file, tabular.CSV, tabular.Options{})
 	if err := s.archive.Query(v.Context(), chosen.SQL(filter), nil, out); err != nil {
@@ -91,7 +92,7 @@ func (s *server) download(v *visit, chosen report.Report, filter report.Filter) 
 	}
 	v.out.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	v.out.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s-%s.csv"`, strings.ReplaceAll(v.repo.Name, "/", "-"), chosen.Name))
-	_, _ = file.WriteTo(v.out) // a visitor who has left needs no error page
+	_, _ = file.WriteTo(v.out) // A visitor who has left needs no error page.
 	return nil
 }
 
@@ -122,7 +123,7 @@ func (r *result) table(repo, barred string) (columns []cell, rows [][]cell) {
 		for j, row := range shown {
 			c := cell{Text: tabular.Text(row[i]), Numeric: head.Numeric, Long: name == "title" || name == "text" || !head.Numeric && name == "pull_requests"}
 			if value, _ := numeric(row[i]); name == barred && top > 0 {
-				c.Bar = round(100 * value / top)
+				c.Bar = draw.Round(100 * value / top)
 			}
 			if number, isRef := strings.CutPrefix(c.Text, "#"); name == "number" || name == "reverted_by" && isRef {
 				c.Link = "/" + repo + "/pull/" + number
@@ -135,52 +136,52 @@ func (r *result) table(repo, barred string) (columns []cell, rows [][]cell) {
 
 // monthly says, for reports with a row for each month, which columns are plotted.
 var monthly = map[string]struct {
-	how     scale
+	how     draw.Scale
 	columns []string
 }{
-	"cycle-time":      {hours, []string{"median_hours", "p90_hours"}},
-	"first-response":  {hours, []string{"median_hours", "p90_hours"}},
-	"first-review":    {hours, []string{"median_hours", "p90_hours"}},
-	"throughput":      {counts, []string{"opened", "merged", "closed"}},
-	"bots-and-people": {counts, []string{"comments_by_people", "comments_by_bots"}},
+	"cycle-time":      {draw.Hours, []string{"median_hours", "p90_hours"}},
+	"first-response":  {draw.Hours, []string{"median_hours", "p90_hours"}},
+	"first-review":    {draw.Hours, []string{"median_hours", "p90_hours"}},
+	"throughput":      {draw.Counts, []string{"opened", "merged", "closed"}},
+	"bots-and-people": {draw.Counts, []string{"comments_by_people", "comments_by_bots"}},
 }
 
 func (r *result) plot(name string) *Plot {
 	if name == "milestone-burndown" {
 		return r.burndown()
 	}
-	var all []series
+	var all []draw.Series
 	for _, column := range monthly[name].columns {
-		s := series{name: strings.ReplaceAll(strings.TrimSuffix(column, "_hours"), "_", " ")}
+		s := draw.Series{Name: strings.ReplaceAll(strings.TrimSuffix(column, "_hours"), "_", " ")}
 		for _, row := range r.rows {
 			if value, ok := numeric(row[slices.Index(r.columns, column)]); ok {
-				s.points = append(s.points, point{tabular.Text(row[0]), value})
+				s.Points = append(s.Points, draw.Point{Label: tabular.Text(row[0]), Value: value})
 			}
 		}
-		if monthly[name].how == counts {
-			s = filled(s)
+		if monthly[name].how == draw.Counts {
+			s = draw.Filled(s)
 		}
 		all = append(all, s)
 	}
-	return newPlot("By month", monthly[name].how, all...)
+	return draw.NewPlot("By month", monthly[name].how, all...)
 }
 
 // burndown plots the milestones that moved last, as steps.
 func (r *result) burndown() *Plot {
 	const most = 4
-	var all []series
+	var all []draw.Series
 	for _, row := range r.rows {
 		get := func(column string) store.Value { return row[slices.Index(r.columns, column)] }
-		if name := tabular.Text(get("milestone")); len(all) == 0 || all[len(all)-1].name != name {
-			all = append(all, series{name: name})
+		if name := tabular.Text(get("milestone")); len(all) == 0 || all[len(all)-1].Name != name {
+			all = append(all, draw.Series{Name: name})
 		}
 		open, _ := numeric(get("open"))
 		change, _ := numeric(get("change"))
 		s, week := &all[len(all)-1], tabular.Text(get("week"))
-		s.points = append(s.points, point{week, open - change}, point{week, open})
+		s.Points = append(s.Points, draw.Point{Label: week, Value: open - change}, draw.Point{Label: week, Value: open})
 	}
-	slices.SortStableFunc(all, func(a, b series) int {
-		return strings.Compare(b.points[len(b.points)-1].label, a.points[len(a.points)-1].label)
+	slices.SortStableFunc(all, func(a, b draw.Series) int {
+		return strings.Compare(b.Points[len(b.Points)-1].Label, a.Points[len(a.Points)-1].Label)
 	})
-	return newPlot("Open pull requests in the latest milestones", counts, all[:min(len(all), most)]...)
+	return draw.NewPlot("Open pull requests in the latest milestones", draw.Counts, all[:min(len(all), most)]...)
 }

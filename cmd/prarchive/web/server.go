@@ -1,4 +1,6 @@
-// Package web draws an archive as pages. It only reads, runs no script, and loads nothing from elsewhere.
+// Package web serves an archive as pages. It only reads, runs no script, and loads nothing from elsewhere.
+//
+// The routes are listed in New. Each page has a handler that gathers its data, and a template of the same name.
 package web
 
 import (
@@ -33,16 +35,16 @@ func New(archive *store.Archive, hosts []string) http.Handler {
 	for _, name := range []string{"style.css", "icon.svg"} {
 		s.routes.HandleFunc("GET /-/"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, "static/"+name) })
 	}
-	for pattern, draw := range map[string]handler{
+	for pattern, page := range map[string]handler{
 		"/{$}":                           s.home,
 		"/{owner}/{repo}":                s.overview,
 		"/{owner}/{repo}/pulls":          s.list,
 		"/{owner}/{repo}/pull/{number}":  s.pull,
 		"/{owner}/{repo}/reports":        s.reports,
 		"/{owner}/{repo}/reports/{name}": s.report,
-		"/":                              func(*visit) error { return errNoPage },
+		"/":                              func(*request) error { return errNoPage },
 	} {
-		s.routes.Handle("GET "+pattern, s.handle(draw))
+		s.routes.Handle("GET "+pattern, s.handle(page))
 	}
 	return s
 }
@@ -52,15 +54,15 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	w.Header().Set("X-DNS-Prefetch-Control", "off")
-	if !s.knows(r.Host) {
+	if !s.allowsHost(r.Host) {
 		http.Error(w, "prarchive does not answer to this host name. Use localhost, or start it with --allow-host.", http.StatusForbidden)
 		return
 	}
 	s.routes.ServeHTTP(w, r)
 }
 
-// knows keeps out a web site that points its own name at this machine to read the archive.
-func (s *server) knows(address string) bool {
+// allowsHost keeps out a web site that points its own name at this machine in order to read the archive.
+func (s *server) allowsHost(address string) bool {
 	host, _, err := net.SplitHostPort(address)
 	if err != nil {
 		host = strings.Trim(address, "[]")
@@ -68,37 +70,40 @@ func (s *server) knows(address string) bool {
 	return net.ParseIP(host) != nil || host != "" && slices.ContainsFunc(s.hosts, func(name string) bool { return strings.EqualFold(name, host) })
 }
 
-// visit is one request.
-type visit struct {
+// request is an HTTP request with what every handler needs.
+type request struct {
 	*http.Request
 	out  http.ResponseWriter
 	repo model.Repo // zero unless the path names one
 }
 
-type handler func(*visit) error
+type handler func(*request) error
 
 var errNoPage = errors.New("there is no such page")
 
 // badInput is a mistake in the address.
 type badInput struct{ error }
 
-func (s *server) handle(draw handler) http.HandlerFunc {
+func (s *server) handle(page handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		v := &visit{Request: r, out: w}
-		var err error
-		if owner := r.PathValue("owner"); owner != "" {
-			v.repo, err = s.archive.Repo(r.Context(), owner+"/"+r.PathValue("repo"))
-		}
-		if err == nil {
-			err = draw(v)
-		}
-		if err != nil && r.Context().Err() == nil {
+		v := &request{Request: r, out: w}
+		if err := s.serve(v, page); err != nil && r.Context().Err() == nil {
 			v.fail(err)
 		}
 	}
 }
 
-func (v *visit) fail(cause error) {
+// serve looks up the repository that the path names, if any, and has a handler write the page.
+func (s *server) serve(v *request, page handler) (err error) {
+	if owner := v.PathValue("owner"); owner != "" {
+		if v.repo, err = s.archive.Repo(v.Context(), owner+"/"+v.PathValue("repo")); err != nil {
+			return err
+		}
+	}
+	return page(v)
+}
+
+func (v *request) fail(cause error) {
 	status := http.StatusInternalServerError
 	if _, bad := errors.AsType[badInput](cause); bad || errors.Is(cause, story.ErrTooEarly) {
 		status = http.StatusBadRequest
@@ -116,19 +121,19 @@ type frame[T any] struct {
 	Data              T
 }
 
-func render[T any](v *visit, status int, page, title string, data T) error {
+func render[T any](v *request, status int, page, title string, data T) error {
 	var drawn bytes.Buffer
-	if err := pages()[page].ExecuteTemplate(&drawn, "layout.html", frame[T]{page, title, v.repo.Name, data}); err != nil {
+	if err := pages[page].ExecuteTemplate(&drawn, "layout.html", frame[T]{page, title, v.repo.Name, data}); err != nil {
 		return err
 	}
 	v.out.Header().Set("Content-Type", "text/html; charset=utf-8")
 	v.out.WriteHeader(status)
-	_, _ = drawn.WriteTo(v.out) // a visitor who has left needs no error page
+	_, _ = drawn.WriteTo(v.out) // A visitor who has left needs no error page.
 	return nil
 }
 
 // moment reads a date or a time from the address. With end, a date stands for its last second.
-func (v *visit) moment(name string, end bool) (model.Time, error) {
+func (v *request) moment(name string, end bool) (model.Time, error) {
 	text := v.FormValue(name)
 	first, last, ok := model.ParsePeriod(text)
 	switch {
@@ -140,7 +145,7 @@ func (v *visit) moment(name string, end bool) (model.Time, error) {
 	return first, nil
 }
 
-func (v *visit) period() (since, until model.Time, err error) {
+func (v *request) period() (since, until model.Time, err error) {
 	since, sinceErr := v.moment("since", false)
 	until, err = v.moment("until", true)
 	return since, until, errors.Join(sinceErr, err)

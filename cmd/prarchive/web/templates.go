@@ -3,12 +3,12 @@ package web
 import (
 	"html/template"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -17,7 +17,7 @@ import (
 var english = message.NewPrinter(language.English)
 
 var functions = template.FuncMap{
-	"markdown": markdown, "edits": edits, "minute": story.Minute,
+	"markdown": draw.Markdown, "edits": draw.Edits, "minute": story.Minute,
 	// line keeps a title or a name from turning the words around it backwards.
 	"line":   tabular.Line,
 	"day":    func(t model.Time) string { return string(t[:min(len(t), len(time.DateOnly))]) },
@@ -36,11 +36,14 @@ type placed struct {
 	Repo string
 }
 
-// pages are parsed on first use, so that other commands start sooner.
-var pages = sync.OnceValue(func() map[string]*template.Template {
+// pages holds each page's template, joined with the layout.
+var pages = func() map[string]*template.Template {
 	all := map[string]*template.Template{}
 	for _, page := range []string{"home", "overview", "list", "pull", "reports", "report", "error"} {
 		all[page] = template.Must(template.New(page).Funcs(functions).ParseFS(files, "templates/layout.html", "templates/plot.html", "templates/"+page+".html"))
 	}
 	return all
-})
+}()
+
+// Plot is a chart on a page.
+type Plot = draw.Plot

@@ -1,4 +1,4 @@
-package web
+package draw
 
 import (
 	"time"
@@ -9,8 +9,8 @@ import (
 	"github.com/prarchive/prarchive/store/story"
 )
 
-// edit is the difference between one wording and the next.
-type edit struct {
+// Edit is the difference between one wording and the next.
+type Edit struct {
 	From   model.Time // when the wording that it replaced was written
 	Pieces []piece
 }
@@ -20,12 +20,12 @@ type piece struct {
 	Added, Removed bool
 }
 
-// edits gives a text's edits, the latest first.
-func edits(t story.Text) (all []edit) {
+// Edits gives a text's edits, the latest first.
+func Edits(t story.Text) (all []Edit) {
 	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 20 * time.Millisecond // after which the difference is coarser, but still right
+	differ.DiffTimeout = 20 * time.Millisecond // After this, the difference is coarser but still right.
 	for i, after := len(t.Earlier)-1, t.Body; i >= 0; i, after = i-1, t.Earlier[i].Body {
-		e := edit{From: t.Earlier[i].WrittenAt}
+		e := Edit{From: t.Earlier[i].WrittenAt}
 		for _, d := range differ.DiffCleanupSemantic(differ.DiffMain(t.Earlier[i].Body, after, true)) {
 			e.Pieces = append(e.Pieces, piece{d.Text, d.Type == diffmatchpatch.DiffInsert, d.Type == diffmatchpatch.DiffDelete})
 		}

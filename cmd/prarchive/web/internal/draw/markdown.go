@@ -1,4 +1,6 @@
-package web
+// Package draw turns texts and numbers into the parts of a page: Markdown, the differences between two wordings, and
+// plots. It knows nothing of routes or templates.
+package draw
 
 import (
 	"bytes"
@@ -7,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/JohannesKaufmann/dom"
 	"github.com/microcosm-cc/bluemonday"
@@ -16,20 +17,16 @@ import (
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
-
-	"github.com/prarchive/prarchive/store/pattern"
 )
 
 var allowedTags = strings.Fields(`a b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i input ins kbd li ol p pre
 	s span strong sub summary sup table tbody td tfoot th thead tr tt ul`)
 
 var (
-	// Raw HTML is let through here, because people write <details>. The sanitiser has the last word.
-	renderer = sync.OnceValue(func() goldmark.Markdown {
-		return goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldhtml.WithHardWraps()))
-	})
+	// Raw HTML is let through here, because people write <details>. The sanitiser removes what is not safe.
+	renderer = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldhtml.WithHardWraps()))
 
-	sanitiser = sync.OnceValue(func() *bluemonday.Policy {
+	sanitiser = func() *bluemonday.Policy {
 		p := bluemonday.NewPolicy().AllowElements(allowedTags...)
 		p.AllowStandardURLs()
 		p.AllowAttrs("href").OnElements("a")
@@ -37,56 +34,59 @@ var (
 		p.AllowAttrs("type").Matching(regexp.MustCompile(`^checkbox$`)).OnElements("input")
 		p.AllowAttrs("checked", "disabled").OnElements("input")
 		return p.RequireNoReferrerOnFullyQualifiedLinks(true)
-	})
+	}()
 
-	numberReference = pattern.Of(`\B#(\d{1,9})\b`)
+	numberReference = regexp.MustCompile(`\B#(\d{1,9})\b`)
 )
 
-// markdown renders a user's text. It is parsed as HTML in between, so that no tag is left open to spoil the page around it.
-func markdown(repo, text string) template.HTML {
+// Markdown renders a user's text. It is parsed as HTML in between, so that no tag is left open to spoil the page around it.
+func Markdown(repo, text string) template.HTML {
 	var rendered bytes.Buffer
 	root := &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}
-	err := renderer().Convert([]byte(text), &rendered)
-	var nodes []*html.Node
-	if err == nil {
-		nodes, err = html.ParseFragment(&rendered, root)
+	if err := renderer.Convert([]byte(text), &rendered); err != nil {
+		return preformatted(text)
 	}
+	nodes, err := html.ParseFragment(&rendered, root)
 	if err != nil {
-		return template.HTML("<pre>" + template.HTMLEscapeString(text) + "</pre>")
+		return preformatted(text)
 	}
 	for _, n := range nodes {
 		root.AppendChild(n)
 	}
-	tame(root, repo)
-	return template.HTML(sanitiser().Sanitize(source(root)))
+	makeHarmless(root, repo)
+	return template.HTML(sanitiser.Sanitize(htmlOf(root)))
 }
 
-func source(n *html.Node) string {
+func preformatted(text string) template.HTML {
+	return template.HTML("<pre>" + template.HTMLEscapeString(text) + "</pre>")
+}
+
+func htmlOf(n *html.Node) string {
 	var out strings.Builder
-	_ = html.Render(&out, n) // it fails only on trees that the parser does not make
+	_ = html.Render(&out, n) // It fails only on trees that the parser does not make.
 	return out.String()
 }
 
-// tame turns images into links, and markup that is not allowed into its own text, so that nothing is loaded and nothing is lost.
-func tame(parent *html.Node, repo string) {
+// makeHarmless turns images into links, and markup that is not allowed into its own text, so that nothing is loaded and nothing is lost.
+func makeHarmless(parent *html.Node, repo string) {
 	for _, n := range slices.Collect(parent.ChildNodes()) {
 		switch {
 		case n.Type == html.TextNode && repo != "":
 			linkNumbers(n, repo)
 		case n.Type != html.ElementNode:
 		case n.DataAtom == atom.Img:
-			swap(n, imageStandIn(n))
+			swap(n, imageLink(n))
 		case !slices.Contains(allowedTags, n.Data) || n.Namespace != "" || n.DataAtom == atom.Input && dom.GetAttributeOr(n, "type", "") != "checkbox":
-			swap(n, textNode(source(n)))
+			swap(n, textNode(htmlOf(n)))
 		case n.DataAtom == atom.A || n.DataAtom == atom.Code || n.DataAtom == atom.Pre:
-			tame(n, "")
+			makeHarmless(n, "")
 		default:
-			tame(n, repo)
+			makeHarmless(n, repo)
 		}
 	}
 }
 
-func imageStandIn(image *html.Node) *html.Node {
+func imageLink(image *html.Node) *html.Node {
 	address := dom.GetAttributeOr(image, "src", "")
 	text := "[image: " + cmp.Or(dom.GetAttributeOr(image, "alt", ""), address) + "]"
 	if image.Parent.DataAtom == atom.A {
@@ -98,7 +98,7 @@ func imageStandIn(image *html.Node) *html.Node {
 func linkNumbers(n *html.Node, repo string) {
 	var pieces []*html.Node
 	done := 0
-	for _, at := range numberReference().FindAllStringSubmatchIndex(n.Data, -1) {
+	for _, at := range numberReference.FindAllStringSubmatchIndex(n.Data, -1) {
 		pieces, done = append(pieces, textNode(n.Data[done:at[0]]), linkNode("/"+repo+"/pull/"+n.Data[at[2]:at[3]], n.Data[at[0]:at[1]])), at[1]
 	}
 	swap(n, append(pieces, textNode(n.Data[done:]))...)

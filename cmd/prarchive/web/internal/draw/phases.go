@@ -1,4 +1,4 @@
-package web
+package draw
 
 import (
 	"cmp"
@@ -10,8 +10,8 @@ import (
 	"github.com/prarchive/prarchive/store/story"
 )
 
-// strip shows a pull request's phases on a time axis. Places are percentages.
-type strip struct {
+// Strip shows a pull request's phases on a time axis. Its positions are percentages of the width.
+type Strip struct {
 	Start, End model.Time
 	Phases     []phase
 	Totals     []phase // by name, for the legend
@@ -29,12 +29,12 @@ type mark struct {
 	Anchor, Class, Tip string
 }
 
-// newStrip gives nil if the times are not known.
-func newStrip(s *story.Story) *strip {
+// NewStrip gives nil if the times are not known.
+func NewStrip(s *story.Story) *Strip {
 	if s.CreatedAt == "" || len(s.States) == 0 {
 		return nil
 	}
-	st := &strip{Start: s.CreatedAt, End: cmp.Or(s.At, s.ReadAt)}
+	st := &Strip{Start: s.CreatedAt, End: cmp.Or(s.At, s.ReadAt)}
 	if last := s.States[len(s.States)-1]; last.Name == string(model.Merged) || last.Name == string(model.Closed) {
 		st.End = last.Start
 	}
@@ -52,12 +52,12 @@ func newStrip(s *story.Story) *strip {
 	return st
 }
 
-func (st *strip) place(at model.Time) float64 {
-	return round(100 * float64(at.Instant()-st.Start.Instant()) / float64(st.End.Instant()-st.Start.Instant()))
+func (st *Strip) place(at model.Time) float64 {
+	return Round(100 * float64(at.Instant()-st.Start.Instant()) / float64(st.End.Instant()-st.Start.Instant()))
 }
 
 // addState splits an open span by the first review and the first approval.
-func (st *strip) addState(span facts.Span, m facts.Metrics) {
+func (st *Strip) addState(span facts.Span, m facts.Metrics) {
 	from, to := span.Start, min(cmp.Or(span.End, st.End), st.End)
 	if span.Name != string(model.Open) {
 		st.addPhase(span.Name, span.Name, from, to)
@@ -69,12 +69,12 @@ func (st *strip) addState(span facts.Span, m facts.Metrics) {
 	st.addPhase("approved, to be merged", "approved", max(from, approved), to)
 }
 
-func (st *strip) addPhase(name, class string, from, to model.Time) {
+func (st *Strip) addPhase(name, class string, from, to model.Time) {
 	if from >= to {
 		return
 	}
 	length := to.Std().Sub(from.Std())
-	p := phase{name, class, model.Roughly(length), st.place(from), round(st.place(to) - st.place(from)), length.Seconds()}
+	p := phase{name, class, model.Roughly(length), st.place(from), Round(st.place(to) - st.place(from)), length.Seconds()}
 	st.Phases = append(st.Phases, p)
 	i := slices.IndexFunc(st.Totals, func(total phase) bool { return total.Name == name })
 	if i < 0 {

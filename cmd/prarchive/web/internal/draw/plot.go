@@ -1,4 +1,4 @@
-package web
+package draw
 
 import (
 	"fmt"
@@ -6,30 +6,35 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// series is values over time.
-type series struct {
-	name   string
-	points []point
+// Series is values over time.
+type Series struct {
+	Name   string
+	Points []Point
 }
 
-type point struct {
-	label string // a month or a day
-	value float64
+// Point is one value of a Series.
+type Point struct {
+	Label string // a month or a day
+	Value float64
 }
 
-// scale is how a plot shows its values.
-type scale int
+// Scale is how a plot shows its values.
+type Scale int
 
+// The scales.
 const (
-	counts scale = iota // lines, from zero
-	events              // stems, from zero: for what is rare
-	hours               // lines on a logarithmic axis, since waits run from minutes to years
+	Counts Scale = iota // lines, from zero
+	Events              // stems from zero, for things that are rare
+	Hours               // lines on a logarithmic axis, since waits run from minutes to years
 )
 
-// Plot is drawn by plot.html. Places are percentages, so it fits any width and its text keeps its size.
+// Plot is what plot.html draws. Its positions are percentages, so that it fits any width and its text keeps its size.
 type Plot struct {
 	Title  string
 	Lines  []plotLine
@@ -59,13 +64,13 @@ func dayOf(label string) time.Time {
 	return first.Std()
 }
 
-// newPlot gives nil if there is nothing to show.
-func newPlot(title string, how scale, all ...series) *Plot {
+// NewPlot lays out some series. It gives nil if there is nothing to show.
+func NewPlot(title string, how Scale, all ...Series) *Plot {
 	var days []time.Time
 	top := 0.0
 	for _, s := range all {
-		for _, p := range s.points {
-			days, top = append(days, dayOf(p.label)), max(top, p.value)
+		for _, p := range s.Points {
+			days, top = append(days, dayOf(p.Label)), max(top, p.Value)
 		}
 	}
 	if len(days) == 0 {
@@ -76,15 +81,15 @@ func newPlot(title string, how scale, all ...series) *Plot {
 		if !last.After(first) {
 			return 50
 		}
-		return round(2 + 96*float64(day.Sub(first))/float64(last.Sub(first)))
+		return Round(2 + 96*float64(day.Sub(first))/float64(last.Sub(first)))
 	}
-	plot := &Plot{Title: title, Stems: how == events, Across: calendar(first, last, x)}
+	plot := &Plot{Title: title, Stems: how == Events, Across: calendar(first, last, x)}
 	y := plot.addAxis(how, top)
 	for _, s := range all {
-		line := plotLine{Name: s.name}
-		for _, p := range s.points {
-			d := dot{x(dayOf(p.label)), y(p.value), fmt.Sprintf("%s, %s: %s", p.label, s.name, spell(how, p.value))}
-			if line.Path += fmt.Sprintf("%g,%g ", d.X, d.Y); how != events || p.value > 0 {
+		line := plotLine{Name: s.Name}
+		for _, p := range s.Points {
+			d := dot{x(dayOf(p.Label)), y(p.Value), fmt.Sprintf("%s, %s: %s", p.Label, s.Name, spell(how, p.Value))}
+			if line.Path += fmt.Sprintf("%g,%g ", d.X, d.Y); how != Events || p.Value > 0 {
 				line.Dots = append(line.Dots, d)
 			}
 		}
@@ -93,13 +98,14 @@ func newPlot(title string, how scale, all ...series) *Plot {
 	return plot
 }
 
-func round(v float64) float64 { return math.Round(v*100) / 100 }
+// Round keeps two decimals, which is enough for a position on a page.
+func Round(v float64) float64 { return math.Round(v*100) / 100 }
 
-func spell(how scale, value float64) string {
-	if how == hours {
+func spell(how Scale, value float64) string {
+	if how == Hours {
 		return model.Roughly(time.Duration(value * float64(time.Hour)))
 	}
-	return english.Sprint(math.Round(value*10) / 10)
+	return message.NewPrinter(language.English).Sprint(math.Round(value*10) / 10)
 }
 
 var hourMarks = []struct {
@@ -108,14 +114,14 @@ var hourMarks = []struct {
 }{{1.0 / 6, "≤10 min"}, {1, "1 hour"}, {24, "1 day"}, {24 * 7, "1 week"}, {24 * 30, "1 month"}, {24 * 365, "1 year"}, {24 * 3650, "10 years"}}
 
 // addAxis adds the marks up the side, and gives the place of a value.
-func (p *Plot) addAxis(how scale, top float64) func(float64) float64 {
-	if how == hours {
+func (p *Plot) addAxis(how Scale, top float64) func(float64) float64 {
+	if how == Hours {
 		n := 2
 		for n < len(hourMarks) && hourMarks[n-1].hours < top {
 			n++
 		}
 		low, high := math.Log(hourMarks[0].hours), math.Log(max(hourMarks[n-1].hours, top))
-		y := func(v float64) float64 { return round(100 - 100*(math.Log(max(v, hourMarks[0].hours))-low)/(high-low)) }
+		y := func(v float64) float64 { return Round(100 - 100*(math.Log(max(v, hourMarks[0].hours))-low)/(high-low)) }
 		for _, mark := range hourMarks[:n] {
 			p.Up = append(p.Up, tick{At: y(mark.hours), Label: mark.label})
 		}
@@ -126,7 +132,7 @@ func (p *Plot) addAxis(how scale, top float64) func(float64) float64 {
 		step *= []float64{2, 2.5, 2}[i%3]
 	}
 	top = max(math.Ceil(top/step), 1) * step
-	y := func(v float64) float64 { return round(100 - 100*v/top) }
+	y := func(v float64) float64 { return Round(100 - 100*v/top) }
 	for v := 0.0; v <= top; v += step {
 		p.Up = append(p.Up, tick{At: y(v), Label: spell(how, v)})
 	}
@@ -150,18 +156,18 @@ func calendar(first, last time.Time, x func(time.Time) float64) (ticks []tick) {
 	return ticks
 }
 
-// filled adds a zero for each month that a series of counts leaves out, between its first and its last.
-func filled(s series) series {
-	var points []point
-	for _, p := range s.points {
+// Filled adds a zero for each month that a series of counts leaves out, between its first and its last.
+func Filled(s Series) Series {
+	var points []Point
+	for _, p := range s.Points {
 		for len(points) > 0 {
-			next := dayOf(points[len(points)-1].label).AddDate(0, 1, 0)
-			if !next.Before(dayOf(p.label)) {
+			next := dayOf(points[len(points)-1].Label).AddDate(0, 1, 0)
+			if !next.Before(dayOf(p.Label)) {
 				break
 			}
-			points = append(points, point{label: next.Format("2006-01")})
+			points = append(points, Point{Label: next.Format("2006-01")})
 		}
 		points = append(points, p)
 	}
-	return series{s.name, points}
+	return Series{s.Name, points}
 }

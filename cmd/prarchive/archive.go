@@ -1,0 +1,66 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/prarchive/prarchive/store"
+)
+
+const defaultDB = "prarchive.db"
+
+func (a *app) path() string { return cmp.Or(a.db, os.Getenv("PRARCHIVE_DB"), defaultDB) }
+
+// reading runs work on the archive, which it neither creates nor changes.
+func (a *app) reading(ctx context.Context, work func(*store.Archive) error) error {
+	// A closed pipe, as with "| head", would end the process at once and leave any temporary copy behind.
+	signal.Ignore(syscall.SIGPIPE)
+	archive, err := store.Open(ctx, a.path())
+	if err != nil {
+		return err
+	}
+	if upgrade := archive.Upgraded(); upgrade != nil {
+		a.say("%s was written by another version of prarchive (format %d), so an upgraded temporary copy is read. "+
+			"Run `prarchive upgrade` to upgrade the file for good.", a.path(), upgrade.From)
+		a.sayRenamed(upgrade, "in the copy it is called")
+	}
+	return errors.Join(work(archive), archive.Close())
+}
+
+// writing runs work on the archive, which it creates or upgrades first if need be.
+func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error {
+	archive, err := store.OpenWriter(ctx, a.path())
+	if err != nil {
+		return err
+	}
+	if upgrade := archive.Upgraded(); upgrade != nil {
+		if upgrade.From < store.FormatVersion() {
+			a.say("Upgraded %s from format %d to format %d. Earlier versions of prarchive can no longer open it.", a.path(), upgrade.From, store.FormatVersion())
+		}
+		a.sayRenamed(upgrade, "it is now called")
+	}
+	err = work(archive)
+	// If the file has failed, a second error about it would only repeat the first.
+	if closeErr := archive.Close(); !errors.Is(err, store.ErrFile) {
+		err = errors.Join(err, closeErr)
+	}
+	return err
+}
+
+// changing is writing for a command that has no use for a new archive.
+func (a *app) changing(ctx context.Context, work func(*store.Writer) error) error {
+	if err := store.Exists(ctx, a.path()); err != nil {
+		return err
+	}
+	return a.writing(ctx, work)
+}
+
+func (a *app) sayRenamed(upgrade *store.Upgrade, where string) {
+	for _, r := range upgrade.Renamed {
+		a.say("prarchive needs the name of your own %s %s, so %s %s.", r.Type, r.From, where, r.To)
+	}
+}

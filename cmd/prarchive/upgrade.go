@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/store"
+)
+
+func (a *app) upgradeCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "upgrade",
+		Short: "Bring an archive of an earlier format up to date, with no network",
+		Long: `Bring an archive of an earlier format up to date. Every command that writes does this first.
+Until then, each command that only reads has to upgrade a temporary copy.
+
+An upgrade is done whole or not at all. Earlier versions of prarchive cannot open the result,
+so make a backup first if you may want to go back.`,
+		Example: `  prarchive backup before-upgrade.db
+  prarchive upgrade`,
+		Args: cobra.NoArgs,
+		RunE: a.action(a.upgrade),
+	}
+}
+
+func (a *app) upgrade(ctx context.Context, _ []string) error {
+	return a.changing(ctx, func(archive *store.Writer) error {
+		if upgrade := archive.Upgraded(); upgrade == nil || upgrade.From == store.FormatVersion() {
+			a.say("%s is up to date: it has format %d.", a.path(), store.FormatVersion())
+		}
+		return nil
+	})
+}
