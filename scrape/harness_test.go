@@ -67,8 +67,8 @@ func (w *world) sync() *scrape.Report {
 	return report
 }
 
-// settle syncs until no recheck is owed, so that only a probe can find the next change.
-func (w *world) settle() {
+// syncUntilQuiet syncs until no recheck is owed, so that only a probe can find the next change.
+func (w *world) syncUntilQuiet() {
 	w.t.Helper()
 	for range 4 {
 		if w.sync().Pulls == 0 {

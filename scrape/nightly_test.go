@@ -63,7 +63,7 @@ func TestChangesThatLeaveUpdatedAtAlone(t *testing.T) {
 			story := w.repo.Open("quiet").Review(bob, model.ReviewCommented, "").Thread("@@", "note", false).Comment(bob, "remark").Event(model.Milestoned, bob, "next")
 			w.repo.Label(story, model.Labeled, "bug")
 			manyPulls(w, 5)
-			w.settle()
+			w.syncUntilQuiet()
 			c.change(w, story)
 			if report := w.sync(); report.Pulls > 1 {
 				t.Errorf("read %d pull requests for one change", report.Pulls)
@@ -77,7 +77,7 @@ func TestAQuietRepositoryCostsOneUnitAndChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	busyPull(w)
 	w.repo.Open("still open")
-	w.settle()
+	w.syncUntilQuiet()
 	w.sync()
 	before := storetest.Rows(t, w.db, storetest.Data()...)
 	if report := w.sync(); report.Units != 1 {
@@ -91,7 +91,7 @@ func TestAQuietRepositoryCostsOneUnitAndChangesNothing(t *testing.T) {
 func TestReopenedAndMerged(t *testing.T) {
 	eachAPI(t, func(w *world) {
 		story := w.repo.Open("second thoughts").Event(model.ClosedEvent, ann, "")
-		w.settle()
+		w.syncUntilQuiet()
 		story.Event(model.Reopened, ann, "").After(1).Merge(bob)
 		w.sync()
 		w.want(`SELECT state, merged_by, closed_at = merged_at, (SELECT count(*) FROM timeline) FROM prs`, "merged|Bob|1|5")
@@ -141,7 +141,7 @@ func TestWhatComesBackIsRestored(t *testing.T) {
 	eachAPI(t, func(w *world) {
 		story := w.repo.Open("flagged").Comment(bob, "hidden for a while")
 		w.repo.Open("stays")
-		w.settle()
+		w.syncUntilQuiet()
 		items, pulls := slices.Clone(story.Items), w.repo.Pulls
 		story.Delete("hidden for a while")
 		w.sync()
@@ -157,7 +157,7 @@ func TestWhatComesBackIsRestored(t *testing.T) {
 func TestARenamedAccountIsRenamedEverywhere(t *testing.T) {
 	w := newWorld(t)
 	manyPulls(w, 6)
-	w.settle()
+	w.syncUntilQuiet()
 	for _, story := range w.repo.Pulls {
 		for i := range story.Items {
 			if story.Items[i].Actor == bob {
@@ -173,7 +173,7 @@ func TestARenamedAccountIsRenamedEverywhere(t *testing.T) {
 func TestRollingRereadCatchesWhatNoProbeSees(t *testing.T) {
 	w := newWorld(t)
 	story := w.repo.Open("old").Comment(bob, "liked later")
-	w.settle()
+	w.syncUntilQuiet()
 	story.Last().Reactions.Heart = 1
 	w.sync()
 	w.want(`SELECT count FROM reactions`)

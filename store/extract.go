@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/prarchive/prarchive/store/internal/db"
@@ -19,27 +18,21 @@ type Extract struct {
 	Repos []string // in order
 	Pulls int
 
-	ctx    context.Context
-	conn   *db.Conn
-	sel    Selection
-	ranges map[string][]numberRange // by repository
-	whole  map[string]bool          // the repositories that are selected as such
+	ctx     context.Context
+	conn    *db.Conn
+	sel     Selection
+	numbers map[string][]int // the selected pull requests of each repository
+	whole   map[string]bool  // the repositories that are selected as such
 }
 
-// numberRange is a range of numbers in which every archived pull request is selected.
-type numberRange struct{ first, last, pulls int }
-
-// longestRange bounds what SQLite has to sort at once, and so keeps memory flat.
-const longestRange = 256
+// pullsPerQuery bounds what SQLite has to sort at once, and so keeps memory flat.
+const pullsPerQuery = 256
 
 // Extract hands the selected pull requests to work. The Extract is valid until work returns.
 func (a *Archive) Extract(ctx context.Context, sel Selection, work func(*Extract) error) error {
-	_, err := read(ctx, a, func(c *db.Conn) (_ struct{}, err error) {
-		x := &Extract{ctx: ctx, conn: c, sel: sel, ranges: map[string][]numberRange{}, whole: map[string]bool{}}
-		if x.Host, err = repos.Host(c); err != nil {
-			return struct{}{}, err
-		}
-		if err := x.findRanges(); err != nil {
+	_, err := read(ctx, a, func(c *db.Conn) (struct{}, error) {
+		x := &Extract{ctx: ctx, conn: c, sel: sel, numbers: map[string][]int{}, whole: map[string]bool{}}
+		if err := x.resolve(); err != nil {
 			return struct{}{}, err
 		}
 		return struct{}{}, work(x)
@@ -47,7 +40,7 @@ func (a *Archive) Extract(ctx context.Context, sel Selection, work func(*Extract
 	return err
 }
 
-func (x *Extract) findRanges() error {
+func (x *Extract) resolve() error {
 	whole, pulls, err := x.sel.resolve(x.conn)
 	if err != nil {
 		return err
@@ -61,36 +54,16 @@ func (x *Extract) findRanges() error {
 		return err
 	}
 	x.Pulls = len(refs)
-	dated := x.sel.Since != "" || x.sel.Until != ""
-	for _, name := range names {
-		x.whole[name] = !x.sel.named() || slices.Contains(whole, name)
-	}
 	for _, ref := range refs {
-		ranges := x.ranges[ref.Repo]
-		if n := len(ranges) - 1; n >= 0 && ranges[n].pulls < longestRange && (x.whole[ref.Repo] && !dated || ranges[n].last+1 == ref.Number) {
-			ranges[n].last, ranges[n].pulls = ref.Number, ranges[n].pulls+1
-		} else {
-			x.ranges[ref.Repo] = append(ranges, numberRange{ref.Number, ref.Number, 1})
-		}
+		x.numbers[ref.Repo] = append(x.numbers[ref.Repo], ref.Number)
 	}
 	for _, name := range names {
-		if x.whole[name] && !dated {
-			x.ranges[name] = closeHoles(x.ranges[name])
-		}
-		if x.whole[name] || len(x.ranges[name]) > 0 {
+		if x.whole[name] = !x.sel.named() || slices.Contains(whole, name); x.whole[name] || len(x.numbers[name]) > 0 {
 			x.Repos = append(x.Repos, name)
 		}
 	}
-	return nil
-}
-
-// closeHoles makes ranges cover every number, because gaps and reverts can name pull requests that are not archived.
-func closeHoles(ranges []numberRange) []numberRange {
-	ranges = append(ranges, numberRange{last: math.MaxInt32})
-	for i, next := 0, 0; i < len(ranges); i++ {
-		ranges[i].first, next = next, ranges[i].last+1
-	}
-	return ranges
+	x.Host, err = repos.Host(x.conn)
+	return err
 }
 
 // View is one of Views, with its columns.
@@ -124,6 +97,10 @@ func (x *Extract) EachRow(of View, repo string, visit func([]Value) error, progr
 		return x.scan(visit, all)
 	case !slices.Contains(of.Columns, "number"):
 		return x.scan(visit, all+` WHERE repo = ?`, repo)
+	// Gaps and reverts can name pull requests that are not archived.
+	case (of.name == "gaps" || of.name == "reverts") && x.whole[repo] && x.sel.Since+x.sel.Until == "":
+		defer progress(len(x.numbers[repo]))
+		return x.scan(visit, all+` WHERE repo = ? ORDER BY number`, repo)
 	// A gap of the whole repository bears on each of its pull requests.
 	case of.name == "gaps":
 		err = x.scan(visit, all+` WHERE repo = ? AND number IS NULL`, repo)
@@ -134,11 +111,11 @@ func (x *Extract) EachRow(of View, repo string, visit func([]Value) error, progr
 	if err != nil {
 		return err
 	}
-	for _, r := range x.ranges[repo] {
-		if err := x.scan(visit, all+` WHERE repo = ? AND number BETWEEN ? AND ? ORDER BY number`, repo, r.first, r.last); err != nil {
+	for numbers := range slices.Chunk(x.numbers[repo], pullsPerQuery) {
+		if err := x.scan(visit, all+` WHERE repo = ? AND number IN (SELECT value FROM json_each(?)) ORDER BY number`, repo, db.JSON(&numbers)); err != nil {
 			return err
 		}
-		progress(r.pulls)
+		progress(len(numbers))
 	}
 	return nil
 }

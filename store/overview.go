@@ -68,26 +68,24 @@ func (a *Archive) Overview(ctx context.Context, repo string) (Overview, error) {
 func (o *Overview) addPulls(c *db.Conn, repo string, month func(model.Time) *Month) error {
 	type times struct {
 		open                             bool
-		created, ready, reviewed, merged string
+		created, ready, reviewed, merged model.Time
 	}
-	hours := func(from, to string) float64 {
-		return max(model.Time(to).Std().Sub(model.Time(from).Std()).Hours(), 0)
-	}
+	hours := func(from, to model.Time) float64 { return max(to.Std().Sub(from.Std()).Hours(), 0) }
 	return db.Each(c, `
 		SELECT state IS 'open' AND gone_ms IS NULL, coalesce(created_at, ''), coalesce(ready_at, ''), coalesce(first_review_at, ''), coalesce(merged_at, '')
 		FROM _pulls WHERE repo = ?`, db.Args{repo},
 		func(t *times) db.Args { return db.Args{&t.open, &t.created, &t.ready, &t.reviewed, &t.merged} },
 		func(t times) {
 			o.Pulls++
-			if month(model.Time(t.created)).Opened++; t.open {
+			if month(t.created).Opened++; t.open {
 				o.Open++
 			}
 			if t.ready != "" && t.reviewed != "" {
-				m := month(model.Time(t.ready))
+				m := month(t.ready)
 				m.ToFirstReview = append(m.ToFirstReview, hours(t.ready, t.reviewed))
 			}
 			if t.merged != "" {
-				m := month(model.Time(t.merged))
+				m := month(t.merged)
 				o.Merged, m.Merged, m.ToMerge = o.Merged+1, m.Merged+1, append(m.ToMerge, hours(cmp.Or(t.ready, t.created), t.merged))
 			}
 		})

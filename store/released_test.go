@@ -10,35 +10,76 @@ import (
 	"testing"
 
 	"github.com/prarchive/prarchive/migrations"
+	"github.com/prarchive/prarchive/scrape/demo"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/storetest"
 )
+
+// released gives the path of a copy of the demo archive that the release of some format wrote.
+func released(t *testing.T, version int) string {
+	t.Helper()
+	content, err := os.ReadFile(fmt.Sprintf("../testdata/released/demo-v%d.db", version))
+	storetest.Must(t, err)
+	path := filepath.Join(t.TempDir(), "released.db")
+	storetest.Must(t, os.WriteFile(path, content, 0o600))
+	return path
+}
+
+// plainRows runs a query with the driver alone, so that nothing is upgraded on the way.
+func plainRows(t *testing.T, path, query string) (found []string) {
+	t.Helper()
+	pool, err := db.Open(path, db.ReadOnly)
+	storetest.Must(t, err)
+	defer pool.Close()
+	rows, err := pool.Query(query) //nolint:rowserrcheck // EachRow checks it.
+	storetest.Must(t, err)
+	storetest.Must(t, db.EachRow(rows, func(values []any) error {
+		found = append(found, strings.TrimSpace(fmt.Sprintln(values...)))
+		return nil
+	}))
+	return found
+}
 
 // releasedMigrations holds the SHA-256 of each migration that an archive out there may have run.
 var releasedMigrations = []string{"f56a8f92d0df3eb995b023c34b3a905b1a30d196948bc61bd8f352f299e9e077"}
 
+// The checksum alone could be changed along with the migration. The archive that the release wrote cannot.
 func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
+	archives, _ := filepath.Glob("../testdata/released/demo-v*.db")
+	if len(archives) != len(releasedMigrations) || len(archives) < max(store.FormatVersion()-1, 1) {
+		t.Fatalf("there are %d checksums for %d released archives, at format %d. Only the newest format may lack them", len(releasedMigrations), len(archives), store.FormatVersion())
+	}
+	built := filepath.Join(t.TempDir(), "built.db")
 	for i, want := range releasedMigrations {
-		if got := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.ReplaceAll(migrations.Tables()[i], "\r\n", "\n")))); got != want {
+		script := strings.ReplaceAll(migrations.Tables()[i], "\r\n", "\n")
+		if got := fmt.Sprintf("%x", sha256.Sum256([]byte(script))); got != want {
 			t.Errorf("migration %d has changed. Undo that, and add a new one", i+1)
+		}
+		tamper(t, built, script)
+		const tables = `SELECT type, name, sql FROM sqlite_schema WHERE type <> 'view' ORDER BY name`
+		if !slices.Equal(plainRows(t, built, tables), plainRows(t, released(t, i+1), tables)) {
+			t.Errorf("the first %d migrations no longer build the tables of that release's archive", i+1)
 		}
 	}
 }
 
-// TestReleasedArchivesOpenWhole holds each archive under testdata/released to the rows that its own views give.
-// Those views are stored in the file, so they are the release's until a writer makes them anew.
+// An archive holds the views of the release that wrote it, so its rows are the measure for the upgraded one.
 func TestReleasedArchivesOpenWhole(t *testing.T) {
 	for version := 1; version <= len(releasedMigrations); version++ {
-		content, err := os.ReadFile(fmt.Sprintf("../testdata/released/demo-v%d.db", version))
-		storetest.Must(t, err)
-		asReleased, upgraded := filepath.Join(t.TempDir(), "released.db"), filepath.Join(t.TempDir(), "upgraded.db")
-		for _, path := range []string{asReleased, upgraded} {
-			storetest.Must(t, os.WriteFile(path, content, 0o600))
-		}
+		asReleased, upgraded := released(t, version), released(t, version)
 		storetest.Save(t, upgraded)
-		queries := storetest.Rows(t, asReleased, `
+		queries := plainRows(t, asReleased, `
 			SELECT 'SELECT ' || (SELECT group_concat('"' || name || '"') FROM pragma_table_info(v.name)) || ' FROM ' || name
 			FROM sqlite_schema AS v WHERE type = 'view'`)
-		storetest.Same(t, asReleased, upgraded, queries...)
+		if len(queries) < 20 {
+			t.Fatalf("version %d has only %d views", version, len(queries))
+		}
+		for _, query := range queries {
+			if want, got := plainRows(t, asReleased, query), plainRows(t, upgraded, query); !slices.Equal(got, want) {
+				t.Errorf("%s\n got %.300q\nwant %.300q", query, got, want)
+			}
+		}
 		for _, path := range []string{asReleased, upgraded} {
 			storetest.Want(t, path, `SELECT count(*), sum(reverted), (SELECT count(*) FROM revisions), (SELECT count(*) FROM vanished) FROM prs`, "25|1|2|2")
 			archive := storetest.Open(t, path)
@@ -48,8 +89,11 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 			}
 			storetest.Must(t, archive.Close())
 		}
-		if !slices.ContainsFunc(queries, func(query string) bool { return strings.HasSuffix(query, " FROM timeline") }) {
-			t.Errorf("version %d has no views", version)
-		}
 	}
+}
+
+func TestReadingTheSameThingsAgainAfterAnUpgradeChangesNoView(t *testing.T) {
+	before, after := released(t, 1), released(t, 1)
+	storetest.Save(t, after, demo.Snapshots()...)
+	storetest.Same(t, before, after, storetest.Data()...)
 }

@@ -48,7 +48,7 @@ func (a *Archive) Status(ctx context.Context) (Status, error) {
 		if status.Gaps, err = gapGroups(c); err != nil {
 			return status, err
 		}
-		if status.Repos, err = repoStatuses(c, status.Gaps); err != nil {
+		if status.Repos, err = repoStatuses(c); err != nil {
 			return status, err
 		}
 		status.Runs, err = lastRuns(c)
@@ -63,21 +63,14 @@ func gapGroups(c *db.Conn) ([]GapGroup, error) {
 		func(g *GapGroup) db.Args { return db.Args{&g.Repo, &g.Reason, &g.Count, &g.Example} })
 }
 
-func repoStatuses(c *db.Conn, gaps []GapGroup) ([]RepoStatus, error) {
-	statuses, err := db.All(c, `
+func repoStatuses(c *db.Conn) ([]RepoStatus, error) {
+	return db.All(c, `
 		SELECT repo, coalesce(synced_at, ''),
 		       (SELECT count(*) FROM _pulls WHERE repo = r.repo),
-		       (SELECT count(*) FROM _pulls WHERE repo = r.repo AND state = 'open' AND gone_ms IS NULL)
-		FROM _repos AS r ORDER BY repo`, nil,
-		func(r *RepoStatus) db.Args { return db.Args{&r.Repo, &r.SyncedAt, &r.Pulls, &r.Open} })
-	counts := map[string]int{}
-	for _, group := range gaps {
-		counts[group.Repo] += group.Count
-	}
-	for i := range statuses {
-		statuses[i].Gaps = counts[statuses[i].Repo]
-	}
-	return statuses, err
+		       (SELECT count(*) FROM _pulls WHERE repo = r.repo AND state = 'open' AND gone_ms IS NULL),
+		       coalesce(g.count, 0)
+		FROM _repos AS r LEFT JOIN (SELECT repo, count(*) AS count FROM gaps GROUP BY repo) AS g USING (repo) ORDER BY repo`, nil,
+		func(r *RepoStatus) db.Args { return db.Args{&r.Repo, &r.SyncedAt, &r.Pulls, &r.Open, &r.Gaps} })
 }
 
 func lastRuns(c *db.Conn) ([]Run, error) {

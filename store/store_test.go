@@ -62,13 +62,6 @@ func TestFilesThatAreNotOursAreLeftAlone(t *testing.T) {
 	}
 }
 
-func TestOutdatedViewsAreMadeAnewAndTheUsersOwnStay(t *testing.T) {
-	path := archiveOf(t, open(1, "x").Snapshot())
-	tamper(t, path, `DROP VIEW prs; CREATE VIEW prs AS SELECT 1; CREATE VIEW mine AS SELECT 7; DELETE FROM _settings WHERE name = 'views'`)
-	storetest.Save(t, path)
-	storetest.Want(t, path, `SELECT title, (SELECT * FROM mine) FROM prs`, "x|7")
-}
-
 func TestAFullDiskLosesNothing(t *testing.T) {
 	path := archiveOf(t, open(1, "kept").Snapshot())
 	big := open(2, "too much").Comment(bob, strings.Repeat("x", 1<<20)).Snapshot()

@@ -18,11 +18,11 @@ func Snapshots() []*model.Snapshot { return append(stories(), routine()...) }
 
 // Fill stores the repository, and gives the number of its pull requests. Filling twice changes nothing.
 func Fill(ctx context.Context, archive *store.Writer, version string) (int, error) {
-	held, err := archive.Repos()
+	repos, err := archive.Repos()
 	if err != nil {
 		return 0, err
 	}
-	for _, r := range held {
+	for _, r := range repos {
 		if r.ID != Repo.ID {
 			return 0, fmt.Errorf("this archive holds %s, and invented data should not be mixed with it. Use another file, as in `prarchive demo --db demo.db`", r.Name)
 		}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/JohannesKaufmann/dom"
+
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -15,25 +17,15 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
+// attr gives an attribute's value, or "". Like the other helpers here, it takes a nil node for one that has nothing.
 func attr(n *html.Node, name string) string {
-	if n != nil {
-		for i := range n.Attr {
-			if n.Attr[i].Key == name {
-				return n.Attr[i].Val
-			}
-		}
+	if n == nil {
+		return ""
 	}
-	return ""
+	return dom.GetAttributeOr(n, name, "")
 }
 
-func hasClass(n *html.Node, class string) bool {
-	for name := range strings.FieldsSeq(attr(n, "class")) {
-		if name == class {
-			return true
-		}
-	}
-	return false
-}
+func hasClass(n *html.Node, class string) bool { return n != nil && dom.HasClass(n, class) }
 
 func class(name string) func(*html.Node) bool {
 	return func(n *html.Node) bool { return hasClass(n, name) }

@@ -112,6 +112,9 @@ func addWording(list []model.Wording, w model.Wording) []model.Wording {
 		earlier, later = later, earlier
 	}
 	later.First, later.EditedAt = min(earlier.First, later.First), cmp.Or(later.EditedAt, earlier.EditedAt)
+	if w.Field == model.FieldSubject {
+		later.First = later.Last // A row does not keep when its title was first seen, and an earlier title has no date.
+	}
 	list[i] = later
 	return list
 }

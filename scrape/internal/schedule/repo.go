@@ -135,10 +135,10 @@ func (r *repoSync) readOne(ctx context.Context) error {
 		return err
 	}
 	known, err := r.Archive.Known(r.repo, r.task.number)
-	if err == nil && !known.Archived && len(r.problems) == 0 && !r.Archive.Forgotten(r.repo, r.task.number) {
-		return fmt.Errorf("%s %w #%d. Check the number: issues are counted in the same series, and are not archived", r.repo.Name, errNoSuchPull, r.task.number)
+	if err != nil || known.Archived || len(r.problems) > 0 || r.Archive.Forgotten(r.repo, r.task.number) {
+		return err
 	}
-	return err
+	return fmt.Errorf("%s %w #%d. Check the number: issues are counted in the same series, and are not archived", r.repo.Name, errNoSuchPull, r.task.number)
 }
 
 var errNoSuchPull = errors.New("has no pull request")

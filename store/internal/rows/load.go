@@ -55,20 +55,10 @@ func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
 	row := pulls[0]
 	r := &model.Record{Repo: repo, Pull: row.Pull, Reads: row.reads, EarlierProofs: row.earlierProofs}
 	r.Pull.Number = number
-	if r.Pull.Labels, err = labelsTable.load(c, ref); err != nil {
-		return Stored{}, err
-	}
-	if r.Pull.Files, err = filesTable.load(c, ref); err != nil {
-		return Stored{}, err
-	}
-	if r.Revisions, err = revisionsTable.load(c, ref); err != nil {
-		return Stored{}, err
-	}
-	if r.Wordings, err = wordingsTable.load(c, ref); err != nil {
-		return Stored{}, err
-	}
-	if r.Gaps, err = gapsTable.load(c, ref); err != nil {
-		return Stored{}, err
+	for _, l := range lists {
+		if err := l.load(c, r); err != nil {
+			return Stored{}, err
+		}
 	}
 	s := Stored{Record: r, Sync: row.SyncState, id: row.id, items: map[string]*itemRow{}, hunks: map[int64]string{}}
 	return s, s.loadItems(c, ref)

@@ -63,6 +63,22 @@ func (t *table[T]) update(c *db.Conn, row *T) error {
 	return c.Exec(t.updateSQL, append(places[1:], places[0])...)
 }
 
+// list is a list in a record that has a table of its own.
+type list struct {
+	load  func(c *db.Conn, into *model.Record) error
+	write func(c *db.Conn, old, r *model.Record) error
+}
+
+func listIn[T comparable](t *table[T], at func(*model.Record) *[]T) list {
+	return list{
+		load: func(c *db.Conn, into *model.Record) (err error) {
+			*at(into), err = t.load(c, into.Ref())
+			return err
+		},
+		write: func(c *db.Conn, old, r *model.Record) error { return replace(c, t, r.Ref(), *at(old), *at(r)) },
+	}
+}
+
 // replace gives a pull request new rows in place of its old ones. It writes nothing if they are the same.
 func replace[T comparable](c *db.Conn, t *table[T], ref model.Ref, old, rows []T) error {
 	if slices.Equal(old, rows) {

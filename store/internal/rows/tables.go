@@ -102,6 +102,15 @@ var itemsTable = newTable("_items", "seq", func(it *itemRow) []column {
 	}, account("actor", &it.Actor), account("committer", &it.Committer))
 })
 
+// lists are the parts of a record, other than its items, that have a table of their own.
+var lists = []list{
+	listIn(labelsTable, func(r *model.Record) *[]model.Label { return &r.Pull.Labels }),
+	listIn(filesTable, func(r *model.Record) *[]model.File { return &r.Pull.Files }),
+	listIn(revisionsTable, func(r *model.Record) *[]model.Revision { return &r.Revisions }),
+	listIn(wordingsTable, func(r *model.Record) *[]model.Wording { return &r.Wordings }),
+	listIn(gapsTable, func(r *model.Record) *[]model.Gap { return &r.Gaps }),
+}
+
 var labelsTable = newTable("_labels", "label", func(l *model.Label) []column {
 	return []column{{"label", &l.Name}, {"label_id", db.Optional(&l.ID)}}
 })

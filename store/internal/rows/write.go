@@ -25,20 +25,12 @@ func (s Stored) Write(c *db.Conn, r *model.Record, derived derive.Result) (err e
 	if err != nil {
 		return err
 	}
-	if err := replace(c, labelsTable, ref, old.Pull.Labels, distinct(r.Pull.Labels, func(l model.Label) string { return l.Name })); err != nil {
-		return err
-	}
-	if err := replace(c, filesTable, ref, old.Pull.Files, distinct(r.Pull.Files, func(f model.File) string { return f.Path })); err != nil {
-		return err
-	}
-	if err := replace(c, revisionsTable, ref, old.Revisions, r.Revisions); err != nil {
-		return err
-	}
-	if err := replace(c, wordingsTable, ref, old.Wordings, r.Wordings); err != nil {
-		return err
-	}
-	if err := replace(c, gapsTable, ref, old.Gaps, r.Gaps); err != nil {
-		return err
+	r.Pull.Labels = distinct(r.Pull.Labels, func(l model.Label) string { return l.Name })
+	r.Pull.Files = distinct(r.Pull.Files, func(f model.File) string { return f.Path })
+	for _, l := range lists {
+		if err := l.write(c, old, r); err != nil {
+			return err
+		}
 	}
 	if err := s.writeItems(c, r); err != nil {
 		return err
