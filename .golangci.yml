@@ -27,6 +27,7 @@ linters:
         - (io.ReadCloser).Close
         - (*os.File).Close
         - (*github.com/prarchive/prarchive/store.Archive).Close
+        - (*github.com/prarchive/prarchive/store/internal/db.Conn).Close
         - os.Remove
         - os.RemoveAll
     funlen:
@@ -54,13 +55,24 @@ linters:
           deny:
             - { pkg: github.com/prarchive/prarchive/cmd, desc: imports run one way }
         sources:
-          files: ["**/scrape/graphql/**", "**/scrape/rest/**", "**/scrape/page/**", "**/scrape/listing/**", "**/scrape/backup/**", "**/scrape/transport/**", "!$test"]
+          files: ["**/scrape/graphql/**", "**/scrape/rest/**", "**/scrape/page/**", "**/scrape/listing/**", "**/scrape/backup/**", "**/scrape/crawl/**", "**/scrape/transport/**", "!$test"]
           deny:
             - { pkg: "github.com/prarchive/prarchive/store$", desc: a source gives snapshots and knows no archive }
         one-transport:
           files: ["!**/scrape/transport/**"]
           deny:
             - { pkg: github.com/google/go-github, desc: requests go through scrape/transport }
+        # Three released signatures name types of these packages, and so must import them.
+        deprecated:
+          files: ["!**/deprecated.go", "!$test"]
+          deny:
+            - { pkg: github.com/prarchive/prarchive/store/direct, desc: use database/sql }
+            - { pkg: github.com/prarchive/prarchive/store/pattern, desc: use regexp }
+            - { pkg: github.com/prarchive/prarchive/scrape/jsonread, desc: use struct tags }
+        no-unsafe:
+          deny:
+            - { pkg: unsafe, desc: use a library through its public interface }
+            - { pkg: modernc.org/libc, desc: use the driver through database/sql }
         leaves:
           files: ["**/store/model/**", "**/migrations/**", "!$test"]
           list-mode: strict
@@ -69,6 +81,10 @@ linters:
     rules:
       - path: _test\.go
         linters: [funlen]
+      # These are the deprecated names' own definitions and tests.
+      - path: (deprecated|deprecated_test|direct_test|jsonread_test)\.go
+        text: SA1019
+        linters: [staticcheck]
       # The JSON library has this option, and staticcheck's list of options is older.
       - text: "SA5008: .* unknown `embed` tag option"
         linters: [staticcheck]

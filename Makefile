@@ -20,12 +20,12 @@ demo: build
 	./prarchive demo --db demo.db
 	./prarchive query --db demo.db 'SELECT number, state, author, title FROM prs LIMIT 7'
 
-# BENCH narrows it, as in BENCH=Scale/10x. See docs/performance.md.
+# BENCH narrows it, as in BENCH=Scale/10x. BASELINE names another build to compare with. See docs/performance.md.
 BENCH ?= .
 BENCH_DIR ?= $(CURDIR)/.bench
 STANDIN ?= $(CURDIR)/../shared/standin/serve
 bench: build
-	PRARCHIVE_BENCH_PROGRAM=$(CURDIR)/prarchive PRARCHIVE_BENCH_DIR=$(BENCH_DIR) PRARCHIVE_STANDIN=$(STANDIN) \
+	PRARCHIVE_BENCH_PROGRAM=$(CURDIR)/prarchive PRARCHIVE_BENCH_DIR=$(BENCH_DIR) PRARCHIVE_STANDIN=$(STANDIN) PRARCHIVE_BENCH_BASELINE=$(BASELINE) \
 		go test -p 1 -timeout 0 -run '^$$' -bench '$(BENCH)' -benchtime 300ms ./cmd/prarchive ./scrape/page
 
 dist:

@@ -34,19 +34,21 @@ type Options struct {
 	Observer Observer     // may be nil
 }
 
-type (
-	// Observer follows a sync, through its methods Step, Finished and Note.
-	Observer = schedule.Observer
-	// Phase is a part of a repository's sync.
-	Phase = schedule.Phase
-	// RepoReport is the summary for one repository, or for an owner that could not be listed.
-	RepoReport = schedule.RepoReport
-)
+// Observer follows a sync.
+type Observer interface {
+	// Step reports progress in one phase of a repository. Total is 0 when it is not known.
+	Step(repo string, phase Phase, done, total int)
+	Finished(RepoReport)
+	Note(text string)
+}
+
+// Phase is a part of a repository's sync.
+type Phase string
 
 // The phases.
 const (
-	Listing = schedule.Listing
-	Reading = schedule.Reading
+	Listing Phase = "listing"
+	Reading Phase = "reading"
 )
 
 // Skipped is the outcome for a repository that was left alone, because it was forgotten or GitHub no longer serves it.
@@ -61,11 +63,23 @@ type Report struct {
 	Repos         []RepoReport `json:"repos"`
 }
 
+// RepoReport is the summary for one repository, or for an owner that could not be listed.
+type RepoReport struct {
+	Repo    string        `json:"repo"`
+	Outcome store.Outcome `json:"outcome"`
+	Read    int           `json:"read"` // how many pull requests were read, including the new ones
+	New     int           `json:"new"`
+	Failed  int           `json:"failed"`
+	Gaps    int           `json:"gaps"`
+	Units   int           `json:"units"`
+	Error   string        `json:"error"`
+}
+
 // Sync brings targets up to date, and remembers them. The report is nil only if the run could not be started.
 func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, targets []store.Target, options Options) (*Report, error) {
 	run := &schedule.Run{
 		Archive: archive, Client: client, REST: rest.New(client),
-		Via: options.Via, Full: options.Full, Observer: cmp.Or[Observer](options.Observer, unobserved{}),
+		Via: options.Via, Full: options.Full, Observer: relay{cmp.Or[Observer](options.Observer, unobserved{})},
 	}
 	switch run.Via {
 	case model.GraphQL:
@@ -97,8 +111,8 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 func (r *Report) finish(ctx context.Context, run *schedule.Run, stop error) error {
 	cost := run.Client.Cost()
 	r.Requests, r.Units, r.Retries, r.WaitedSeconds = cost.Requests, cost.Units, cost.Retries, int(cost.Waited.Seconds())
-	r.Repos = run.Repos
-	for _, repo := range r.Repos {
+	for _, repo := range run.Repos {
+		r.Repos = append(r.Repos, RepoReport(repo))
 		r.Pulls, r.Gaps = r.Pulls+repo.Read, r.Gaps+repo.Gaps
 	}
 	if stop != nil && ctx.Err() != nil {
@@ -132,6 +146,13 @@ func ViaName(via model.Source) string {
 
 // InShard reports whether a repository falls to one of several jobs, which are counted from 1.
 func InShard(repo string, shard, shards int) bool { return schedule.InShard(repo, shard, shards) }
+
+// relay passes the scheduler's reports on to an Observer.
+type relay struct{ Observer }
+
+func (r relay) Listing(repo string, done, total int) { r.Step(repo, Listing, done, total) }
+func (r relay) Reading(repo string, done, total int) { r.Step(repo, Reading, done, total) }
+func (r relay) Ended(report schedule.RepoReport)     { r.Finished(RepoReport(report)) }
 
 type unobserved struct{}
 

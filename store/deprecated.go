@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 
-	"github.com/prarchive/prarchive/store/internal/cell"
+	"github.com/prarchive/prarchive/store/direct"
 )
 
 // Absorb is an earlier name of MergeArchive.
@@ -25,6 +25,6 @@ func (x *Extract) Lanes(ctx context.Context) []*Extract {
 // Rows is EachRow with the values in the form of package direct.
 //
 // Deprecated: Use EachRow.
-func (x *Extract) Rows(of View, repo string, row func([]cell.Cell) error, progress func(pulls int)) error {
-	return x.EachRow(of, repo, func(values []Value) error { return row(cell.Row(values)) }, progress)
+func (x *Extract) Rows(of View, repo string, row func([]direct.Cell) error, progress func(pulls int)) error {
+	return x.EachRow(of, repo, func(values []Value) error { return row(direct.Cells(values)) }, progress)
 }

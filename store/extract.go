@@ -121,7 +121,7 @@ func (x *Extract) EachRow(of View, repo string, visit func([]Value) error, progr
 }
 
 func (x *Extract) scan(visit func([]Value) error, query string, params ...any) error {
-	found, err := x.conn.Query(query, params...)
+	found, err := x.conn.Query(query, params...) //nolint:rowserrcheck // EachRow checks it.
 	if err != nil {
 		return err
 	}

@@ -10,26 +10,39 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// Removal says what to forget: the texts of an Account, or else a Repo, narrowed by Number and then by Item.
-type Removal = removal.Removal
+// Removal says what to forget: the texts of an account, or else a repository, narrowed by Number and then by Item.
+type Removal struct {
+	Account string
+	Repo    string
+	Number  int
+	Item    string // an anchor such as issuecomment-12, a github_id, a commit's hash, or "description"
+}
 
-// Loss counts the Pulls, Items, Texts and Revisions that a Removal takes out of the archive.
-type Loss = removal.Loss
+// Loss is what a Removal takes out of the archive.
+type Loss struct {
+	Pulls     int // pull requests that are removed whole
+	Items     int // items that are removed whole
+	Texts     int // texts that are blanked in rows that stay
+	Revisions int
+	Touched   []model.Ref
+	Repeated  bool // it had been forgotten before
+}
 
 // Preview says what Forget would remove.
 func (a *Archive) Preview(ctx context.Context, r Removal) (Loss, error) {
 	return read(ctx, a, func(c *db.Conn) (Loss, error) {
-		plan, err := removal.NewPlan(c, r)
+		plan, err := removal.NewPlan(c, removal.Request(r))
 		if err != nil {
 			return Loss{}, err
 		}
-		return plan.Preview(c)
+		loss, err := plan.Preview(c)
+		return Loss(loss), err
 	})
 }
 
 // Forget removes something for good. Its bytes leave the file, and no later sync or import brings it back.
 func (w *Writer) Forget(ctx context.Context, r Removal) (Loss, error) {
-	plan, err := removal.NewPlan(w.conn, r)
+	plan, err := removal.NewPlan(w.conn, removal.Request(r))
 	if err != nil {
 		return Loss{}, db.Explain(w.path, err)
 	}
@@ -47,7 +60,8 @@ func (w *Writer) Forgotten(repo model.Repo, number int) bool {
 
 func (w *Writer) remove(ctx context.Context, plan removal.Plan) (loss Loss, err error) {
 	err = w.write(ctx, func(c *db.Conn) error {
-		loss, err = plan.Apply(c)
+		removed, err := plan.Apply(c)
+		loss = Loss(removed)
 		return err
 	})
 	if err != nil {

@@ -42,7 +42,7 @@ type Upgrade struct {
 }
 
 // Renamed is a table, view or index of the user's own that had a name which prarchive needs.
-type Renamed = schema.Renamed
+type Renamed struct{ Type, From, To string }
 
 func noArchive(path string) error {
 	return fmt.Errorf("%w at %s. Make one with `prarchive sync owner/repo` or `prarchive demo`, or name another with --db", ErrNoArchive, path)

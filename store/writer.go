@@ -101,8 +101,11 @@ func (w *Writer) bringUpToDate(ctx context.Context, version int) error {
 
 func (w *Writer) upgradeFrom(ctx context.Context, version int) (*Upgrade, error) {
 	done := &Upgrade{From: version}
-	return done, w.write(ctx, func(c *db.Conn) (err error) {
-		done.Renamed, err = schema.Upgrade(ctx, c, version)
+	return done, w.write(ctx, func(c *db.Conn) error {
+		renamed, err := schema.Upgrade(ctx, c, version)
+		for _, r := range renamed {
+			done.Renamed = append(done.Renamed, Renamed(r))
+		}
 		return err
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -54,23 +55,28 @@ func BenchmarkScale(b *testing.B) {
 
 // measure runs a command as often as the benchmark asks, and reports its last run's CPU time and memory.
 func measure(b *testing.B, program string, arguments ...string) {
-	var state *os.ProcessState
+	var seconds, megabytes float64
 	for b.Loop() {
-		command := exec.Command(program, arguments...)
-		command.Env = append(os.Environ(), "GH_TOKEN=bench")
-		var messages strings.Builder
-		command.Stdout, command.Stderr = io.Discard, &messages
-		if err := command.Run(); err != nil {
-			b.Fatalf("%v: %s", err, messages.String())
-		}
-		state = command.ProcessState
+		seconds, megabytes = runOnce(b, program, arguments...)
 	}
+	b.ReportMetric(seconds, "cpu-s")
+	b.ReportMetric(megabytes, "peak-MB")
+}
+
+func runOnce(b *testing.B, program string, arguments ...string) (cpuSeconds, peakMegabytes float64) {
+	command := exec.Command(program, arguments...)
+	command.Env = append(os.Environ(), "GH_TOKEN=bench")
+	var messages strings.Builder
+	command.Stdout, command.Stderr = io.Discard, &messages
+	if err := command.Run(); err != nil {
+		b.Fatalf("%v: %s", err, messages.String())
+	}
+	state := command.ProcessState
 	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	if runtime.GOOS == "darwin" {
 		peak /= 1024
 	}
-	b.ReportMetric((state.UserTime() + state.SystemTime()).Seconds(), "cpu-s")
-	b.ReportMetric(peak, "peak-MB")
+	return (state.UserTime() + state.SystemTime()).Seconds(), peak
 }
 
 func (s scale) run(b *testing.B, name string, arguments ...string) {
@@ -87,6 +93,24 @@ func startStandIn(b *testing.B, copies string) []string {
 	url, err := bufio.NewReader(out).ReadString('\n')
 	storetest.Must(b, err)
 	return []string{"sync", benchRepo, "--api-url", strings.TrimSpace(url), "--web-url", strings.TrimSpace(url)}
+}
+
+// BenchmarkFirstSync alternates between the built program and another build, so that both meet the same load on the machine.
+func BenchmarkFirstSync(b *testing.B) {
+	programs := []string{os.Getenv("PRARCHIVE_BENCH_PROGRAM"), os.Getenv("PRARCHIVE_BENCH_BASELINE")}
+	if slices.Contains(programs, "") {
+		b.Skip("needs another build to compare with; see docs/performance.md")
+	}
+	arguments := startStandIn(b, "1")
+	var cpu, peak [2]float64
+	for b.Loop() {
+		for round := range 10 {
+			seconds, megabytes := runOnce(b, programs[round%2], append(arguments, "--db", filepath.Join(b.TempDir(), "a.db"))...)
+			cpu[round%2], peak[round%2] = cpu[round%2]+seconds, peak[round%2]+megabytes
+		}
+	}
+	b.ReportMetric(cpu[0]/cpu[1], "cpu-ratio")
+	b.ReportMetric(peak[0]/peak[1], "memory-ratio")
 }
 
 func (s scale) sync(b *testing.B) {

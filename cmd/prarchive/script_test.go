@@ -52,7 +52,9 @@ func setUp(env *testscript.Env) error {
 	// A PATH without gh, whose token must not be found.
 	env.Setenv("PRARCHIVE_ONLY", filepath.SplitList(env.Getenv("PATH"))[0])
 	env.Setenv("GH_TOKEN", "topsecrettoken")
-	return nil
+	testdata, err := filepath.Abs("../../testdata")
+	env.Setenv("TESTDATA", testdata)
+	return err
 }
 
 type cleaner struct{ *testscript.Env }

@@ -8,13 +8,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/prarchive/prarchive/scrape/internal/lenient"
-	"github.com/prarchive/prarchive/scrape/internal/members"
+	"github.com/prarchive/prarchive/scrape/jsonread"
 )
 
 // Query is Ask for a type that reads its own members.
 //
 // Deprecated: Use Ask, with struct tags.
-func Query[T any, P members.Pointer[T]](ctx context.Context, c *Client, query string, persistence Persistence) (*Answer[T], error) {
+func Query[T any, P jsonread.Pointer[T]](ctx context.Context, c *Client, query string, persistence Persistence) (*Answer[T], error) {
 	raw, err := Ask[jsontext.Value](ctx, c, query, persistence)
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func Query[T any, P members.Pointer[T]](ctx context.Context, c *Client, query st
 		return answer, nil
 	}
 	answer.Data = new(T)
-	if err := members.Decode([]byte(cmp.Or(string(*raw.Data), "{}")), P(answer.Data)); err != nil {
+	if err := jsonread.Decode([]byte(cmp.Or(string(*raw.Data), "{}")), P(answer.Data)); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrServer, err)
 	}
 	return answer, nil
@@ -33,6 +33,6 @@ func Query[T any, P members.Pointer[T]](ctx context.Context, c *Client, query st
 // Member reads one member of the error's JSON.
 //
 // Deprecated: A QueryError has struct tags.
-func (e *QueryError) Member(name string, r *members.Reader) {
+func (e *QueryError) Member(name string, r *jsonread.Reader) {
 	_ = lenient.Decode(fmt.Appendf(nil, "{%q:%s}", name, r.Raw()), e) // The method has no way to report a fault.
 }

@@ -17,7 +17,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/prarchive/prarchive/scrape/jsonread"
 	"github.com/prarchive/prarchive/scrape/transport"
 )
 
@@ -68,7 +67,7 @@ func left(remaining int) []string {
 }
 
 func (r *rig) query(ctx context.Context) error {
-	_, err := transport.Query[noData](ctx, r.Client, "query", transport.Insist)
+	_, err := transport.Ask[struct{}](ctx, r.Client, "query", transport.Insist)
 	return err
 }
 
@@ -211,7 +210,3 @@ func TestAnAppsTokenIsRenewedInMidRun(t *testing.T) {
 		t.Errorf("used %q, want %q; error %v", used, want, err)
 	}
 }
-
-type noData struct{}
-
-func (*noData) Member(string, *jsonread.Reader) {}

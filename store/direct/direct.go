@@ -7,27 +7,57 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"modernc.org/sqlite"
 
-	"github.com/prarchive/prarchive/store/internal/cell"
 	"github.com/prarchive/prarchive/store/internal/db"
 )
 
 // Type is one of SQLite's types of value.
-type Type = cell.Type
+type Type uint8
 
 // The types.
 const (
-	Null    = cell.Null
-	Integer = cell.Integer
-	Real    = cell.Real
-	Text    = cell.Text
-	Blob    = cell.Blob
+	Null Type = iota
+	Integer
+	Real
+	Text
+	Blob
 )
 
-// Cell is one value of a row.
-type Cell = cell.Cell
+// Cell is one value of a row. Only the field for its Type is set.
+type Cell struct {
+	Type    Type
+	Integer int64
+	Real    float64
+	Bytes   []byte // the content of a Text or a Blob
+}
+
+// Copy gives the value as database/sql would.
+func (c *Cell) Copy() any {
+	return [...]any{Integer: c.Integer, Real: c.Real, Text: string(c.Bytes), Blob: append([]byte{}, c.Bytes...)}[c.Type]
+}
+
+// Cells converts the values that database/sql has scanned.
+func Cells(values []any) []Cell {
+	cells := make([]Cell, len(values))
+	for i, value := range values {
+		switch v := value.(type) {
+		case int64:
+			cells[i] = Cell{Type: Integer, Integer: v}
+		case float64:
+			cells[i] = Cell{Type: Real, Real: v}
+		case string:
+			cells[i] = Cell{Type: Text, Bytes: []byte(v)}
+		case []byte:
+			cells[i] = Cell{Type: Blob, Bytes: v}
+		case time.Time:
+			cells[i] = Cell{Type: Text, Bytes: v.AppendFormat(nil, time.RFC3339Nano)}
+		}
+	}
+	return cells
+}
 
 // Param is a statement's parameter. The zero value is NULL.
 type Param struct{ value any }
@@ -84,9 +114,9 @@ func (c *Conn) Query(query string, params []Param, visit func([]Cell) error) err
 	for i, p := range params {
 		args[i] = p.value
 	}
-	rows, err := c.conn.QueryContext(context.Background(), query, args...)
+	rows, err := c.conn.QueryContext(context.Background(), query, args...) //nolint:rowserrcheck // EachRow checks it.
 	if err == nil {
-		err = db.EachRow(rows, func(values []any) error { return visit(cell.Row(values)) })
+		err = db.EachRow(rows, func(values []any) error { return visit(Cells(values)) })
 	}
 	if fault, ok := errors.AsType[*sqlite.Error](err); ok {
 		return &Error{fault}

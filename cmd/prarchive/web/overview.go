@@ -18,7 +18,7 @@ func (s *server) home(v *request) error {
 
 type overviewPage struct {
 	store.Overview
-	Plots []*Plot
+	Plots []*draw.Plot
 }
 
 func (s *server) overview(v *request) error {
@@ -42,11 +42,11 @@ func (s *server) overview(v *request) error {
 		}
 		return found
 	}
-	plots := []*Plot{
+	plots := []*draw.Plot{
 		draw.NewPlot("Pull requests a month", draw.Counts, count("opened", func(m store.Month) int { return m.Opened }), count("merged", func(m store.Month) int { return m.Merged })),
 		draw.NewPlot("From ready to first review", draw.Hours, median(func(m store.Month) []float64 { return m.ToFirstReview })),
 		draw.NewPlot("From ready to merged", draw.Hours, median(func(m store.Month) []float64 { return m.ToMerge })),
 		draw.NewPlot("Whole reverts a month", draw.Events, count("reverts", func(m store.Month) int { return m.Reverts })),
 	}
-	return render(v, http.StatusOK, "overview", "Overview", overviewPage{o, slices.DeleteFunc(plots, func(p *Plot) bool { return p == nil })})
+	return render(v, http.StatusOK, "overview", "Overview", overviewPage{o, slices.DeleteFunc(plots, func(p *draw.Plot) bool { return p == nil })})
 }

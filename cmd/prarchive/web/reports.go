@@ -26,7 +26,7 @@ type reportPage struct {
 	report.Report
 	Form     url.Values
 	Download string
-	Plot     *Plot
+	Plot     *draw.Plot
 	Columns  []cell
 	Rows     [][]cell
 	Total    int
@@ -146,7 +146,7 @@ var monthly = map[string]struct {
 	"bots-and-people": {draw.Counts, []string{"comments_by_people", "comments_by_bots"}},
 }
 
-func (r *result) plot(name string) *Plot {
+func (r *result) plot(name string) *draw.Plot {
 	if name == "milestone-burndown" {
 		return r.burndown()
 	}
@@ -167,7 +167,7 @@ func (r *result) plot(name string) *Plot {
 }
 
 // burndown plots the milestones that moved last, as steps.
-func (r *result) burndown() *Plot {
+func (r *result) burndown() *draw.Plot {
 	const most = 4
 	var all []draw.Series
 	for _, row := range r.rows {

@@ -44,6 +44,3 @@ var pages = func() map[string]*template.Template {
 	}
 	return all
 }()
-
-// Plot is a chart on a page.
-type Plot = draw.Plot

@@ -93,7 +93,7 @@ func (r *repoSync) listByCreation(ctx context.Context, toTheEnd bool) (whole boo
 		if err != nil {
 			return false, err
 		}
-		r.Observer.Step(r.repo.Name, Listing, len(listed), r.firstPage.Total)
+		r.Observer.Listing(r.repo.Name, len(listed), r.firstPage.Total)
 		if page.Next == "" {
 			r.marks.Sweep = model.Sweep{}
 		}
@@ -134,7 +134,7 @@ func (r *repoSync) listByUpdate(ctx context.Context, page *source.Page, downTo m
 			return err
 		}
 		listed += len(page.Entries)
-		r.Observer.Step(r.repo.Name, Listing, listed, 0)
+		r.Observer.Listing(r.repo.Name, listed, 0)
 		if n := len(page.Entries); page.Next == "" || n > 0 && page.Entries[n-1].UpdatedAt != "" && page.Entries[n-1].UpdatedAt < downTo {
 			return nil
 		}

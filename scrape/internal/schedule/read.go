@@ -45,7 +45,7 @@ func (r *repoSync) readDue(ctx context.Context) error {
 			due = 1
 		}
 		r.total = r.summary.Read + due
-		r.Observer.Step(r.repo.Name, Reading, r.summary.Read, r.total)
+		r.Observer.Reading(r.repo.Name, r.summary.Read, r.total)
 		sink := sink{r, ctx}
 		if i := slices.IndexFunc(wants, func(w model.Want) bool { return r.reads[w.Number] >= maxReads }); i >= 0 {
 			err = sink.Failed(wants[i], errors.New("it kept changing while it was read"))
@@ -80,7 +80,7 @@ func (s sink) Got(want model.Want, snapshot *model.Snapshot, watch string) error
 		s.summary.New++
 	}
 	s.failures = 0
-	s.Observer.Step(s.repo.Name, Reading, s.summary.Read, s.total)
+	s.Observer.Reading(s.repo.Name, s.summary.Read, s.total)
 	return nil
 }
 

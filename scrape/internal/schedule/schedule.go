@@ -23,33 +23,20 @@ type Collector interface {
 	Read(context.Context, model.Repo, []model.Want, source.Sink) error
 }
 
-// Observer follows a sync.
+// Observer follows a run. The total in its reports of progress is 0 when it is not known.
 type Observer interface {
-	// Step reports progress in one phase of a repository. Total is 0 when it is not known.
-	Step(repo string, phase Phase, done, total int)
-	Finished(RepoReport)
+	Listing(repo string, done, total int)
+	Reading(repo string, done, total int)
+	Ended(RepoReport)
 	Note(text string)
 }
 
-// Phase is a part of a repository's sync.
-type Phase string
-
-// The phases.
-const (
-	Listing Phase = "listing"
-	Reading Phase = "reading"
-)
-
-// RepoReport is the summary for one repository, or for an owner that could not be listed.
+// RepoReport has the same fields as scrape.RepoReport, which explains them.
 type RepoReport struct {
-	Repo    string        `json:"repo"`
-	Outcome store.Outcome `json:"outcome"`
-	Read    int           `json:"read"` // how many pull requests were read, including the new ones
-	New     int           `json:"new"`
-	Failed  int           `json:"failed"`
-	Gaps    int           `json:"gaps"`
-	Units   int           `json:"units"`
-	Error   string        `json:"error"`
+	Repo                           string
+	Outcome                        store.Outcome
+	Read, New, Failed, Gaps, Units int
+	Error                          string
 }
 
 // Run is one sync.
@@ -102,5 +89,5 @@ func (s *Run) report(r RepoReport, err error) {
 		r.Error = err.Error()
 	}
 	s.Repos = append(s.Repos, r)
-	s.Observer.Finished(r)
+	s.Observer.Ended(r)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// NewPlan works out what a Removal names. Forgetting something a second time is no error.
-func NewPlan(c *db.Conn, r Removal) (Plan, error) {
+// NewPlan works out what a Request names. Forgetting something a second time is no error.
+func NewPlan(c *db.Conn, r Request) (Plan, error) {
 	earlier, err := Tombstones(c)
 	if err != nil {
 		return Plan{}, err
@@ -29,7 +29,7 @@ func NewPlan(c *db.Conn, r Removal) (Plan, error) {
 }
 
 // repeats reports whether an earlier tombstone explains why the archive does not have what r names.
-func (r Removal) repeats(t model.Tombstone) bool {
+func (r Request) repeats(t model.Tombstone) bool {
 	if r.Account != "" {
 		return strings.EqualFold(t.Account.Login, r.Account)
 	}
@@ -40,7 +40,7 @@ func refsWhere(c *db.Conn, query string, params ...any) ([]model.Ref, error) {
 	return db.All(c, query, params, func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
 }
 
-func (r Removal) resolve(c *db.Conn) (Plan, error) {
+func (r Request) resolve(c *db.Conn) (Plan, error) {
 	if r.Account != "" {
 		return planAccount(c, r.Account)
 	}

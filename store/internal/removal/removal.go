@@ -12,26 +12,21 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// Removal says what to forget: the texts of an account, or else a repository, narrowed by Number and then by Item.
-type Removal struct {
-	Account string
-	Repo    string
-	Number  int
-	// Item is an anchor such as issuecomment-12, a github_id, a commit's hash, or "description".
-	Item string
+// Request has the same fields as store.Removal, which explains them.
+type Request struct {
+	Account, Repo string
+	Number        int
+	Item          string
 }
 
-// Loss is what a Removal takes out of the archive.
+// Loss has the same fields as store.Loss, which explains them.
 type Loss struct {
-	Pulls     int // pull requests that are removed whole
-	Items     int // items that are removed whole
-	Texts     int // texts that are blanked in rows that stay
-	Revisions int
-	Touched   []model.Ref
-	Repeated  bool // it had been forgotten before
+	Pulls, Items, Texts, Revisions int
+	Touched                        []model.Ref
+	Repeated                       bool
 }
 
-// Plan is a Removal that has been looked up in the archive.
+// Plan is a Request that has been looked up in the archive.
 type Plan struct {
 	Tombstones []model.Tombstone
 	Affected   []model.Ref // the pull requests that may hold something to remove
