@@ -18,7 +18,7 @@ func (j *job) snapshot(repo model.Repo, denied *denials) *model.Snapshot {
 		Source: model.GraphQL, ReadAt: j.at, Live: true, Whole: true, Alone: !j.shared, Flawed: j.flawed,
 		Repo: repo, Pull: j.pull.convert(), Gaps: slices.Clone(j.gaps),
 	}
-	s.Pull.Silent = j.withheld
+	s.Pull.Silent, s.Items = j.withheld, make([]model.Item, 0, len(j.pull.Timeline.Nodes))
 
 	for position, n := range j.pull.Timeline.Nodes {
 		addItem(s, n, position, denied)

@@ -9,53 +9,61 @@ import (
 )
 
 // Field ties a Go variable to a column. It serves both as a parameter and as the target of a scan.
-type Field struct {
-	value func() (driver.Value, error)
-	scan  func(stored any) error
+type Field interface {
+	driver.Valuer
+	sql.Scanner
+}
+
+// Optional stores the zero value as NULL.
+func Optional[T comparable](at *T) Field { return optional[T]{at} }
+
+type optional[T comparable] struct{ at *T }
+
+func (o optional[T]) Value() (driver.Value, error) {
+	var zero T
+	return sql.Null[T]{V: *o.at, Valid: *o.at != zero}.Value()
+}
+
+func (o optional[T]) Scan(stored any) error {
+	var null sql.Null[T]
+	err := null.Scan(stored)
+	*o.at = null.V
+	return err
+}
+
+// Known stores the zero value as itself if it is known to be the true value, and otherwise as NULL.
+func Known[T comparable](at *T, isKnown bool) Field {
+	if isKnown {
+		return known[T]{optional[T]{at}}
+	}
+	return Optional(at)
+}
+
+type known[T comparable] struct{ optional[T] }
+
+func (k known[T]) Value() (driver.Value, error) { return sql.Null[T]{V: *k.at, Valid: true}.Value() }
+
+// Encoded stores a value as a text, and the empty text as NULL.
+type Encoded struct {
+	Encode func() string
+	Decode func(text []byte) error
 }
 
 // Value implements driver.Valuer.
-func (f Field) Value() (driver.Value, error) { return f.value() }
+func (e Encoded) Value() (driver.Value, error) { return Optional(new(e.Encode())).Value() }
 
 // Scan implements sql.Scanner.
-func (f Field) Scan(stored any) error { return f.scan(stored) }
-
-// Optional stores the zero value as NULL.
-func Optional[T comparable](at *T) Field { return Known(at, false) }
-
-// Known stores the zero value as itself if it is known to be the true value, and otherwise as NULL.
-func Known[T comparable](at *T, known bool) Field {
-	return Field{
-		value: func() (driver.Value, error) {
-			var zero T
-			return sql.Null[T]{V: *at, Valid: known || *at != zero}.Value()
-		},
-		scan: func(stored any) error {
-			var null sql.Null[T]
-			err := null.Scan(stored)
-			*at = null.V
-			return err
-		},
+func (e Encoded) Scan(stored any) error {
+	var text string
+	if err := Optional(&text).Scan(stored); err != nil || text == "" {
+		return err
 	}
-}
-
-// Encoded stores a value as a text, and the empty text as NULL.
-func Encoded(encode func() string, decode func(text []byte) error) Field {
-	return Field{
-		value: func() (driver.Value, error) { return Optional(new(encode())).Value() },
-		scan: func(stored any) error {
-			var text string
-			if err := Optional(&text).Scan(stored); err != nil || text == "" {
-				return err
-			}
-			return decode([]byte(text))
-		},
-	}
+	return e.Decode([]byte(text))
 }
 
 // JSON stores a value as JSON, and a zero value or an empty list as NULL.
 func JSON[T any](at *T) Field {
-	return Encoded(func() string { return JSONText(at) }, func(text []byte) error { return json.Unmarshal(text, at) })
+	return Encoded{func() string { return JSONText(at) }, func(text []byte) error { return json.Unmarshal(text, at) }}
 }
 
 // JSONText encodes a value, and gives "" for a zero value or an empty list.

@@ -12,22 +12,22 @@ import (
 
 // origin stores one claim for each rank, the lowest first.
 func origin(o *model.Origin) db.Field {
-	return db.Encoded(func() string { return encodeClaims(o[:]) }, func(text []byte) error {
+	return db.Encoded{Encode: func() string { return encodeClaims(o[:]) }, Decode: func(text []byte) error {
 		claims, err := decodeClaims(string(text))
 		copy(o[:], claims)
 		return err
-	})
+	}}
 }
 
 // fieldTimes stores one claim for each distinct time.
 func fieldTimes(t *model.FieldTimes) db.Field {
-	return db.Encoded(func() string { return encodeClaims(t.Entries()) }, func(text []byte) error {
+	return db.Encoded{Encode: func() string { return encodeClaims(t.Entries()) }, Decode: func(text []byte) error {
 		claims, err := decodeClaims(string(text))
 		for _, claim := range claims {
 			t.Set(claim.Fields, claim.Seen)
 		}
 		return err
-	})
+	}}
 }
 
 // encodeClaims writes each claim as "fields@time", with commas between, and an empty claim as nothing.

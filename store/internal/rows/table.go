@@ -38,7 +38,7 @@ func newTable[T any](name, order string, columns func(*T) []column) *table[T] {
 
 func (t *table[T]) places(row *T) db.Args {
 	columns := t.columns(row)
-	places := make(db.Args, len(columns))
+	places := make(db.Args, len(columns), len(columns)+2) // An insert appends the repository and the number.
 	for i, c := range columns {
 		places[i] = c.place
 	}

@@ -178,5 +178,5 @@ func account(name string, a *model.Account) []column {
 }
 
 func source(s *model.Source) db.Field {
-	return db.Encoded(func() string { return s.String() }, s.UnmarshalText)
+	return db.Encoded{Encode: func() string { return s.String() }, Decode: s.UnmarshalText}
 }

@@ -51,8 +51,9 @@ func (s Stored) writeItems(c *db.Conn, r *model.Record) error {
 		return err
 	}
 	left := maps.Clone(s.items)
+	var row itemRow
 	for i := range r.Items {
-		row := itemRow{repoID: r.Repo.ID, Item: r.Items[i], hunk: hunks[r.Items[i].Hunk]}
+		row = itemRow{repoID: r.Repo.ID, Item: r.Items[i], hunk: hunks[r.Items[i].Hunk]}
 		if old, ok := left[row.Anchor]; !ok {
 			_, err = itemsTable.insert(c, r.Ref(), &row)
 		} else if row.id = old.id; row != *old {
