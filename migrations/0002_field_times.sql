@@ -27,6 +27,26 @@ CREATE INDEX _wordings_of_pull ON _wordings (repo, number);
 -- An observed revision follows from _wordings. The others are kept as they were given.
 ALTER TABLE _revisions ADD COLUMN observed INTEGER NOT NULL DEFAULT 0;
 
+-- The head that checks_state is about. The state outlasts GitHub's own record of it, but not a new head.
+ALTER TABLE _pulls ADD COLUMN checks_head TEXT;
+UPDATE _pulls SET checks_head = head_sha WHERE checks_state IS NOT NULL;
+
+-- Copilot is one account, whichever API named it.
+CREATE TEMP TABLE copilot AS SELECT 'copilot-pull-request-reviewer[bot]' AS login UNION SELECT 'copilot-swe-agent[bot]';
+UPDATE _pulls SET author = 'Copilot' WHERE author IN temp.copilot;
+UPDATE _pulls SET merged_by = 'Copilot' WHERE merged_by IN temp.copilot;
+UPDATE _pulls SET
+    assignees = replace(replace(assignees, '"copilot-pull-request-reviewer[bot]"', '"Copilot"'), '"copilot-swe-agent[bot]"', '"Copilot"'),
+    reviewers = replace(replace(reviewers, '"copilot-pull-request-reviewer[bot]"', '"Copilot"'), '"copilot-swe-agent[bot]"', '"Copilot"')
+WHERE instr(assignees, '"copilot-') OR instr(reviewers, '"copilot-');
+UPDATE _items SET actor = 'Copilot' WHERE actor IN temp.copilot;
+UPDATE _items SET committer = 'Copilot' WHERE committer IN temp.copilot;
+UPDATE _items SET subject = 'Copilot'
+WHERE subject IN temp.copilot AND kind IN ('assigned', 'unassigned', 'review_requested', 'review_request_removed');
+UPDATE _revisions SET editor = 'Copilot' WHERE editor IN temp.copilot;
+UPDATE _tombstones SET account = 'Copilot' WHERE account IN temp.copilot;
+DROP TABLE temp.copilot;
+
 UPDATE _settings SET name = 'indexes outdated' WHERE name = 'unsettled';
 
 -- The views that prarchive has made, with the SHA-256 of their SQL. Any other view is the user's own.

@@ -21,9 +21,11 @@ type Import struct {
 	Archive *store.Writer
 	Version string
 	Stdin   io.Reader // is read for the path "-"
-	// Progress and Refused may be nil.
+	// Progress, Refused and Removed may be nil.
 	Progress func(done, total int)
 	Refused  func(path string, cause error)
+	// Removed is told what this archive has lost because an imported one had been told to forget it.
+	Removed func(path string, loss store.Loss)
 
 	report ImportReport
 	pulls  map[model.Ref]bool
@@ -114,11 +116,15 @@ func (im *Import) destination(ctx context.Context) importer.Destination {
 			return nil
 		},
 		MergeArchive: func(path string) error {
-			return im.Archive.MergeArchive(ctx, path, func(saved store.Saved, done, total int) {
+			loss, err := im.Archive.MergeArchive(ctx, path, func(saved store.Saved, done, total int) {
 				if im.count(saved); im.Progress != nil {
 					im.Progress(done, total)
 				}
 			})
+			if len(loss.Touched) > 0 && im.Removed != nil {
+				im.Removed(path, loss)
+			}
+			return err
 		},
 	}
 }

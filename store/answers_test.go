@@ -77,3 +77,21 @@ func TestAnOutdatedDerivationIsRedone(t *testing.T) {
 	storetest.Save(t, path)
 	storetest.Want(t, path, `SELECT approvals, (SELECT count(*) FROM state_spans) FROM merges`, "1|2")
 }
+
+func TestTheSpansOfOneLabelNeverOverlap(t *testing.T) {
+	back := open(1, "back with no event").After(1).Event(model.Labeled, bob, "bug").After(1).Event(model.Unlabeled, bob, "bug")
+	renamed := open(2, "renamed to a deleted label").Event(model.Labeled, bob, "defect").After(1).Event(model.Labeled, bob, "bug").After(1).Event(model.Unlabeled, bob, "bug")
+	back.Pull.Labels, renamed.Pull.Labels = []model.Label{{Name: "bug"}}, []model.Label{{Name: "bug"}}
+	storetest.Want(t, archiveOf(t, back.Snapshot(), renamed.Snapshot()), `SELECT number, substr(started_at, 12, 2), substr(until, 12, 2) FROM label_spans ORDER BY 1, 2`,
+		"1|01|02", "1|02|23", "2|01|02", "2|02|23")
+}
+
+func TestChecksOutlastGitHubsRecordButNotTheirHead(t *testing.T) {
+	s := open(1, "x")
+	passed := s.Snapshot()
+	s.Pull.Checks = ""
+	path := archiveOf(t, passed, s.After(1).Snapshot())
+	storetest.Want(t, path, `SELECT checks_state FROM prs`, "success")
+	storetest.Save(t, path, s.After(1).Commit(ann, "unchecked").Snapshot())
+	storetest.Want(t, path, `SELECT checks_state FROM prs`, "NULL")
+}

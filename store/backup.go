@@ -2,11 +2,13 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 )
@@ -19,12 +21,15 @@ func (a *Archive) Backup(ctx context.Context, path string, replace bool) (err er
 	if err != nil {
 		return err
 	}
+	// Writing the backup also removes the files that would go with an archive of that name.
+	if slices.ContainsFunc(append(db.Files(path), db.RealPath(path)+".partial"), func(file string) bool { return PartOf(a.path, file) }) {
+		return fmt.Errorf("%s is the archive itself, or would replace a part of it. Name another file", path)
+	}
 	switch target, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return err
-	case os.SameFile(source, target):
-		return fmt.Errorf("%s is the archive itself. Name another file", path)
+
 	case !target.Mode().IsRegular():
 		return fmt.Errorf("%s is not a plain file. Name the file to write, such as %s", path, filepath.Join(path, "backup.db"))
 	case !replace:
@@ -35,6 +40,7 @@ func (a *Archive) Backup(ctx context.Context, path string, replace bool) (err er
 		return err
 	}
 	defer func() { err = errors.Join(err, lock.Release()) }()
+	path = db.RealPath(path)
 	partial := path + ".partial"
 	defer os.Remove(partial)
 	if err := a.copyInto(ctx, partial, source.Mode().Perm()); err != nil {
@@ -64,7 +70,8 @@ func (a *Archive) copyInto(ctx context.Context, path string, mode fs.FileMode) e
 	if err != nil {
 		return err
 	}
-	if _, err := pool.ExecContext(ctx, `VACUUM INTO ?`, absolute); err != nil {
+	_, err = db.Patiently(ctx, func() (sql.Result, error) { return pool.ExecContext(ctx, `VACUUM INTO ?`, absolute) })
+	if err != nil {
 		return db.Explain(path, err)
 	}
 	return file.Sync()

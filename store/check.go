@@ -2,9 +2,13 @@ package store
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
+	"github.com/prarchive/prarchive/store/internal/index"
 	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/model"
@@ -13,12 +17,16 @@ import (
 // Findings are the result of a check.
 type Findings struct {
 	Damage []string `json:"damage"` // faults of the file itself
-	// Mismatches are timelines that do not lead to their pull request's state, although they did when they were read.
+	// Mismatches are pull requests that have lost items since they were read, or no longer lead to their state.
 	Mismatches []Mismatch `json:"mismatches"`
 	// Oddities are timelines that already disagreed with the state when GitHub gave them.
 	Oddities []Mismatch `json:"oddities"`
 	Replayed int        `json:"replayed"`
 	Skipped  int        `json:"skipped"` // pull requests known only from pages, which do not show every event
+	// Wrong are derived values that do not follow from the rows. Writer.Rederive mends them.
+	Wrong []Mismatch `json:"wrong"`
+	// Unfinished means that a writer is at work or was killed, so that reverts and the search index could not be compared.
+	Unfinished bool `json:"unfinished"`
 }
 
 // Mismatch is one way in which a timeline and its pull request disagree.
@@ -28,30 +36,88 @@ type Mismatch struct {
 }
 
 // Sound reports whether nothing is wrong with the archive itself.
-func (f Findings) Sound() bool { return len(f.Damage)+len(f.Mismatches) == 0 }
+func (f Findings) Sound() bool { return len(f.Damage)+len(f.Mismatches)+len(f.Wrong) == 0 }
 
-// Check verifies the file, and replays each timeline against its pull request's state.
+// Check verifies the file, replays each timeline against its pull request's state, and derives everything again to compare it.
 func (a *Archive) Check(ctx context.Context, progress func(done, total int)) (Findings, error) {
 	return interruptible(ctx, a, func() (Findings, error) {
 		return read(ctx, a, func(c *db.Conn) (f Findings, err error) {
 			if f.Damage, err = damage(c); err != nil || len(f.Damage) > 0 {
 				return f, err
 			}
-			all, err := repos.All(c)
-			if err != nil {
+			if err := f.checkPulls(ctx, c, progress); err != nil {
 				return f, err
 			}
-			labels := map[int64][]model.Label{}
-			for _, r := range all {
-				labels[r.ID] = append([]model.Label{}, r.Marks.Labels...)
+			if f.Unfinished, err = index.Outdated(c); err != nil || f.Unfinished {
+				return f, err
 			}
-			err = eachStored(ctx, c, Selection{}, progress, func(stored rows.Stored) error {
-				f.replay(stored, labels[stored.Record.Repo.ID])
-				return nil
-			})
+			err = f.checkIndexes(c)
 			return f, err
 		})
 	})
+}
+
+func (f *Findings) checkPulls(ctx context.Context, c *db.Conn, progress func(done, total int)) error {
+	all, err := repos.All(c)
+	if err != nil {
+		return err
+	}
+	labels := map[int64][]model.Label{}
+	for _, r := range all {
+		labels[r.ID] = append([]model.Label{}, r.Marks.Labels...)
+	}
+	renamed, err := index.Renamed(c)
+	if err != nil {
+		return err
+	}
+	return eachStored(ctx, c, Selection{}, progress, func(stored rows.Stored) error {
+		if f.replay(stored, labels[stored.Record.Repo.ID]); slices.Contains(renamed, stored.Record.Repo.Name) {
+			return nil
+		}
+		return f.checkDerived(c, stored)
+	})
+}
+
+func (f *Findings) checkDerived(c *db.Conn, stored rows.Stored) error {
+	r := stored.Record
+	switch wrong, err := stored.WrongDerived(c, derive.From(r)); {
+	case err != nil:
+		return err
+	case slices.Contains(wrong, derive.ItemCount):
+		f.Mismatches = append(f.Mismatches, Mismatch{r.Ref(), "it does not have as many items as were archived"})
+	case !numberedInOrder(r):
+		f.Mismatches = append(f.Mismatches, Mismatch{r.Ref(), "its timeline is not numbered from 1 without holes"})
+	case len(wrong) > 0:
+		f.Wrong = append(f.Wrong, Mismatch{r.Ref(), "its rows give other values for " + strings.Join(wrong, ", ")})
+	}
+	return nil
+}
+
+func numberedInOrder(r *model.Record) bool {
+	seq := 0
+	for i := range r.Items {
+		if it := &r.Items[i]; it.InTimeline() {
+			if seq++; it.Seq != seq {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (f *Findings) checkIndexes(c *db.Conn) error {
+	refs, err := index.RevertFaults(c)
+	if err != nil {
+		return err
+	}
+	for _, ref := range refs {
+		f.Wrong = append(f.Wrong, Mismatch{ref, "its reverts are not those that the archived texts give"})
+	}
+	faults, err := index.SearchFaults(c)
+	if faults > 0 {
+		f.Wrong = append(f.Wrong, Mismatch{Problem: fmt.Sprintf("the search index is wrong about %d of the texts", faults)})
+	}
+	return err
 }
 
 func damage(c *db.Conn) ([]string, error) {
@@ -60,7 +126,7 @@ func damage(c *db.Conn) ([]string, error) {
 		return found, err
 	}
 	return db.All(c, `
-		SELECT repo || '#' || number || ' has items but no pull request' FROM (
+		SELECT repo || '#' || number || ' has items but no pull request; a sync reads it again' FROM (
 			SELECT repo, number FROM _items EXCEPT SELECT repo, number FROM _pulls)
 		UNION ALL
 		SELECT repo || ' has pull requests but is no repository' FROM (SELECT repo FROM _pulls EXCEPT SELECT repo FROM _repos)

@@ -6,11 +6,12 @@ import (
 	"github.com/prarchive/prarchive/store/direct"
 )
 
-// Absorb is an earlier name of MergeArchive.
+// Absorb is MergeArchive without the report of what was removed.
 //
 // Deprecated: Use MergeArchive.
 func (w *Writer) Absorb(ctx context.Context, path string, progress func(saved Saved, done, total int)) error {
-	return w.MergeArchive(ctx, path, progress)
+	_, err := w.MergeArchive(ctx, path, progress)
+	return err
 }
 
 // Lanes gives one Extract that ends with ctx.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/repos"
@@ -93,6 +94,10 @@ func (x *Extract) View(name string) (View, error) {
 func (x *Extract) EachRow(of View, repo string, visit func([]Value) error, progress func(pulls int)) (err error) {
 	all := `SELECT * FROM ` + of.name
 	switch {
+	// A run's targets and its error can name repositories that are not selected.
+	case of.name == "syncs" && x.sel.named():
+		columns := strings.NewReplacer("targets", "NULL", "error", "NULL").Replace(strings.Join(of.Columns, ", "))
+		return x.scan(visit, `SELECT `+columns+` FROM syncs`)
 	case repo == "":
 		return x.scan(visit, all)
 	case !slices.Contains(of.Columns, "number"):

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/prarchive/prarchive/store/internal/db"
@@ -12,10 +11,11 @@ import (
 
 // Removal says what to forget: the texts of an account, or else a repository, narrowed by Number and then by Item.
 type Removal struct {
-	Account string
+	Account string // a login, or login~id if several accounts have had it
 	Repo    string
 	Number  int
 	Item    string // an anchor such as issuecomment-12, a github_id, a commit's hash, or "description"
+	Host    string // the GitHub that the user's link was on, if any; it must be the archive's
 }
 
 // Loss is what a Removal takes out of the archive.
@@ -59,22 +59,42 @@ func (w *Writer) Forgotten(repo model.Repo, number int) bool {
 }
 
 func (w *Writer) remove(ctx context.Context, plan removal.Plan) (loss Loss, err error) {
+	var tombstones []model.Tombstone
 	err = w.write(ctx, func(c *db.Conn) error {
 		removed, err := plan.Apply(c)
-		loss = Loss(removed)
+		if err != nil {
+			return err
+		}
+		if loss = Loss(removed); len(loss.Touched) > 0 {
+			if err := c.SetSetting(eraseSetting, "yes"); err != nil {
+				return err
+			}
+		}
+		tombstones, err = removal.InForce(c)
 		return err
 	})
 	if err != nil {
-		return loss, err
+		return Loss{}, err
 	}
-	w.tombstones = append(w.tombstones, plan.Tombstones...)
+	w.tombstones = tombstones
 	return loss, nil
+}
+
+// eraseSetting marks an archive in which removed rows may still have their bytes. If a run cannot erase them, the next one does.
+const eraseSetting = "erase pending"
+
+func (w *Writer) eraseIfPending() error {
+	if pending, err := w.conn.Setting(eraseSetting); err != nil || pending == "" || w.eraseTried {
+		return db.Explain(w.path, err)
+	}
+	return w.eraseDeleted()
 }
 
 // eraseDeleted rewrites the file, because deleted rows linger in its free pages and in its log.
 func (w *Writer) eraseDeleted() error {
+	w.eraseTried = true
 	if err := w.vacuum(); err != nil {
-		return fmt.Errorf("the rows are removed, but their bytes may still be in the file: %w. Run the same forget again", db.Explain(w.path, err))
+		return fmt.Errorf("what was forgotten is removed, but its bytes stay in the file until a command that writes can erase them: %w", db.Explain(w.path, err))
 	}
 	return nil
 }
@@ -87,12 +107,8 @@ func (w *Writer) vacuum() error {
 	if err := w.conn.Script(`INSERT INTO _search (_search) VALUES ('optimize'); VACUUM`); err != nil {
 		return err
 	}
-	var blocked bool
-	if err := w.conn.Get(`PRAGMA wal_checkpoint(TRUNCATE)`, nil, &blocked, new(int), new(int)); err != nil {
+	if err := w.conn.EmptyLog(); err != nil {
 		return err
 	}
-	if blocked {
-		return errors.New("another program is reading the archive")
-	}
-	return nil
+	return w.conn.SetSetting(eraseSetting, "")
 }

@@ -1,12 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/internal/db"
@@ -44,18 +44,16 @@ func (w *Writer) Is(path string) bool {
 
 // MergeArchive merges another archive into this one by the usual rules, with its history, its gaps and
 // what it was told to forget. The order in which archives are merged does not matter.
-func (w *Writer) MergeArchive(ctx context.Context, path string, progress func(saved Saved, done, total int)) error {
+// The Loss is what this archive had of those forgotten things. It is also given with an error.
+func (w *Writer) MergeArchive(ctx context.Context, path string, progress func(saved Saved, done, total int)) (Loss, error) {
 	other, err := Open(ctx, path)
 	if err != nil {
-		return inOtherFile(err)
+		return Loss{}, inOtherFile(err)
 	}
 	defer other.Close()
 	m := archiveMerge{Writer: w}
 	_, err = read(ctx, other, func(from *db.Conn) (struct{}, error) { return struct{}{}, m.run(ctx, from, progress) })
-	if m.writeErr != nil {
-		return m.writeErr
-	}
-	return inOtherFile(err)
+	return m.loss, cmp.Or(m.writeErr, inOtherFile(err))
 }
 
 // inOtherFile keeps a fault of the other file from being taken for a fault of ours, which would end the whole run.
@@ -68,6 +66,7 @@ func inOtherFile(err error) error {
 
 type archiveMerge struct {
 	*Writer
+	loss     Loss
 	writeErr error // a failure on our side, as opposed to one in reading the other archive
 }
 
@@ -77,6 +76,14 @@ func (m *archiveMerge) ours(err error) error {
 }
 
 func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Saved, int, int)) error {
+	// The ids and logins in another GitHub's tombstones stand for other things here, so this comes first.
+	host, err := repos.Host(from)
+	if err != nil {
+		return err
+	}
+	if err := m.write(ctx, func(c *db.Conn) error { return repos.SetHost(c, model.Repo{Name: "the other archive", Host: host}) }); err != nil {
+		return m.ours(err)
+	}
 	if err := m.copyTombstones(ctx, from); err != nil {
 		return err
 	}
@@ -86,7 +93,7 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 	}
 	here := map[int64]model.Repo{}
 	for _, r := range theirRepos {
-		if here[r.ID], err = m.copyRepo(ctx, from, r); err != nil {
+		if here[r.ID], err = m.copyRepo(ctx, from, r, host); err != nil {
 			return fmt.Errorf("%s: %w", r.Name, err)
 		}
 	}
@@ -116,25 +123,21 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 // copyTombstones forgets here what was forgotten there. Otherwise the order of merging would decide whether a removal holds.
 func (m *archiveMerge) copyTombstones(ctx context.Context, from *db.Conn) error {
 	theirs, err := removal.Tombstones(from)
-	plan := removal.Plan{Tombstones: slices.DeleteFunc(theirs, func(t model.Tombstone) bool { return slices.Contains(m.tombstones, t) })}
-	if err != nil || len(plan.Tombstones) == 0 {
+	if err != nil {
 		return err
 	}
-	if plan.Affected, err = (Selection{}).refs(m.conn); err != nil {
+	plan, err := removal.Adopt(m.conn, theirs)
+	if err != nil || len(plan.Tombstones) == 0 {
 		return m.ours(err)
 	}
-	loss, err := m.remove(ctx, plan)
-	if err != nil || len(loss.Touched) == 0 {
-		return m.ours(err)
-	}
-	return m.ours(m.eraseDeleted())
+	m.loss, err = m.remove(ctx, plan)
+	return m.ours(err)
 }
 
 // copyRepo gives the repository as this archive knows it, or the zero Repo if it is forgotten here.
-func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs repos.Row) (repo model.Repo, err error) {
-	host, err := repos.Host(from)
-	if err != nil || m.Forgotten(model.Repo{ID: theirs.ID, Name: theirs.Name}, 0) {
-		return repo, err
+func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs repos.Row, host string) (repo model.Repo, err error) {
+	if m.Forgotten(model.Repo{ID: theirs.ID, Name: theirs.Name}, 0) {
+		return repo, nil
 	}
 	gaps, err := db.All(from, `SELECT reason, detail FROM _repo_gaps WHERE repo = ?`, db.Args{theirs.Name},
 		func(g *model.Gap) db.Args { return db.Args{&g.Reason, &g.Detail} })

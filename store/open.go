@@ -69,7 +69,11 @@ func openAsIs(ctx context.Context, path string) (a *Archive, outdated bool, err 
 		if version == 0 {
 			return false, noArchive(path)
 		}
-		return schema.Outdated(c, version)
+		if outdated, err := schema.Outdated(c, version); err != nil || outdated {
+			return outdated, err
+		}
+		derived, err := schema.Derived(c)
+		return !derived, err
 	})
 	if err != nil {
 		return nil, false, errors.Join(err, a.Close())

@@ -3,7 +3,10 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
@@ -35,7 +38,11 @@ func (a *Archive) Query(ctx context.Context, query string, params []Param, out R
 }
 
 func (a *Archive) query(ctx context.Context, query string, params []Param, out RowWriter) error {
-	conn, err := a.pool.Conn(ctx)
+	query, err := oneStatement(query)
+	if err != nil {
+		return err
+	}
+	conn, err := db.Patiently(ctx, func() (*sql.Conn, error) { return a.pool.Conn(ctx) })
 	if err != nil {
 		return db.Explain(a.path, err)
 	}
@@ -48,7 +55,7 @@ func (a *Archive) query(ctx context.Context, query string, params []Param, out R
 	for i, p := range params {
 		named[i] = sql.Named(p.Name, p.Value)
 	}
-	rows, err := conn.QueryContext(ctx, query, named...)
+	rows, err := db.Patiently(ctx, func() (*sql.Rows, error) { return conn.QueryContext(ctx, query, named...) })
 	if err != nil {
 		return hint.Explain(ctx, conn, a.path, query, err)
 	}
@@ -66,4 +73,30 @@ func (a *Archive) query(ctx context.Context, query string, params []Param, out R
 		return fmt.Errorf("the query failed: %w", err)
 	}
 	return err
+}
+
+// sqlToken matches a comment, a quoted text or name, a semicolon, or the start of anything else.
+var sqlToken = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'[^']*'?|"[^"]*"?|\[[^\]]*\]?|` + "`[^`]*`?" + `|\w+|\S`)
+
+// oneStatement gives a query's statement without the semicolons and comments around it.
+// It refuses a second statement, because the driver would run both and give only the last one's rows.
+func oneStatement(query string) (string, error) {
+	start, end, ended := -1, 0, false
+	for _, at := range sqlToken.FindAllStringIndex(query, -1) {
+		switch token := query[at[0]:at[1]]; {
+		case strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*"):
+		case token == ";":
+			ended = start >= 0
+		case ended:
+			return "", fmt.Errorf("query runs one statement, and a second begins at %.30q. Run each by itself", query[at[0]:])
+		case start < 0:
+			start, end = at[0], at[1]
+		default:
+			end = at[1]
+		}
+	}
+	if start < 0 {
+		return "", errors.New("the SQL has only comments. Add a statement, such as SELECT count(*) FROM prs")
+	}
+	return query[start:end], nil
 }

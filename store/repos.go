@@ -61,7 +61,7 @@ func (w *Writer) resolveRepo(c *db.Conn, seen model.Repo, at model.Instant, live
 		return repo, err
 	}
 	// The repository's tombstones change too when it gets its id.
-	w.tombstones, err = removal.Tombstones(c)
+	w.tombstones, err = removal.InForce(c)
 	return repo, err
 }
 

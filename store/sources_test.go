@@ -109,7 +109,8 @@ func mergeArchives(t *testing.T, into string, others ...string) string {
 	t.Helper()
 	storetest.Write(t, into, func(w *store.Writer) error {
 		for _, other := range others {
-			storetest.Must(t, w.MergeArchive(t.Context(), other, func(store.Saved, int, int) {}))
+			_, err := w.MergeArchive(t.Context(), other, func(store.Saved, int, int) {})
+			storetest.Must(t, err)
 		}
 		return nil
 	})

@@ -9,6 +9,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/hint"
@@ -23,6 +24,7 @@ var (
 	ErrLocked     = db.ErrLocked       // another writer has the archive
 	ErrNotFound   = db.ErrNotFound     // the archive does not have what was named
 	ErrOtherHost  = repos.ErrOtherHost // the data is from another GitHub than the archive's
+	ErrBeingRead  = db.ErrBeingRead    // another program's reading kept the last changes out of the file
 	ErrFile       = db.ErrFile         // the file or its disk has failed, so there is no point in going on
 )
 
@@ -50,4 +52,9 @@ func noArchive(path string) error {
 
 func isFolder(path string) error {
 	return fmt.Errorf("%s is a folder, %w. Name a file with --db", path, ErrNotArchive)
+}
+
+// PartOf reports whether a path names an archive, or one of the files that lie beside it while it is written.
+func PartOf(archive, path string) bool {
+	return slices.ContainsFunc(db.Files(archive), func(own string) bool { return db.SameFile(own, path) })
 }

@@ -81,18 +81,11 @@ func TestCheckTellsOurLossFromGitHubsOddity(t *testing.T) {
 	odd := open(2, "closed without an event")
 	odd.Pull.State = model.Closed
 	path := archiveOf(t, open(1, "x").Merge(bob).Snapshot(), odd.Snapshot())
-	check := func() store.Findings {
-		archive := storetest.Open(t, path)
-		defer archive.Close()
-		findings, err := archive.Check(t.Context(), nil)
-		storetest.Must(t, err)
-		return findings
-	}
-	if f := check(); !f.Sound() || len(f.Oddities) != 1 || f.Replayed != 2 {
+	if f := check(t, path); !f.Sound() || len(f.Oddities) != 1 || f.Replayed != 2 {
 		t.Errorf("got %+v", f)
 	}
 	tamper(t, path, `DELETE FROM _items WHERE kind = 'merged'`)
-	if f := check(); f.Sound() || f.Mismatches[0].Problem != "it is merged, but its events leave it closed" {
+	if f := check(t, path); f.Sound() || f.Mismatches[0].Problem != "it is merged, but its events leave it closed" {
 		t.Errorf("got %+v", f)
 	}
 }

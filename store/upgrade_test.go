@@ -146,3 +146,16 @@ func TestEveryTableOfPullRequestDataTakesPartInRenamesAndRemovals(t *testing.T) 
 		WHERE t.type = 'table' AND c.name = 'repo' AND t.name NOT IN ('_reverts', '_tombstones') ORDER BY 1`,
 		slices.Sorted(slices.Values(slices.Concat(schema.PullTables, schema.RepoTables)))...)
 }
+
+func TestAnUpgradeFinishesTheIndexesOfAKilledRun(t *testing.T) {
+	path := released(t, 1)
+	tamper(t, path, `DELETE FROM _reverts; INSERT OR REPLACE INTO _settings VALUES ('unsettled', 'yes')`)
+	storetest.Want(t, path, `SELECT sum(reverted), (SELECT count(*) FROM _settings WHERE name = 'unsettled') FROM prs`, "1|0")
+}
+
+func TestAnUpgradeGivesCopilotOneLogin(t *testing.T) {
+	path := released(t, 1)
+	tamper(t, path, `UPDATE _items SET actor = 'copilot-pull-request-reviewer[bot]' WHERE kind = 'reviewed';
+		UPDATE _pulls SET author = 'copilot-swe-agent[bot]', assignees = '[{"login":"copilot-swe-agent[bot]"}]'`)
+	storetest.Want(t, path, `SELECT author FROM reviews UNION SELECT author FROM prs UNION SELECT assignee FROM pr_assignees`, "Copilot")
+}

@@ -1,17 +1,16 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
 	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/derive"
-	"github.com/prarchive/prarchive/store/internal/index"
 	"github.com/prarchive/prarchive/store/internal/removal"
-	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/internal/schema"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -24,6 +23,7 @@ type Writer struct {
 	conn       *db.Conn
 	created    bool // the file did not exist before
 	upgrade    *Upgrade
+	eraseTried bool
 	saves      int // how many pull requests this Writer has saved
 	tombstones []model.Tombstone
 }
@@ -67,10 +67,10 @@ func (w *Writer) start(ctx context.Context) (err error) {
 		return err
 	}
 	if err := w.bringUpToDate(ctx, version); err != nil {
-		w.leaveWAL()
+		_ = w.conn.LeaveWAL() // The upgrade's own error says more.
 		return err
 	}
-	w.tombstones, err = removal.Tombstones(w.conn)
+	w.tombstones, err = removal.InForce(w.conn)
 	return err
 }
 
@@ -87,16 +87,7 @@ func (w *Writer) bringUpToDate(ctx context.Context, version int) error {
 	if derived, err := schema.Derived(w.conn); err != nil || derived {
 		return err
 	}
-	// Each pull request has a transaction of its own, and the mark comes last, so an interrupted run starts over.
-	err = eachStored(ctx, w.conn, Selection{}, nil, func(stored rows.Stored) error {
-		return w.write(ctx, func(c *db.Conn) error {
-			return stored.WriteDerived(c, stored.Record.Ref(), derive.From(stored.Record))
-		})
-	})
-	if err != nil {
-		return err
-	}
-	return w.write(ctx, schema.MarkDerived)
+	return w.deriveAll(ctx)
 }
 
 func (w *Writer) upgradeFrom(ctx context.Context, version int) (*Upgrade, error) {
@@ -113,20 +104,17 @@ func (w *Writer) upgradeFrom(ctx context.Context, version int) (*Upgrade, error)
 // Upgraded says how OpenWriter upgraded the file. It gives nil if the file was new or up to date.
 func (w *Writer) Upgraded() *Upgrade { return w.upgrade }
 
-// Close leaves the archive as one plain file, which opens in a read-only folder too.
-// If this Writer created the file and its run failed with nothing archived, the file is removed.
+// Close leaves the archive as one plain file, which opens in a read-only folder too. If it gives no error,
+// that file alone holds everything. If this Writer created the file and its run failed with nothing archived, the file is removed.
 func (w *Writer) Close() error {
 	var used bool
-	err := errors.Join(w.updateIndexes(), w.conn.Get(`
+	err := cmp.Or(db.Explain(w.path, w.updateIndexes()), w.eraseIfPending(), w.conn.Get(`
 		SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)
 			OR EXISTS (SELECT 1 FROM _runs WHERE outcome IN ('done', 'unfinished'))`, nil, &used))
-	w.leaveWAL()
-	return errors.Join(db.Explain(w.path, err), w.release(w.created && err == nil && !used))
-}
-
-// leaveWAL fails while a reader is attached. The file then stays in WAL mode until the next run.
-func (w *Writer) leaveWAL() {
-	_ = w.conn.Script(`PRAGMA busy_timeout = 1000; PRAGMA wal_checkpoint(PASSIVE); PRAGMA journal_mode = DELETE`)
+	if walErr := w.conn.LeaveWAL(); walErr != nil {
+		err = errors.Join(err, fmt.Errorf("nothing is lost, but part of the archive is still in %s-wal, so keep the two files together: %w", w.path, db.Explain(w.path, walErr)))
+	}
+	return errors.Join(err, w.release(w.created && err == nil && !used))
 }
 
 func (w *Writer) release(remove bool) error {
@@ -136,7 +124,7 @@ func (w *Writer) release(remove bool) error {
 	}
 	errs = append(errs, w.pool.Close())
 	if remove {
-		_ = os.Remove(w.path) // The file may never have come to exist.
+		_ = os.Remove(db.RealPath(w.path)) // The file may never have come to exist.
 	}
 	return errors.Join(append(errs, w.lock.Release())...)
 }
@@ -149,11 +137,4 @@ func (w *Writer) write(ctx context.Context, work func(*db.Conn) error) error {
 // exec runs one statement as a transaction.
 func (w *Writer) exec(ctx context.Context, query string, params ...any) error {
 	return w.write(ctx, func(c *db.Conn) error { return c.Exec(query, params...) })
-}
-
-func (w *Writer) updateIndexes() error {
-	if outdated, err := index.Outdated(w.conn); err != nil || !outdated {
-		return err
-	}
-	return w.write(context.Background(), index.Update)
 }

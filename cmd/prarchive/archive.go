@@ -45,8 +45,12 @@ func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error
 	}
 	err = work(archive)
 	// If the file has failed, a second error about it would only repeat the first.
-	if closeErr := archive.Close(); !errors.Is(err, store.ErrFile) {
-		err = errors.Join(err, closeErr)
+	switch closeErr := archive.Close(); {
+	case err == nil:
+		return closeErr
+	case closeErr != nil && !errors.Is(err, store.ErrFile) && !errors.Is(err, store.ErrBeingRead):
+		// The work's own error decides the exit code.
+		a.say("prarchive: %v", closeErr)
 	}
 	return err
 }

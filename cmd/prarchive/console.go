@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -33,6 +34,17 @@ func newConsole() console {
 	}
 	c.live = term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
 	return c
+}
+
+// input gives standard input as a reader that fails once ctx ends, since a read of the real one cannot be interrupted.
+func (c console) input(ctx context.Context) io.Reader {
+	reader, writer := io.Pipe()
+	context.AfterFunc(ctx, func() { writer.CloseWithError(context.Cause(ctx)) })
+	go func() {
+		_, err := io.Copy(writer, c.in)
+		writer.CloseWithError(err)
+	}()
+	return reader
 }
 
 // say writes a message. It may quote a server or a file, so anything that a terminal would obey is replaced.

@@ -51,7 +51,7 @@ func (a *app) exit(ctx context.Context, command *cobra.Command, err error) int {
 		return exitUsage
 	case errors.Is(err, store.ErrLocked):
 		return exitLocked
-	case errors.Is(err, scrape.ErrUnfinished):
+	case errors.Is(err, scrape.ErrUnfinished), errors.Is(err, store.ErrBeingRead):
 		return exitUnfinished
 	}
 	return exitFailed

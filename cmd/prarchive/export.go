@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/export"
 )
@@ -54,7 +55,7 @@ func (o *exportOptions) prepare(arguments []string) error {
 			return usagef("there is no view %q. Did you mean %s?", view, store.Nearest(view, store.Views()))
 		}
 	}
-	targets, err := parseTargets(arguments)
+	targets, err := parseTargets(arguments, target.Parse)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -68,7 +69,7 @@ func (s *duration) Set(text string) error {
 		}
 		text = fmt.Sprintf("%dh", days*24)
 	}
-	d, err := time.ParseDuration(text)
+	d, err := time.ParseDuration(strings.Replace(text, "min", "m", 1))
 	if err != nil || d < 0 {
 		return errors.New("write a length of time such as 90s, 50m, 36h or 30d")
 	}
@@ -85,7 +86,20 @@ type timeFlag struct {
 func (m timeFlag) String() string { return string(*m.time) }
 func (m timeFlag) Type() string   { return "TIME" }
 
+var longAgo = regexp.MustCompile(`^(\d{1,4})(m|mo|y)$`)
+
 func (m timeFlag) Set(text string) error {
+	if match := longAgo.FindStringSubmatch(strings.ToLower(text)); match != nil {
+		months, _ := strconv.Atoi(match[1]) // The pattern allows at most four digits.
+		switch match[2] {
+		case "m":
+			return fmt.Errorf("that could be months or minutes. Write %[1]dmo or %[1]dmin", months)
+		case "y":
+			months *= 12
+		}
+		*m.time = model.TimeOf(time.Now().AddDate(0, -months, 0))
+		return nil
+	}
 	var ago duration
 	if text != "0" && ago.Set(text) == nil {
 		*m.time = model.TimeOf(time.Now().Add(-time.Duration(ago)))
@@ -93,7 +107,7 @@ func (m timeFlag) Set(text string) error {
 	}
 	first, last, ok := model.ParsePeriod(text)
 	if !ok {
-		return errors.New("write a date (2026-02-27), a time in UTC (2026-02-27T18:04:05Z) or how long ago (30d)")
+		return errors.New("write a date (2026-02-27), a time in UTC (2026-02-27T18:04:05Z) or how long ago (12h, 30d, 6mo, 1y)")
 	}
 	if *m.time = first; m.end {
 		*m.time = last
@@ -132,4 +146,37 @@ func checkPeriod(since, until model.Time) error {
 		return usagef("--since (%s) is after --until (%s)", since, until)
 	}
 	return nil
+}
+
+// single is a flag that refuses a second value.
+type single struct {
+	pflag.Value
+	given bool
+}
+
+func (s *single) Set(text string) error {
+	if s.given {
+		return errors.New("it can be given only once. Run the command once for each")
+	}
+	s.given = true
+	return s.Value.Set(text)
+}
+
+// onlyOnce is for flags that choose what a command acts on. Someone who repeats one means both values, and would get the last alone.
+func onlyOnce(command *cobra.Command, names ...string) {
+	for _, name := range names {
+		flag := command.Flags().Lookup(name)
+		flag.Value = &single{Value: flag.Value}
+	}
+}
+
+// noEmptyFlags is for a command that destroys. An empty value usually comes from a shell variable that was not set,
+// and without its flag the command would act on something else.
+func noEmptyFlags(command *cobra.Command, _ []string) (err error) {
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if strings.Trim(flag.Value.String(), "@ ") == "" {
+			err = fmt.Errorf("--%s is empty, so nothing was changed. Give it a value, or leave it out", flag.Name)
+		}
+	})
+	return err
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -32,12 +33,13 @@ Backups and exports made earlier keep their copy, and so does a quotation in som
   prarchive forget owner/repo#12 --item description --yes
   prarchive forget owner/repo#12 --yes
   prarchive forget owner/repo --yes`,
-		Args: cobra.MaximumNArgs(1),
+		Args: cobra.MatchAll(cobra.MaximumNArgs(1), noEmptyFlags),
 		RunE: a.action(o.run),
 	}
 	command.Flags().StringVar(&o.account, "account", "", "remove all that this `LOGIN` wrote; that it acted, and when, stays")
 	command.Flags().StringVar(&o.item, "item", "", "remove one `ITEM` of the pull request: its anchor, github_id or hash, or \"description\"")
 	command.Flags().BoolVar(&o.yes, "yes", false, "really remove it")
+	onlyOnce(command, "account", "item")
 	return command
 }
 
@@ -48,7 +50,7 @@ func (o *forgetOptions) removal(arguments []string) (store.Removal, error) {
 	if o.account != "" {
 		return store.Removal{Account: strings.TrimPrefix(o.account, "@")}, nil
 	}
-	t, err := target.Parse(arguments[0])
+	t, err := target.ParseExact(arguments[0])
 	switch {
 	case err != nil:
 		return store.Removal{}, usageError{err}
@@ -56,8 +58,10 @@ func (o *forgetOptions) removal(arguments []string) (store.Removal, error) {
 		return store.Removal{}, usagef("for the texts of the account %s, write --account %s. Repositories are forgotten one at a time", t.Owner, t.Owner)
 	case o.item != "" && t.Number == 0:
 		return store.Removal{}, usagef("--item needs its pull request, as in %s#12", t)
+	case o.item != "" && t.Anchor != "":
+		return store.Removal{}, usagef("both the link and --item name an item. Give one of them")
 	}
-	return store.Removal{Repo: t.RepoName(), Number: t.Number, Item: cmp.Or(o.item, t.Anchor)}, nil
+	return store.Removal{Host: t.Host, Repo: t.RepoName(), Number: t.Number, Item: cmp.Or(o.item, t.Anchor)}, nil
 }
 
 func (o *forgetOptions) run(ctx context.Context, arguments []string) error {
@@ -65,16 +69,29 @@ func (o *forgetOptions) run(ctx context.Context, arguments []string) error {
 	if err != nil {
 		return err
 	}
-	if !o.yes {
-		return o.reading(ctx, func(archive *store.Archive) error {
-			loss, err := archive.Preview(ctx, removal)
-			if err != nil {
-				return err
-			}
-			o.print("This would remove %s", describeLoss(loss))
-			return usagef("nothing was removed. Add --yes to remove it for good")
-		})
+	if o.yes {
+		err = o.remove(ctx, removal)
+	} else {
+		err = o.preview(ctx, removal)
 	}
+	if errors.Is(err, store.ErrOtherHost) {
+		return usageError{err}
+	}
+	return err
+}
+
+func (o *forgetOptions) preview(ctx context.Context, removal store.Removal) error {
+	return o.reading(ctx, func(archive *store.Archive) error {
+		loss, err := archive.Preview(ctx, removal)
+		if err != nil {
+			return err
+		}
+		o.print("This would remove %s", describeLoss(loss))
+		return usagef("nothing was removed. Add --yes to remove it for good")
+	})
+}
+
+func (o *forgetOptions) remove(ctx context.Context, removal store.Removal) error {
 	return o.changing(ctx, func(archive *store.Writer) error {
 		loss, err := archive.Forget(ctx, removal)
 		if err != nil {

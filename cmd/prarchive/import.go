@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -39,12 +40,19 @@ func (a *app) importPaths(ctx context.Context, paths []string) error {
 	return a.writing(ctx, func(archive *store.Writer) error {
 		progress := &progressMeter{console: a.console, unit: "item"}
 		job := scrape.Import{
-			Archive: archive, Version: programVersion(), Stdin: a.in,
+			Archive: archive, Version: programVersion(),
 			Progress: func(done, total int) { progress.show("importing", done, total) },
 			Refused: func(path string, cause error) {
 				progress.clear()
 				a.say("%s: %v", path, cause)
 			},
+			Removed: func(path string, loss store.Loss) {
+				progress.clear()
+				a.say("%s was told to forget things, and this archive now forgets them too. Removed %s", path, describeLoss(loss))
+			},
+		}
+		if slices.Contains(paths, "-") {
+			job.Stdin = a.input(ctx)
 		}
 		report, err := job.Run(ctx, paths)
 		progress.finish()

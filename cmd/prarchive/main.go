@@ -9,7 +9,11 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
+
+// stopWait is how long a clean stop may take. Docker and GitHub Actions kill a process ten seconds after they signal it.
+const stopWait = 8 * time.Second
 
 func main() {
 	ctx, cancel := context.WithCancel(context.Background())
@@ -18,8 +22,11 @@ func main() {
 	go func() {
 		<-signals
 		cancel()
-		// A second signal does not wait for the clean stop. The archive survives that too.
-		<-signals
+		// The clean stop can be stuck in the system, on a full pipe for one. The archive survives an abrupt end too.
+		select {
+		case <-signals:
+		case <-time.After(stopWait):
+		}
 		os.Exit(exitInterrupted)
 	}()
 	os.Exit(run(ctx, os.Args[1:]))

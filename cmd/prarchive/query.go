@@ -38,6 +38,7 @@ func (a *app) queryCommand() *cobra.Command {
 	o.add(command)
 	command.Flags().StringVarP(&o.file, "file", "f", "", "read the SQL from this `FILE`; - is standard input")
 	command.Flags().StringArrayVar(&o.params, "param", nil, "give :NAME a value, as `NAME=VALUE`; may be repeated")
+	onlyOnce(command, "file")
 	return command
 }
 
@@ -46,7 +47,7 @@ func (o *queryOptions) run(ctx context.Context, arguments []string) error {
 	if err != nil {
 		return err
 	}
-	query, err := o.statement(arguments)
+	query, err := o.statement(ctx, arguments)
 	if err != nil {
 		return err
 	}
@@ -64,7 +65,7 @@ func (f *rowFlags) printQuery(ctx context.Context, c console, archive *store.Arc
 	return out.Close()
 }
 
-func (o *queryOptions) statement(arguments []string) (string, error) {
+func (o *queryOptions) statement(ctx context.Context, arguments []string) (string, error) {
 	switch {
 	case len(arguments) > 1 || len(arguments) == 1 && o.file != "":
 		return "", usagef("give one statement: in quotes, so that the shell leaves it in one piece, or with --file")
@@ -79,7 +80,7 @@ func (o *queryOptions) statement(arguments []string) (string, error) {
 	case o.typing && len(arguments) == 0 && o.file == "":
 		return "", nil
 	}
-	query, err := saved.ReadText(o.in, maxSQL)
+	query, err := saved.ReadText(o.input(ctx), maxSQL)
 	if errors.Is(err, saved.ErrTooLarge) {
 		return "", fmt.Errorf("cannot read the SQL: %w", err)
 	}

@@ -39,6 +39,7 @@ func (a *app) reportCommand() *cobra.Command {
 	flags.Var(timeFlag{time: &o.filter.Since}, "since", "from this date on, or from as long ago as 30d")
 	flags.Var(timeFlag{time: &o.filter.Until, end: true}, "until", "up to this date, the whole day included")
 	flags.BoolVar(&o.sql, "sql", false, "print the report's SQL instead of running it")
+	onlyOnce(command, "repo")
 	return command
 }
 

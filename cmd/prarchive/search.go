@@ -37,6 +37,7 @@ Double quotes make a phrase and a final * a prefix; every other character is saf
 	flags.StringVar(&o.search.Repo, "repo", "", "only this `OWNER/REPO`")
 	flags.BoolVar(&o.search.History, "history", false, "also search what was edited away or deleted")
 	flags.IntVar(&o.search.Limit, "limit", 20, "show at most `N` matches")
+	onlyOnce(command, "repo")
 	return command
 }
 

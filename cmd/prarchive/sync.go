@@ -19,11 +19,11 @@ import (
 type syncOptions struct {
 	*app
 	connectFlags
-	filters                          store.TargetOptions
-	via                              string
-	maxTime, pace                    duration
-	reserve                          uint
-	full, json, noWait, strict, drop bool
+	filters                                     store.TargetOptions
+	via                                         string
+	maxTime, pace                               duration
+	reserve                                     uint
+	full, json, noWait, strict, drop, mustExist bool
 }
 
 func (a *app) syncCommand() *cobra.Command {
@@ -55,25 +55,31 @@ The token comes from $GH_TOKEN, $GITHUB_TOKEN or ` + "`gh auth token`.",
 	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
 	flags.BoolVar(&o.noWait, "no-wait", false, "stop with exit code 3 instead of waiting for a rate limit")
 	flags.UintVar(&o.reserve, "reserve", 0, "stop with exit code 3 when only `N` rate-limit units are left")
+	flags.BoolVar(&o.mustExist, "must-exist", false, "fail if there is no archive yet, instead of starting a new one")
 	flags.BoolVar(&o.strict, "strict", false, "exit with code 1 if any gap remains")
 	flags.BoolVar(&o.json, "json", false, "print the summary as JSON")
 	o.add(flags)
+	onlyOnce(command, "shard")
 	return command
 }
 
 func (o *syncOptions) run(ctx context.Context, arguments []string) error {
+	if o.drop {
+		return o.dropTargets(ctx, arguments)
+	}
 	given, err := o.parseTargets(arguments)
 	if err != nil {
 		return err
-	}
-	if o.drop {
-		return o.dropTargets(ctx, given)
 	}
 	config := transport.Config{UserAgent: userAgent(), NoWait: o.noWait, Reserve: int(o.reserve)}
 	if config.API, config.Web, err = o.addresses(); err != nil {
 		return err
 	}
-	return o.writing(ctx, func(archive *store.Writer) error { return o.sync(ctx, archive, given, config) })
+	open := o.writing
+	if o.mustExist {
+		open = o.changing
+	}
+	return open(ctx, func(archive *store.Writer) error { return o.sync(ctx, archive, given, config) })
 }
 
 func userAgent() string {

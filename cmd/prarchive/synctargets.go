@@ -16,11 +16,11 @@ import (
 	"github.com/prarchive/prarchive/store"
 )
 
-func parseTargets(arguments []string) ([]target.Target, error) {
+func parseTargets(arguments []string, parse func(string) (target.Target, error)) ([]target.Target, error) {
 	targets := make([]target.Target, len(arguments))
 	for i, argument := range arguments {
 		var err error
-		if targets[i], err = target.Parse(argument); err != nil {
+		if targets[i], err = parse(argument); err != nil {
 			return nil, usageError{err}
 		}
 	}
@@ -33,7 +33,7 @@ func (o *syncOptions) parseTargets(arguments []string) ([]target.Target, error) 
 			return nil, usagef("--exclude %q is no pattern. Write a name, with * and ? as wildcards", pattern)
 		}
 	}
-	return parseTargets(arguments)
+	return parseTargets(arguments, target.Parse)
 }
 
 // chooseTargets takes the targets given, else those remembered, else the clone's remote.
@@ -116,11 +116,15 @@ func cloneRemote(ctx context.Context) (target.Target, bool) {
 	return target.Target{}, false
 }
 
-func (o *syncOptions) dropTargets(ctx context.Context, given []target.Target) error {
+func (o *syncOptions) dropTargets(ctx context.Context, arguments []string) error {
+	given, err := parseTargets(arguments, target.ParseExact)
+	if err != nil {
+		return err
+	}
 	if len(given) == 0 {
 		return usagef("--drop needs the targets to stop remembering. `prarchive status` lists them")
 	}
-	return o.writing(ctx, func(archive *store.Writer) error {
+	return o.changing(ctx, func(archive *store.Writer) error {
 		remembered, err := archive.Targets()
 		if err != nil {
 			return err

@@ -9,7 +9,8 @@ import (
 )
 
 func (a *app) upgradeCommand() *cobra.Command {
-	return &cobra.Command{
+	var rederive bool
+	command := &cobra.Command{
 		Use:   "upgrade",
 		Short: "Bring an archive of an earlier format up to date, with no network",
 		Long: `Bring an archive of an earlier format up to date. Every command that writes does this first.
@@ -20,12 +21,17 @@ so make a backup first if you may want to go back.`,
 		Example: `  prarchive backup before-upgrade.db
   prarchive upgrade`,
 		Args: cobra.NoArgs,
-		RunE: a.action(a.upgrade),
+		RunE: a.action(func(ctx context.Context, _ []string) error { return a.upgrade(ctx, rederive) }),
 	}
+	command.Flags().BoolVar(&rederive, "rederive", false, "also work out all metrics, spans and reverts and the search index again")
+	return command
 }
 
-func (a *app) upgrade(ctx context.Context, _ []string) error {
+func (a *app) upgrade(ctx context.Context, rederive bool) error {
 	return a.changing(ctx, func(archive *store.Writer) error {
+		if rederive {
+			return archive.Rederive(ctx)
+		}
 		if upgrade := archive.Upgraded(); upgrade == nil || upgrade.From == store.FormatVersion() {
 			a.say("%s is up to date: it has format %d.", a.path(), store.FormatVersion())
 		}

@@ -30,7 +30,7 @@ var (
 // Parse reads owner, owner/repo, owner/repo#N, a git remote, or any GitHub URL of these.
 func Parse(text string) (Target, error) {
 	var t Target
-	rest := t.cutHost(strings.Trim(strings.TrimSpace(text), `<>"'`))
+	rest := t.cutHost(trim(text))
 	rest, fragment, _ := strings.Cut(rest, "#")
 	rest, _, _ = strings.Cut(rest, "?")
 	parts := t.cutPrefixes(strings.FieldsFunc(rest, func(r rune) bool { return r == '/' }))

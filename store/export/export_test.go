@@ -190,3 +190,18 @@ func TestAllViewsAreOfOneMomentWhileAWriterGoesOn(t *testing.T) {
 		return <-stopped
 	})
 }
+
+
+func TestAnExportThatFailsHalfwayLeavesNoManifest(t *testing.T) {
+	a := storetest.Open(t, archive(t))
+	defer a.Close()
+	job := export.Job{Format: export.CSV, Dir: t.TempDir(), Views: []string{"prs"}}
+	_, err := job.Run(t.Context(), a)
+	storetest.Must(t, err)
+	storetest.Must(t, os.Mkdir(filepath.Join(job.Dir, "timeline.csv"), 0o700))
+	job.Views = []string{"prs", "timeline"}
+	_, err = job.Run(t.Context(), a)
+	if _, statErr := os.Stat(filepath.Join(job.Dir, export.ManifestName)); err == nil || statErr == nil {
+		t.Errorf("got %v, and the earlier manifest is there: %t", err, statErr == nil)
+	}
+}

@@ -34,9 +34,9 @@ func AuditMerge(r *model.Record) (a Audit) {
 	}
 	var approvals []*model.Item
 	var names []string
-	bots, objections := 0, 0
+	bots, objections, reviews := 0, 0, ReviewsOf(r)
 	for _, review := range lastVerdicts(r) {
-		switch state := StateAt(r, review, r.Pull.MergedAt); {
+		switch state := reviews.StateAt(review, r.Pull.MergedAt); {
 		case state == model.ChangesRequested:
 			objections++
 		case state == model.Approved && actorOf(review).Automated():

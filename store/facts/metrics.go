@@ -30,32 +30,6 @@ func byAnother(r *model.Record, it *model.Item) bool {
 	return !actor.Automated() && !actor.Is(author) && it.Origin.Knows(model.FieldActor)
 }
 
-// dismissal finds the event that dismissed a review, or gives nil.
-func dismissal(r *model.Record, review *model.Item) *model.Item {
-	for it := range itemsOf(r, model.ReviewDismissed) {
-		if it.TargetID == review.ID {
-			return it
-		}
-	}
-	return nil
-}
-
-// submittedState is a review's state before any dismissal.
-func submittedState(r *model.Record, review *model.Item) string {
-	if review.Subject != model.Dismissed {
-		return cmp.Or(review.Subject, "reviewed")
-	}
-	return cmp.Or(cmp.Or(dismissal(r, review), review).Prior, model.Dismissed)
-}
-
-// StateAt is a review's state as it stood at a moment.
-func StateAt(r *model.Record, review *model.Item, at model.Time) string {
-	if d := dismissal(r, review); review.Subject == model.Dismissed && d != nil && d.OccurredAt > at {
-		return submittedState(r, review)
-	}
-	return review.Subject
-}
-
 func earliest(first *model.Time, at model.Time) {
 	if at != "" && (*first == "" || at < *first) {
 		*first = at
@@ -80,7 +54,7 @@ func Measure(r *model.Record) Metrics {
 			earliest(&m.ReadyAt, s.Start)
 		}
 	}
-	rounds := rounds{heads: map[string]bool{}}
+	rounds, reviews := rounds{heads: map[string]bool{}}, ReviewsOf(r)
 	for it := range itemsOf(r, model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed) {
 		switch it.Kind {
 		case model.Committed:
@@ -91,7 +65,7 @@ func Measure(r *model.Record) Metrics {
 		default:
 			m.count(it)
 			if byAnother(r, it) && (r.Pull.ClosedAt == "" || it.Earliest() <= r.Pull.ClosedAt) {
-				m.respond(r, it, &rounds)
+				m.respond(reviews, it, &rounds)
 			}
 		}
 	}
@@ -109,8 +83,8 @@ func (m *Metrics) count(it *model.Item) {
 	}
 }
 
-func (m *Metrics) respond(r *model.Record, it *model.Item, rounds *rounds) {
-	if it.Kind == model.ReviewComment && inReview(r, it) {
+func (m *Metrics) respond(reviews Reviews, it *model.Item, rounds *rounds) {
+	if reviews.hold(it) {
 		return
 	}
 	earliest(&m.FirstResponseAt, it.OccurredAt)
@@ -119,7 +93,7 @@ func (m *Metrics) respond(r *model.Record, it *model.Item, rounds *rounds) {
 		earliest(&m.FirstReviewAt, it.OccurredAt)
 		rounds.review(it.SHA)
 	}
-	if it.Kind == model.Reviewed && submittedState(r, it) == model.Approved {
+	if it.Kind == model.Reviewed && reviews.submittedState(it) == model.Approved {
 		earliest(&m.FirstApprovalAt, it.OccurredAt)
 	}
 }

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,12 +16,16 @@ const (
 )
 
 func requests(r *model.Record) (spans []Span) {
+	var answers *answers
 	for request := range itemsOf(r, model.ReviewRequested) {
+		if answers == nil {
+			answers = answersOf(r)
+		}
 		s := begin(Request, request.Subject, request)
 		s.Outcome = Waiting
-		if end, outcome := answer(r, request); end != nil {
+		if end := answers.to(request); end != nil {
 			s.end(end)
-			s.Outcome = outcome
+			s.Outcome = answers.outcome(end)
 		} else if p := &r.Pull; p.State != model.Open && p.State != "" {
 			s.End, s.Outcome = max(p.ClosedAt, s.Start), Lapsed
 		} else if p.Origin.Knows(model.FieldReviewers) && !stillAsked(p, request) {
@@ -35,44 +40,72 @@ func stillAsked(p *model.Pull, request *model.Item) bool {
 	return slices.ContainsFunc(p.Reviewers, func(a model.Account) bool { return strings.EqualFold(a.Login, request.Subject) })
 }
 
-// answer finds what first ended a review request while the pull request was open. We do not know who is in a team, so
-// anyone's review answers for a team that is no longer waited on. GitHub counts a lone reply as a review too.
-func answer(r *model.Record, request *model.Item) (end *model.Item, outcome string) {
-	asked := model.Account{Login: request.Subject, ID: request.TargetID}
-	team := strings.Contains(asked.Login, "/") || asked.Login == "" && !request.Origin.Knows(model.FieldSubject)
-	forTeam := team && (r.Pull.State != model.Open || !stillAsked(&r.Pull, request))
-	for it := range itemsOf(r, model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved) {
-		if !whileWaiting(&r.Pull, request, it) || end != nil && it.Earliest() >= end.Earliest() {
-			continue
-		}
-		switch answers := forTeam && byAnother(r, it) || !team && (asked.Is(it.Actor) || asked.Login == "" && it.Actor.Login == ""); {
+// answers holds what can end a review request while the pull request is open. GitHub counts a lone reply as a review too.
+// Each list is in order of time.
+type answers struct {
+	pull     *model.Pull
+	reviews  Reviews
+	byID     map[int64][]*model.Item
+	byLogin  map[string][]*model.Item
+	byOthers []*model.Item // those of any person but the author
+	removals map[string][]*model.Item
+}
+
+func answersOf(r *model.Record) *answers {
+	a := &answers{pull: &r.Pull, reviews: ReviewsOf(r), byID: map[int64][]*model.Item{}, byLogin: map[string][]*model.Item{}, removals: map[string][]*model.Item{}}
+	for _, it := range slices.SortedStableFunc(itemsOf(r, model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved), compareTimes) {
+		switch login := strings.ToLower(it.Actor.Login); {
+		case a.reviews.hold(it) || r.Pull.ClosedAt != "" && it.Earliest() > r.Pull.ClosedAt:
 		case it.Kind == model.ReviewRequestRemoved:
-			if strings.EqualFold(it.Subject, asked.Login) {
-				end, outcome = it, Withdrawn
+			a.removals[strings.ToLower(it.Subject)] = append(a.removals[strings.ToLower(it.Subject)], it)
+		default:
+			a.byID[it.Actor.ID], a.byLogin[login] = append(a.byID[it.Actor.ID], it), append(a.byLogin[login], it)
+			if byAnother(r, it) {
+				a.byOthers = append(a.byOthers, it)
 			}
-		case answers && it.Kind == model.Reviewed:
-			end, outcome = it, submittedState(r, it)
-		case answers && !inReview(r, it):
-			end, outcome = it, model.ReviewCommented
 		}
 	}
-	return end, outcome
+	delete(a.byID, 0)
+	return a
 }
 
-// whileWaiting reports whether an item came after the request, and before the pull request was closed.
-func whileWaiting(p *model.Pull, request, it *model.Item) bool {
-	at := it.Earliest()
-	after := at > request.Earliest() || at == request.Earliest() && it.Seq >= request.Seq
-	return after && (p.ClosedAt == "" || at <= p.ClosedAt)
-}
+func compareTimes(a, b *model.Item) int { return cmp.Compare(a.Earliest(), b.Earliest()) }
 
-// inReview reports whether a review comment is part of a review in the timeline. Such a comment is dated when it was
-// drafted, but nobody saw it before the review was submitted.
-func inReview(r *model.Record, comment *model.Item) bool {
-	for review := range itemsOf(r, model.Reviewed) {
-		if review.ID == comment.ReviewID {
-			return true
+// to finds what first ended a review request, or gives nil. We do not know who is in a team, so anyone's review answers
+// for a team that is no longer waited on.
+func (a *answers) to(request *model.Item) (end *model.Item) {
+	login := strings.ToLower(request.Subject)
+	lists := [][]*model.Item{a.removals[login]}
+	switch team := strings.Contains(login, "/") || login == "" && !request.Origin.Knows(model.FieldSubject); {
+	case !team:
+		lists = append(lists, a.byID[request.TargetID], a.byLogin[login])
+	case a.pull.State != model.Open || !stillAsked(a.pull, request):
+		lists = append(lists, a.byOthers)
+	}
+	for _, list := range lists {
+		if it := firstAfter(list, request); it != nil && (end == nil || cmp.Or(compareTimes(it, end), it.Seq-end.Seq) < 0) {
+			end = it
 		}
 	}
-	return false
+	return end
+}
+
+func firstAfter(list []*model.Item, request *model.Item) *model.Item {
+	start, _ := slices.BinarySearchFunc(list, request, compareTimes)
+	for _, it := range list[start:] {
+		if compareTimes(it, request) > 0 || it.Seq >= request.Seq {
+			return it
+		}
+	}
+	return nil
+}
+
+func (a *answers) outcome(end *model.Item) string {
+	switch end.Kind {
+	case model.ReviewRequestRemoved:
+		return Withdrawn
+	case model.Reviewed:
+		return a.reviews.submittedState(end)
+	}
+	return model.ReviewCommented
 }

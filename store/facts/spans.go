@@ -4,6 +4,8 @@ package facts
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"slices"
 	"time"
 
@@ -43,7 +45,7 @@ func Spans(r *model.Record) []Span {
 }
 
 // itemsOf yields the items of some kinds that have not vanished.
-func itemsOf(r *model.Record, kinds ...model.Kind) func(func(*model.Item) bool) {
+func itemsOf(r *model.Record, kinds ...model.Kind) iter.Seq[*model.Item] {
 	return func(yield func(*model.Item) bool) {
 		for i := range r.Items {
 			if it := &r.Items[i]; it.GoneAt == 0 && slices.Contains(kinds, it.Kind) && !yield(it) {
@@ -74,34 +76,42 @@ func (s *Span) endWithoutEvent(r *model.Record) {
 }
 
 // labels follows the label events, and then makes the result agree with the labels that the pull request has now.
+// A span never starts before the last one of its label has ended.
 func labels(r *model.Record) (spans []Span) {
-	open := func(name string) int {
-		return slices.IndexFunc(spans, func(s Span) bool { return s.Name == name && s.End == "" })
-	}
+	open, lastEnd := map[string]int{}, map[string]model.Time{}
 	var withoutID []int // spans whose events have no label id, and so may bear a former name
 	for it := range itemsOf(r, model.Labeled, model.Unlabeled) {
-		switch i := open(it.Subject); {
-		case it.Kind == model.Labeled && i < 0:
-			if spans = append(spans, begin(Label, it.Subject, it)); it.TargetID == 0 {
-				withoutID = append(withoutID, len(spans)-1)
+		switch i, isOpen := open[it.Subject]; {
+		case it.Kind == model.Labeled && !isOpen:
+			if open[it.Subject] = len(spans); it.TargetID == 0 {
+				withoutID = append(withoutID, len(spans))
 			}
-		case it.Kind == model.Unlabeled && i >= 0:
-			spans[i].end(it)
+			spans = append(spans, begin(Label, it.Subject, it).notBefore(lastEnd[it.Subject]))
+		case it.Kind == model.Unlabeled && isOpen:
+			if spans[i].end(it); spans[i].End != "" {
+				lastEnd[it.Subject] = spans[i].End
+				delete(open, it.Subject)
+			}
 		}
 	}
 	if !r.Pull.Origin.Knows(model.FieldLabels) {
 		return spans
 	}
-	leftOn := func(i int) bool {
-		return spans[i].End == "" && !slices.ContainsFunc(r.Pull.Labels, func(l model.Label) bool { return l.Name == spans[i].Name })
+	current := map[string]bool{}
+	for _, l := range r.Pull.Labels {
+		current[l.Name] = true
 	}
-	for _, l := range slices.SortedFunc(slices.Values(r.Pull.Labels), func(a, b model.Label) int { return cmp.Compare(a.Name, b.Name) }) {
-		switch renamed := slices.IndexFunc(withoutID, leftOn); {
-		case open(l.Name) >= 0:
-		case renamed >= 0:
-			spans[withoutID[renamed]].Name, spans[withoutID[renamed]].Inferred = l.Name, true
+	leftOn := func(i int) bool { return spans[i].End == "" && !current[spans[i].Name] }
+	renamed := slices.DeleteFunc(withoutID, func(i int) bool { return !leftOn(i) })
+	for _, name := range slices.Sorted(maps.Keys(current)) {
+		switch _, isOpen := open[name]; {
+		case isOpen:
+		case len(renamed) > 0:
+			s := spans[renamed[0]].notBefore(lastEnd[name])
+			s.Name, s.Inferred = name, true
+			spans[renamed[0]], renamed = s, renamed[1:]
 		default:
-			spans = append(spans, spanWithoutEvent(r, Label, l.Name))
+			spans = append(spans, spanWithoutEvent(r, Label, name).notBefore(lastEnd[name]))
 		}
 	}
 	// Deleting a label takes it off without an event.
@@ -111,6 +121,11 @@ func labels(r *model.Record) (spans []Span) {
 		}
 	}
 	return spans
+}
+
+func (s Span) notBefore(at model.Time) Span {
+	s.Start = max(s.Start, at)
+	return s
 }
 
 // milestones follows the milestone events, and then makes the result agree with the milestone that the pull request has

@@ -2,6 +2,7 @@ package merge
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -11,14 +12,38 @@ type side[T any] struct {
 	row    *T
 	origin model.Origin
 	times  model.FieldTimes
+	sure   model.Field // the fields whose values hold against a later word of the same rank that is not sure
+}
+
+// pullSide is sure of what GitHub later gives as null or as zero: checks that it has deleted, a diff that has grown too large.
+func pullSide(p *model.Pull) side[model.Pull] {
+	const lasting = model.FieldChecks | model.FieldFiles | model.FieldSize | model.FieldHeadRepo | model.FieldMergeSHA
+	return side[model.Pull]{p, p.Origin, p.FieldTimes, lasting &^ p.Empty()}
+}
+
+func itemSide(it *model.Item) side[model.Item] {
+	s := side[model.Item]{it, it.Origin, it.FieldTimes, model.FieldSHA &^ it.Empty()}
+	switch it.Kind {
+	// REST's events keep the name that a label had on the day. Only an event with the label's id has the current one.
+	case model.Labeled, model.Unlabeled:
+		if it.TargetID != 0 {
+			s.sure |= model.FieldSubject
+		}
+	// The commit that closed a pull request, and the fork that a commit is in, are only in the detail.
+	case model.ClosedEvent, model.Referenced:
+		if strings.Contains(it.Detail, `"oid"`) || strings.Contains(it.Detail, `"commit_id"`) || strings.Contains(it.Detail, `"commit_repo"`) {
+			s.sure |= model.FieldDetail
+		}
+	}
+	return s
 }
 
 // mergeFields fills merged with the winning value of each field, and gives the origin and the times of the result.
 //
-// The higher rank wins. Within a rank the later word wins. If two words are of the same moment, a fixed order of the
-// values decides, so that it never matters which side is which. A positive subject makes b's subject win
-// regardless of time, and a negative one makes a's win.
-func mergeFields[T any](slots []model.Slot[T], merged *T, a, b side[T], subject int) (origin model.Origin, times model.FieldTimes) {
+// The higher rank wins. Within a rank a sure value wins, and otherwise the later word does, or the earlier one
+// for the fields in keepFirst. If two words are of the same moment, a fixed order of the values decides,
+// so that it never matters which side is which.
+func mergeFields[T any](slots []model.Slot[T], merged *T, a, b side[T], keepFirst model.Field) (origin model.Origin, times model.FieldTimes) {
 	for rank := range origin {
 		origin[rank] = model.Claim{Fields: a.origin[rank].Fields | b.origin[rank].Fields, Seen: max(a.origin[rank].Seen, b.origin[rank].Seen)}
 	}
@@ -27,11 +52,12 @@ func mergeFields[T any](slots []model.Slot[T], merged *T, a, b side[T], subject 
 		if !origin.Knows(f) {
 			continue
 		}
-		order := cmp.Compare(b.origin.RankOf(f), a.origin.RankOf(f))
-		if f == model.FieldSubject {
-			order = cmp.Or(order, subject)
+		byTime := cmp.Compare(b.times.Of(f, b.origin), a.times.Of(f, a.origin))
+		if f&keepFirst != 0 {
+			byTime = -byTime
 		}
-		if order = cmp.Or(order, cmp.Compare(b.times.Of(f, b.origin), a.times.Of(f, a.origin))); order == 0 {
+		order := cmp.Or(cmp.Compare(b.origin.RankOf(f), a.origin.RankOf(f)), cmp.Compare(b.sure&f, a.sure&f), byTime)
+		if order == 0 {
 			order = slot.Compare(b.row, a.row)
 		}
 		winner := &a

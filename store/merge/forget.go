@@ -4,75 +4,117 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/prarchive/prarchive/store/model"
 )
 
 // Forget removes from a record all that the tombstones name. The store calls it before every write, so that no later
 // sync or import can bring anything back.
 func Forget(r *model.Record, tombstones []model.Tombstone) {
+	f := forgetter{Record: r, anchors: map[string]bool{}, commits: map[string]bool{}, titles: map[int][]model.Tombstone{}}
 	for _, t := range tombstones {
-		if t.Account.Login != "" {
-			forgetAccount(r, t.Account)
-			continue
+		f.note(t)
+	}
+	f.forgetPull()
+	if items := len(r.Items); len(f.anchors) > 0 {
+		if r.Items = slices.DeleteFunc(r.Items, func(it model.Item) bool { return f.anchors[it.Anchor] }); len(r.Items) < items {
+			r.Items = number(r.Items)
 		}
-		if t.Anchor != "" && t.Covers(r.Repo, r.Pull.Number) {
-			forgetAnchor(r, t.Anchor)
-		}
-		forgetCopies(r, t)
+	}
+	for i := range r.Items {
+		f.forgetCopies(&r.Items[i])
+		f.forgetAccounts(&r.Items[i])
+	}
+	r.Revisions = slices.DeleteFunc(r.Revisions, func(rev model.Revision) bool { return f.anchors[rev.Anchor] })
+	r.Wordings = slices.DeleteFunc(r.Wordings, func(w model.Wording) bool { return f.anchors[w.Anchor] })
+}
+
+// forgetter holds the tombstones in the form in which one pass over a record can look them up.
+type forgetter struct {
+	*model.Record
+	accounts []model.Account
+	opened   bool                      // one of the accounts opened the pull request
+	anchors  map[string]bool           // the texts of this record that lose their history
+	commits  map[string]bool           // by hash
+	titles   map[int][]model.Tombstone // those that remove titles, by number; 0 is for whole repositories
+}
+
+func (f *forgetter) note(t model.Tombstone) {
+	switch {
+	case t.Account.Login != "":
+		f.accounts = append(f.accounts, t.Account)
+	case t.Anchor == "" || t.Anchor == model.TitleAnchor:
+		f.titles[t.Number] = append(f.titles[t.Number], t)
+	case t.Covers(f.Repo, f.Pull.Number):
+		f.anchors[t.Anchor] = true
+	}
+	if sha, ok := strings.CutPrefix(t.Anchor, model.Committed.Info().Prefix); ok {
+		f.commits[sha] = true
 	}
 }
 
-func forgetAnchor(r *model.Record, anchor string) {
-	dropHistory(r, anchor)
-	if anchor == model.PullAnchor {
-		r.Pull.Body = ""
+func (f *forgetter) isForgotten(now, former model.Account) bool {
+	return slices.ContainsFunc(f.accounts, func(a model.Account) bool { return a.Is(now) || a.Is(former) })
+}
+
+func (f *forgetter) forgetPull() {
+	if f.opened = f.isForgotten(f.Pull.Author, f.Pull.FormerAuthor); f.opened {
+		f.Pull.Title, f.anchors[model.PullAnchor] = "", true
+	}
+	if f.anchors[model.PullAnchor] {
+		f.Pull.Body = ""
+	}
+}
+
+// forgetCopies removes the copy of a commit's message, or of another pull request's title, that an event holds.
+func (f *forgetter) forgetCopies(it *model.Item) {
+	if f.commits[it.Subject] {
+		it.Body, it.Detail = "", ""
+	}
+	if len(f.titles) == 0 {
 		return
 	}
-	r.Items = number(slices.DeleteFunc(r.Items, func(it model.Item) bool { return it.Anchor == anchor }))
-}
-
-// forgetCopies removes the copies of a text that other rows hold. A cross-reference holds the title of the pull request
-// that it comes from, and an event about a commit holds the commit's message.
-func forgetCopies(r *model.Record, t model.Tombstone) {
-	sha, isCommit := strings.CutPrefix(t.Anchor, model.Committed.Info().Prefix)
-	for i := range r.Items {
-		it := &r.Items[i]
-		switch {
-		case isCommit && it.Subject == sha:
-			it.Body, it.Detail = "", ""
-		case (t.Anchor == "" || t.Anchor == model.TitleAnchor) && it.Kind == model.CrossReferenced:
-			if source, _ := model.ParseRef(it.Subject); t.Covers(model.Repo{Name: source.Repo}, source.Number) {
-				it.Detail = ""
-			}
+	for _, ref := range titlesIn(it) {
+		covers := func(t model.Tombstone) bool {
+			return t.Covers(model.Repo{Name: ref.Repo}, ref.Number) || f.HasName(ref.Repo) && t.Covers(f.Repo, ref.Number)
+		}
+		if slices.ContainsFunc(f.titles[0], covers) || slices.ContainsFunc(f.titles[ref.Number], covers) {
+			it.Detail = ""
 		}
 	}
 }
 
-// forgetAccount blanks what an account wrote. The record still shows that the account acted, and when.
-func forgetAccount(r *model.Record, account model.Account) {
-	is := func(now, former model.Account) bool { return account.Is(now) || account.Is(former) }
-	opened := is(r.Pull.Author, r.Pull.FormerAuthor)
-	if opened {
-		r.Pull.Title, r.Pull.Body = "", ""
-		dropHistory(r, model.PullAnchor)
+// titlesIn lists the pull requests whose titles are in an item's detail: the source of a cross-reference,
+// or what an event such as closed or connected points to.
+func titlesIn(it *model.Item) (refs []model.Ref) {
+	if ref, ok := model.ParseRef(it.Subject); ok && it.Kind == model.CrossReferenced {
+		return []model.Ref{ref}
 	}
-	for i := range r.Items {
-		it := &r.Items[i]
-		acted := is(it.Actor, it.FormerActor)
-		if it.Kind == model.Renamed && (acted || opened) {
-			it.Subject, it.Prior, it.Detail = "", "", ""
+	for _, value := range model.DetailOf[map[string]jsontext.Value](it) {
+		var operand struct {
+			Number     int `json:"number"`
+			Repository struct {
+				Name string `json:"nameWithOwner"`
+			} `json:"repository"`
 		}
-		// A commit that is linked to no account is taken to be by whoever opened the pull request,
-		// and so is the message of the commit that a force-push or the merge brought.
-		theirs := opened && it.Kind == model.Committed && it.Actor.Login == "" || opened && it.Kind == model.MergedEvent
-		if acted || theirs {
-			it.Body, it.Detail = "", ""
-			dropHistory(r, it.Anchor)
+		if json.Unmarshal(value, &operand) == nil && operand.Number != 0 {
+			refs = append(refs, model.Ref{Repo: operand.Repository.Name, Number: operand.Number})
 		}
 	}
+	return refs
 }
 
-func dropHistory(r *model.Record, anchor string) {
-	r.Revisions = slices.DeleteFunc(r.Revisions, func(rev model.Revision) bool { return rev.Anchor == anchor })
-	r.Wordings = slices.DeleteFunc(r.Wordings, func(w model.Wording) bool { return w.Anchor == anchor })
+// forgetAccounts blanks what a forgotten account wrote. The record still shows that the account acted, and when.
+func (f *forgetter) forgetAccounts(it *model.Item) {
+	acted := f.isForgotten(it.Actor, it.FormerActor)
+	if it.Kind == model.Renamed && (acted || f.opened) {
+		it.Subject, it.Prior, it.Detail = "", "", ""
+	}
+	// A commit that is linked to no account is taken to be by whoever opened the pull request,
+	// and so is the message of the commit that the merge brought.
+	if acted || f.opened && (it.Kind == model.Committed && it.Actor.Login == "" || it.Kind == model.MergedEvent) {
+		it.Body, it.Detail, f.anchors[it.Anchor] = "", "", true
+	}
 }

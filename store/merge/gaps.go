@@ -50,7 +50,7 @@ func (m *merger) closed(gap model.Gap) bool {
 	case gap.Anchor == model.PullAnchor:
 		return knowsAll(m.Pull.Origin, gap.Field)
 	}
-	it := m.Item(gap.Anchor)
+	it := m.byAnchor[gap.Anchor]
 	return it == nil || knowsAll(it.Origin, gap.Field)
 }
 

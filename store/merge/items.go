@@ -41,9 +41,12 @@ func (m *merger) mergeItems() {
 	m.Items = interleave(slices.DeleteFunc(stored, m.replaced), slices.DeleteFunc(incoming, m.replaced))
 	all := proofs(m.Record)
 	for i := range m.Items {
-		m.Items[i].GoneAt = goneAt(&m.Items[i], all)
+		m.Items[i].GoneAt = m.goneAt(&m.Items[i], all)
 	}
-	m.Items = number(m.Items)
+	m.Items, m.byAnchor = number(m.Items), make(map[string]*model.Item, len(m.Items))
+	for i := range m.Items {
+		m.byAnchor[m.Items[i].Anchor] = &m.Items[i]
+	}
 }
 
 // pair maps the index of each incoming item to the index of the same item among the stored ones.
@@ -86,22 +89,17 @@ func numberAndTime(reference *model.Item) string {
 
 func (m *merger) mergeItem(a, b *model.Item) model.Item {
 	it := *a
-	it.Origin, it.FieldTimes = mergeFields(model.ItemSlots, &it,
-		side[model.Item]{a, a.Origin, a.FieldTimes}, side[model.Item]{b, b.Origin, b.FieldTimes}, labelCertainty(b)-labelCertainty(a))
+	// GitHub moves an approving review's commit on to a later head, so the first one that was seen is kept.
+	var keepFirst model.Field
+	if a.Kind == model.Reviewed {
+		keepFirst = model.FieldSHA
+	}
+	it.Origin, it.FieldTimes = mergeFields(model.ItemSlots, &it, itemSide(a), itemSide(b), keepFirst)
 	it.Sources = a.Sources | b.Sources
 	it.FormerActor = formerAccount(it.Actor, a.Actor, b.Actor, a.FormerActor, b.FormerActor)
 	it.GoneAt = firstAfter(lastSeen(it.Origin), a.GoneAt, b.GoneAt)
 	m.noteChangedAccount(a.Actor, it.Actor, a.Origin, b.Origin)
 	return it
-}
-
-// labelCertainty is 1 for a label event that is sure to have the label's current name, which is one that knows its id.
-// REST's events keep the name that the label had on the day.
-func labelCertainty(it *model.Item) int {
-	if (it.Kind == model.Labeled || it.Kind == model.Unlabeled) && it.TargetID != 0 {
-		return 1
-	}
-	return 0
 }
 
 // replaced reports whether an item has no id, and a whole read has since given whatever it stood for in a better form.

@@ -25,7 +25,7 @@ type Result struct {
 // Records merges incoming into stored, which is nil for a new pull request. It changes neither of them.
 func Records(stored, incoming *model.Record) Result {
 	m := merger{stored: cmp.Or(stored, &model.Record{}), incoming: incoming}
-	m.Record = &model.Record{Repo: incoming.Repo}
+	m.Record = &model.Record{Repo: incoming.Repo, FormerNames: incoming.FormerNames}
 	m.mergeReads()
 	m.mergeItems()
 	m.mergePull()
@@ -37,6 +37,7 @@ func Records(stored, incoming *model.Record) Result {
 type merger struct {
 	Result
 	stored, incoming *model.Record
+	byAnchor         map[string]*model.Item // the merged items
 }
 
 // mergeReads keeps each source's latest read, and every proof.
@@ -61,7 +62,7 @@ func (m *merger) mergeReads() {
 func (m *merger) mergePull() {
 	a, b := &m.stored.Pull, &m.incoming.Pull
 	p := *a
-	p.Origin, p.FieldTimes = mergeFields(model.PullSlots, &p, side[model.Pull]{a, a.Origin, a.FieldTimes}, side[model.Pull]{b, b.Origin, b.FieldTimes}, 0)
+	p.Origin, p.FieldTimes = mergeFields(model.PullSlots, &p, pullSide(a), pullSide(b), 0)
 	p.Number = b.Number
 	p.FormerAuthor = formerAccount(p.Author, a.Author, b.Author, a.FormerAuthor, b.FormerAuthor)
 	p.GoneAt = firstAfter(lastSeen(p.Origin), a.GoneAt, b.GoneAt)

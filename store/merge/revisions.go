@@ -105,7 +105,7 @@ func (m *merger) accountedFor(history []model.Revision, t text, w model.Wording)
 }
 
 func (m *merger) seenByGraphQL(t text, since model.Instant) bool {
-	it := m.Item(t.anchor)
+	it := m.byAnchor[t.anchor]
 	return min(m.LastRead(model.GraphQL), t.spoken) >= since && (it == nil || it.Sources&model.GraphQL != 0)
 }
 
@@ -128,6 +128,12 @@ func (m *merger) titles() []string {
 
 func (m *merger) finishRevisions(history map[place][]model.Revision) {
 	titles := m.titles()
+	renames := &model.Record{Pull: m.Pull}
+	for i := range m.Items {
+		if m.Items[i].Kind == model.Renamed {
+			renames.Items = append(renames.Items, m.Items[i])
+		}
+	}
 	for _, r := range slices.Concat(slices.Collect(maps.Values(history))...) {
 		if r.TitleOnly && slices.Contains(titles, r.Subject) {
 			continue
@@ -136,7 +142,7 @@ func (m *merger) finishRevisions(history map[place][]model.Revision) {
 			r.ID = m.Pull.ID
 		}
 		if r.Anchor == model.PullAnchor && !r.TitleOnly {
-			r.Subject = m.TitleAt(r.WrittenAt)
+			r.Subject = renames.TitleAt(r.WrittenAt)
 		}
 		m.Revisions = append(m.Revisions, r)
 	}

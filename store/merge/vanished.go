@@ -18,14 +18,14 @@ func proofs(r *model.Record) []model.Proof {
 }
 
 // goneAt dates an item's deletion by the first proof after it was last seen. It gives 0 if the item is still there.
-func goneAt(it *model.Item, proofs []model.Proof) model.Instant {
+func (m *merger) goneAt(it *model.Item, proofs []model.Proof) model.Instant {
 	var times []model.Instant
 	// A date that came from one of the proofs is worked out again, since a higher rank may have seen the item by now.
 	if !slices.ContainsFunc(proofs, func(p model.Proof) bool { return p.At == it.GoneAt }) {
 		times = append(times, it.GoneAt)
 	}
 	for _, proof := range proofs {
-		if wouldShow(proof.Source, it) {
+		if proof.At > lastSeen(it.Origin) && m.wouldShow(proof.Source, it) {
 			times = append(times, proof.At)
 		}
 	}
@@ -36,8 +36,8 @@ func goneAt(it *model.Item, proofs []model.Proof) model.Instant {
 // It gives 0 if there is none, or if the item is known to be gone anyway.
 func (m *merger) missedAt(it *model.Item, other *model.Record) model.Instant {
 	for _, read := range other.Reads {
-		missed := read.Source.Rank() == model.APIRank && read.WholeAt > it.Origin.Seen() && wouldShow(read.Source, it)
-		if missed && goneAt(it, proofs(m.Record)) == 0 {
+		missed := read.Source.Rank() == model.APIRank && read.WholeAt > it.Origin.Seen() && m.wouldShow(read.Source, it)
+		if missed && m.goneAt(it, proofs(m.Record)) == 0 {
 			return read.WholeAt
 		}
 	}
@@ -45,12 +45,26 @@ func (m *merger) missedAt(it *model.Item, other *model.Record) model.Instant {
 }
 
 // wouldShow reports whether a whole read by a source is sure to hold the item, for as long as GitHub has it.
-func wouldShow(source model.Source, it *model.Item) bool {
-	if !source.ProvesGone() || source.Rank() < it.Sources.Rank() || it.Provisional() {
+func (m *merger) wouldShow(source model.Source, it *model.Item) bool {
+	if !source.ProvesGone() || source.Rank() < it.Sources.Rank() || it.Provisional() || m.fromElsewhere(it) {
 		return false
 	}
 	// An API that has shown an item once will show it again, even if the table of kinds does not say so.
 	return it.Kind.Info().ShownBy&source != 0 || source.Rank() == model.APIRank && it.Sources&source != 0
+}
+
+// fromElsewhere reports whether an item is a reference from another repository. GitHub leaves such an item out,
+// with no sign, when the token cannot read that repository, so its absence proves nothing.
+func (m *merger) fromElsewhere(it *model.Item) bool {
+	switch it.Kind {
+	case model.CrossReferenced:
+		source, _ := model.ParseRef(it.Subject)
+		return !m.HasName(source.Repo)
+	case model.Referenced:
+		repo := model.DetailOf[model.MentionDetail](it).Repo
+		return repo != "" && !m.HasName(repo)
+	}
+	return false
 }
 
 // lastSeen gives the last time that a row was seen by its highest rank. A lower rank cannot bring a row back.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -22,6 +23,9 @@ const (
 	Team AccountType = "team"
 )
 
+// copilotLogins are what GraphQL, and REST in some places, calls the account that REST otherwise calls Copilot.
+var copilotLogins = []string{"copilot-pull-request-reviewer[bot]", "copilot-swe-agent[bot]"}
+
 // NewAccount spells an account the same way for every source. REST and pages call a deleted account "ghost". GraphQL
 // and pages drop the "[bot]" from an app's login, and Copilot has that suffix nowhere.
 func NewAccount(login string, id int64, githubType string) Account {
@@ -30,6 +34,8 @@ func NewAccount(login string, id int64, githubType string) Account {
 	}
 	account := Account{Login: login, ID: id, Type: AccountType(strings.ToLower(githubType))}
 	switch {
+	case slices.Contains(copilotLogins, login) || account.Type == Bot && slices.Contains(copilotLogins, login+"[bot]"):
+		account.Login, account.Type = "Copilot", Bot
 	case strings.HasSuffix(login, "[bot]"):
 		account.Type = Bot
 	case account.Type == Bot && login != "Copilot":

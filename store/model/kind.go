@@ -58,7 +58,11 @@ type KindInfo struct {
 	Text        bool   // its body is a text that someone wrote, and can edit
 	ShownBy     Source // the sources whose whole read is sure to hold every such item
 	Phrase      string // what its actor did; %s stands for the subject
+	Lasting     Field  // the fields that GitHub may lose, but whose values cannot become untrue
 }
+
+// commitFields are those in which an event names a commit. They turn null once GitHub has collected it.
+const commitFields = FieldSubject | FieldBody | FieldPrior
 
 const eventPrefix = "event-"
 
@@ -66,26 +70,26 @@ const eventPrefix = "event-"
 // declared vanished by a source that has shown that very item before.
 var kinds = map[Kind]KindInfo{
 	Commented:       {GraphQLType: "IssueComment", Prefix: "issuecomment-", Text: true, ShownBy: APIs | Page, Phrase: "commented"},
-	Reviewed:        {GraphQLType: "PullRequestReview", Prefix: "pullrequestreview-", Text: true, ShownBy: APIs | Page, Phrase: "reviewed"},
-	ReviewComment:   {Prefix: "discussion_r", Text: true, ShownBy: APIs | Page, Phrase: "commented"},
-	CommitCommented: {GraphQLType: "PullRequestCommitCommentThread", Prefix: "commitcomment-", Text: true, Phrase: "commented on commit %s"},
-	Committed:       {GraphQLType: "PullRequestCommit", Prefix: "commit-", ShownBy: APIs | Page, Phrase: "committed %s"},
+	Reviewed:        {GraphQLType: "PullRequestReview", Prefix: "pullrequestreview-", Text: true, ShownBy: APIs | Page, Phrase: "reviewed", Lasting: FieldSHA},
+	ReviewComment:   {Prefix: "discussion_r", Text: true, ShownBy: APIs | Page, Phrase: "commented", Lasting: FieldSHA | FieldHunk | FieldPath},
+	CommitCommented: {GraphQLType: "PullRequestCommitCommentThread", Prefix: "commitcomment-", Text: true, Phrase: "commented on commit %s", Lasting: FieldSubject},
+	Committed:       {GraphQLType: "PullRequestCommit", Prefix: "commit-", ShownBy: APIs | Page, Phrase: "committed %s", Lasting: FieldDetail},
 	// REST hides cross-references from fine-grained tokens.
 	CrossReferenced: {Prefix: "ref-", ShownBy: GraphQL, Phrase: "mentioned this in %s"},
 
-	Referenced:           {ShownBy: APIs, Phrase: "referenced this in commit %s"},
-	Labeled:              {ShownBy: APIs, Phrase: "added the label %s"},
-	Unlabeled:            {ShownBy: APIs, Phrase: "removed the label %s"},
-	Milestoned:           {ShownBy: APIs, Phrase: "added this to the milestone %s"},
-	Demilestoned:         {ShownBy: APIs, Phrase: "removed this from the milestone %s"},
+	Referenced:           {ShownBy: APIs, Phrase: "referenced this in commit %s", Lasting: commitFields},
+	Labeled:              {ShownBy: APIs, Phrase: "added the label %s", Lasting: FieldSubject | FieldTarget},
+	Unlabeled:            {ShownBy: APIs, Phrase: "removed the label %s", Lasting: FieldSubject | FieldTarget},
+	Milestoned:           {ShownBy: APIs, Phrase: "added this to the milestone %s", Lasting: FieldSubject},
+	Demilestoned:         {ShownBy: APIs, Phrase: "removed this from the milestone %s", Lasting: FieldSubject},
 	Renamed:              {GraphQLType: "RenamedTitleEvent", ShownBy: APIs, Phrase: "changed the title to %s"},
 	Assigned:             {ShownBy: APIs, Phrase: "assigned %s"},
 	Unassigned:           {ShownBy: APIs, Phrase: "unassigned %s"},
 	ReviewRequested:      {ShownBy: APIs, Phrase: "requested a review from %s"},
 	ReviewRequestRemoved: {ShownBy: APIs, Phrase: "removed the review request for %s"},
-	ReviewDismissed:      {ShownBy: APIs, Phrase: "dismissed a review"},
-	ForcePushed:          {ShownBy: APIs, Phrase: "force-pushed to %s"},
-	MergedEvent:          {ShownBy: APIs, Phrase: "merged this as %s"},
+	ReviewDismissed:      {ShownBy: APIs, Phrase: "dismissed a review", Lasting: FieldTarget | FieldPrior},
+	ForcePushed:          {ShownBy: APIs, Phrase: "force-pushed to %s", Lasting: commitFields},
+	MergedEvent:          {ShownBy: APIs, Phrase: "merged this as %s", Lasting: commitFields},
 	ClosedEvent:          {ShownBy: APIs, Phrase: "closed this"},
 	Reopened:             {ShownBy: APIs, Phrase: "reopened this"},
 	ReadyForReview:       {ShownBy: APIs, Phrase: "marked this as ready for review"},
@@ -99,8 +103,8 @@ var kinds = map[Kind]KindInfo{
 	"unsubscribed":       {ShownBy: APIs, Phrase: "unsubscribed"},
 	"comment_deleted":    {ShownBy: APIs, Phrase: "deleted a comment"},
 
-	BaseForcePushed:       {Phrase: "force-pushed the base branch to %s"},
-	BaseChanged:           {Phrase: "changed the base branch to %s"},
+	BaseForcePushed:       {Phrase: "force-pushed the base branch to %s", Lasting: commitFields},
+	BaseChanged:           {Phrase: "changed the base branch to %s", Lasting: FieldSubject | FieldPrior},
 	AddedToMergeQueue:     {Phrase: "added this to the merge queue"},
 	RemovedFromMergeQueue: {Phrase: "removed this from the merge queue"},
 	"auto_merge_enabled":  {Phrase: "enabled auto-merge"},

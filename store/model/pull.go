@@ -79,6 +79,7 @@ type Pull struct {
 	Origin       Origin
 	FieldTimes   FieldTimes
 	BodySince    Instant // when Body was first seen, if it has been seen again since
+	ChecksHead   string  // the head that Checks is about; they say nothing of a later one
 	FormerAuthor Account // who the author was, once that account is deleted
 	GoneAt       Instant
 }
@@ -121,6 +122,7 @@ var PullSlots = []Slot[Pull]{
 	value(FieldMilestone, func(p *Pull) *string { return &p.Milestone }),
 	value(FieldSize, func(p *Pull) *Size { return &p.Size }),
 	value(FieldChecks, func(p *Pull) *string { return &p.Checks }),
+	value(FieldChecks, func(p *Pull) *string { return &p.ChecksHead }),
 	list(FieldLabels, func(p *Pull) *[]Label { return &p.Labels }),
 	list(FieldFiles, func(p *Pull) *[]File { return &p.Files }),
 	list(FieldAssignees, func(p *Pull) *[]Account { return &p.Assignees }),

@@ -42,6 +42,14 @@ type Record struct {
 	EarlierProofs []Proof
 	// Wordings are the versions of each text that was seen in more than one. Observed revisions follow from them.
 	Wordings []Wording
+	// FormerNames are the other names that its repository has had.
+	FormerNames []string
+}
+
+// HasName reports whether the record's repository has or had a name. In the record's own texts such a name stands for
+// that repository, even if another has taken it since.
+func (r *Record) HasName(name string) bool {
+	return strings.EqualFold(name, r.Repo.Name) || slices.ContainsFunc(r.FormerNames, func(former string) bool { return strings.EqualFold(name, former) })
 }
 
 // Ref names the record's pull request.

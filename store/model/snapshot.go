@@ -44,6 +44,7 @@ const (
 	GapUnavailable GapReason = "unavailable" // GitHub no longer serves the repository to us
 	GapScope       GapReason = "scope"       // the token lacks a scope
 	GapForbidden   GapReason = "forbidden"   // GitHub withheld something from the token
+	GapShort       GapReason = "short"       // a list has fewer entries than its own count, or could not be read
 	GapCapped      GapReason = "capped"      // GitHub lists no more than so many
 	GapSource      GapReason = "source"      // the source does not show it
 	GapHidden      GapReason = "hidden"      // a page leaves items out
@@ -81,7 +82,10 @@ var pullFields, itemFields = allFields(PullSlots), allFields(ItemSlots)
 func (s *Snapshot) Record() *Record {
 	rank := s.Source.Rank()
 	r := &Record{Repo: s.Repo, Pull: s.Pull, Revisions: slices.Clone(s.Revisions), Gaps: slices.Clone(s.Gaps), Reads: []Read{s.read()}}
-	r.Pull.Origin[rank], r.Pull.Silent = Claim{pullFields &^ s.Pull.Silent, s.ReadAt}, 0
+	r.Pull.Origin[rank], r.Pull.Silent = Claim{pullFields &^ s.Pull.Silent &^ s.Pull.lost(), s.ReadAt}, 0
+	if r.Pull.Checks != "" {
+		r.Pull.ChecksHead = r.Pull.HeadSHA
+	}
 	r.Items = make([]Item, 0, len(s.Items))
 	seen := make(map[string]bool, len(s.Items))
 	for _, it := range s.Items {
@@ -91,7 +95,7 @@ func (s *Snapshot) Record() *Record {
 		}
 		seen[it.Anchor] = true
 		it.Sources = s.Source
-		it.Origin[rank], it.Silent = Claim{itemFields &^ it.Silent, s.ReadAt}, 0
+		it.Origin[rank], it.Silent = Claim{itemFields &^ it.Silent &^ it.lost(), s.ReadAt}, 0
 		r.Items = append(r.Items, it)
 	}
 	for i := range r.Gaps {
@@ -100,6 +104,17 @@ func (s *Snapshot) Record() *Record {
 	r.cleanTexts()
 	return r
 }
+
+// lost gives the fields that are empty only because GitHub no longer has them. A read is taken to be silent on those.
+func (p *Pull) lost() Field {
+	lasting := FieldHeadRepo | FieldHeadSHA | FieldBaseSHA
+	if p.State == Merged {
+		lasting |= FieldMergeSHA | FieldMerged
+	}
+	return lasting & p.Empty()
+}
+
+func (it *Item) lost() Field { return (it.Kind.Info().Lasting | FieldTime) & it.Empty() }
 
 // RecordIn is the same as Record.
 //

@@ -96,7 +96,23 @@ func ClaimsOf(r *model.Record) (c Claims) {
 			c.readItem(r, it)
 		}
 	}
+	c.keepWithOwnRepo(r)
 	return c
+}
+
+// keepWithOwnRepo replaces the former names of the record's repository, which may by now be another repository's.
+func (c *Claims) keepWithOwnRepo(r *model.Record) {
+	lists := [][]Pointer{c.Pointers}
+	for _, commit := range slices.Concat(c.Commits, c.Pushed) {
+		lists = append(lists, commit.Pointers)
+	}
+	for _, pointers := range lists {
+		for i := range pointers {
+			if r.HasName(pointers[i].Ref.Repo) {
+				pointers[i].Ref.Repo = r.Repo.Name
+			}
+		}
+	}
 }
 
 func (c *Claims) readItem(r *model.Record, it *model.Item) {
@@ -118,7 +134,6 @@ func (c *Claims) readItem(r *model.Record, it *model.Item) {
 
 // readCommit reads a commit's message. It passes over merge commits, whose messages can quote a whole description.
 func readCommit(it *model.Item, repo string) Commit {
-
 	headline, rest := headlineOf(it)
 	if isMerge(headline) {
 		return Commit{}
@@ -151,7 +166,7 @@ func (c *Claims) readPushed(r *model.Record, it *model.Item) {
 		}
 	}
 	// A revert in somebody's fork has reverted nothing here.
-	if len(commit.Pointers) > 0 && (detail.Repo == "" || strings.EqualFold(detail.Repo, r.Repo.Name)) {
+	if len(commit.Pointers) > 0 && (detail.Repo == "" || r.HasName(detail.Repo)) {
 		c.Pushed = append(c.Pushed, commit)
 	}
 }
@@ -159,9 +174,10 @@ func (c *Claims) readPushed(r *model.Record, it *model.Item) {
 func (c *Claims) readMention(r *model.Record, it *model.Item) {
 	detail := model.DetailOf[model.ReferenceDetail](it)
 	from, ok := model.ParseRef(it.Subject)
-	if !ok || !speaksOfReverts(detail.Title) || !detail.PullRequest || !strings.EqualFold(from.Repo, r.Repo.Name) {
+	if !ok || !speaksOfReverts(detail.Title) || !detail.PullRequest || !r.HasName(from.Repo) {
 		return
 	}
+	from.Repo = r.Repo.Name
 	for _, p := range readTitle(detail.Title, from.Repo, Reference) {
 		undoes := !p.Reland && (p.Ref.Number == r.Pull.Number || p.Ref.Number == 0 && p.names(r.Pull.Title))
 		if undoes || p.Reland && p.Title != "" && r.Pull.Title == `Revert "`+p.Title+`"` {
@@ -197,7 +213,7 @@ func LandedAt(r *model.Record) model.Time {
 		case it.Kind == model.Referenced:
 			headline, _ := headlineOf(it)
 			_, number := cutSquash(headline)
-			landed = landed || number == p.Number && strings.EqualFold(model.DetailOf[model.MentionDetail](it).Repo, r.Repo.Name)
+			landed = landed || number == p.Number && r.HasName(model.DetailOf[model.MentionDetail](it).Repo)
 		}
 	}
 	if !landed {

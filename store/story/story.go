@@ -72,12 +72,25 @@ const endOfTime = "9999"
 // builder is a record with the moment for which its story is wanted.
 type builder struct {
 	*model.Record
-	at model.Time
+	at        model.Time
+	reviews   facts.Reviews
+	earlier   map[string][]Wording  // by anchor
+	lastHeads map[model.Kind]string // what the last force-push of each kind so far has brought
+}
+
+func newBuilder(r *model.Record, at model.Time) builder {
+	t := builder{r, at, facts.ReviewsOf(r), map[string][]Wording{}, map[model.Kind]string{}}
+	for _, revision := range r.Revisions {
+		if !revision.TitleOnly {
+			t.earlier[revision.Anchor] = append(t.earlier[revision.Anchor], Wording{revision.Body, revision.WrittenAt})
+		}
+	}
+	return t
 }
 
 // Tell arranges a record as it stood at a moment, or as it stands if that is "".
 func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
-	p, t := &r.Pull, builder{r, cmp.Or(at, endOfTime)}
+	p, t := &r.Pull, newBuilder(r, cmp.Or(at, endOfTime))
 	if t.at < p.CreatedAt {
 		return nil, fmt.Errorf("%s %w %s", r.Ref(), ErrTooEarly, p.CreatedAt)
 	}
@@ -163,13 +176,7 @@ func (t builder) addSpans(s *Story) {
 
 // text gives the wording that stood at the moment, or the oldest known if that one was never seen.
 func (t builder) text(anchor, body string, editedAt model.Time) Text {
-	var wordings []Wording
-	for i := range t.Revisions {
-		if r := &t.Revisions[i]; r.Anchor == anchor && !r.TitleOnly {
-			wordings = append(wordings, Wording{r.Body, r.WrittenAt})
-		}
-	}
-	wordings = append(wordings, Wording{body, editedAt})
+	wordings := append(slices.Clip(t.earlier[anchor]), Wording{body, editedAt})
 	last := len(wordings) - 1
 	for last > 0 && wordings[last].WrittenAt > t.at {
 		last--

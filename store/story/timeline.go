@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prarchive/prarchive/store/facts"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -91,31 +90,20 @@ func (t builder) entry(it *model.Item) Entry {
 	}
 	switch it.Kind {
 	case model.Reviewed:
-		e.Subject = facts.StateAt(t.Record, it, t.at)
+		e.Subject = t.reviews.StateAt(it, t.at)
 	case model.Committed:
 		e.Actor = cmp.Or(it.Actor.Login, model.DetailOf[model.CommitDetail](it).Author.Name)
 	case model.CrossReferenced:
 		e.Source, _ = model.ParseRef(it.Subject)
 	case model.ForcePushed, model.BaseForcePushed:
-		if before := t.headBefore(it); before != "" && it.Subject != "" {
+		// REST does not give the hash that a push replaced, and then the last head that is known stands in.
+		before := cmp.Or(it.Prior, t.lastHeads[it.Kind])
+		if t.lastHeads[it.Kind] = it.Subject; before != "" && it.Subject != "" {
 			e.CompareURL = fmt.Sprintf("https://%s/%s/compare/%s..%s", t.host(), t.Repo.Name, before, it.Subject)
 		}
 	}
 	e.Summary = summary(it, e.Subject)
 	return e
-}
-
-// headBefore is the hash that a push replaced. REST does not give it, and then the last head that is known stands in.
-func (t builder) headBefore(push *model.Item) (head string) {
-	if push.Prior != "" {
-		return push.Prior
-	}
-	for i := range t.Items {
-		if it := &t.Items[i]; it.Kind == push.Kind && it.Seq < push.Seq {
-			head = it.Subject
-		}
-	}
-	return head
 }
 
 var verdicts = map[string]string{model.Approved: "approved", model.ChangesRequested: "requested changes", model.Dismissed: "reviewed (later dismissed)"}
@@ -175,25 +163,34 @@ func (t builder) placeThreads(entries []Entry, comments []*model.Item) []Entry {
 			reviews[e.ID] = e
 		}
 	}
-	var apart []Thread
+	var apart []Entry
 	for _, first := range firsts {
 		thread := *threads[cmp.Or(first.ThreadID, first.ID)]
 		if review := reviews[first.ReviewID]; review != nil {
 			review.Threads = append(review.Threads, thread)
-		} else {
-			apart = append(apart, thread)
+			continue
 		}
-	}
-	for _, thread := range apart {
 		alone := thread.Comments[0]
 		alone.Anchor, alone.Summary, alone.Text, alone.GoneAt, alone.Threads = "thread-"+alone.Anchor, "commented on the diff", Text{}, "", []Thread{thread}
-		at := len(entries)
-		for at > 0 && alone.OccurredAt != "" && entries[at-1].OccurredAt > alone.OccurredAt {
-			at--
-		}
-		entries = slices.Insert(entries, at, alone)
+		apart = append(apart, alone)
 	}
-	return entries
+	return insertByTime(entries, apart)
+}
+
+// insertByTime puts each of some more entries after the last one that is not later, or at the end if it has no time.
+// It works from the back, because the dates of commits are not in order.
+func insertByTime(entries, more []Entry) []Entry {
+	when := func(e Entry) model.Time { return cmp.Or(e.OccurredAt, endOfTime) }
+	slices.SortStableFunc(more, func(a, b Entry) int { return cmp.Compare(when(a), when(b)) })
+	var tail []Entry
+	for _, e := range slices.Backward(more) {
+		for last := len(entries) - 1; last >= 0 && entries[last].OccurredAt > when(e); last-- {
+			tail, entries = append(tail, entries[last]), entries[:last]
+		}
+		tail = append(tail, e)
+	}
+	slices.Reverse(tail)
+	return append(entries, tail...)
 }
 
 // Tail gives the last lines of the hunk, which are those that the thread is about.

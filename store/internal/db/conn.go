@@ -10,7 +10,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
-	"time"
 
 	_ "modernc.org/sqlite" // registers the driver
 )
@@ -27,9 +26,6 @@ const (
 	// ReadWrite creates the file if need be. In WAL mode, a power cut can undo the last commits but cannot damage the file.
 	ReadWrite Mode = "_pragma=synchronous(NORMAL)"
 )
-
-// busyWait is how long a statement waits for another program's lock.
-const busyWait = 30 * time.Second
 
 // Open prepares connections to a file. It does not touch the file yet.
 func Open(path string, mode Mode) (*sql.DB, error) {
@@ -55,6 +51,7 @@ func URI(path string) (string, error) {
 type Conn struct {
 	// ctx is never cancelled. Our own statements are short, and a transaction that has begun should end.
 	ctx        context.Context
+	stop       context.Context // ends a wait for another program
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
 }
@@ -64,11 +61,11 @@ type Args = []any
 
 // Connect takes a connection from the pool.
 func Connect(ctx context.Context, pool *sql.DB) (*Conn, error) {
-	conn, err := pool.Conn(ctx)
+	conn, err := Patiently(ctx, func() (*sql.Conn, error) { return pool.Conn(ctx) })
 	if err != nil {
 		return nil, err
 	}
-	return &Conn{ctx: context.WithoutCancel(ctx), conn: conn, statements: map[string]*sql.Stmt{}}, nil
+	return &Conn{ctx: context.WithoutCancel(ctx), stop: ctx, conn: conn, statements: map[string]*sql.Stmt{}}, nil
 }
 
 // Close gives the connection back to the pool.
@@ -113,7 +110,7 @@ func (c *Conn) rollback() { _ = c.Exec("ROLLBACK") }
 
 // Script runs one or more statements that are not worth keeping prepared.
 func (c *Conn) Script(statements string) error {
-	_, err := c.conn.ExecContext(c.ctx, statements)
+	_, err := Patiently(c.stop, func() (sql.Result, error) { return c.conn.ExecContext(c.ctx, statements) })
 	return err
 }
 
@@ -121,7 +118,7 @@ func (c *Conn) prepare(query string) (*sql.Stmt, error) {
 	if statement, ok := c.statements[query]; ok {
 		return statement, nil
 	}
-	statement, err := c.conn.PrepareContext(c.ctx, query)
+	statement, err := Patiently(c.stop, func() (*sql.Stmt, error) { return c.conn.PrepareContext(c.ctx, query) })
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +138,7 @@ func (c *Conn) Insert(query string, params ...any) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	result, err := statement.ExecContext(c.ctx, params...)
+	result, err := Patiently(c.stop, func() (sql.Result, error) { return statement.ExecContext(c.ctx, params...) })
 	if err != nil {
 		return 0, err
 	}

@@ -13,6 +13,7 @@ var (
 	ErrNotArchive = errors.New("not a prarchive archive")
 	ErrLocked     = errors.New("another prarchive is writing")
 	ErrNotFound   = errors.New("not in the archive")
+	ErrBeingRead  = errors.New("another program is reading the archive. End its query or transaction, and run the command again")
 	ErrFile       = errors.New("cannot use")
 )
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/gofrs/flock"
 )
@@ -16,12 +15,9 @@ type Lock struct{ file *flock.Flock }
 
 // TakeLock locks the archive at path. If another writer has it, TakeLock fails at once with ErrLocked.
 func TakeLock(path string) (Lock, error) {
-	target := path
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		target = resolved
-	}
+
 	for range 3 {
-		file := flock.New(target + ".lock")
+		file := flock.New(RealPath(path) + ".lock")
 		got, err := file.TryLock()
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
@@ -51,7 +47,9 @@ func stillNamed(file *flock.Flock) bool {
 
 // Release removes the lock.
 func (l Lock) Release() error {
-	// Windows cannot remove an open file, and there a leftover does no harm.
-	_ = os.Remove(l.file.Path())
+	// A file with something in it is the user's own, and only happens to have our name.
+	if info, err := l.file.Stat(); err == nil && info.Size() == 0 {
+		_ = os.Remove(l.file.Path()) // Windows cannot remove an open file, and there a leftover does no harm.
+	}
 	return l.file.Close()
 }

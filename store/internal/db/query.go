@@ -2,7 +2,6 @@ package db
 
 import (
 	"database/sql"
-	"errors"
 )
 
 // Query starts a query. The caller closes the rows.
@@ -11,19 +10,20 @@ func (c *Conn) Query(query string, params ...any) (*sql.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	return statement.QueryContext(c.ctx, params...)
+	return Patiently(c.stop, func() (*sql.Rows, error) { return statement.QueryContext(c.ctx, params...) })
 }
 
 // Get scans the first row of a query. If there is no row, it leaves the targets alone.
 func (c *Conn) Get(query string, params Args, targets ...any) error {
-	statement, err := c.prepare(query)
+	rows, err := c.Query(query, params...)
 	if err != nil {
 		return err
 	}
-	if err := statement.QueryRowContext(c.ctx, params...).Scan(targets...); !errors.Is(err, sql.ErrNoRows) {
-		return err
+	defer rows.Close()
+	if !rows.Next() {
+		return rows.Err()
 	}
-	return nil
+	return rows.Scan(targets...)
 }
 
 // Each scans every row of a query into a T and visits it. Targets says where in the T each column goes.

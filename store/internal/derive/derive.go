@@ -16,7 +16,7 @@ import (
 
 // Version must be raised whenever a rule would give another result for the same record.
 // The next writer then derives everything again.
-const Version = "1"
+const Version = "2"
 
 // Column is one derived column.
 type Column struct {
@@ -31,6 +31,10 @@ type input struct {
 	facts.Metrics
 	facts.Audit
 }
+
+// ItemCount names the column that tells how many items a pull request had when it was written. If it has fewer now,
+// something other than prarchive has removed them.
+const ItemCount = "item_count"
 
 // Columns lists the derived columns.
 var Columns = []Column{
@@ -56,6 +60,7 @@ var Columns = []Column{
 	integer("self_merged", func(in *input) *int { return in.SelfMerged }),
 	integer("pushed_after_approval", func(in *input) *int { return in.PushedAfterApproval }),
 	integer("approver_committed", func(in *input) *int { return in.ApproverCommitted }),
+	integer(ItemCount, func(in *input) *int { return new(len(in.record.Items)) }),
 	text("landed_at", func(in *input) model.Time { return revert.LandedAt(in.record) }),
 	text("hashes", func(in *input) string { return revert.Hashes(in.record) }),
 	text("revert_claims", func(in *input) string { return db.JSONText(new(revert.ClaimsOf(in.record))) }),

@@ -15,6 +15,22 @@ const SearchedKinds = `('commented', 'reviewed', 'review_comment', 'committed', 
 // MarkOutdated notes that pull requests have changed.
 func MarkOutdated(c *db.Conn) error { return c.SetSetting(outdatedSetting, "yes") }
 
+const renamedSetting = "renamed "
+
+// MarkRenamed notes that a repository has a new name, or a new former one. What its texts refer to depends on those,
+// so its pull requests have to be derived again before the next Update.
+func MarkRenamed(c *db.Conn, name string) error {
+	if err := c.SetSetting(renamedSetting+name, name); err != nil {
+		return err
+	}
+	return MarkOutdated(c)
+}
+
+// Renamed lists the repositories that MarkRenamed was told of since the last Update.
+func Renamed(c *db.Conn) ([]string, error) {
+	return db.All(c, `SELECT repo FROM _repos WHERE repo IN (SELECT value FROM _settings WHERE name = ? || value)`, db.Args{renamedSetting}, db.One[string])
+}
+
 // Outdated reports whether there is anything to Update.
 func Outdated(c *db.Conn) (bool, error) {
 	mark, err := c.Setting(outdatedSetting)
@@ -29,7 +45,32 @@ func Update(c *db.Conn) error {
 	if err := resolveReverts(c); err != nil {
 		return err
 	}
+	if err := c.Exec(`DELETE FROM _settings WHERE name = ? || value`, renamedSetting); err != nil {
+		return err
+	}
 	return c.SetSetting(outdatedSetting, "")
+}
+
+// searched is a query for the rowids that the search index should have.
+const searched = `
+	SELECT id FROM _pulls
+	UNION ALL SELECT (1 << 40) + id FROM _items WHERE kind IN ` + SearchedKinds + ` AND body <> ''
+	UNION ALL SELECT (1 << 41) + id FROM _revisions`
+
+// SearchFaults counts the texts that the search index lacks, and the entries that it has for no text.
+func SearchFaults(c *db.Conn) (count int, err error) {
+	err = c.Get(`
+		SELECT (SELECT count(*) FROM (`+searched+` EXCEPT SELECT rowid FROM _search))
+		     + (SELECT count(*) FROM _search WHERE rowid NOT IN (`+searched+`))`, nil, &count)
+	return count, err
+}
+
+// ClearSearch empties the search index, so that the next Update fills it anew.
+func ClearSearch(c *db.Conn) error {
+	if err := c.Script(`INSERT INTO _search (_search) VALUES ('delete-all'); DELETE FROM _indexed; INSERT INTO _indexed VALUES (0, 0, 0)`); err != nil {
+		return err
+	}
+	return MarkOutdated(c)
 }
 
 // AddNewTexts adds to the search index the rows that came since its last call. Triggers keep the older rows up to date.

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,24 +19,33 @@ func revertPull(p *revert.Pull) db.Args {
 	return db.Args{&p.Repo, &p.Number, &p.Title, &p.HeadRef, &p.MergeSHA, &p.Hashes, &p.CreatedAt, &p.LandedAt, db.JSON(&p.Claims)}
 }
 
-// resolveReverts fills the table _reverts anew from what each pull request says about reverts.
-func resolveReverts(c *db.Conn) error {
+// findReverts works out the reverts from what each pull request says about them.
+func findReverts(c *db.Conn) ([]revert.Link, error) {
 	claimants, err := db.All(c, revertPulls+` WHERE revert_claims IS NOT NULL ORDER BY +repo, number`, nil, revertPull)
-	if err != nil {
-		return err
-	}
-	if err := c.Exec(`DELETE FROM _reverts`); err != nil || len(claimants) == 0 {
-		return err
+	if err != nil || len(claimants) == 0 {
+		return nil, err
 	}
 	names, err := currentNames(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	index := revert.NewIndex(claimants, names)
 	if err := db.Each(c, revertPulls, nil, revertPull, index.Offer); err != nil {
+		return nil, err
+	}
+	return index.Resolve(), nil
+}
+
+// resolveReverts fills the table _reverts anew.
+func resolveReverts(c *db.Conn) error {
+	links, err := findReverts(c)
+	if err != nil {
 		return err
 	}
-	for _, l := range index.Resolve() {
+	if err := c.Exec(`DELETE FROM _reverts`); err != nil {
+		return err
+	}
+	for _, l := range links {
 		err := c.Exec(`
 			INSERT INTO _reverts VALUES (?, nullif(?, 0), nullif(?, ''), nullif(?, ''), nullif(?, 0), nullif(?, ''), ?, ?, ?, ?, nullif(?, ''))`,
 			l.By.Repo, l.By.Number, l.SHA, l.Of.Repo, l.Of.Number, l.OfSHA, l.Landed, l.Partial, l.Standing, l.Evidence, l.At)
@@ -44,6 +54,37 @@ func resolveReverts(c *db.Conn) error {
 		}
 	}
 	return nil
+}
+
+const storedLinks = `
+	SELECT repo, coalesce(number, 0), coalesce(sha, ''), coalesce(reverted_repo, ''), coalesce(reverted_number, 0),
+	       coalesce(reverted_sha, ''), landed, partial, standing, evidence, coalesce(occurred_at, '')
+	FROM _reverts`
+
+func storedLink(l *revert.Link) db.Args {
+	return db.Args{&l.By.Repo, &l.By.Number, &l.SHA, &l.Of.Repo, &l.Of.Number, &l.OfSHA, &l.Landed, &l.Partial, &l.Standing, &l.Evidence, &l.At}
+}
+
+// RevertFaults finds the reverts again, and gives the pull requests whose stored links differ.
+func RevertFaults(c *db.Conn) (refs []model.Ref, err error) {
+	found, err := findReverts(c)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := db.All(c, storedLinks, nil, storedLink)
+	surplus := map[revert.Link]int{}
+	for _, l := range stored {
+		surplus[l]++
+	}
+	for _, l := range found {
+		surplus[l]--
+	}
+	for _, l := range slices.Concat(found, stored) {
+		if ref := cmp.Or(l.Of, l.By); surplus[l] != 0 && !slices.Contains(refs, ref) {
+			refs = append(refs, ref)
+		}
+	}
+	return refs, err
 }
 
 // currentNames maps every name that a repository has had, in lower case, to its current name.
@@ -61,13 +102,8 @@ func currentNames(c *db.Conn) (map[string]string, error) {
 func RevertChain(c *db.Conn, ref model.Ref) (chain []revert.Link, err error) {
 	const longest = 50
 	for reached, i := []model.Ref{ref}, 0; i < len(reached) && i < longest; i++ {
-		links, err := db.All(c, `
-			SELECT repo, coalesce(number, 0), coalesce(sha, ''), coalesce(reverted_repo, ''), coalesce(reverted_number, 0),
-			       coalesce(reverted_sha, ''), landed, partial, standing, evidence, coalesce(occurred_at, '')
-			FROM _reverts WHERE repo = ?1 AND number = ?2 OR reverted_repo = ?1 AND reverted_number = ?2`,
-			db.Args{reached[i].Repo, reached[i].Number}, func(l *revert.Link) db.Args {
-				return db.Args{&l.By.Repo, &l.By.Number, &l.SHA, &l.Of.Repo, &l.Of.Number, &l.OfSHA, &l.Landed, &l.Partial, &l.Standing, &l.Evidence, &l.At}
-			})
+		links, err := db.All(c, storedLinks+` WHERE repo = ?1 AND number = ?2 OR reverted_repo = ?1 AND reverted_number = ?2`,
+			db.Args{reached[i].Repo, reached[i].Number}, storedLink)
 		if err != nil {
 			return nil, err
 		}

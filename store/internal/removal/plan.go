@@ -1,8 +1,10 @@
 package removal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,18 +17,48 @@ import (
 
 // NewPlan works out what a Request names. Forgetting something a second time is no error.
 func NewPlan(c *db.Conn, r Request) (Plan, error) {
-	earlier, err := Tombstones(c)
+	host, err := repos.Host(c)
+	if err != nil {
+		return Plan{}, err
+	}
+	if host = cmp.Or(host, "github.com"); r.Host != "" && !strings.EqualFold(r.Host, host) {
+		return Plan{}, fmt.Errorf("%w: this one holds %s, and the link is on %s. Nothing was removed", repos.ErrOtherHost, host, r.Host)
+	}
+	earlier, err := InForce(c)
 	if err != nil {
 		return Plan{}, err
 	}
 	plan, err := r.resolve(c)
-	if errors.Is(err, db.ErrNotFound) && slices.ContainsFunc(earlier, r.repeats) {
+	switch {
+	case errors.Is(err, db.ErrNotFound) && slices.ContainsFunc(earlier, r.repeats):
 		return Plan{repeated: true}, nil
+	case err != nil:
+		return Plan{}, err
 	}
-	plan.Tombstones = slices.DeleteFunc(plan.Tombstones, func(t model.Tombstone) bool { return slices.Contains(earlier, t) })
-	plan.repeated = len(plan.Tombstones) == 0
+	return plan.complete(c)
+}
+
+// Adopt plans to forget what another archive has forgotten.
+func Adopt(c *db.Conn, theirs []model.Tombstone) (Plan, error) {
+	plan, err := Plan{Tombstones: theirs}.complete(c)
+	if err != nil || plan.repeated {
+		return plan, err
+	}
+	plan.Affected, err = refsWhere(c, `SELECT repo, number FROM _pulls ORDER BY repo, number`)
 	return plan, err
 }
+
+func (p Plan) complete(c *db.Conn) (_ Plan, err error) {
+	if p.inForce, err = underEveryName(c, p.Tombstones); err != nil {
+		return p, err
+	}
+	p.Tombstones, err = notStored(c, p.Tombstones)
+	p.repeated = len(p.Tombstones) == 0
+	return p, err
+}
+
+// holdsTitle is true, in SQL, of an item that may hold the title of another pull request.
+const holdsTitle = `(kind = 'cross_referenced' OR instr(detail, '"nameWithOwner"'))`
 
 // repeats reports whether an earlier tombstone explains why the archive does not have what r names.
 func (r Request) repeats(t model.Tombstone) bool {
@@ -62,17 +94,19 @@ func (r Request) resolve(c *db.Conn) (Plan, error) {
 	affected, err := refsWhere(c, `
 		SELECT repo, number FROM _pulls WHERE repo = ?1 AND ?2 IN (0, number)
 		UNION SELECT repo, number FROM _items
-		WHERE kind = 'cross_referenced' AND substr(subject, 1, length(?1) + 1) = ?1 || '#' COLLATE NOCASE OR 'commit-' || subject = ?3`,
+		WHERE ?3 = '' AND `+holdsTitle+` AND (?2 = 0 OR subject LIKE '%#' || ?2 OR instr(detail, '"number":' || ?2)) OR 'commit-' || subject = ?3`,
 		repo.Name, r.Number, t.Anchor)
 	return Plan{Tombstones: []model.Tombstone{t}, Affected: affected}, err
 }
+
+var descriptionAnchor = regexp.MustCompile(`^(issue|pullrequest)-\d+$`)
 
 // findAnchor finds the one item that a user means. It gives "" if no item was named.
 func findAnchor(r *model.Record, item string) (string, error) {
 	if item == "" {
 		return "", nil
 	}
-	if item == model.PullAnchor || strings.HasPrefix(item, "issue-") || strings.HasPrefix(item, "pullrequest-") {
+	if item == model.PullAnchor || descriptionAnchor.MatchString(item) {
 		return model.PullAnchor, nil
 	}
 	var anchors []string
@@ -90,40 +124,4 @@ func findAnchor(r *model.Record, item string) (string, error) {
 		return anchors[0], nil
 	}
 	return "", fmt.Errorf("%q names several items of %s. Give one of %s", item, r.Ref(), strings.Join(anchors, ", "))
-}
-
-// planAccount finds an account by its login, also if GitHub has deleted it since. The titles of its pull requests get
-// tombstones of their own, because cross-references elsewhere hold copies of them.
-func planAccount(c *db.Conn, login string) (Plan, error) {
-	accounts, err := db.All(c, `
-		SELECT actor, coalesce(actor_id, 0) FROM _items WHERE actor = ?1
-		UNION SELECT author, coalesce(author_id, 0) FROM _pulls WHERE author = ?1
-		UNION SELECT former_actor ->> 'login', coalesce(former_actor ->> 'id', 0) FROM _items WHERE former_actor ->> 'login' = ?1 COLLATE NOCASE
-		UNION SELECT former_author ->> 'login', coalesce(former_author ->> 'id', 0) FROM _pulls WHERE former_author ->> 'login' = ?1 COLLATE NOCASE
-		ORDER BY 2 DESC`, db.Args{login}, func(a *model.Account) db.Args { return db.Args{&a.Login, &a.ID} })
-	if err != nil {
-		return Plan{}, err
-	}
-	if len(accounts) == 0 {
-		return Plan{}, fmt.Errorf("the account %s is %w. Check the spelling; an app's login ends in [bot]", login, db.ErrNotFound)
-	}
-	account := accounts[0]
-	opened, err := db.All(c, `
-		SELECT r.id, repo, number, ?3 FROM _pulls JOIN _repos AS r USING (repo)
-		WHERE coalesce(author, former_author ->> 'login') = ?1 COLLATE NOCASE OR coalesce(author_id, former_author ->> 'id') = ?2`,
-		db.Args{login, account.ID, model.TitleAnchor}, func(t *model.Tombstone) db.Args {
-			return db.Args{&t.Repo.ID, &t.Repo.Name, &t.Number, &t.Anchor}
-		})
-	if err != nil {
-		return Plan{}, err
-	}
-	affected, err := refsWhere(c, `
-		SELECT repo, number FROM _pulls
-		WHERE coalesce(author, former_author ->> 'login') = ?1 COLLATE NOCASE OR coalesce(author_id, former_author ->> 'id') = ?2
-		UNION SELECT repo, number FROM _items
-		WHERE coalesce(actor, former_actor ->> 'login') = ?1 COLLATE NOCASE OR coalesce(actor_id, former_actor ->> 'id') = ?2
-		   OR kind = 'cross_referenced' AND lower(subject) IN (
-			SELECT lower(repo) || '#' || number FROM _pulls WHERE coalesce(author, former_author ->> 'login') = ?1 COLLATE NOCASE)`,
-		login, account.ID)
-	return Plan{Tombstones: append([]model.Tombstone{{Account: account}}, opened...), Affected: affected}, err
 }

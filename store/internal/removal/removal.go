@@ -16,7 +16,7 @@ import (
 type Request struct {
 	Account, Repo string
 	Number        int
-	Item          string
+	Item, Host    string
 }
 
 // Loss has the same fields as store.Loss, which explains them.
@@ -29,7 +29,8 @@ type Loss struct {
 // Plan is a Request that has been looked up in the archive.
 type Plan struct {
 	Tombstones []model.Tombstone
-	Affected   []model.Ref // the pull requests that may hold something to remove
+	Affected   []model.Ref       // the pull requests that may hold something to remove
+	inForce    []model.Tombstone // the Tombstones under every name of their repositories
 	repeated   bool
 }
 
@@ -50,8 +51,19 @@ func (p Plan) Apply(c *db.Conn) (Loss, error) {
 	if err != nil {
 		return loss, err
 	}
-	for _, t := range p.Tombstones {
-		if err := addTombstone(c, t); err != nil {
+	// A repository that is forgotten whole takes its former names with it, so the tombstones have to keep them.
+	named := slices.DeleteFunc(slices.Clone(p.inForce), func(t model.Tombstone) bool { return t.Number != 0 || t.Repo.Name == "" })
+	fresh, err := notStored(c, slices.Concat(p.Tombstones, named))
+	if err != nil {
+		return loss, err
+	}
+	for _, t := range fresh {
+		if err := c.Exec(`INSERT INTO _tombstones VALUES (?, ?, ?, ?, ?, ?)`, tombstoneColumns(&t)...); err != nil {
+			return loss, err
+		}
+	}
+	for _, t := range p.inForce {
+		if err := dropTargets(c, t); err != nil {
 			return loss, err
 		}
 	}
@@ -67,10 +79,10 @@ func (p Plan) walk(c *db.Conn, change func(stored rows.Stored, left *model.Recor
 			return loss, err
 		}
 		var left *model.Record
-		if !CoversWhole(p.Tombstones, stored.Record.Repo, ref.Number) {
+		if !CoversWhole(p.inForce, stored.Record.Repo, ref.Number) {
 			left = new(*stored.Record)
 			left.Items, left.Revisions, left.Wordings = slices.Clone(left.Items), slices.Clone(left.Revisions), slices.Clone(left.Wordings)
-			merge.Forget(left, p.Tombstones)
+			merge.Forget(left, p.inForce)
 		}
 		if !loss.add(stored.Record, left) {
 			continue

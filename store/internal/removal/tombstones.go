@@ -20,24 +20,80 @@ func tombstoneColumns(t *model.Tombstone) db.Args {
 	}
 }
 
+// InForce gives the tombstones to apply to new data, which can name a repository by any name that it has had.
+func InForce(c *db.Conn) ([]model.Tombstone, error) {
+	stored, err := Tombstones(c)
+	if err != nil {
+		return nil, err
+	}
+	return underEveryName(c, stored)
+}
+
+// underEveryName repeats each tombstone for every name that stands for its repository.
+func underEveryName(c *db.Conn, tombstones []model.Tombstone) (all []model.Tombstone, err error) {
+	names := map[model.Repo][]string{}
+	for _, t := range tombstones {
+		repo := t.Repo
+		if names[repo] == nil {
+			if names[repo], err = namesOf(c, repo); err != nil {
+				return nil, err
+			}
+		}
+		for _, t.Repo.Name = range names[repo] {
+			all = append(all, t)
+		}
+	}
+	return all, nil
+}
+
+// namesOf leaves out a name that another repository has now. If none is left it gives "", so that only the id matches.
+func namesOf(c *db.Conn, repo model.Repo) ([]string, error) {
+	if repo.ID <= 0 {
+		return []string{repo.Name}, nil
+	}
+	names, err := db.All(c, `
+		SELECT name FROM (
+			SELECT ?2 AS name UNION SELECT repo FROM _repos WHERE id = ?1 UNION SELECT value FROM _repos AS r, json_each(former_names) WHERE r.id = ?1)
+		WHERE NOT EXISTS (SELECT 1 FROM _repos WHERE repo = name AND id > 0 AND id <> ?1)`, db.Args{repo.ID, repo.Name}, db.One[string])
+	if len(names) == 0 {
+		return []string{""}, err
+	}
+	return names, err
+}
+
+// notStored gives those of some tombstones that the archive does not have yet.
+func notStored(c *db.Conn, tombstones []model.Tombstone) ([]model.Tombstone, error) {
+	stored, err := Tombstones(c)
+	have := map[model.Tombstone]bool{}
+	for _, t := range stored {
+		have[t] = true
+	}
+	return slices.DeleteFunc(tombstones, func(t model.Tombstone) bool {
+		had := have[t]
+		have[t] = true
+		return had
+	}), err
+}
+
 // CoversWhole reports whether a whole pull request was forgotten. With the number 0 it asks about the whole repository.
 func CoversWhole(tombstones []model.Tombstone, repo model.Repo, number int) bool {
 	return slices.ContainsFunc(tombstones, func(t model.Tombstone) bool { return t.Anchor == "" && t.Covers(repo, number) })
 }
 
-// addTombstone stores a tombstone. For a whole pull request or repository it also removes the target,
-// so that a sync does not ask for it again.
-func addTombstone(c *db.Conn, t model.Tombstone) error {
-	if err := c.Exec(`INSERT INTO _tombstones VALUES (?, ?, ?, ?, ?, ?)`, tombstoneColumns(&t)...); err != nil {
-		return err
-	}
+// dropTargets removes what would make a sync ask again for a whole pull request or repository that is forgotten.
+func dropTargets(c *db.Conn, t model.Tombstone) error {
 	switch {
 	case t.Repo.Name == "" || t.Anchor != "":
 		return nil
 	case t.Number != 0:
+		if err := c.Exec(`DELETE FROM _due WHERE repo = ? AND number = ?`, t.Repo.Name, t.Number); err != nil {
+			return err
+		}
 		return c.Exec(`DELETE FROM _targets WHERE target = ?`, model.Ref{Repo: t.Repo.Name, Number: t.Number}.String())
 	}
+
 	for _, table := range append([]string{"_due"}, schema.RepoTables...) {
+
 		if err := c.Exec(`DELETE FROM `+table+` WHERE repo = ?`, t.Repo.Name); err != nil {
 			return err
 		}

@@ -31,7 +31,7 @@ func Resolve(c *db.Conn, seen model.Repo, at model.Instant, live bool) (model.Re
 	if !validName.MatchString(seen.Name) || !validHost.MatchString(seen.Host) {
 		return seen, fmt.Errorf("%q on %q is no name of a GitHub repository", seen.Name, seen.Host)
 	}
-	if err := checkHost(c, seen); err != nil {
+	if err := SetHost(c, seen); err != nil {
 		return seen, err
 	}
 	r, err := identify(c, seen)
@@ -54,7 +54,8 @@ func Resolve(c *db.Conn, seen model.Repo, at model.Instant, live bool) (model.Re
 	return model.Repo{ID: r.ID, Name: r.Name, Host: seen.Host}, err
 }
 
-func checkHost(c *db.Conn, seen model.Repo) error {
+// SetHost notes which GitHub the archive holds, and refuses a repository that is on another.
+func SetHost(c *db.Conn, seen model.Repo) error {
 	host, err := Host(c)
 	switch {
 	case err != nil || seen.Host == "" || strings.EqualFold(host, seen.Host):
@@ -141,7 +142,7 @@ func (r *Row) rename(c *db.Conn, name string) error {
 			return err
 		}
 	}
-	if err := index.MarkOutdated(c); err != nil {
+	if err := index.MarkRenamed(c, name); err != nil {
 		return err
 	}
 	r.Name = name
@@ -150,10 +151,16 @@ func (r *Row) rename(c *db.Conn, name string) error {
 
 // AddFormerNames records other names that the repository has had. It passes over its current name and owner/name~id.
 func (r *Row) AddFormerNames(c *db.Conn, names ...string) error {
+	before := len(r.Former)
 	r.Former = slices.DeleteFunc(append(r.Former, names...), func(former string) bool {
 		return strings.EqualFold(former, r.Name) || strings.Contains(former, "~")
 	})
 	slices.SortStableFunc(r.Former, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
 	r.Former = slices.CompactFunc(r.Former, strings.EqualFold)
+	if len(r.Former) != before {
+		if err := index.MarkRenamed(c, r.Name); err != nil {
+			return err
+		}
+	}
 	return c.Exec(`UPDATE _repos SET named_at = ?, former_names = ? WHERE id = ?`, r.NamedAt, db.JSON(&r.Former), r.ID)
 }

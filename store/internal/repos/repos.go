@@ -57,6 +57,12 @@ func Require(c *db.Conn, name string) (model.Repo, error) {
 	return model.Repo{ID: r.ID, Name: r.Name, Host: host}, err
 }
 
+// FormerNames gives the other names that a repository has had.
+func FormerNames(c *db.Conn, repo model.Repo) (names []string, err error) {
+	err = c.Get(`SELECT former_names FROM _repos WHERE id = ?`, db.Args{repo.ID}, db.JSON(&names))
+	return names, err
+}
+
 // Host gives the GitHub whose data the archive holds, or "" while it holds none.
 func Host(c *db.Conn) (string, error) { return c.Setting("host") }
 

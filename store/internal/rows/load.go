@@ -45,16 +45,33 @@ func Require(c *db.Conn, ref model.Ref) (Stored, error) {
 	return s, err
 }
 
+const anyOrphans = `
+	SELECT 1 FROM _items WHERE repo = ?1 AND number = ?2
+	UNION ALL SELECT 1 FROM _files WHERE repo = ?1 AND number = ?2
+	UNION ALL SELECT 1 FROM _labels WHERE repo = ?1 AND number = ?2
+	UNION ALL SELECT 1 FROM _revisions WHERE repo = ?1 AND number = ?2`
+
 // Load reads all that the archive has of a pull request.
 func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
 	ref := model.Ref{Repo: repo.Name, Number: number}
 	pulls, err := pullsTable.load(c, ref)
-	if err != nil || len(pulls) == 0 {
+	if err != nil {
 		return Stored{}, err
+	}
+	// If the pull request's own row was deleted by hand, its other rows are loaded, so that the next read joins them.
+	if len(pulls) == 0 {
+		var orphans bool
+		if err := c.Get(anyOrphans, db.Args{ref.Repo, number}, &orphans); err != nil || !orphans {
+			return Stored{}, err
+		}
+		pulls = []pullRow{{}}
 	}
 	row := pulls[0]
 	r := &model.Record{Repo: repo, Pull: row.Pull, Reads: row.reads, EarlierProofs: row.earlierProofs}
 	r.Pull.Number = number
+	if r.FormerNames, err = repos.FormerNames(c, repo); err != nil {
+		return Stored{}, err
+	}
 	for _, l := range lists {
 		if err := l.load(c, r); err != nil {
 			return Stored{}, err

@@ -43,6 +43,7 @@ var pullsTable = newTable("_pulls", "id", func(p *pullRow) []column {
 		{"deletions", db.Known(&p.Size.Deletions, sized)},
 		{"changed_files", db.Known(&p.Size.Files, sized)},
 		{"checks_state", db.Optional(&p.Checks)},
+		{"checks_head", db.Optional(&p.ChecksHead)},
 		{"gone_ms", db.Optional(&p.GoneAt)},
 		{"assignees", db.JSON(&p.Assignees)},
 		{"reviewers", db.JSON(&p.Reviewers)},

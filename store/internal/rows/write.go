@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
@@ -17,7 +16,7 @@ import (
 func (s Stored) Write(c *db.Conn, r *model.Record, derived derive.Result) (err error) {
 	ref, old := r.Ref(), cmp.Or(s.Record, &model.Record{})
 	row := pullRow{s.id, r.Pull, s.Sync, r.Reads, r.EarlierProofs, r.LastAPIRead()}
-	if s.Record == nil {
+	if s.id == 0 {
 		s.id, err = pullsTable.insert(c, ref, &row)
 	} else {
 		err = pullsTable.update(c, &row)
@@ -70,29 +69,6 @@ func (s Stored) writeItems(c *db.Conn, r *model.Record) error {
 		}
 	}
 	return nil
-}
-
-// WriteDerived stores the derived values alone.
-func (s Stored) WriteDerived(c *db.Conn, ref model.Ref, derived derive.Result) error {
-	var assignments []string
-	for _, column := range derive.Columns {
-		assignments = append(assignments, column.Name+" = ?")
-	}
-	if err := c.Exec("UPDATE _pulls SET "+strings.Join(assignments, ", ")+" WHERE id = ?", append(derived.Values, s.id)...); err != nil {
-		return err
-	}
-	old, err := spansTable.load(c, ref)
-	if err != nil {
-		return err
-	}
-	spans := make([]spanRow, len(derived.Spans))
-	for n, span := range derived.Spans {
-		spans[n] = spanRow{n, span}
-	}
-	if err := replace(c, spansTable, ref, old, spans); err != nil {
-		return err
-	}
-	return index.MarkOutdated(c)
 }
 
 // Delete removes every row of the pull request.

@@ -1,0 +1,87 @@
+package store_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/prarchive/prarchive/scrape/demo"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/storetest"
+)
+
+func forget(t *testing.T, path string, r store.Removal) string {
+	t.Helper()
+	storetest.Write(t, path, func(w *store.Writer) error {
+		_, err := w.Forget(t.Context(), r)
+		return err
+	})
+	return path
+}
+
+func in(repo model.Repo, s *model.Snapshot) *model.Snapshot {
+	s.Repo, s.Live = repo, true
+	return s
+}
+
+func TestAForgottenTitleLeavesEveryEventUnderEveryNameOfItsRepository(t *testing.T) {
+	renamed, other := model.Repo{ID: demo.Repo.ID, Name: "demo/torch"}, model.Repo{ID: 7, Name: "demo/other"}
+	for _, removal := range []store.Removal{{Repo: renamed.Name, Number: 2}, {Repo: renamed.Name}, {Account: "cy"}} {
+		pointing := open(1, "x").MentionedIn(bob, 2, "secretword").Event("connected", bob, "")
+		pointing.Last().Detail = `{"subject":{"number":2,"title":"secretword","repository":{"nameWithOwner":"demo/torch"}}}`
+		secret := open(2, "x")
+		secret.Pull.Title, secret.Pull.Author = "secretword", cy
+		path := forget(t, archiveOf(t, pointing.Snapshot(), in(other, pointing.Snapshot()), in(renamed, secret.Snapshot())), removal)
+		storetest.Save(t, path, in(other, pointing.After(1).Snapshot()))
+		if strings.Contains(content(t, path), "secretword") {
+			t.Errorf("%+v leaves the title in the file", removal)
+		}
+	}
+}
+
+func TestATombstoneLeavesAloneWhatOnlyHasTheSameName(t *testing.T) {
+	theirs := forget(t, archiveOf(t, open(1, "theirs").Snapshot()), store.Removal{Repo: demo.Repo.Name})
+	ours := archiveOf(t, in(model.Repo{ID: 7, Name: demo.Repo.Name}, open(1, "ours").MentionedIn(bob, 2, "a title").Snapshot()))
+	storetest.Want(t, mergeArchives(t, ours, theirs), `SELECT id, title, t.detail ->> 'title' FROM repos, prs, timeline AS t WHERE seq = 2`, "7|ours|a title")
+}
+
+func TestTheTombstonesOfAnotherGitHubAreRefused(t *testing.T) {
+	story := open(1, "x").Comment(bob, "kept")
+	theirs := forget(t, archiveOf(t, in(model.Repo{ID: 7, Name: "corp/tool", Host: "ghe.example.com"}, story.Snapshot())), store.Removal{Account: "bob"})
+	ours := archiveOf(t, in(model.Repo{ID: 8, Name: "o/r", Host: "github.com"}, story.Snapshot()))
+	storetest.Write(t, ours, func(w *store.Writer) error {
+		if _, err := w.MergeArchive(t.Context(), theirs, func(store.Saved, int, int) {}); !errors.Is(err, store.ErrOtherHost) {
+			t.Errorf("got %v", err)
+		}
+		return nil
+	})
+	storetest.Want(t, ours, `SELECT body FROM timeline WHERE seq = 2`, "kept")
+}
+
+func TestALoginThatTwoAccountsHaveHadNeedsItsID(t *testing.T) {
+	path := archiveOf(t, open(1, "x").Comment(bob, "first").Comment(model.Account{Login: "bob", ID: 9}, "second").Snapshot())
+	archive := storetest.Open(t, path)
+	_, err := archive.Preview(t.Context(), store.Removal{Account: "bob"})
+	if storetest.Must(t, archive.Close()); err == nil || !strings.Contains(err.Error(), "bob~9, bob~2") {
+		t.Errorf("got %v", err)
+	}
+	storetest.Want(t, forget(t, path, store.Removal{Account: "bob~2"}), `SELECT body FROM timeline WHERE seq > 1`, "", "second")
+}
+
+func TestTheNextWriterErasesWhatARemovalCouldNot(t *testing.T) {
+	path := archiveOf(t, open(1, "x").Comment(bob, strings.Repeat("secretword ", 9999)).Snapshot())
+	tamper(t, path, `PRAGMA secure_delete = OFF; DELETE FROM _items WHERE seq = 2; INSERT INTO _settings VALUES ('erase pending', 'yes')`)
+	before := strings.Contains(content(t, path), "secretword")
+	if storetest.Save(t, path); !before || strings.Contains(content(t, path), "secretword") {
+		t.Errorf("the file held the text before: %t. It must not any more", before)
+	}
+}
+
+func TestAForgottenPullRequestIsNotQueued(t *testing.T) {
+	path := forget(t, archiveOf(t, open(1, "x").Snapshot()), store.Removal{Repo: demo.Repo.Name, Number: 1})
+	storetest.Write(t, path, func(w *store.Writer) error {
+		return w.Queue(t.Context(), demo.Repo, []model.Want{{Entry: model.Entry{Number: 1}}, {Entry: model.Entry{Number: 2}}}, nil)
+	})
+	storetest.Want(t, path, `SELECT number FROM gaps`, "2")
+}
