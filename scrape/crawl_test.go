@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/store/model"
@@ -114,5 +115,23 @@ func TestACrawlStoresNothingOfARedesignOrAgainstRobots(t *testing.T) {
 			}
 			s.want(`SELECT count(*), (SELECT count(*) FROM gaps WHERE number IS NOT NULL) FROM prs`, "0|9")
 		})
+	}
+}
+
+func TestAChangeThatGitHubListsLateIsStillFound(t *testing.T) {
+	s := newSite(t)
+	for range 102 {
+		s.repo.Open("x")
+	}
+	for i, story := range s.repo.Pulls {
+		story.Pull.UpdatedAt = s.Clock.Now.Add(time.Duration(i-200) * 10 * time.Second)
+	}
+	s.sync()
+	s.Requests()
+	// It is on the listing's second page, and older than the newest change that the last sync saw.
+	s.repo.Pulls[0].Pull.UpdatedAt = s.repo.Pulls[0].Pull.UpdatedAt.Add(time.Second)
+	s.sync()
+	if got := s.pagesRead(); !slices.Equal(got, []string{"/o/r/pull/1"}) {
+		t.Errorf("read %q", got)
 	}
 }

@@ -1,10 +1,12 @@
 package scrape_test
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -27,6 +29,8 @@ type world struct {
 	db      string
 	options scrape.Options
 	targets []store.Target
+	token   string
+	reserve int
 }
 
 func newWorld(t *testing.T) *world {
@@ -41,17 +45,22 @@ func worldIn(t storetest.T, server *githubtest.Server, dir string) *world {
 	}
 }
 
-// try runs a sync.
-func (w *world) try(ctx context.Context) (report *scrape.Report, err error) {
+func (w *world) client() *transport.Client {
 	w.t.Helper()
 	address, _ := url.Parse(w.URL)
 	client, err := transport.New(transport.Config{
-		API: address, Web: address, Token: "secret", UserAgent: "test",
+		API: address, Web: address, Token: cmp.Or(w.token, "secret"), UserAgent: "test", Reserve: w.reserve,
 		Sleep: func(context.Context, time.Duration) error { return nil },
 	})
 	storetest.Must(w.t, err)
+	return client
+}
+
+// try runs a sync.
+func (w *world) try(ctx context.Context) (report *scrape.Report, err error) {
+	w.t.Helper()
 	storetest.Write(w.t, w.db, func(archive *store.Writer) error {
-		report, err = scrape.Sync(ctx, archive, client, w.targets, w.options)
+		report, err = scrape.Sync(ctx, archive, w.client(), w.targets, w.options)
 		return nil
 	})
 	return report, err
@@ -101,6 +110,16 @@ func (w *world) failWhen(text string, status int, body string) {
 		out.WriteHeader(status)
 		_, _ = out.Write([]byte(body))
 		return true
+	}
+}
+
+// spoil rewrites every reply whose request holds a text in its address or its query. In the replacement, $1 is the pattern's first group.
+func (w *world) spoil(text, pattern, replacement string) {
+	w.Rewrite = func(request string, _ http.Header, body []byte) []byte {
+		if !strings.Contains(request, text) {
+			return body
+		}
+		return regexp.MustCompile(pattern).ReplaceAll(body, []byte(replacement))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"mime/quotedprintable"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/prarchive/prarchive/scrape"
+	"github.com/prarchive/prarchive/scrape/backup"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/storetest"
 )
@@ -105,4 +107,20 @@ func TestOneBadFileDoesNotStopTheRest(t *testing.T) {
 		}
 	}
 	storetest.Want(t, db, `SELECT number FROM prs`, "8")
+}
+
+func TestAPageFromTheWaybackMachineReadsAsTheOriginal(t *testing.T) {
+	page := saved(t, "rails.html")
+	rewritten := regexp.MustCompile(`href="(https://github.com)?/`).ReplaceAllString(page, `href="/web/20260401000000/https://github.com/`)
+	storetest.Same(t, imported(t, page), imported(t, rewritten), storetest.Data()...)
+}
+
+func TestAFileOfSeveralThingsIsNotTakenForOne(t *testing.T) {
+	page := saved(t, "rails.html")
+	if _, refusals, _ := importing(t, page+page); len(refusals) != 1 || !strings.Contains(refusals[0].Error(), "several pages") {
+		t.Errorf("two pages: got %v", refusals)
+	}
+	if _, err := backup.Parse([]byte("{\"a\": 1}\r\n{\"a\": 2}")); !errors.Is(err, backup.ErrOther) {
+		t.Errorf("JSON Lines: got %v", err)
+	}
 }

@@ -83,7 +83,8 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 	}
 	switch run.Via {
 	case model.GraphQL:
-		run.Collector = graphql.New(client, archive, run.REST.ReadOne)
+		collector := graphql.New(client, archive, run.REST.ReadOne)
+		collector.Note, run.Collector = run.Observer.Note, collector
 	case model.Page:
 		run.Collector = crawl.New(client, run.REST, run.Observer.Note)
 	case model.REST, 0:
@@ -111,6 +112,7 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 func (r *Report) finish(ctx context.Context, run *schedule.Run, stop error) error {
 	cost := run.Client.Cost()
 	r.Requests, r.Units, r.Retries, r.WaitedSeconds = cost.Requests, cost.Units, cost.Retries, int(cost.Waited.Seconds())
+	r.Gaps = run.OwnerGaps
 	for _, repo := range run.Repos {
 		r.Repos = append(r.Repos, RepoReport(repo))
 		r.Pulls, r.Gaps = r.Pulls+repo.Read, r.Gaps+repo.Gaps

@@ -31,9 +31,10 @@ func (w *Writer) enqueue(c *db.Conn, repo model.Repo, wants []model.Want) error 
 	return nil
 }
 
-// Fail records why a pull request could not be read. It stays due, but this run does not try it again.
+// Fail records why a pull request could not be read. It is due from then on, but this run does not try it again.
 func (w *Writer) Fail(ctx context.Context, ref model.Ref, cause error) error {
-	return w.exec(ctx, `UPDATE _due SET failure = ? WHERE repo = ? AND number = ?`, model.CleanText(cause.Error()), ref.Repo, ref.Number)
+	return w.exec(ctx, `INSERT INTO _due (repo, number, cause, alone, failure) VALUES (?, ?, ?, 0, ?) ON CONFLICT DO UPDATE SET failure = excluded.failure`,
+		ref.Repo, ref.Number, model.CauseRecheck, model.CleanText(cause.Error()))
 }
 
 // CountDue counts the pull requests that are due and have not failed in this run.
@@ -80,6 +81,14 @@ func (w *Writer) describe(repo model.Repo, want *model.Want) error {
 		append(key, model.PullAnchor, model.GraphQL.String()), func(e *edit) db.Args { return db.Args{&e.anchor, &e.at} })
 	if err != nil {
 		return err
+	}
+	// The list that came short may have been a history.
+	var short bool
+	if err := w.conn.Get(`SELECT 1 FROM _pull_gaps WHERE repo = ? AND number = ? AND reason = ?`, append(key, model.GapShort), &short); err != nil {
+		return err
+	}
+	if short {
+		edits = nil
 	}
 	want.Edits = make(map[string]model.Time, len(edits))
 	for _, e := range edits {

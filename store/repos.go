@@ -89,6 +89,7 @@ type RepoEnd struct {
 	Whole   bool   // the repository was asked for, and not only single pull requests
 	Synced  bool   // all that was asked for is up to date
 	Partial string // what has never been asked for, if anything
+	Short   string // how the list of its pull requests falls short, if it does
 	Blind   string // which changes the token cannot look for, if any
 }
 
@@ -100,7 +101,7 @@ func (w *Writer) EndRepo(ctx context.Context, repo model.Repo, end RepoEnd) erro
 		if err != nil {
 			return err
 		}
-		for reason, detail := range map[model.GapReason]string{model.GapPartial: end.Partial, model.GapForbidden: end.Blind} {
+		for reason, detail := range map[model.GapReason]string{model.GapPartial: end.Partial, model.GapForbidden: end.Blind, model.GapShort: end.Short} {
 			if detail == "" {
 				continue
 			}
@@ -121,6 +122,15 @@ func (w *Writer) AddRepoGap(ctx context.Context, name string, reason model.GapRe
 		}
 		return repos.SetGap(c, r.Name, reason, detail)
 	})
+}
+
+// SetOwnerGap records that the list of an owner's repositories is incomplete, or with no detail that it is whole.
+// The gap's repo is owner/*.
+func (w *Writer) SetOwnerGap(ctx context.Context, owner, detail string) error {
+	if detail == "" {
+		return w.exec(ctx, `DELETE FROM _repo_gaps WHERE repo = ?`, owner+"/*")
+	}
+	return w.write(ctx, func(c *db.Conn) error { return repos.SetGap(c, owner+"/*", model.GapForbidden, detail) })
 }
 
 // CountGaps counts a repository's rows in the gaps view.

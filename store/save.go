@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math/bits"
+	"slices"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
@@ -102,7 +103,7 @@ func (p *Progress) nextState(stored rows.Stored, read *model.Snapshot) rows.Sync
 	}
 	state.Fingerprint, state.Watch = cmp.Or(p.Want.Fingerprint, state.Fingerprint), cmp.Or(p.Watch, state.Watch)
 	switch {
-	case stored.Record == nil || stored.Record.Pull.UpdatedAt != read.Pull.UpdatedAt:
+	case stored.Record == nil || stored.Record.Pull.UpdatedAt != read.Pull.UpdatedAt || isShort(read.Gaps) && !isShort(stored.Record.Gaps):
 		state.Rechecks = p.Rechecks
 	case p.Want.Cause != model.CauseDoubt:
 		state.Rechecks = max(0, state.Rechecks-1)
@@ -111,6 +112,10 @@ func (p *Progress) nextState(stored rows.Stored, read *model.Snapshot) rows.Sync
 		state.Rechecks = max(state.Rechecks, 1)
 	}
 	return state
+}
+
+func isShort(gaps []model.Gap) bool {
+	return slices.ContainsFunc(gaps, func(gap model.Gap) bool { return gap.Reason == model.GapShort })
 }
 
 // indexEvery is how many pull requests are added to the search index together. It is small enough for a quick interrupt.

@@ -42,6 +42,9 @@ func (w *Writer) Remember(ctx context.Context, t Target) error {
 
 // Drop stops remembering a target. What was archived stays.
 func (w *Writer) Drop(ctx context.Context, name string) error {
+	if err := w.SetOwnerGap(ctx, name, ""); err != nil {
+		return err
+	}
 	return w.exec(ctx, `DELETE FROM _targets WHERE target = ?`, name)
 }
 

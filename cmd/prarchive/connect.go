@@ -2,19 +2,15 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
-	"regexp"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
 	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store"
 )
 
 const publicHost = "github.com"
@@ -23,13 +19,15 @@ const publicHost = "github.com"
 type connectFlags struct {
 	apiURL, webURL string
 	appID, appKey  string
+	trace          string
 }
 
 func (f *connectFlags) add(flags *pflag.FlagSet) {
-	flags.StringVar(&f.apiURL, "api-url", "", "the API's `URL`, such as https://HOST/api/v3 (default $GITHUB_API_URL, else GitHub's)")
+	flags.StringVar(&f.apiURL, "api-url", "", "the API's `URL`, such as https://HOST/api/v3 (default $GITHUB_API_URL, else that of $GH_HOST or GitHub's)")
 	flags.StringVar(&f.webURL, "web-url", "", "the web site's `URL` (default $GITHUB_SERVER_URL, else the one that goes with the API)")
 	flags.StringVar(&f.appID, "app-id", "", "sign in as the GitHub App with this `ID` (default $PRARCHIVE_APP_ID)")
 	flags.StringVar(&f.appKey, "app-key", "", "the App's private key `FILE` (default $PRARCHIVE_APP_KEY: a file, or the key itself)")
+	flags.StringVar(&f.trace, "trace", "", "add each request and its reply to this `FILE`, without the token, for a bug report")
 }
 
 // addresses gives the two URLs. Either one, if given alone, implies the other.
@@ -46,7 +44,7 @@ func (f *connectFlags) addresses() (api, web *url.URL, err error) {
 		apiText = os.Getenv("GITHUB_API_URL")
 	}
 	if apiText == "" && webText == "" {
-		webText = "https://" + publicHost
+		webText = "https://" + cmp.Or(strings.ToLower(strings.TrimSpace(os.Getenv("GH_HOST"))), publicHost)
 	}
 	if api, err = parseAddress("--api-url", apiText); err != nil {
 		return nil, nil, err
@@ -64,7 +62,7 @@ func (f *connectFlags) addresses() (api, web *url.URL, err error) {
 }
 
 func apiOf(web *url.URL) *url.URL {
-	if web.Host == publicHost || strings.HasSuffix(web.Host, ".ghe.com") {
+	if isCloud(web) {
 		return &url.URL{Scheme: "https", Host: "api." + web.Host}
 	}
 	return web.JoinPath("api/v3")
@@ -79,55 +77,47 @@ func parseAddress(flag, text string) (*url.URL, error) {
 	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.RawQuery != "":
 		return nil, usagef("%s is no http or https address. Write one such as https://ghe.example.com/api/v3", flag)
 	case u.User != nil:
-		return nil, usagef("%s must not hold a password or a token. Put the token in GH_TOKEN", flag)
+		return nil, usagef("%s must not hold a password or a token. Put the token in GH_TOKEN, or for Enterprise Server in GH_ENTERPRISE_TOKEN", flag)
 	}
 	return u, nil
 }
 
-// credentials fills in the token or the App, if there is one.
-func (f *connectFlags) credentials(ctx context.Context, config *transport.Config) (err error) {
-	id, key := cmp.Or(f.appID, os.Getenv("PRARCHIVE_APP_ID")), cmp.Or(f.appKey, os.Getenv("PRARCHIVE_APP_KEY"))
-	if id != "" || key != "" {
-		config.App, err = loadApp(id, key)
-		return err
-	}
-	config.Token = cmp.Or(strings.TrimSpace(os.Getenv("GH_TOKEN")), strings.TrimSpace(os.Getenv("GITHUB_TOKEN")))
-	if config.Token == "" {
-		// The host is the API's, since that is where the token goes.
-		config.Token = output(ctx, "gh", "auth", "token", "--hostname", strings.TrimPrefix(config.API.Host, "api."))
-	}
-	if !tokenShape.MatchString(config.Token) {
-		return usagef("the token has a space, a line break or another stray character in it. Set GH_TOKEN to the token alone")
+// isCloud reports whether an address is on github.com or on Enterprise Cloud, as opposed to an Enterprise Server.
+func isCloud(u *url.URL) bool {
+	host := "." + strings.ToLower(u.Hostname())
+	return host == "."+publicHost || host == ".api."+publicHost || strings.HasSuffix(host, ".ghe.com")
+}
+
+func userAgent() string {
+	return "prarchive/" + programVersion() + " (+https://github.com/prarchive/prarchive)"
+}
+
+// checkArchiveHost refuses to ask github.com about an archive of another host.
+func checkArchiveHost(path, host string, web *url.URL) error {
+	if host != "" && host != publicHost && web.Host == publicHost {
+		return usagef("%s holds %s. Name its API with --api-url, such as https://%s/api/v3", path, host, host)
 	}
 	return nil
 }
 
-var tokenShape = regexp.MustCompile(`^[!-~]*$`)
-
-func loadApp(id, key string) (*transport.App, error) {
-	number, err := strconv.ParseInt(strings.TrimSpace(id), 10, 64)
-	if err != nil || key == "" {
-		return nil, usagef("a GitHub App needs both --app-id, the number on its settings page, and --app-key")
+// withClient runs work with a client, which writes to the trace if one is asked for.
+func (f *connectFlags) withClient(archive string, config transport.Config, work func(*transport.Client) error) error {
+	if f.trace != "" {
+		if store.PartOf(archive, f.trace) || store.IsDatabase(f.trace) {
+			return usagef("--trace names an archive. Name another file")
+		}
+		// The replies can be those of private repositories.
+		file, err := os.OpenFile(f.trace, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		if err != nil {
+			return fmt.Errorf("cannot write the trace: %w", err)
+		}
+		defer file.Close()
+		config.Trace = file
 	}
-	// Secret stores often hold a key on one line.
-	if strings.Contains(key, "PRIVATE KEY-----") {
-		return &transport.App{ID: number, Key: []byte(strings.ReplaceAll(key, `\n`, "\n"))}, nil
-	}
-	pem, err := readText(key, 1<<20)
+	config.UserAgent = userAgent()
+	client, err := transport.New(config)
 	if err != nil {
-		// The name is left out: it could be a mangled key.
-		return nil, usageError{fmt.Errorf("cannot read the file that --app-key names: %w", withoutPath(err))}
+		return usageError{err}
 	}
-	return &transport.App{ID: number, Key: []byte(pem)}, nil
-}
-
-// output gives what a helper program prints, or "" if it is missing or fails.
-func output(ctx context.Context, name string, arguments ...string) string {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	printed, err := exec.CommandContext(ctx, name, arguments...).Output()
-	if err != nil {
-		return ""
-	}
-	return strings.TrimSpace(string(printed))
+	return work(client)
 }

@@ -35,7 +35,8 @@ func (a *app) syncCommand() *cobra.Command {
 
 Targets are remembered with their filters, and with no target sync reads them all again.
 With none remembered, it takes the remote of the git clone that it is run in.
-The token comes from $GH_TOKEN, $GITHUB_TOKEN or ` + "`gh auth token`.",
+The token comes from $GH_TOKEN or $GITHUB_TOKEN, for Enterprise Server from $GH_ENTERPRISE_TOKEN,
+or else from ` + "`gh auth token`.",
 		Example: `  prarchive sync cli/cli
   prarchive sync my-org --exclude 'sandbox-*' --no-forks --since 2025-01-01
   prarchive sync --max-time 50m --reserve 500 --json
@@ -71,7 +72,7 @@ func (o *syncOptions) run(ctx context.Context, arguments []string) error {
 	if err != nil {
 		return err
 	}
-	config := transport.Config{UserAgent: userAgent(), NoWait: o.noWait, Reserve: int(o.reserve)}
+	config := transport.Config{NoWait: o.noWait, Reserve: int(o.reserve)}
 	if config.API, config.Web, err = o.addresses(); err != nil {
 		return err
 	}
@@ -82,10 +83,6 @@ func (o *syncOptions) run(ctx context.Context, arguments []string) error {
 	return open(ctx, func(archive *store.Writer) error { return o.sync(ctx, archive, given, config) })
 }
 
-func userAgent() string {
-	return "prarchive/" + programVersion() + " (+https://github.com/prarchive/prarchive)"
-}
-
 func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []target.Target, config transport.Config) error {
 	targets, err := o.chooseTargets(ctx, archive, given, config.Web)
 	if err != nil {
@@ -94,53 +91,51 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 	if err := o.credentials(ctx, &config); err != nil {
 		return err
 	}
-	via, err := o.chooseSource(archive, config.Token != "" || config.App != nil)
+	via, err := o.chooseSource(archive, config)
 	if err != nil {
 		return err
 	}
 	observer := &syncObserver{progressMeter{console: o.console, unit: "pull request"}}
 	config.Notify, config.Pace, config.NoWaitAPI = observer.Note, time.Duration(o.pace), via == model.Page
-	client, err := transport.New(config)
-	if err != nil {
-		return usageError{err}
-	}
+
 	if o.maxTime > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, time.Duration(o.maxTime), scrape.ErrTimeUp)
 		defer cancel()
 	}
-	started := time.Now()
-	report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, Version: programVersion(), Observer: observer})
-	observer.finish()
-	if report == nil {
-		return err
-	}
-	return o.printSummary(report, time.Since(started), err)
+	return o.withClient(o.path(), config, func(client *transport.Client) error {
+		started := time.Now()
+		report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, Version: programVersion(), Observer: observer})
+		if observer.finish(); report == nil {
+			return err
+		}
+		return o.printSummary(report, time.Since(started), err)
+	})
 }
 
-func (o *syncOptions) chooseSource(archive *store.Writer, hasToken bool) (model.Source, error) {
-	const advice = "Put one in GH_TOKEN or run `gh auth login`, or ask for --via html"
+func (o *syncOptions) chooseSource(archive *store.Writer, config transport.Config) (model.Source, error) {
+	advice := "Put one in " + config.TokenFrom + " or run `gh auth login`, or ask for --via html"
 	switch {
 	case o.via == "html":
 		return model.Page, nil
-	case hasToken && o.via == "rest":
+	case hasToken(config) && o.via == "rest":
 		return model.REST, nil
-	case hasToken:
+	case hasToken(config):
 		return model.GraphQL, nil
 	case o.via == "graphql":
-		return 0, usagef("GraphQL needs a token, and there is none. " + advice)
+		return 0, usagef("GraphQL needs a token, and there is none. %s", advice)
 	case os.Getenv("CI") != "":
-		return 0, usagef("there is no token, and in CI that is taken for a mistake. " + advice)
+		return 0, usagef("there is no token, and in CI that is taken for a mistake. %s", advice)
 	}
 	// A token that has gone missing must not quietly turn an exact archive into one of pages.
 	if used, err := archive.ReadThroughAPI(); err != nil || used && o.via == "" {
-		return 0, cmp.Or(err, usagef("there is no token, but this archive was read through the API. "+advice))
+		return 0, cmp.Or(err, usagef("there is no token, but this archive was read through the API. %s", advice))
 	}
 	if o.via == "rest" {
 		o.say("No token: GitHub allows 60 requests an hour, and a pull request takes about five.")
 		return model.REST, nil
 	}
-	o.say("No token was found, so the public HTML pages are read, which is slow and shows less. For an exact archive set GH_TOKEN, or run `gh auth login`.")
+	o.say("No token was found, so the public HTML pages are read, which is slow and shows less. For an exact archive set %s, or run `gh auth login`.", config.TokenFrom)
 	return model.Page, nil
 }
 

@@ -42,8 +42,8 @@ func (o *syncOptions) chooseTargets(ctx context.Context, archive *store.Writer, 
 	if err != nil {
 		return nil, err
 	}
-	if host != "" && host != publicHost && web.Host == publicHost {
-		return nil, usagef("%s holds %s. Name its API with --api-url, such as https://%s/api/v3", o.path(), host, host)
+	if err := checkArchiveHost(o.path(), host, web); err != nil {
+		return nil, err
 	}
 	remembered, err := archive.Targets()
 	if err != nil {

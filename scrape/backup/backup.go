@@ -2,6 +2,7 @@
 package backup
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -27,6 +28,9 @@ func Parse(text []byte) (*model.Snapshot, error) {
 		Pull *struct{} `json:"pull"`
 	}
 	if !lenient.Valid(text) {
+		if line, more, _ := bytes.Cut(text, []byte("\n")); lenient.Valid(line) && bytes.HasPrefix(bytes.TrimSpace(more), text[:1]) {
+			return nil, fmt.Errorf("%w: it has one value on each line, and import does not read JSON Lines", ErrOther)
+		}
 		err := source.Decode(text, new(jsontext.Value))
 		if err != nil && strings.Contains(err.Error(), "max depth") {
 			return nil, fmt.Errorf("its JSON is nested deeper than the limit of %d", MaxDepth)

@@ -46,7 +46,8 @@ func page(w http.ResponseWriter, req *http.Request, list []object) []object {
 	end := min(start+size, len(list))
 	if end < len(list) {
 		query.Set("after", strconv.Itoa(end))
-		w.Header().Set("Link", fmt.Sprintf(`<http://%s%s?%s>; rel="next"`, req.Host, req.URL.Path, query.Encode()))
+		w.Header().Set("Link", fmt.Sprintf(`<http://%[1]s%[2]s?%[3]s>; rel="next", <http://%[1]s%[2]s?page=%[4]d>; rel="last"`,
+			req.Host, req.URL.Path, query.Encode(), (len(list)+size-1)/size))
 	}
 	return list[min(start, end):end]
 }

@@ -33,6 +33,8 @@ type Server struct {
 	Repos []*Repo
 	// Intercept may answer a request itself, and then returns true. Query is the GraphQL, if any.
 	Intercept func(w http.ResponseWriter, r *http.Request, query string) bool
+	// Rewrite may change a reply's body and its header. Request is the address, followed by any GraphQL.
+	Rewrite func(request string, header http.Header, body []byte) []byte
 	// Stall picks requests that are never answered.
 	Stall func(r *http.Request, query string) bool
 	// Cap is how many issue events the timelines of one query share; 0 is no cap.
@@ -157,6 +159,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer s.mu.Unlock()
 	s.requests = append(s.requests, r.URL.RequestURI()+posted.Query)
 	w.Header().Set("Date", s.Clock.Now.Std().Format(http.TimeFormat))
+	if s.Rewrite != nil {
+		w = rewriter{w, func(body []byte) []byte { return s.Rewrite(r.URL.RequestURI()+posted.Query, w.Header(), body) }}
+	}
 	switch {
 	case s.Intercept != nil && s.Intercept(w, r, posted.Query):
 	case r.Header.Get("Authorization") == "Bearer revoked":
@@ -166,6 +171,17 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		s.rest(w, r)
 	}
+}
+
+// rewriter relies on every reply being written in one piece.
+type rewriter struct {
+	http.ResponseWriter
+	change func([]byte) []byte
+}
+
+func (w rewriter) Write(body []byte) (int, error) {
+	_, err := w.ResponseWriter.Write(w.change(body))
+	return len(body), err
 }
 
 // object is a JSON object, or a GraphQL one whose values may be resolvers.

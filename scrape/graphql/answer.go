@@ -76,7 +76,8 @@ func (p *part) addAnswer(a batchAnswer, shared bool) {
 	deleted := slices.ContainsFunc(errs, func(e transport.QueryError) bool { return e.Type == "NOT_FOUND" && slices.Contains(e.Path, "lookup") })
 	if j.pull != nil && (deleted || page != nil && page.UpdatedAt != j.pull.UpdatedAt) {
 		if j.restarts < maxRestarts {
-			*j = job{want: j.want, alone: j.alone, pageSize: j.pageSize, restarts: j.restarts + 1}
+			j.restarts++
+			j.restart()
 			return
 		}
 		j.flawed = true // It keeps the first page's updated_at, so the next sync reads it again.
@@ -96,7 +97,7 @@ func (p *part) addAnswer(a batchAnswer, shared bool) {
 	for i, l := range p.lookups {
 		node := a.Data.Nodes[lookupAlias(j.want.Number, i)]
 		if node == nil {
-			node = &lookedUp{}
+			node = &lookedUp{Comments: connection[comment]{null: true}, Edits: connection[edit]{null: true}}
 		}
 		l.into.extend(l.of(node))
 	}
@@ -128,8 +129,9 @@ func (j *job) noteDenial(e transport.QueryError, page *pullNode) {
 		field = allLists[i].field
 	}
 	if name == "lookup" {
-		name = "replies or edit history"
+		name = lookedUpLists
 	}
+	j.withheldLists = append(j.withheldLists, name)
 	j.withheld, j.flawed = j.withheld|field, j.flawed || field == 0
 	j.gaps = append(j.gaps, model.Gap{Reason: model.GapForbidden, Detail: fmt.Sprintf("GitHub withholds its %s: %s", name, e.Message)})
 }

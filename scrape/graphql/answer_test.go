@@ -29,7 +29,9 @@ func answerOf(t *testing.T, members string, errs ...transport.QueryError) batchA
 	return a
 }
 
-func (j *job) take() *model.Snapshot { return j.snapshot(model.Repo{}, &denials{}) }
+func (j *job) take() *model.Snapshot {
+	return j.snapshot(model.Repo{}, fitFragments(&schema{}, &denials{}))
+}
 
 // id gives a node id of the legacy form.
 func id(number int) string {
@@ -109,7 +111,7 @@ func TestATimelineThatSharedAnyQueryWasNotReadAlone(t *testing.T) {
 
 func TestEditHistoryLeavesOutTheCurrentTextAndDeletedRevisions(t *testing.T) {
 	comment := text{Body: "now"}
-	storetest.Must(t, source.Decode([]byte(`{"nodes": [{"diff": "now"}, {"diff": null}, {"diff": "now"}, {"diff": ""}]}`), &comment.edits))
+	storetest.Must(t, source.Decode([]byte(`{"nodes": [{"diff": "now"}, {"diff": null}, {"diff": "deleted", "deletedAt": "2026-01-01T00:00:00Z"}, {"diff": "now"}, {"diff": ""}]}`), &comment.edits))
 	if got := comment.revisions(textID{}); len(got) != 2 || got[0].Body != "now" || got[1].Body != "" {
 		t.Errorf("got %+v", got)
 	}

@@ -110,6 +110,10 @@ func (r *reading) pack() []part {
 
 func (r *reading) plan(j *job, room int, withTimeline bool) part {
 	if j.pull == nil {
+		// If counts cost points, each place on a page does, whether an item fills it or not.
+		if r.costs.Charged > r.costs.Predicted && j.want.Items > 0 {
+			j.pageSize = min(j.pageSize, j.want.Items+10)
+		}
 		return j.firstPart(r.fragments, room, r.countsOnly && !j.alone)
 	}
 	return j.nextPart(room, withTimeline)
@@ -235,9 +239,15 @@ func (r *reading) advance(ctx context.Context) error {
 		}
 	}
 	for _, j := range r.active {
-		if !j.done && j.checked && j.complete() {
+		switch {
+		case j.done || !j.checked || !j.complete():
+		// A short list is often a passing fault, so it is asked for once more before it becomes a gap.
+		case !j.retried && len(j.shortfalls()) > 0:
+			j.retried, j.alone = true, true
+			j.restart()
+		default:
 			j.done = true
-			if err := r.sink.Got(j.want, j.snapshot(r.repo, &r.denied), j.pull.watch()); err != nil {
+			if err := r.sink.Got(j.want, j.snapshot(r.repo, r.fragments), j.pull.watch()); err != nil {
 				return err
 			}
 		}

@@ -3,7 +3,7 @@
 // Each pull request is a job (job.go), which asks for one part in each query until all its lists are read. Read packs
 // parts into queries (batch.go), adds each answer to its jobs (answer.go), and turns a finished job into a snapshot
 // (snapshot.go). GitHub silently drops events from large queries; guard.go and reread.go detect that. The text of a
-// query comes from fragments.graphql, fitted to the server's schema and the token's scopes (fit.go).
+// query comes from fragments.graphql, fitted to the server's schema and to what it refuses (fit.go, refusals.go).
 package graphql
 
 import (
@@ -28,6 +28,8 @@ type Fallback func(context.Context, model.Repo, model.Want, source.Sink) error
 
 // Collector reads through GraphQL. What it learns of the server's limits lasts for one run.
 type Collector struct {
+	Note func(text string) // is told when GitHub charges more than predicted; may be nil
+
 	client   *transport.Client
 	cache    Cache
 	fallback Fallback
@@ -37,6 +39,8 @@ type Collector struct {
 	freshSchema bool
 	guard       guard
 	maxWeight   int
+	costs       Costs
+	lastCost    int
 	listing     listingSize
 	labels      map[int64]map[string]bool // the names of each repository's labels, by the repository's id
 }
@@ -45,7 +49,7 @@ type Collector struct {
 func New(client *transport.Client, cache Cache, fallback Fallback) *Collector {
 	return &Collector{
 		client: client, cache: cache, fallback: fallback,
-		denied: denials{fields: map[string]bool{}}, guard: newGuard(), maxWeight: topWeight,
+		denied: denials{refused: map[string]bool{}}, guard: newGuard(), maxWeight: topWeight,
 		listing: listingSize{size: maxPage}, labels: map[int64]map[string]bool{},
 	}
 }
@@ -79,27 +83,37 @@ func (c *Collector) renewSchema(ctx context.Context) error {
 
 var errRefused = errors.New("GitHub refused the query")
 
-// ask sends a query. If GitHub refuses the whole of it, because of a scope or an outdated schema, ask fits the
-// fragments anew and sends it again.
+// ask sends a query. If GitHub refuses the whole of it, because of a scope, an outdated schema or a retired field,
+// ask fits the fragments anew and sends it again.
 func ask[T any](ctx context.Context, c *Collector, persistence transport.Persistence, selection func() string) (*transport.Answer[T], error) {
-	for {
-		answer, err := transport.Ask[T](ctx, c.client, c.fragments.document(selection()), persistence)
+	for searches := 0; ; {
+		answer, err := sendInScope[T](ctx, c, selection(), persistence)
 		switch {
 		case err != nil:
 			return nil, err
-		case c.denied.learn(answer.Errors):
-			c.fragments = fitFragments(c.fragments.schema, &c.denied)
+
 		case answer.Data != nil:
 			return answer, nil
 		case !c.freshSchema:
 			if err := c.renewSchema(ctx); err != nil {
 				return nil, err
 			}
-		default:
+			continue
+		}
+		found := false
+		if searches++; searches <= maxSearches {
+			if found, err = c.findRefused(ctx, selection(), answer.Errors); err != nil {
+				return nil, err
+			}
+		}
+		if !found {
 			return nil, fmt.Errorf("%w%s. Try --via rest, or another token", errRefused, firstMessage(answer.Errors))
 		}
 	}
 }
+
+// maxSearches ends the search on a server that refuses queries at random.
+const maxSearches = 2
 
 // inRepo wraps a selection on a repository. Its id is always asked for, since a name can change hands.
 func inRepo(name, selection string) string {
@@ -114,11 +128,16 @@ func after(cursor string) string {
 	return ", after: " + strconv.Quote(cursor)
 }
 
-// repoError explains a null repository.
+// repoError explains a repository, or a list of its pull requests, that is null.
 func repoError(name string, errs []transport.QueryError) error {
 	for _, e := range errs {
-		if len(e.Path) == 1 && (e.Type == "NOT_FOUND" || e.Type == "FORBIDDEN") {
+		switch {
+		case len(e.Path) == 1 && e.Type == "NOT_FOUND":
 			return source.Unavailable(name, "GitHub answered: "+e.Message)
+		case len(e.Path) == 1 && e.Type == "FORBIDDEN":
+			return source.Refused(name, "GitHub answered: "+e.Message)
+		case len(e.Path) == 2 && isDenial(e):
+			return source.PullsWithheld(name, "GitHub answered: "+e.Message)
 		}
 	}
 	return fmt.Errorf("%w about %s%s", transport.ErrServer, name, firstMessage(errs))

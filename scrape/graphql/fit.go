@@ -34,11 +34,14 @@ type fragmentSet struct {
 	denied    *denials
 	fragments map[string]string // whole definitions, by name
 	used      map[string]bool   // the types that were looked at
+	optional  map[string]bool   // the types and fields that are asked for, but that a read can do without
+	inOperand bool              // the fragment being cut describes an operand or the checks, so each of its fields is optional
 }
 
 func fitFragments(s *schema, denied *denials) *fragmentSet {
-	f := &fragmentSet{schema: s, denied: denied, fragments: map[string]string{}, used: map[string]bool{}}
+	f := &fragmentSet{schema: s, denied: denied, fragments: map[string]string{}, used: map[string]bool{}, optional: map[string]bool{}}
 	for _, fragment := range writtenFragments {
+		f.inOperand = strings.HasPrefix(fragment.Name, "Of") || strings.HasPrefix(fragment.Name, "Checks")
 		if f.lookUp(fragment.TypeCondition) != nil && denied.scopeOf(fragment.TypeCondition) == "" {
 			f.define(fragment.Name, fragment.TypeCondition, f.cut(fragment.SelectionSet, fragment.TypeCondition))
 		}
@@ -59,6 +62,15 @@ func (f *fragmentSet) lookUp(name string) *typeInfo {
 func (f *fragmentSet) has(typeName, field string) bool {
 	_, ok := f.lookUp(typeName).field(field)
 	return ok
+}
+
+// mayAsk reports whether an optional Type or Type.field is to be in the query.
+func (f *fragmentSet) mayAsk(name string) bool {
+	if f.denied.refused[name] || !strings.Contains(name, ".") && f.denied.scopeOf(name) != "" {
+		return false
+	}
+	f.optional[name] = true
+	return true
 }
 
 // concrete lists the object types that a type stands for.
@@ -100,7 +112,7 @@ func (f *fragmentSet) cut(selections ast.SelectionSet, on string) string {
 
 func (f *fragmentSet) cutField(field *ast.Field, on string) string {
 	info, ok := f.lookUp(on).field(field.Name)
-	if !ok && field.Name != "__typename" {
+	if !ok && field.Name != "__typename" || f.inOperand && !f.mayAsk(on+"."+field.Name) {
 		return ""
 	}
 	text := field.Name

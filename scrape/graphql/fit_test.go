@@ -44,10 +44,10 @@ func TestAFieldThatTheCodeReadsKeepsItsNameWhenAnotherTypeHasItToo(t *testing.T)
 }
 
 func TestARefusedScopeIsLearntOnceAndLeftOut(t *testing.T) {
-	denied := &denials{fields: map[string]bool{}}
+	denied := &denials{}
 	refusal := []transport.QueryError{{Type: "INSUFFICIENT_SCOPES", Message: "The 'wasAutomated' field requires one of the following scopes: ['read:project']"}}
 	before := fitFragments(schemaOf(smallSchema), denied).fragments["Item"]
-	learnt := denied.learn(refusal)
+	learnt := denied.learnScopes(refusal)
 	if after := fitFragments(schemaOf(smallSchema), denied).fragments["Item"]; !learnt || !strings.Contains(before, "ProjectV2") || strings.Contains(after, "ProjectV2") {
 		t.Errorf("learnt: %t. Before: %s\nAfter: %s", learnt, before, after)
 	}

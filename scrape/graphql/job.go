@@ -11,7 +11,7 @@ import (
 
 const (
 	maxPage      = 100
-	pageInfo     = "pageInfo { hasNextPage endCursor }"
+	pageInfo     = "totalCount pageInfo { hasNextPage endCursor }"
 	commentsPage = 50 // how many comments of each thread come with a page of threads
 	editsPage    = 20 // small, because bots edit one long comment hundreds of times
 )
@@ -36,6 +36,8 @@ type job struct {
 	flawed             bool
 	nullReason         string // why a withheld part made a whole timeline item null
 	withheld           model.Field
+	withheldLists      []string
+	retried            bool // it was begun again because a list came short
 	gaps               []model.Gap
 }
 
@@ -67,6 +69,11 @@ var (
 	allLists = append([]*list{timelineList, fileList, threadList}, rareLists...)
 )
 
+// restart drops all that has been read, and keeps how it is to be read.
+func (j *job) restart() {
+	*j = job{want: j.want, alone: j.alone, pageSize: j.pageSize, restarts: j.restarts, retried: j.retried}
+}
+
 // part is what one query asks for one job.
 type part struct {
 	job       *job
@@ -95,7 +102,7 @@ func (p *part) hasTimeline() bool { return len(p.lists) > 0 && p.lists[0] == tim
 func (p *part) empty() bool { return len(p.lists)+len(p.lookups) == 0 }
 
 func (p *part) addPage(l *list, cursor string, size, expected int) {
-	p.selection = append(p.selection, fmt.Sprintf("%s(first: %d%s) { totalCount %s nodes { %s } }", l.name, size, after(cursor), pageInfo, l.nodes))
+	p.selection = append(p.selection, fmt.Sprintf("%s(first: %d%s) { %s nodes { %s } }", l.name, size, after(cursor), pageInfo, l.nodes))
 	p.lists = append(p.lists, l)
 	p.fetches, p.weight = p.fetches+1, p.weight+min(size, expected)
 	if l == threadList {
@@ -202,7 +209,9 @@ func (j *job) lookups(yield func(lookup) bool) {
 		if j.want.Edits[id.anchor] == t.LastEditedAt {
 			continue
 		}
-		t.edits.TotalCount = max(t.edits.TotalCount, 1)
+		if !t.edits.begun {
+			t.edits.TotalCount = 1
+		}
 		if !page(t.ID, "Comment", "userContentEdits", min(editsPage, j.pageSize), "...Edit", &t.edits, func(l *lookedUp) pager { return &l.Edits }) {
 			return
 		}

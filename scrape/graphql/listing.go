@@ -73,7 +73,9 @@ func (c *Collector) list(ctx context.Context, req source.Request, size int, pers
 	switch {
 	case repo == nil:
 		return nil, repoError(req.Repo, answer.Errors)
-	case slices.Contains(repo.Listed.Nodes, nil) || slices.ContainsFunc(answer.Errors, func(e transport.QueryError) bool { return !isDenial(e) }):
+	case req.Walk != source.NoWalk && (repo.Listed.null || repo.Listed.Nodes == nil || repo.Newest.null):
+		return nil, repoError(req.Repo, answer.Errors)
+	case slices.ContainsFunc(answer.Errors, func(e transport.QueryError) bool { return !isDenial(e) }):
 		return nil, fmt.Errorf("%w: the listing of %s has holes%s", transport.ErrServer, req.Repo, firstMessage(answer.Errors))
 	}
 	page := repo.page(watch)
@@ -105,7 +107,7 @@ func listingSelection(req source.Request, size int, watch []int, checks string) 
 }
 
 func (l *listedRepo) page(watch []int) *source.Page {
-	page := &source.Page{Repo: model.Repo{ID: l.ID, Name: l.Name}, Total: l.Newest.TotalCount}
+	page := &source.Page{Repo: model.Repo{ID: l.ID, Name: l.Name}, Total: max(l.Newest.TotalCount, l.Listed.TotalCount)}
 	if u, err := url.Parse(l.URL); err == nil {
 		page.Repo.Host = u.Host
 	}
@@ -115,7 +117,7 @@ func (l *listedRepo) page(watch []int) *source.Page {
 	for n := range l.Listed.all {
 		page.Entries = append(page.Entries, n.entry())
 	}
-	if l.Listed.PageInfo.HasNextPage {
+	if page.Hidden = len(l.Listed.Nodes) - len(page.Entries); l.Listed.PageInfo.HasNextPage {
 		page.Next = l.Listed.PageInfo.EndCursor
 	}
 	// With over a hundred threads the digest never matches, and the pull request is simply read again.
@@ -129,6 +131,7 @@ func (l *listedRepo) page(watch []int) *source.Page {
 	return page
 }
 
+// allLabels gives nil if the list is short, since the labels that it lacks would pass for deleted ones.
 func (c *Collector) allLabels(ctx context.Context, repo *listedRepo) ([]model.Label, error) {
 	repo.Labels.begun = true
 	for pending, cursor, _ := repo.Labels.next(); pending; pending, cursor, _ = repo.Labels.next() {
@@ -140,6 +143,9 @@ func (c *Collector) allLabels(ctx context.Context, repo *listedRepo) ([]model.La
 			return nil, repoError(repo.Name, answer.Errors)
 		}
 		repo.Labels.extend(&answer.Data.Repository.Labels)
+	}
+	if repo.Labels.shortfall() != "" {
+		return nil, nil
 	}
 	labels, names := []model.Label{}, map[string]bool{}
 	for l := range repo.Labels.all {

@@ -3,7 +3,6 @@ package graphql
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,14 +12,20 @@ import (
 )
 
 // snapshot converts a finished job. It can be called only once.
-func (j *job) snapshot(repo model.Repo, denied *denials) *model.Snapshot {
+func (j *job) snapshot(repo model.Repo, f *fragmentSet) *model.Snapshot {
+	denied := f.denied
 	s := &model.Snapshot{
 		Source: model.GraphQL, ReadAt: j.at, Live: true, Whole: true, Alone: !j.shared, Flawed: j.flawed,
 		Repo: repo, Pull: j.pull.convert(), Gaps: slices.Clone(j.gaps),
 	}
 	s.Pull.Silent, s.Items = j.withheld, make([]model.Item, 0, len(j.pull.Timeline.Nodes))
-
+	for _, short := range j.shortfalls() {
+		short.AddTo(s)
+	}
 	for position, n := range j.pull.Timeline.Nodes {
+		if n != nil && n.withheld == "" {
+			n.withheld = f.refusedOf(n)
+		}
 		addItem(s, n, position, denied)
 	}
 	for t := range j.pull.Threads.all {
@@ -32,9 +37,8 @@ func (j *job) snapshot(repo model.Repo, denied *denials) *model.Snapshot {
 	if slices.ContainsFunc(s.Pull.Reviewers, func(a model.Account) bool { return a.Login == "" }) && denied.scopeOf("Team") != "" {
 		s.Gaps = append(s.Gaps, scopeGap(denied.scopeOf("Team"), "the names of teams", model.PullAnchor, 0))
 	}
-	if len(denied.fields) > 0 {
-		names := strings.Join(slices.Sorted(maps.Keys(denied.fields)), ", ")
-		s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapScope, Detail: "the token's scopes do not cover these fields of events: " + names})
+	if denied.refused["PullRequest.statusCheckRollup"] {
+		s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapForbidden, Detail: "the server refuses to give the state of checks"})
 	}
 	source.AddCapGaps(s, j.pull.Commits.TotalCount, true)
 	return s
@@ -133,7 +137,7 @@ func (p *pullNode) watch() string {
 func (t *text) revisions(of textID) []model.Revision {
 	var earlier []model.Revision
 	for i, e := range t.edits.Nodes {
-		if e != nil && e.Diff != nil && (i > 0 || *e.Diff != t.Body) {
+		if e != nil && e.Diff != nil && e.DeletedAt == "" && (i > 0 || *e.Diff != t.Body) {
 			earlier = append(earlier, model.Revision{Anchor: of.anchor, Kind: of.kind, ID: of.id, Body: *e.Diff, WrittenAt: e.EditedAt, Editor: e.Editor.account()})
 		}
 	}

@@ -57,21 +57,22 @@ func reserved(names ...string) fieldNames {
 func (f *fragmentSet) timelineSelection() string {
 	names := reserved("author", "authorAssociation", "body", "lastEditedAt", "minimizedReason", "reactionGroups", "state", "submittedAt", "reviewed", "discussed", "pushed")
 	selections := []string{"__typename"}
-	if !f.denied.nodeID {
+	if f.mayAsk(itemID) {
 		selections = append(selections, "... on Node { id }")
 	}
 	// The types whose fields the code reads go first, so that those fields keep their plain names.
 	members := slices.Clone(f.concrete(timelineUnion))
 	slices.SortStableFunc(members, func(a, b string) int { return readOrder(a) - readOrder(b) })
 	for _, member := range members {
-		if f.denied.scopeOf(member) != "" || slices.Contains(notRows, member) {
+		written := writtenFragments.ForName("Item"+member) != nil
+		if slices.Contains(notRows, member) || !written && !f.mayAsk(member) {
 			continue
 		}
 		var fields []string
-		if f.denied.nodeID && f.has(member, "id") {
+		if f.denied.refused[itemID] && f.has(member, "id") {
 			fields = append(fields, "id")
 		}
-		if writtenFragments.ForName("Item"+member) != nil {
+		if written {
 			fields = append(fields, "...Item"+member)
 		} else {
 			fields = append(fields, f.eventFields(member, names)...)
@@ -94,6 +95,7 @@ func (f *fragmentSet) eventFields(event string, names fieldNames) []string {
 		t := f.lookUp(field.typeName())
 		switch {
 		case redundantField.MatchString(field.Name) || field.Name == "subject" && slices.Contains(subjectIsSelf, event):
+		case !f.mayAsk(event + "." + field.Name):
 		case t.Leaf:
 			fields = append(fields, names.name(field))
 		// Classic projects are deprecated objects, and asking for one is an error.
@@ -110,7 +112,7 @@ func (f *fragmentSet) askable(typeName string) []fieldInfo {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(t.Fields), func(field fieldInfo) bool {
-		return field.NeedsArgs || f.denied.fields[field.Name] || f.lookUp(field.typeName()) == nil
+		return field.NeedsArgs || f.lookUp(field.typeName()) == nil
 	})
 }
 
@@ -124,10 +126,10 @@ func (f *fragmentSet) operandSelection(typeName string) string {
 	for _, member := range members {
 		selection := "...Of" + member
 		switch {
-		case f.denied.scopeOf(member) != "":
-			continue
-		case slices.Contains(f.concrete("Actor"), member):
+		case slices.Contains(f.concrete("Actor"), member) && f.denied.scopeOf(member) == "":
 			selection = "...Who"
+		case !f.mayAsk(member):
+			continue
 		case writtenFragments.ForName("Of"+member) == nil:
 			selection = "... on " + member + " " + braces(f.scalarFields(member, names))
 		}
@@ -142,7 +144,7 @@ func (f *fragmentSet) scalarFields(typeName string, names fieldNames) []string {
 	isNode := f.has(typeName, "id")
 	var fields []string
 	for _, field := range f.askable(typeName) {
-		if f.lookUp(field.typeName()).Leaf && !field.Deprecated && (!isNode || slices.Contains(identifying, field.Name)) {
+		if f.lookUp(field.typeName()).Leaf && !field.Deprecated && (!isNode || slices.Contains(identifying, field.Name)) && f.mayAsk(typeName+"."+field.Name) {
 			fields = append(fields, names.name(field))
 		}
 	}

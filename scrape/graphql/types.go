@@ -7,47 +7,6 @@ import (
 
 // The types in this file hold GitHub's answers. Their tags are the names in fragments.graphql.
 
-// connection is a list, of which more pages may follow. Its nodes can be null.
-type connection[T any] struct {
-	TotalCount int  `json:"totalCount"`
-	Nodes      []*T `json:"nodes"`
-	PageInfo   struct {
-		HasNextPage bool   `json:"hasNextPage"`
-		EndCursor   string `json:"endCursor"`
-	} `json:"pageInfo"`
-	begun bool // a page has been read, not just the count
-}
-
-// pager is a connection of any node type.
-type pager interface {
-	// next says whether a page is still to be read, where it starts, and how many nodes are thought to be left.
-	next() (pending bool, cursor string, left int)
-	extend(page pager)
-}
-
-func (c *connection[T]) next() (bool, string, int) {
-	return c.PageInfo.HasNextPage || !c.begun && c.TotalCount > 0, c.PageInfo.EndCursor, max(c.TotalCount-len(c.Nodes), 1)
-}
-
-func (c *connection[T]) extend(page pager) {
-	if p := page.(*connection[T]); p != c {
-		// A cursor that does not move would page for ever.
-		stuck := c.begun && p.PageInfo.EndCursor == c.PageInfo.EndCursor
-		c.TotalCount, c.PageInfo, c.Nodes = p.TotalCount, p.PageInfo, append(c.Nodes, p.Nodes...)
-		c.PageInfo.HasNextPage = c.PageInfo.HasNextPage && !stuck
-	}
-	c.begun = true
-}
-
-// all gives the nodes that are not null.
-func (c *connection[T]) all(yield func(*T) bool) {
-	for _, node := range c.Nodes {
-		if node != nil && !yield(node) {
-			return
-		}
-	}
-}
-
 // object is any of the small things that a pull request or an event points to, such as an account, a commit or a label.
 // The same tags spell it in an event's detail.
 type object struct {
@@ -107,9 +66,10 @@ type count struct {
 }
 
 type edit struct {
-	Diff     *string    `json:"diff"` // the whole text, despite its name; null once that revision is deleted
-	EditedAt model.Time `json:"editedAt"`
-	Editor   *object    `json:"editor"`
+	Diff      *string    `json:"diff"`      // the whole text, despite its name
+	DeletedAt model.Time `json:"deletedAt"` // once someone has deleted the revision, Diff is null or reads "deleted"
+	EditedAt  model.Time `json:"editedAt"`
+	Editor    *object    `json:"editor"`
 }
 
 // checks is the state of the checks on a pull request or a commit.

@@ -19,9 +19,14 @@ type Link struct {
 	search   string
 }
 
+var wayback = regexp.MustCompile(`^(?:(?:https?:)?//web\.archive\.org)?/web/\d{4,14}(?:[a-z]{2}_)?/(https?:)/+`)
+
+// Original undoes what the Wayback Machine does to the addresses in a page that it serves.
+func Original(address string) string { return wayback.ReplaceAllString(address, "$1//") }
+
 // Parse gives the zero Link for what is no address.
 func Parse(address string) Link {
-	u, err := url.Parse(strings.TrimSpace(address))
+	u, err := url.Parse(Original(strings.TrimSpace(address)))
 	if err != nil {
 		return Link{}
 	}

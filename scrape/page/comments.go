@@ -104,8 +104,8 @@ var verdicts = []struct{ wording, state, prior string }{
 	{"found potential problems", model.ReviewCommented, ""},
 }
 
-// readReview adds a review. It reports false for a pending one, which is its author's private draft.
-func (r *reader) readReview(n *html.Node) bool {
+// readReview adds a review, whose text is somewhere in box. It reports false for a pending one, which is its author's private draft.
+func (r *reader) readReview(n, box *html.Node) bool {
 	heading := readSentence(cmp.Or(first(n, isRow), n))
 	if strings.HasPrefix(heading.text, "started a review") {
 		r.rowsSeen++
@@ -123,7 +123,7 @@ func (r *reader) readReview(n *html.Node) bool {
 		it.SHA = cmp.Or(it.SHA, to.Reviewed())
 	}
 	known := heading.known()
-	if body := r.ownBody(n); body != nil {
+	if body := r.ownBody(box); body != nil {
 		it.Body = markdown(body)
 	}
 	if it.Body != "" || first(n, func(n *html.Node) bool { return hasClass(n, "minimized-comment") && !hasClass(n, "d-none") }) == nil {

@@ -15,6 +15,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/prarchive/prarchive/scrape/link"
 )
 
 // ErrUnreadable means that a page is not a pull request's conversation, or not in a form that is known.
@@ -45,6 +47,7 @@ type landmarks struct {
 	meta         map[string]string
 	sidebar      []*html.Node
 	lastModified string
+	pages        int // how many pages of GitHub's the text holds
 }
 
 // Parse parses a page, of whatever kind.
@@ -120,7 +123,10 @@ func (d *Document) note(n *html.Node) {
 	first(&m.password, n.DataAtom == atom.Form && strings.HasSuffix(attr(n, "action"), "/session"))
 	switch {
 	case n.DataAtom == atom.Meta:
-		m.meta[attr(n, "name")+attr(n, "property")] = strings.TrimSpace(attr(n, "content"))
+		m.meta[attr(n, "name")+attr(n, "property")] = link.Original(strings.TrimSpace(attr(n, "content")))
+		if attr(n, "name") == "hostname" {
+			m.pages++
+		}
 	case hasClass(n, "discussion-sidebar-item"):
 		m.sidebar = append(m.sidebar, n)
 	case isMoreForm(n):

@@ -98,7 +98,7 @@ func (r *reader) identify() (*embeddedPull, error) {
 
 func (d *Document) repo(name string) model.Repo {
 	meta := d.landmarks.meta
-	repo := model.Repo{Name: name, Host: cmp.Or(meta["hostname"], meta["expected-hostname"], hostOf(meta["og:url"]))}
+	repo := model.Repo{Name: name, Host: cmp.Or(meta["hostname"], meta["expected-hostname"], link.Parse(meta["og:url"]).Host)}
 	if strings.EqualFold(meta["octolytics-dimension-repository_nwo"], name) {
 		repo.ID, _ = strconv.ParseInt(meta["octolytics-dimension-repository_id"], 10, 64)
 	}

@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -104,10 +103,3 @@ func accountOf(n *html.Node) (model.Account, bool) {
 func labelName(n *html.Node) string { return cmp.Or(attr(n, "data-name"), words(n)) }
 
 func isLabel(n *html.Node) bool { return hasClass(n, "IssueLabel") }
-
-func hostOf(address string) string {
-	if u, err := url.Parse(address); err == nil {
-		return u.Host
-	}
-	return ""
-}

@@ -242,3 +242,19 @@ func upTo(text, mark string) string {
 	before, _, _ := strings.Cut(text, mark)
 	return before
 }
+
+func TestThreadsThatStandBesideTheirReview(t *testing.T) {
+	const by = `<a class="author" href="/bo">bo</a> `
+	s := mustParse(t, withRows(t, `<div class="js-timeline-item"><div class="discussion-item-review"><div id="pullrequestreview-970">`+by+`reviewed</div>
+		<div class="file js-comment-container"><a class="file-info" title="old.go"></a>
+		<div id="discussion_r971">`+by+`<div class="comment-body">Why?</div></div><div id="discussion_r972">`+by+`<div class="comment-body">So.</div></div></div></div></div>`))
+	var got string
+	for _, it := range s.Items {
+		if it.ID >= 970 && it.ID <= 972 {
+			got += fmt.Sprintln(it.ID, it.ReviewID, it.ThreadID, it.Path+it.Body)
+		}
+	}
+	if want := "970 0 0 \n971 970 971 old.goWhy?\n972 0 971 old.goSo.\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -30,6 +30,10 @@ type reader struct {
 func (d *Document) Snapshot() (*model.Snapshot, error) {
 	r := &reader{Document: d, index: map[string]int{}, labels: map[string]bool{}}
 	r.Source, r.Whole, r.Alone = model.Page, true, true
+	// The parser makes one tree of several pages, in which their rows and sidebars cannot be told apart.
+	if d.landmarks.pages > 1 || d.Find(".js-discussion").Not(".js-discussion .js-discussion").Length() > 1 {
+		return nil, unreadable("it holds several pages, as a web crawl does. Import each page as a file of its own")
+	}
 	data, err := r.identify()
 	if err != nil {
 		return nil, err
@@ -84,9 +88,11 @@ func (r *reader) walk(parent *html.Node, review int64) {
 		case anchorID(n, "commitcomment-") != 0 || isCommitNote(n):
 			r.readCommitComment(n)
 		case anchorID(n, "pullrequestreview-") != 0:
-			if review == 0 && r.readReview(n) {
+			if review == 0 && r.readReview(n, n) {
 				r.walk(n, anchorID(n, "pullrequestreview-"))
 			}
+		case hasClass(n, "discussion-item-review") && review == 0:
+			r.readOldReview(n)
 		case hasClass(n, "js-timeline-item"):
 			r.readWrapper(n, review)
 		case isRow(n) && review == 0 && first(n, func(n *html.Node) bool { return isRow(n) || isBlock(n) || isMoreForm(n) }) == nil:
@@ -94,6 +100,19 @@ func (r *reader) walk(parent *html.Node, review int64) {
 		default:
 			r.walk(n, review)
 		}
+	}
+}
+
+// readOldReview reads a review as pages drew it up to 2019, with its text and its threads beside the element that has its id.
+func (r *reader) readOldReview(n *html.Node) {
+	heading := first(n, func(n *html.Node) bool { return anchorID(n, "pullrequestreview-") != 0 })
+	if heading == nil {
+		r.walk(n, 0)
+		return
+	}
+	if r.readReview(heading, n) {
+		r.walk(heading, anchorID(heading, "pullrequestreview-"))
+		r.walk(n, anchorID(heading, "pullrequestreview-"))
 	}
 }
 

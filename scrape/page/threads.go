@@ -13,8 +13,11 @@ import (
 
 func isThread(n *html.Node) bool {
 	return hasClass(n, "js-resolvable-timeline-thread-container") || anchorID(n, "review-thread-or-comment-id-") != 0 || isJSONComment(n) ||
-		anchorID(n, "discussion_r") != 0 // a reply that is drawn by itself
+		hasClass(n, "file") && hasClass(n, "js-comment-container") && first(n, isReviewComment) != nil || // the box of old pages
+		isReviewComment(n) // a reply that is drawn by itself
 }
+
+func isReviewComment(n *html.Node) bool { return anchorID(n, "discussion_r") != 0 }
 
 func isJSONComment(n *html.Node) bool { return attr(n, "partial-name") == "automated-review-comment" }
 

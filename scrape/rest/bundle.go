@@ -2,7 +2,9 @@ package rest
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
@@ -15,6 +17,8 @@ type Bundle struct {
 	Comments []Comment `json:"comments"`
 	Files    []File    `json:"-"`
 	Commits  []Commit  `json:"-"`
+
+	failed []source.Shortfall // the lists that could not be read to their end
 }
 
 // Snapshot converts the bundle. It leaves ReadAt and Live to the caller.
@@ -70,8 +74,12 @@ func accounts(users []*user) []model.Account {
 
 // addAccounts gives commits their GitHub accounts. The timeline has only the names that git knows.
 func (b *Bundle) addAccounts(items []model.Item) {
+	commits := map[string]Commit{}
 	for _, c := range b.Commits {
-		if i := slices.IndexFunc(items, func(it model.Item) bool { return it.Kind == model.Committed && it.Subject == c.SHA }); i >= 0 {
+		commits[c.SHA] = c
+	}
+	for i := range items {
+		if c, ok := commits[items[i].Subject]; ok && items[i].Kind == model.Committed {
 			items[i].Actor, items[i].Committer = c.Author.account(), c.Committer.account()
 			items[i].Silent &^= model.FieldActor | model.FieldCommitter
 		}
@@ -80,11 +88,39 @@ func (b *Bundle) addAccounts(items []model.Item) {
 
 func (b *Bundle) addGaps(s *model.Snapshot) {
 	lacks := "REST does not show checks, closing issues, reactions to the description, earlier texts, resolved threads or the head before a force-push"
-	if b.Files == nil {
+	if s.Source == model.Backup {
 		lacks += "; a backup also lacks files and the accounts behind commits"
 	}
 	s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapSource, Detail: lacks})
 	source.AddCapGaps(s, b.Pull.Commits, b.Files != nil)
+	for _, short := range b.shortfalls(s) {
+		short.AddTo(s)
+	}
+}
+
+// shortfalls holds each list to the count that the pull request gives for it. The timeline has no count of its own,
+// so its comments and its commits stand in.
+func (b *Bundle) shortfalls(s *model.Snapshot) []source.Shortfall {
+	kinds, seen := map[model.Kind]int{}, map[string]bool{}
+	for i := range s.Items {
+		if it := &s.Items[i]; !seen[it.Anchor] {
+			kinds[it.Kind], seen[it.Anchor] = kinds[it.Kind]+1, true
+		}
+	}
+	found := slices.Clone(b.failed)
+	hold := func(list string, given, count int, field model.Field) {
+		failed := slices.ContainsFunc(b.failed, func(f source.Shortfall) bool { return strings.HasSuffix(list, f.List) })
+		if given < count && !failed {
+			found = append(found, source.Shortfall{List: list, How: fmt.Sprintf("lists %d of %d", given, count), Field: field})
+		}
+	}
+	hold("comments in the timeline", kinds[model.Commented], b.Pull.Comments, 0)
+	hold("commits in the timeline", kinds[model.Committed], min(b.Pull.Commits, source.MaxCommits), 0)
+	hold("review comments", kinds[model.ReviewComment], b.Pull.ReviewComments, 0)
+	if b.Files != nil {
+		hold("files", len(b.Files), min(b.Pull.ChangedFiles, source.MaxFiles), model.FieldFiles)
+	}
+	return found
 }
 
 func (p *Pull) check() error {

@@ -30,12 +30,12 @@ func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Wan
 	return nil
 }
 
-// ReadOne reads one pull request, and tells the sink how that went.
+// ReadOne reads one pull request, and tells the sink how that went. If one of its lists fails, the sink gets the rest.
 func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Want, sink source.Sink) error {
 	var b Bundle
 	reply, err := get(ctx, c, fmt.Sprintf("repos/%s/pulls/%d", repo.Name, want.Number), "", &b.Pull)
 	if transport.NotFound(err) {
-		return c.confirmMissing(ctx, repo, want, sink)
+		return c.ConfirmMissing(ctx, repo, want, sink)
 	}
 	fail := func(err error) error {
 		if transport.Fatal(err) || ctx.Err() != nil {
@@ -46,74 +46,91 @@ func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Wan
 	if err != nil {
 		return fail(err)
 	}
-	if err := c.readLists(ctx, repo, &b); err != nil {
-		return fail(err)
+	if err := b.Check(); err != nil {
+		return fail(fmt.Errorf("%w: %w", transport.ErrServer, err))
+	}
+	if b.Pull.Base.Repo.ID != repo.ID {
+		return fail(source.Replaced(repo))
+	}
+	passing := c.readLists(ctx, repo, &b)
+	if transport.Fatal(passing) || ctx.Err() != nil {
+		return fail(passing)
 	}
 	snapshot := b.Snapshot(model.REST)
 	snapshot.ReadAt, snapshot.Live = reply.At, true
-	return sink.Got(want, snapshot, "")
+	if err := sink.Got(want, snapshot, ""); err != nil || passing == nil {
+		return err
+	}
+	return fail(passing)
 }
 
-// confirmMissing tells a deleted pull request from a repository that has just been deleted or hidden.
-func (c *Collector) confirmMissing(ctx context.Context, repo model.Repo, want model.Want, sink source.Sink) error {
-	page, err := c.getRepo(ctx, repo.Name)
+// ConfirmMissing follows up an answer that a pull request is not found. That is also the answer when its repository has
+// just been hidden, when the owner has turned pull requests off, and now and then for no reason.
+func (c *Collector) ConfirmMissing(ctx context.Context, repo model.Repo, want model.Want, sink source.Sink) error {
+	at, err := c.CheckPullsOn(ctx, repo)
+	if err != nil {
+		return err
+	}
+	var asIssue issue
+	switch _, err := get(ctx, c, fmt.Sprintf("repos/%s/issues/%d", repo.Name, want.Number), "", &asIssue); {
+	case transport.Fatal(err) || ctx.Err() != nil:
+		return errors.Join(err, context.Cause(ctx))
+	case errors.Is(err, transport.ErrServer):
+		return sink.Failed(want, err)
+	case err == nil && asIssue.PullRequest != nil && asIssue.Number == want.Number:
+		return sink.Failed(want, source.ErrStillThere)
+	}
+	return sink.Missing(want, at, true)
+}
+
+// CheckPullsOn gives an error unless the repository is still there, with its pull requests turned on. It also gives GitHub's time.
+func (c *Collector) CheckPullsOn(ctx context.Context, repo model.Repo) (model.Instant, error) {
+	r, at, err := c.getRepository(ctx, repo.Name)
 	switch {
 	case err != nil:
-		return err
-	case page.Repo.ID != repo.ID:
-		return source.Replaced(repo)
+		return 0, err
+	case r.ID != repo.ID:
+		return 0, source.Replaced(repo)
+	case r.HasPulls != nil && !*r.HasPulls:
+		return 0, source.PullsWithheld(repo.Name, "they are turned off in its settings")
 	}
-	return sink.Missing(want, page.At, true)
+	return at, nil
 }
 
-func (c *Collector) readLists(ctx context.Context, repo model.Repo, b *Bundle) (err error) {
-	if err := b.Check(); err != nil {
-		return fmt.Errorf("%w: %w", transport.ErrServer, err)
-	}
-	if b.Pull.Base.Repo.ID != repo.ID {
-		return source.Replaced(repo)
-	}
+// readLists notes in the bundle each list that fails. It gives the failures that may pass, and stops at one that ends the run.
+func (c *Collector) readLists(ctx context.Context, repo model.Repo, b *Bundle) (passing error) {
+	p := b.Pull
 	path := func(family, list string) string {
-		return fmt.Sprintf("repos/%s/%s/%d/%s?per_page=100", repo.Name, family, b.Pull.Number, list)
+		return fmt.Sprintf("repos/%s/%s/%d/%s?per_page=100", repo.Name, family, p.Number, list)
 	}
-	if b.Events, err = getAll[Event](ctx, c, path("issues", "timeline"), true); err != nil {
-		return err
-	}
-	if b.Comments, err = getAll[Comment](ctx, c, path("pulls", "comments"), b.Pull.ReviewComments > 0); err != nil {
-		return err
-	}
-	if b.Commits, err = getAll[Commit](ctx, c, path("pulls", "commits"), b.Pull.Commits > 0); err != nil {
-		return err
-	}
-	b.Files, err = getAll[File](ctx, c, path("pulls", "files"), b.Pull.ChangedFiles > 0)
-	// GitHub answers 422 for a diff that is too large, or whose commits it has lost.
-	if status, ok := errors.AsType[*transport.StatusError](err); ok && status.Status < 500 {
-		b.Files, err = nil, nil
-	}
-	return err
-}
-
-func get[T any](ctx context.Context, c *Collector, path, etag string, into *T) (*transport.Reply, error) {
-	reply, err := c.client.Get(ctx, path, etag)
-	if err != nil || reply.NotModified {
-		return reply, err
-	}
-	if err := source.Decode(reply.Body, into); err != nil {
-		return nil, fmt.Errorf("%w for %s: %w", transport.ErrServer, path, err)
-	}
-	return reply, nil
-}
-
-// getAll reads a list to its end, or spares the request if the list is known to be empty.
-func getAll[T any](ctx context.Context, c *Collector, path string, filled bool) ([]T, error) {
-	all := []T{}
-	for filled && path != "" {
-		var page []T
-		reply, err := get(ctx, c, path, "", &page)
-		if err != nil {
-			return nil, err
+	for _, list := range []struct {
+		name  string
+		field model.Field
+		read  func() error
+	}{
+		{"timeline", 0, into(ctx, c, &b.Events, path("issues", "timeline"), true)},
+		{"review comments", 0, into(ctx, c, &b.Comments, path("pulls", "comments"), p.ReviewComments > 0)},
+		{"commits", 0, into(ctx, c, &b.Commits, path("pulls", "commits"), p.Commits > 0)},
+		// For a diff that is too large, GitHub counts no files, and answers 422 when asked for them.
+		{"files", model.FieldFiles, into(ctx, c, &b.Files, path("pulls", "files"), p.ChangedFiles+p.Commits > 0)},
+	} {
+		err := list.read()
+		switch _, refused := errors.AsType[*transport.StatusError](err); {
+		case err == nil:
+			continue
+		case transport.Fatal(err) || ctx.Err() != nil:
+			return err
+		case !refused || errors.Is(err, transport.ErrServer):
+			passing = errors.Join(passing, fmt.Errorf("its %s: %w", list.name, err))
 		}
-		all, path = append(all, page...), reply.Next
+		b.failed = append(b.failed, source.Shortfall{List: list.name, How: fmt.Sprintf("gives no whole list (%v)", err), Field: list.field})
 	}
-	return all, nil
+	return passing
+}
+
+func into[T any](ctx context.Context, c *Collector, list *[]T, path string, filled bool) func() error {
+	return func() (err error) {
+		*list, err = getAll[T](ctx, c, path, filled)
+		return err
+	}
 }

@@ -68,6 +68,7 @@ func (c *Collector) Comments(ctx context.Context, repo model.Repo, from model.Fe
 // follow reads a feed, newest first, until a page ends with an entry for which visit gives false.
 // It returns the first page's ETag. While that page is unchanged, reading it is free.
 func follow[T any](ctx context.Context, c *Collector, next, etag string, visit func(*T) bool) (string, error) {
+	seen := pagesSeen{}
 	for pages, condition := 0, etag; next != ""; pages, condition = pages+1, "" {
 		if pages == maxFeedPages {
 			return etag, ErrFeedOverrun
@@ -75,6 +76,9 @@ func follow[T any](ctx context.Context, c *Collector, next, etag string, visit f
 		var entries []T
 		reply, err := get(ctx, c, next, condition, &entries)
 		if err != nil || reply.NotModified {
+			return etag, err
+		}
+		if err := seen.add(reply); err != nil {
 			return etag, err
 		}
 		if pages == 0 {

@@ -37,8 +37,8 @@ func (c *Collector) List(ctx context.Context, req source.Request) (*source.Page,
 			page.Entries = append(page.Entries, i.entry())
 		}
 	}
-	page.Next = next
-	return page, err
+	page.Next, page.Others = next, len(issues)-len(page.Entries)
+	return page, withheld(req.Repo, err)
 }
 
 // ListPulls is List for a caller without a token, who cannot afford to page through issues as well.
@@ -46,7 +46,7 @@ func (c *Collector) ListPulls(ctx context.Context, req source.Request) (*source.
 	var pulls []Pull
 	next, err := listPage(ctx, c, "pulls", req, &pulls)
 	if err != nil {
-		return nil, err
+		return nil, unavailable(req.Repo, err)
 	}
 	if len(pulls) == 0 {
 		return c.getRepo(ctx, req.Repo)
@@ -65,7 +65,7 @@ func listPage[T any](ctx context.Context, c *Collector, family string, req sourc
 	}
 	reply, err := get(ctx, c, fmt.Sprintf("repos/%s/%s?%s", req.Repo, family, query), "", into)
 	if err != nil {
-		return "", unavailable(req.Repo, err)
+		return "", err
 	}
 	_, next, _ = strings.Cut(reply.Next, "?")
 	return next, nil
@@ -86,8 +86,13 @@ func (c *Collector) describe(ctx context.Context, req source.Request) (*source.P
 		return page, err
 	}
 	var newest []Pull
-	if _, err := get(ctx, c, fmt.Sprintf("repos/%s/pulls?state=all&sort=updated&direction=desc&per_page=1", page.Repo.Name), "", &newest); err != nil {
-		return nil, unavailable(req.Repo, err)
+	reply, err := get(ctx, c, fmt.Sprintf("repos/%s/pulls?state=all&sort=updated&direction=desc&per_page=1", page.Repo.Name), "", &newest)
+	if err != nil {
+		return nil, withheld(req.Repo, err)
+	}
+	// With one pull request on each page, the number of the last page is their count.
+	if page.Total = reply.LastPage; reply.Next == "" {
+		page.Total = len(newest)
 	}
 	for _, p := range newest {
 		page.Newest = p.UpdatedAt
@@ -96,45 +101,38 @@ func (c *Collector) describe(ctx context.Context, req source.Request) (*source.P
 }
 
 func (c *Collector) getRepo(ctx context.Context, name string) (*source.Page, error) {
-	var r repository
+	r, at, err := c.getRepository(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return &source.Page{Repo: r.repo(), At: at}, nil
+}
+
+func (c *Collector) getRepository(ctx context.Context, name string) (r repository, at model.Instant, err error) {
 	reply, err := get(ctx, c, "repos/"+name, "", &r)
 	if err != nil {
-		return nil, unavailable(name, err)
+		return r, 0, unavailable(name, err)
 	}
 	if r.ID == 0 || r.FullName == "" {
-		return nil, fmt.Errorf("%w about %s: it does not describe a repository. Check --api-url", transport.ErrServer, name)
+		return r, 0, fmt.Errorf("%w about %s: it does not describe a repository. Check --api-url", transport.ErrServer, name)
 	}
-	return &source.Page{Repo: r.repo(), At: reply.At}, nil
+	return r, reply.At, nil
 }
 
 func unavailable(name string, err error) error {
-	if errors.Is(err, transport.ErrUnavailable) {
+	switch {
+	case transport.NotFound(err):
 		return source.Unavailable(name, err.Error())
+	case errors.Is(err, transport.ErrUnavailable):
+		return source.Refused(name, err.Error())
 	}
 	return err
 }
 
-// Repos lists an organisation's or a user's repositories.
-func (c *Collector) Repos(ctx context.Context, owner string) ([]source.Owned, error) {
-	repos, err := getAll[repository](ctx, c, "orgs/"+owner+"/repos?type=all&per_page=100", true)
-	if transport.NotFound(err) {
-		repos, err = getAll[repository](ctx, c, c.userRepos(ctx, owner), true)
+// withheld explains a refused list of a repository that GitHub has just shown.
+func withheld(name string, err error) error {
+	if errors.Is(err, transport.ErrUnavailable) {
+		return source.PullsWithheld(name, err.Error())
 	}
-	owned := make([]source.Owned, len(repos))
-	for i, r := range repos {
-		owned[i] = source.Owned{Repo: r.repo(), Fork: r.Fork, Archived: r.Archived}
-	}
-	return owned, unavailable(owner, err)
-}
-
-// userRepos gives the path that lists a user's repositories. Only the user's own token can list the private ones.
-func (c *Collector) userRepos(ctx context.Context, owner string) string {
-	var viewer user
-	if c.client.HasToken() {
-		_, _ = get(ctx, c, "user", "", &viewer) // GitHub refuses this for an App's token, which is no user.
-	}
-	if strings.EqualFold(viewer.Login, owner) {
-		return "user/repos?affiliation=owner&per_page=100"
-	}
-	return "users/" + owner + "/repos?type=owner&per_page=100"
+	return err
 }

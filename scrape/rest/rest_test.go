@@ -142,8 +142,11 @@ func TestReadingOnePullRequest(t *testing.T) {
 		replies map[string]string
 		want    outcome // "" for an error that ends the read
 	}{
-		"two pages":                    {map[string]string{pull: pullJSON, timeline: event + "...", timeline + "2": event, commits: "[]"}, "2 items"},
-		"a later page is lost":         {map[string]string{pull: pullJSON, timeline: event + "...", commits: "[]"}, "failed"},
+		"two pages":                    {map[string]string{pull: pullJSON, timeline: event + "...", timeline + "2": `[{"event": "reopened", "id": 2}]`, commits: "[]"}, "2 items"},
+		"a page that comes again":      {map[string]string{pull: pullJSON, timeline: event + "...", timeline + "2": event + "...", commits: "[]"}, "failed"},
+		"only its issue is found":      {map[string]string{itself: `{"id": 1, "full_name": "o/r"}`, "/repos/o/r/issues/3": `{"number": 3, "pull_request": {}}`}, "failed"},
+		"they are turned off":          {map[string]string{itself: `{"id": 1, "full_name": "o/r", "has_pull_requests": false}`}, ""},
+		"a later page is lost":         {map[string]string{pull: pullJSON, timeline: event + "...", commits: "[]"}, "1 items"},
 		"deleted":                      {map[string]string{itself: `{"id": 1, "full_name": "o/r"}`}, "missing"},
 		"its repository is hidden":     {nil, ""},
 		"another has taken the name":   {map[string]string{itself: `{"id": 2, "full_name": "o/r"}`}, ""},

@@ -40,6 +40,7 @@ type repository struct {
 	HTMLURL  string `json:"html_url"`
 	Fork     bool   `json:"fork"`
 	Archived bool   `json:"archived"`
+	HasPulls *bool  `json:"has_pull_requests"` // older servers do not have the setting
 }
 
 func (r *repository) repo() model.Repo {
@@ -89,6 +90,7 @@ type Pull struct {
 	Deletions          int           `json:"deletions"`
 	ChangedFiles       int           `json:"changed_files"`
 	Commits            int           `json:"commits"`
+	Comments           int           `json:"comments"`
 	ReviewComments     int           `json:"review_comments"`
 }
 

@@ -41,10 +41,12 @@ type Page struct {
 	Repo   model.Repo
 	At     model.Instant
 	Newest model.Time // the latest updated_at of any pull request
-	Total  int        // 0 if the source cannot say
+	Total  int        // how many pull requests the repository has; 0 if the source cannot say
 	Labels []model.Label
 
 	Entries []model.Entry
+	Hidden  int    // how many more the page has, which GitHub withholds
+	Others  int    // how many of its rows are issues
 	Next    string // "" on the last page
 	// Counted is set by a source that could not list. It is the highest number in use, and
 	// Entries holds the numbers past Request.Above and the open pull requests, all without times.

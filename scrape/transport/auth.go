@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -98,6 +99,33 @@ func (in *installation) token(ctx context.Context) (string, error) {
 func (in *installation) expire() bool {
 	in.current = ""
 	return true
+}
+
+// maxRejections is how often one request may get a 401 before the token is given up, after waits of 15 seconds in all.
+const maxRejections = 4
+
+// awaitToken handles a 401. GitHub now and then rejects a token that has just worked, and it rejects an App's new token
+// for the first seconds. Any other token is simply wrong.
+func (c *Client) awaitToken(ctx context.Context, e *exchange, token string) error {
+	worked := token != "" && token == c.accepted
+	switch {
+	case e.signed:
+		return fmt.Errorf("%w of the GitHub App (401). Check --app-id, --app-key and this machine's clock", ErrBadToken)
+	// A token that is replaced at once would only bring another new one.
+	case !e.renewed && (worked || e.rejections == maxRejections) && c.auth.expire():
+		e.renewed, e.rejections = true, 0
+		return nil
+	case e.rejections < maxRejections && (worked || c.IsApp()):
+		e.rejections++
+		return c.config.Sleep(ctx, time.Second<<(e.rejections-1))
+	}
+	return fmt.Errorf("%w (401): it is mistyped, expired or revoked, or belongs to another host. Put a valid one in %s, or run `gh auth login`",
+		ErrBadToken, cmp.Or(c.config.TokenFrom, "GH_TOKEN"))
+}
+
+// IsApp reports whether the token is that of a GitHub App's installation, whether we fetch it or were given it.
+func (c *Client) IsApp() bool {
+	return c.config.App != nil || strings.HasPrefix(c.config.Token, "ghs_")
 }
 
 // translate turns an error of go-github's into one of this package's.

@@ -1,6 +1,6 @@
 // Package transport makes every request to GitHub: tokens, retries and rate limits, once for all sources.
 //
-// Requests go through go-github, but limits and retries are handled transport it. Its own handling
+// Requests go through go-github, but limits and retries are handled here. Its own handling
 // misses 429 and GraphQL's refusals, mixes up Enterprise's two budgets, can block for an hour on a
 // secondary limit, and lets a token follow a redirect to another host.
 package transport
@@ -9,8 +9,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -23,6 +25,7 @@ import (
 type Config struct {
 	API, Web  *url.URL
 	Token     string // set Token or App, or neither
+	TokenFrom string // where the user keeps the token, such as GH_TOKEN, for messages
 	App       *App
 	UserAgent string
 	NoWait    bool              // fail with ErrLimit instead of waiting for a limit to reset
@@ -31,9 +34,12 @@ type Config struct {
 	Reserve   int               // fail with ErrLimit instead of leaving fewer units than this
 	Notify    func(text string) // is told of long waits; may be nil
 
+	// Trace gets a line of JSON for each request, with its reply and without any token. It may be nil.
+	Trace io.Writer
+
 	// Tests set these. If they are zero, the client really sleeps, and uses the usual timeout.
 	Sleep   func(context.Context, time.Duration) error
-	Timeout time.Duration
+	Timeout time.Duration // how long a server may be silent; a whole reply may take twice as long
 }
 
 // Cost is what a run has spent. A unit is a GraphQL point or a counted REST request.
@@ -46,14 +52,16 @@ type Cost struct {
 
 // Client talks to one GitHub. It makes one request at a time.
 type Client struct {
-	config  Config
-	github  *github.Client
-	wire    http.RoundTripper
-	auth    credential
-	limits  limits
-	cost    Cost
-	web     webState
-	reached bool // some request has been answered
+	config   Config
+	github   *github.Client
+	wire     http.RoundTripper
+	auth     credential
+	limits   limits
+	cost     Cost
+	web      webState
+	reached  bool   // some request has been answered
+	accepted string // the last token that GitHub took
+	nextCost int    // what the next GraphQL query is expected to cost, if more than a point
 }
 
 // GitHub stops its own work after ten seconds, so a server that is silent for this long is not coming back.
@@ -119,6 +127,8 @@ type Reply struct {
 	At          model.Instant // by the server's clock
 	ETag        string
 	Next        string // the path of the next page, or ""
+	LastPage    int    // the number of the list's last page, or 0 if GitHub does not say
+	Partial     bool   // single sign-on has hidden some entries of the list from the token
 	NotModified bool
 	MovedTo     *url.URL // where a page redirects to, if it does
 }
@@ -162,15 +172,18 @@ func (c *Client) do(ctx context.Context, req *http.Request, e *exchange) (*Reply
 	if err != nil && resp.StatusCode != http.StatusNotModified && (moved == nil || !e.page) {
 		return nil, &StatusError{resp.StatusCode, messageIn(e.body)}
 	}
+	last, _ := url.ParseQuery(linkQuery(resp.Header, "last"))
+	lastPage, _ := strconv.Atoi(last.Get("page"))
 	return &Reply{
+		LastPage: lastPage, Partial: strings.HasPrefix(resp.Header.Get("X-GitHub-SSO"), "partial-results"),
 		Body: e.body, At: model.InstantOf(serverTime(resp.Header)), ETag: resp.Header.Get("ETag"),
-		Next: nextQuery(resp.Header), NotModified: resp.StatusCode == http.StatusNotModified, MovedTo: moved,
+		Next: linkQuery(resp.Header, "next"), NotModified: resp.StatusCode == http.StatusNotModified, MovedTo: moved,
 	}, nil
 }
 
-func nextQuery(header http.Header) string {
+func linkQuery(header http.Header, rel string) string {
 	for _, link := range strings.Split(header.Get("Link"), "<") {
-		if target, relation, _ := strings.Cut(link, ">"); strings.Contains(relation, `rel="next"`) {
+		if target, relation, _ := strings.Cut(link, ">"); strings.Contains(relation, `rel="`+rel+`"`) {
 			_, query, _ := strings.Cut(target, "?")
 			return query
 		}

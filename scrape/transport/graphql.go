@@ -19,6 +19,7 @@ type Answer[T any] struct {
 	// Message stands alone in the reply to a query that took too long, or that met a secondary limit.
 	Message string
 	At      model.Instant
+	Cost    int // the points that GitHub says it has charged
 }
 
 // QueryError is one of an answer's errors.
@@ -91,7 +92,8 @@ func Ask[T any](ctx context.Context, c *Client, query string, persistence Persis
 		answer = Answer[T]{Errors: decoded.Errors, Message: decoded.Message}
 		if decoded.Data != nil {
 			answer.Data = &decoded.Data.Asked
-			c.cost.Units += max(decoded.Data.RateLimit.Cost, 1)
+			answer.Cost = max(decoded.Data.RateLimit.Cost, 1)
+			c.cost.Units += answer.Cost
 		}
 		return answer.fault()
 	}})

@@ -85,12 +85,19 @@ func (c *Client) learnBudget(ctx context.Context, e *exchange) error {
 	return nil
 }
 
+// ExpectCost says how many points the GraphQL queries from now on may cost, so that none is sent that the budget cannot pay for.
+func (c *Client) ExpectCost(points int) { c.nextCost = points }
+
 // awaitBudget waits for a spent budget to reset, instead of asking and being refused.
 func (c *Client) awaitBudget(ctx context.Context, b budget) error {
 	l := c.limits[b]
 	wait := time.Until(l.reset)
+	cost := 1
+	if b == graphql {
+		cost = max(c.nextCost, 1)
+	}
 	switch {
-	case wait <= 0 || l.remaining > c.config.Reserve:
+	case wait <= 0 || l.remaining-cost >= c.config.Reserve:
 		return nil
 	case c.config.Reserve > 0:
 		return fmt.Errorf("%w: %d %s units are left, and --reserve keeps %d for others. Run it again after %s",

@@ -38,6 +38,7 @@ type exchange struct {
 
 	body                         []byte
 	failures, silences, refusals int
+	rejections                   int
 	renewed                      bool
 }
 
@@ -76,10 +77,16 @@ func (c *Client) roundTrip(req *http.Request) (*http.Response, error) {
 		}
 		started := time.Now()
 		resp, err := c.attempt(req, e, token)
-		if err == nil {
-			return resp, nil
+		c.trace(req, e, token, resp, err, started)
+		switch {
+		case err == nil:
+			return withoutLimits(resp, e.body), nil
+		case errors.Is(err, errUnauthorized):
+			err = c.awaitToken(ctx, e, token)
+		default:
+			err = c.await(ctx, e, req.URL.Host, err, time.Since(started))
 		}
-		if err := c.await(ctx, e, req.URL.Host, err, time.Since(started)); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		c.cost.Retries++
@@ -93,12 +100,14 @@ func (c *Client) tokenFor(ctx context.Context, req *http.Request, e *exchange) (
 	return c.auth.token(ctx)
 }
 
-// attempt sends a request once, and reads the whole reply.
+// attempt sends a request once, and reads the whole reply. It gives the response also with an error, if there was one.
 func (c *Client) attempt(original *http.Request, e *exchange, token string) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(original.Context())
 	defer cancel(nil)
 	silence := time.AfterFunc(c.config.Timeout, func() { cancel(errSilent) })
 	defer silence.Stop()
+	defer time.AfterFunc(2*c.config.Timeout, func() { cancel(errSlow) }).Stop()
+	e.body = nil
 	req := original.Clone(ctx)
 	if original.GetBody != nil {
 		req.Body, _ = original.GetBody() // It only copies bytes in memory.
@@ -113,21 +122,26 @@ func (c *Client) attempt(original *http.Request, e *exchange, token string) (*ht
 	}
 	c.reached = true
 	if e.body, err = readBody(resp, func() { silence.Reset(c.config.Timeout) }); err != nil {
-		return nil, cmp.Or(context.Cause(ctx), err)
+		return resp, cmp.Or(context.Cause(ctx), err)
 	}
-	c.noteCost(e, resp, token != "")
-	if err := checkReply(e, resp); err != nil {
-		return nil, err
+	if c.noteCost(e, resp, token != ""); token != "" && resp.StatusCode < http.StatusBadRequest {
+		c.accepted = token
 	}
+	return resp, checkReply(e, resp)
+}
+
+func withoutLimits(resp *http.Response, body []byte) *http.Response {
 	for _, name := range []string{"X-RateLimit-Remaining", "X-RateLimit-Reset", "X-RateLimit-Limit", "Retry-After"} {
 		resp.Header.Del(name)
 	}
-
-	resp.Body = io.NopCloser(bytes.NewReader(e.body))
-	return resp, nil
+	resp.Body = io.NopCloser(bytes.NewReader(body))
+	return resp
 }
 
-var errSilent = errors.New("the server stayed silent")
+var (
+	errSilent = errors.New("the server stayed silent")
+	errSlow   = errors.New("the reply took too long to arrive")
+)
 
 // checkReply gives an error if the request should be tried again. Any other reply goes to the caller, whatever its
 // status.
@@ -182,18 +196,17 @@ func (c *Client) await(ctx context.Context, e *exchange, host string, fault erro
 	if limit, ok := errors.AsType[refusal](fault); ok {
 		return c.awaitRefusal(ctx, e, limit)
 	}
-	if errors.Is(fault, errUnauthorized) {
-		return c.renew(e)
-	}
+
 	e.failures++
-	if errors.Is(fault, errSilent) {
+	stalled := errors.Is(fault, errSilent) || errors.Is(fault, errSlow)
+	if stalled {
 		e.silences++
 	}
 	unreachable := isUnreachable(fault) || e.silences == maxSilences
 	switch {
 	case unreachable && (e.failures >= attempts || e.silences == maxSilences || !c.reached && e.failures >= 3):
 		return fmt.Errorf("%w %s: %w. Check the network, any proxy settings, and --api-url or --web-url; then run the command again", ErrOffline, host, fault)
-	case unreachable || errors.Is(fault, errSilent):
+	case unreachable || stalled:
 	case e.failures >= e.attempts || errors.Is(fault, errTooLarge) || e.attempts < attempts && took > slowFailure:
 		return fmt.Errorf("%w from %s: %w", ErrServer, host, fault)
 	}
@@ -214,16 +227,4 @@ func isUnreachable(fault error) bool {
 func (c *Client) backOff(ctx context.Context, failures int) error {
 	delay := min(firstBackoff<<min(failures-1, 10), maxBackoff)
 	return c.config.Sleep(ctx, delay/2+rand.N(delay/2))
-}
-
-// renew handles a 401. Only the token of a GitHub App can be replaced, and that is tried once.
-func (c *Client) renew(e *exchange) error {
-	switch {
-	case e.signed:
-		return fmt.Errorf("%w of the GitHub App (401). Check --app-id, --app-key and this machine's clock", ErrBadToken)
-	case !e.renewed && c.auth.expire():
-		e.renewed = true
-		return nil
-	}
-	return fmt.Errorf("%w (401): it is mistyped, expired or revoked, or belongs to another host. Put a valid one in GH_TOKEN, or run `gh auth login`", ErrBadToken)
 }

@@ -1,6 +1,7 @@
 package transport_test
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/rsa"
@@ -36,7 +37,7 @@ func newRig(t *testing.T, config transport.Config, handlers ...http.HandlerFunc)
 	t.Cleanup(server.Close)
 	config.API, _ = url.Parse(server.URL + "/api/v3")
 	config.Web, _ = url.Parse(server.URL)
-	config.Token = "secret"
+	config.Token = cmp.Or(config.Token, "secret")
 	config.Sleep = func(_ context.Context, d time.Duration) error {
 		r.sleeps = append(r.sleeps, d)
 		return nil
@@ -206,7 +207,57 @@ func TestAnAppsTokenIsRenewedInMidRun(t *testing.T) {
 		}
 	})
 	err = errors.Join(r.ActFor(t.Context(), "o", "r"), r.get(t.Context()), r.get(t.Context()), r.get(t.Context()))
-	if want := []string{"t1", "t2", "t3", "t3"}; err != nil || !slices.Equal(used, want) {
+	if want := []string{"t1", "t2", "t2", "t2", "t2", "t2", "t3", "t3"}; err != nil || !slices.Equal(used, want) {
 		t.Errorf("used %q, want %q; error %v", used, want, err)
+	}
+}
+
+func TestA401IsWaitedOutOnlyForATokenThatShouldWork(t *testing.T) {
+	rejected := answer(401, `{"message":"Bad credentials"}`)
+	r := newRig(t, transport.Config{}, fine, rejected, fine, rejected)
+	if err := errors.Join(r.get(t.Context()), r.get(t.Context())); err != nil {
+		t.Errorf("a token that has just worked: %v", err)
+	}
+	if err := r.get(t.Context()); !errors.Is(err, transport.ErrBadToken) {
+		t.Errorf("a token that was revoked: %v", err)
+	}
+	r = newRig(t, transport.Config{Token: "ghs_new"}, rejected, rejected, fine)
+	if err := r.get(t.Context()); err != nil || len(r.sleeps) != 2 {
+		t.Errorf("an App's new token: %v after the waits %v", err, r.sleeps)
+	}
+}
+
+func TestAReplyThatTricklesInIsGivenUp(t *testing.T) {
+	trickle := func(w http.ResponseWriter, req *http.Request) {
+		for ; req.Context().Err() == nil; time.Sleep(5 * time.Millisecond) {
+			_, _ = w.Write([]byte(" "))
+			w.(http.Flusher).Flush()
+		}
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+	defer cancel()
+	if r := newRig(t, transport.Config{Timeout: 200 * time.Millisecond}, trickle, fine); r.get(ctx) != nil {
+		t.Error("the request was not tried again")
+	}
+}
+
+func TestAReserveCoversWhatAQueryIsExpectedToCost(t *testing.T) {
+	budget := fmt.Sprintf(`{"resources":{"graphql":{"remaining":15,"reset":%d}}}`, time.Now().Unix()+600)
+	r := newRig(t, transport.Config{Reserve: 10}, answer(200, budget), fine)
+	if r.ExpectCost(6); !errors.Is(r.query(t.Context()), transport.ErrLimit) {
+		t.Error("the query was sent")
+	}
+}
+
+func TestATraceHasEveryAttemptAndNoToken(t *testing.T) {
+	var trace strings.Builder
+	echo := func(w http.ResponseWriter, req *http.Request) { answer(502, req.Header.Get("Authorization"))(w, req) }
+	r := newRig(t, transport.Config{Trace: &trace}, echo, answer(200, `{"data":{"temp_clone_token":"secret2"}}`))
+	if err := r.query(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Split(strings.TrimSpace(trace.String()), "\n")
+	if len(lines) != 2 || !strings.Contains(lines[0], `"status":502`) || !strings.Contains(lines[1], `\"query\"`) || strings.Contains(trace.String(), "secret") {
+		t.Errorf("got %s", trace.String())
 	}
 }

@@ -191,7 +191,6 @@ func TestAllViewsAreOfOneMomentWhileAWriterGoesOn(t *testing.T) {
 	})
 }
 
-
 func TestAnExportThatFailsHalfwayLeavesNoManifest(t *testing.T) {
 	a := storetest.Open(t, archive(t))
 	defer a.Close()

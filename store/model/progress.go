@@ -54,6 +54,9 @@ type Marks struct {
 	Updated Time   `json:"updated,omitzero"` // the newest updated_at when the last listing began
 	Sweep   Sweep  `json:"sweep,omitzero"`
 
+	// Shortfall says how the last listing fell short of GitHub's count of pull requests, if it did.
+	Shortfall string `json:"shortfall,omitzero"`
+
 	Counted  int     `json:"counted,omitzero"` // the highest number that a crawl has dealt with
 	Labels   []Label `json:"labels,omitzero"`
 	Events   Feed    `json:"events,omitzero"`
@@ -64,6 +67,7 @@ type Marks struct {
 type Sweep struct {
 	Cursor  string `json:"cursor,omitzero"`
 	Created Time   `json:"created,omitzero"` // when the last pull request before Cursor was created
+	Count   int    `json:"count,omitzero"`   // how many came before Cursor
 }
 
 // Feed is a position in one of a repository's feeds.

@@ -83,6 +83,7 @@ func (s *Snapshot) Record() *Record {
 	rank := s.Source.Rank()
 	r := &Record{Repo: s.Repo, Pull: s.Pull, Revisions: slices.Clone(s.Revisions), Gaps: slices.Clone(s.Gaps), Reads: []Read{s.read()}}
 	r.Pull.Origin[rank], r.Pull.Silent = Claim{pullFields &^ s.Pull.Silent &^ s.Pull.lost(), s.ReadAt}, 0
+
 	if r.Pull.Checks != "" {
 		r.Pull.ChecksHead = r.Pull.HeadSHA
 	}

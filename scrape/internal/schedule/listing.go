@@ -1,12 +1,14 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/source"
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -52,8 +54,16 @@ func (r *repoSync) list(ctx context.Context) error {
 	if r.marks.Updated == "" && r.listsByCreation() {
 		r.marks.Updated = r.firstPage.Newest
 	}
-	if err := r.listPages(ctx); err != nil {
+	switch err := r.listPages(ctx); {
+	case errors.Is(err, errStuck):
+		r.marks.Sweep, r.marks.Shortfall, r.cutShort = model.Sweep{}, "GitHub's list of pull requests does not move on to its next page", true
+	case err != nil:
 		return err
+	}
+	// What it did list is read. The marks stay where they were, so the next sync lists the same again.
+	if r.cutShort {
+		r.problems = append(r.problems, errors.New(r.marks.Shortfall))
+		return r.Archive.Queue(ctx, r.repo, nil, &r.marks)
 	}
 	if r.Via == model.Page && since == "" {
 		r.marks.Counted = max(r.marks.Counted, r.highest)
@@ -81,30 +91,24 @@ func (r *repoSync) listPages(ctx context.Context) error {
 	return r.listByUpdate(ctx, page, lastSync)
 }
 
-// listByCreation lists from where the last such listing stopped, and reports whether it saw every pull request.
+// listByCreation lists from where the last such listing stopped, and reports whether it went through every pull request.
 func (r *repoSync) listByCreation(ctx context.Context, toTheEnd bool) (whole bool, err error) {
-	start, listed := r.marks.Sweep, map[int]bool{}
+	start, w := r.marks.Sweep, newWalk()
 	for page := r.firstPage; ; {
-		for _, entry := range page.Entries {
-			listed[entry.Number], r.marks.Sweep.Created = true, entry.CreatedAt
-		}
-		r.marks.Sweep.Cursor = page.Next
+		stuck := w.add(page)
 		wants, err := r.compare(page)
 		if err != nil {
 			return false, err
 		}
-		r.Observer.Listing(r.repo.Name, len(listed), r.firstPage.Total)
-		if page.Next == "" {
-			r.marks.Sweep = model.Sweep{}
+		r.Observer.Listing(r.repo.Name, len(w.listed), r.firstPage.Total)
+		r.marks.Sweep.Cursor, r.marks.Sweep.Count = page.Next, start.Count+len(w.listed)
+		if n := len(page.Entries); n > 0 {
+			r.marks.Sweep.Created = page.Entries[n-1].CreatedAt
 		}
-		if page.Next == "" || !toTheEnd && len(listed) >= nightlySlice {
-			unlisted, err := r.unlisted(listed, start.Created, r.marks.Sweep.Created)
-			if err != nil {
-				return false, err
-			}
-			return start.Cursor == "" && page.Next == "", r.Archive.Queue(ctx, r.repo, append(wants, unlisted...), &r.marks)
+		if stuck == nil && (page.Next == "" || !toTheEnd && len(w.listed) >= nightlySlice) {
+			return start.Cursor == "" && page.Next == "", r.endSlice(ctx, w, start, wants)
 		}
-		if err := r.Archive.Queue(ctx, r.repo, wants, &r.marks); err != nil {
+		if err := cmp.Or(r.Archive.Queue(ctx, r.repo, wants, &r.marks), stuck); err != nil {
 			return false, err
 		}
 		if page, err = r.next(ctx, source.OldestFirst, page.Next); err != nil {
@@ -113,16 +117,41 @@ func (r *repoSync) listByCreation(ctx context.Context, toTheEnd bool) (whole boo
 	}
 }
 
-// unlisted finds the archived pull requests that a part of the listing should have shown, but did not.
-func (r *repoSync) unlisted(listed map[int]bool, after, before model.Time) ([]model.Want, error) {
-	stored, err := r.Archive.CreatedBetween(r.repo, after, before)
-	return wantsOf(slices.DeleteFunc(stored, func(number int) bool { return listed[number] }), model.CauseUnlisted, true), err
+// endSlice queues the last page of a listing by creation, and the archived pull requests that it should have shown but did not.
+func (r *repoSync) endSlice(ctx context.Context, w *walk, start model.Sweep, wants []model.Want) error {
+	if end := r.marks.Sweep; end.Cursor == "" {
+		r.marks.Sweep = model.Sweep{}
+		// A position that an earlier version stored has no count.
+		if start.Cursor == "" || start.Count > 0 {
+			r.noteShortfall(w, end.Count)
+		}
+	}
+	stored, err := r.Archive.CreatedBetween(r.repo, start.Created, r.marks.Sweep.Created)
+	if err != nil {
+		return err
+	}
+	// A list that is empty all at once is more likely turned off than deleted.
+	if len(w.listed) == 0 && len(stored) > 0 && !r.cutShort {
+		if _, err := r.REST.CheckPullsOn(ctx, r.repo); err != nil {
+			return err
+		}
+	}
+	unlisted := slices.DeleteFunc(stored, func(number int) bool { return w.listed[number] || r.cutShort })
+	return r.Archive.Queue(ctx, r.repo, append(wants, wantsOf(unlisted, model.CauseUnlisted, true)...), &r.marks)
+}
+
+// noteShortfall holds a listing that has reached its end to GitHub's count. A few pull requests can be missing for good,
+// such as those of a suspended account. If more are, the listing was cut short, and says nothing about those that it lacks.
+func (r *repoSync) noteShortfall(w *walk, listed int) {
+	r.marks.Shortfall = w.shortfall(listed)
+	r.cutShort = w.total-listed-w.hidden > max(2, w.total/20)
 }
 
 // listByUpdate lists by updated_at, newest first, down to a time. A pull request that changes meanwhile jumps behind
 // the cursor and is skipped. The next sync finds it, because the mark was taken before the listing began.
 func (r *repoSync) listByUpdate(ctx context.Context, page *source.Page, downTo model.Time) error {
-	for listed := 0; ; {
+	for w := newWalk(); ; {
+		stuck := w.add(page)
 		wants, err := r.compare(page)
 		if err != nil {
 			return err
@@ -133,10 +162,18 @@ func (r *repoSync) listByUpdate(ctx context.Context, page *source.Page, downTo m
 		if err := r.Archive.Queue(ctx, r.repo, wants, nil); err != nil {
 			return err
 		}
-		listed += len(page.Entries)
-		r.Observer.Listing(r.repo.Name, listed, 0)
-		if n := len(page.Entries); page.Next == "" || n > 0 && page.Entries[n-1].UpdatedAt != "" && page.Entries[n-1].UpdatedAt < downTo {
+		r.Observer.Listing(r.repo.Name, len(w.listed), 0)
+		switch n := len(page.Entries); {
+		case page.Next == "":
+			r.noteShortfall(w, len(w.listed))
 			return nil
+		case n > 0 && page.Entries[n-1].UpdatedAt != "" && page.Entries[n-1].UpdatedAt < downTo:
+			if w.hidden > 0 {
+				r.marks.Shortfall = fmt.Sprintf("GitHub withholds %d of the pull requests that were updated lately", w.hidden)
+			}
+			return nil
+		case stuck != nil:
+			return stuck
 		}
 		if page, err = r.next(ctx, source.LatestUpdated, page.Next); err != nil {
 			return err
@@ -144,68 +181,29 @@ func (r *repoSync) listByUpdate(ctx context.Context, page *source.Page, downTo m
 	}
 }
 
+func (r *repoSync) listPage(ctx context.Context, req source.Request) (*source.Page, error) {
+	r.lastListing = req
+	return r.Collector.List(ctx, req)
+}
+
+// stillListed asks again for the page on which this run saw a pull request, since it may have been deleted in between.
+func (r *repoSync) stillListed(ctx context.Context, number int) (bool, error) {
+	if r.listed[number] == nil {
+		return false, nil
+	}
+	page, err := r.Collector.List(ctx, *r.listed[number])
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(page.Entries, func(e model.Entry) bool { return e.Number == number }), nil
+}
+
 func (r *repoSync) next(ctx context.Context, walk source.Walk, cursor string) (*source.Page, error) {
-	page, err := r.Collector.List(ctx, source.Request{Repo: r.repo.Name, Walk: walk, Cursor: cursor, Watch: r.watchNumbers(), Above: r.marks.Counted})
+	page, err := r.listPage(ctx, source.Request{Repo: r.repo.Name, Walk: walk, Cursor: cursor, Watch: r.watchNumbers(), Above: r.marks.Counted})
 	if err == nil && page.Repo.ID != 0 && page.Repo.ID != r.repo.ID {
 		return nil, source.Replaced(r.repo)
 	}
 	return page, err
-}
-
-// compare gives the pull requests of a page that are due.
-func (r *repoSync) compare(page *source.Page) ([]model.Want, error) {
-	wants := r.compareWatches(page.Watched)
-	for _, entry := range page.Entries {
-		r.highest = max(r.highest, entry.Number)
-		known, err := r.Archive.Known(r.repo, entry.Number)
-		if err != nil {
-			return nil, err
-		}
-		if cause := r.cause(entry, known); cause != "" {
-			wants = append(wants, model.Want{Entry: entry, Cause: cause})
-		}
-	}
-	return wants, nil
-}
-
-// cause says why a listed pull request is due, or gives "".
-func (r *repoSync) cause(entry model.Entry, known store.Known) model.Cause {
-	older := func(than model.Time) bool { return entry.UpdatedAt != "" && entry.UpdatedAt < than }
-	switch {
-	case !known.Archived && older(r.since()):
-		return ""
-	case !known.Archived:
-		return model.CauseNew
-	case r.Full && !older(r.task.target.Since):
-		return model.CauseAsked
-	case known.Gone || r.changed(entry, known):
-		return model.CauseChanged
-	}
-	return ""
-}
-
-func (r *repoSync) changed(entry model.Entry, known store.Known) bool {
-	switch {
-	case source.Comparable(entry.Fingerprint, known.Fingerprint):
-		return entry.Fingerprint != known.Fingerprint
-	case r.Via == model.GraphQL:
-		return true // GraphQL shows more than whatever read it before, and costs little.
-	case r.Via == model.REST:
-		return !readByAPI(known) || entry.UpdatedAt != known.UpdatedAt
-	}
-	return pageChanged(entry, known)
-}
-
-// pageChanged decides for a sync of pages, which has only updated_at to go by. Once an API has read a pull request, a
-// page cannot move its stored updated_at, so the time of the last page read is compared as well.
-func pageChanged(entry model.Entry, known store.Known) bool {
-	switch {
-	case entry.UpdatedAt == "":
-		return true
-	case !readByAPI(known):
-		return entry.UpdatedAt != known.UpdatedAt
-	}
-	return entry.UpdatedAt > known.UpdatedAt && entry.UpdatedAt.Add(eventDelay).Instant() > (&model.Record{Reads: known.Reads}).LastRead(model.Page)
 }
 
 // queueCounted handles a source that could not list and has counted the numbers instead. There is then no sign of what
@@ -218,5 +216,3 @@ func (r *repoSync) queueCounted(ctx context.Context, counted int, wants []model.
 	r.marks.Counted, r.firstPage.Newest = counted, r.marks.Updated
 	return r.Archive.Queue(ctx, r.repo, append(wants, wantsOf(open, model.CauseRolling, false)...), &r.marks)
 }
-
-func readByAPI(known store.Known) bool { return (&model.Record{Reads: known.Reads}).LastAPIRead() != 0 }

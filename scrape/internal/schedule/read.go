@@ -46,7 +46,7 @@ func (r *repoSync) readDue(ctx context.Context) error {
 		}
 		r.total = r.summary.Read + due
 		r.Observer.Reading(r.repo.Name, r.summary.Read, r.total)
-		sink := sink{r, ctx}
+		sink := sink{repoSync: r, ctx: ctx}
 		if i := slices.IndexFunc(wants, func(w model.Want) bool { return r.reads[w.Number] >= maxReads }); i >= 0 {
 			err = sink.Failed(wants[i], errors.New("it kept changing while it was read"))
 		} else {
@@ -61,7 +61,8 @@ func (r *repoSync) readDue(ctx context.Context) error {
 // sink stores what a collector reads.
 type sink struct {
 	*repoSync
-	ctx context.Context
+	ctx       context.Context
+	confirmed bool // REST has confirmed what is reported missing
 }
 
 func (s sink) Got(want model.Want, snapshot *model.Snapshot, watch string) error {
@@ -90,6 +91,8 @@ func (s sink) rechecks(snapshot *model.Snapshot) int {
 	switch {
 	case s.Via == model.Page:
 		return 0
+	case slices.ContainsFunc(snapshot.Gaps, func(gap model.Gap) bool { return gap.Reason == model.GapShort }):
+		return 2 // the list may be whole again tomorrow
 	case len(model.Replay(&snapshot.Pull, snapshot.Items, exists)) > 0:
 		return 2 // GitHub can show an event later than the state that it explains
 	case snapshot.Pull.UpdatedAt >= s.firstPage.Newest:
@@ -100,20 +103,36 @@ func (s sink) rechecks(snapshot *model.Snapshot) int {
 	return 0
 }
 
+// Missing believes that a pull request is gone only if nothing else says that it is there.
 func (s sink) Missing(want model.Want, at model.Instant, alone bool) error {
-	s.reads[want.Number]++
-	if s.Via == model.Page {
-		// A page's 404 does not outrank the API.
-		known, err := s.Archive.Known(s.repo, want.Number)
-		if err != nil || readByAPI(known) {
-			return errors.Join(err, s.Failed(want, errors.New("its page is not found; a sync with a token can tell whether it was deleted")))
-		}
+	known, err := s.Archive.Known(s.repo, want.Number)
+	switch {
+	case err != nil:
+		return err
+	case s.Via == model.GraphQL && !s.confirmed && alone && known.Archived && !known.Gone:
+		s.confirmed = true
+		return s.REST.ConfirmMissing(s.ctx, s.repo, want, s)
 	}
+	switch listed, err := s.stillListed(s.ctx, want.Number); {
+	case err != nil:
+		return err
+	case listed:
+		return s.Failed(want, source.ErrStillThere)
+	// A page's 404 does not outrank the API.
+	case s.Via == model.Page && readByAPI(known):
+		return s.Failed(want, errors.New("its page is not found; a sync with a token can tell whether it was deleted"))
+	}
+	s.reads[want.Number]++
 	s.total = max(s.total-1, s.summary.Read)
 	return s.Archive.SaveMissing(s.ctx, s.repo, want.Number, at, alone)
 }
 
 func (s sink) Failed(want model.Want, cause error) error {
+	// A new pull request can be listed a moment before it can be read. It is still due, and so is asked for once more.
+	if errors.Is(cause, source.ErrStillThere) && !s.askedAgain[want.Number] {
+		s.askedAgain[want.Number] = true
+		return nil
+	}
 	ref := model.Ref{Repo: s.repo.Name, Number: want.Number}
 	if s.summary.Failed++; s.summary.Failed <= outage {
 		s.problems = append(s.problems, fmt.Errorf("%s could not be read and stays due: %w", ref, cause))

@@ -16,16 +16,20 @@ import (
 // repoSync is the sync of one task.
 type repoSync struct {
 	*Run
-	task      task
-	repo      model.Repo // zero until GitHub has shown it
-	marks     model.Marks
-	firstPage *source.Page
-	watches   []model.Watch // the stored watches that are not yet compared with GitHub's
-	summary   RepoReport
-	reads     map[int]int // how often each pull request has been read in this run
-	failures  int         // how many pull requests have failed in a row
-	highest   int         // the highest number that a listing has shown
-	total     int         // how many pull requests are to be read, for the progress report
+	task        task
+	repo        model.Repo // zero until GitHub has shown it
+	marks       model.Marks
+	firstPage   *source.Page
+	watches     []model.Watch // the stored watches that are not yet compared with GitHub's
+	summary     RepoReport
+	reads       map[int]int             // how often each pull request has been read in this run
+	lastListing source.Request          // the request for the page that is being compared
+	listed      map[int]*source.Request // for each pull request that this run has listed, the request for its page
+	askedAgain  map[int]bool            // those that were not found once, although they are listed
+	cutShort    bool                    // the listing ended well before GitHub's count
+	failures    int                     // how many pull requests have failed in a row
+	highest     int                     // the highest number that a listing has shown
+	total       int                     // how many pull requests are to be read, for the progress report
 	// problems are the errors that did not stop the sync, but leave it unfinished.
 	problems    []error
 	closedFeeds []string // a sentence for each feed that this token may not read
@@ -33,7 +37,7 @@ type repoSync struct {
 
 // syncRepo carries out one task and reports on it. It returns an error only if that stops the whole run.
 func (s *Run) syncRepo(ctx context.Context, t *task, m *targetList) error {
-	r := &repoSync{Run: s, task: *t, reads: map[int]int{}, summary: RepoReport{Repo: t.repo, Outcome: store.Done}}
+	r := &repoSync{Run: s, task: *t, reads: map[int]int{}, listed: map[int]*source.Request{}, askedAgain: map[int]bool{}, summary: RepoReport{Repo: t.repo, Outcome: store.Done}}
 	units := s.Client.Cost().Units
 	err := r.run(ctx, m)
 	stop := stopsRun(ctx, err)
@@ -158,8 +162,9 @@ func (r *repoSync) readAll(ctx context.Context) error {
 }
 
 func (r *repoSync) end() store.RepoEnd {
-	end := store.RepoEnd{Synced: r.task.number == 0 && len(r.problems) == 0, Whole: r.task.number == 0}
+	end := store.RepoEnd{Synced: r.task.number == 0 && len(r.problems) == 0, Short: r.marks.Shortfall, Whole: r.task.number == 0}
 	switch {
+	case !r.marks.Covered && r.marks.Shortfall != "":
 	case !r.marks.Covered:
 		end.Partial = "only single pull requests were asked for; `prarchive sync " + r.repo.Name + "` reads the rest"
 	case r.marks.CoveredSince != "":

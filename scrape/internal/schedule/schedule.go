@@ -50,9 +50,10 @@ type Run struct {
 	Observer  Observer
 
 	// Sync fills in the rest.
-	Repos   []RepoReport
-	Errors  []error // the failures of single repositories, which did not stop the run
-	Reached bool    // some repository could be read, so a failure elsewhere leaves the run unfinished and not failed
+	Repos     []RepoReport
+	OwnerGaps int     // how many owners have repositories that GitHub does not list
+	Errors    []error // the failures of single repositories, which did not stop the run
+	Reached   bool    // some repository could be read, so a failure elsewhere leaves the run unfinished and not failed
 }
 
 // Sync brings targets up to date. It returns an error only if that stopped the whole run.

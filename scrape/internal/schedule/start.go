@@ -19,11 +19,11 @@ func (r *repoSync) start(ctx context.Context) (err error) {
 		return err
 	}
 	guess := r.firstRequest()
-	r.firstPage, err = r.Collector.List(ctx, guess)
+	r.firstPage, err = r.listPage(ctx, guess)
 	if err != nil && guess.Cursor != "" && !stopsRun(ctx, err) {
 		// A cursor can go out of date, or belong to the repository that used to have this name.
 		guess.Cursor, r.task.stored.Marks.Sweep = "", model.Sweep{}
-		r.firstPage, err = r.Collector.List(ctx, guess)
+		r.firstPage, err = r.listPage(ctx, guess)
 	}
 	if err != nil {
 		return err
@@ -58,7 +58,7 @@ func (r *repoSync) begin(ctx context.Context, guess source.Request) error {
 		return err
 	}
 	if right := r.firstRequest(); right.Walk != guess.Walk || right.Cursor != guess.Cursor {
-		r.firstPage, err = r.Collector.List(ctx, right)
+		r.firstPage, err = r.listPage(ctx, right)
 	}
 	return err
 }

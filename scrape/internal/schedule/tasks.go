@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/scrape/transport"
@@ -117,11 +118,21 @@ func (s *Run) members(ctx context.Context, t store.Target, stored []store.RepoSt
 	return tasks, m.confirm(ctx, t, t.Name)
 }
 
+// listOwner lists an owner's repositories, and records a gap for as long as GitHub says that it leaves some out.
 func (s *Run) listOwner(ctx context.Context, owner string) ([]source.Owned, error) {
 	if err := s.Client.ActFor(ctx, owner, ""); err != nil {
 		return nil, err
 	}
-	return s.REST.Repos(ctx, owner)
+	owned, err := s.REST.Repos(ctx, owner)
+	switch {
+	case err == nil:
+		return owned, s.Archive.SetOwnerGap(ctx, owner, "")
+	case errors.Is(err, rest.ErrPartialList):
+		s.Observer.Note(owner + ": " + err.Error())
+		s.OwnerGaps++
+		return owned, s.Archive.SetOwnerGap(ctx, owner, err.Error())
+	}
+	return nil, err
 }
 
 func excluded(t store.Target, r source.Owned) bool {

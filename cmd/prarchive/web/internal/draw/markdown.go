@@ -41,6 +41,9 @@ var (
 
 // Markdown renders a user's text. It is parsed as HTML in between, so that no tag is left open to spoil the page around it.
 func Markdown(repo, text string) template.HTML {
+	if tooIntricate(text) {
+		return preformatted(text)
+	}
 	var rendered bytes.Buffer
 	root := &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}
 	if err := renderer.Convert([]byte(text), &rendered); err != nil {
