@@ -110,7 +110,7 @@ func TestOneBadFileDoesNotStopTheRest(t *testing.T) {
 }
 
 func TestAPageFromTheWaybackMachineReadsAsTheOriginal(t *testing.T) {
-	page := saved(t, "rails.html")
+	page := strings.Replace(saved(t, "rails.html"), "beep", `<a href="https://github.com/own/repo/wiki">beep</a>`, 1)
 	rewritten := regexp.MustCompile(`href="(https://github.com)?/`).ReplaceAllString(page, `href="/web/20260401000000/https://github.com/`)
 	storetest.Same(t, imported(t, page), imported(t, rewritten), storetest.Data()...)
 }

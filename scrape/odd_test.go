@@ -102,8 +102,10 @@ func TestAPullRequestIsOnlyGoneIfNothingSaysOtherwise(t *testing.T) {
 		all := w.repo.Pulls
 		w.options.Full = true
 		w.spoil("pullRequest(number: 2)", `^.*$`, `{"data":{"repository":{"databaseId":100,"p2":null}},"errors":[{"type":"NOT_FOUND","path":["repository","p2"]}]}`)
-		w.failWhen("/pulls/2", http.StatusNotFound, "{}")
-		for _, name := range []string{"o/r", "o/r#2"} {
+		// First only the listing shows it, and then only its issue does.
+		for _, step := range [][2]string{{"o/r", "s/2"}, {"o/r#2", "/pulls/2"}} {
+			name := step[0]
+			w.failWhen(step[1], http.StatusNotFound, "{}")
 			w.targets = []store.Target{{Name: name}}
 			if _, err := w.try(context.Background()); !errors.Is(err, scrape.ErrUnfinished) {
 				w.t.Fatalf("%s: got %v", name, err)
@@ -196,7 +198,7 @@ func TestASyncKeepsItsReserveWhenCountsCostPoints(t *testing.T) {
 	w := newWorld(t)
 	manyPulls(w, 100)
 	w.reserve = 50
-	left := 80
+	left := 57
 	w.Rewrite = func(request string, header http.Header, body []byte) []byte {
 		// A batch is charged for the reactions of every place in its timelines, and a listing for three counts.
 		cost := 1 + strings.Count(request, "...Entry")*3 + strings.Count(request, "...Header")/10
@@ -207,13 +209,9 @@ func TestASyncKeepsItsReserveWhenCountsCostPoints(t *testing.T) {
 		}
 		return bytes.ReplaceAll(body, []byte(`"cost":1`), fmt.Append(nil, `"cost":`, cost))
 	}
-	for range 5 {
-		w.options.Full = true
-		if _, err := w.try(t.Context()); errors.Is(err, transport.ErrLimit) && left >= w.reserve {
-			return
-		}
+	if _, err := w.try(t.Context()); !errors.Is(err, transport.ErrLimit) || left < w.reserve {
+		t.Errorf("got %v, with %d units left", err, left)
 	}
-	t.Errorf("%d units are left", left)
 }
 
 func TestARepositoryThatIsReplacedInMidSyncGivesNoRows(t *testing.T) {

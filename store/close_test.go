@@ -55,10 +55,11 @@ func TestAWaitForALockEndsWithItsContextOrItsLock(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	// The lock outlasts the context, but not the usual wait.
-	time.AfterFunc(2*time.Second, release)
-	if _, err := store.OpenWriter(ctx, path); err == nil {
+	held := time.AfterFunc(20*time.Second, release)
+	if _, err := store.OpenWriter(ctx, path); err == nil || !held.Stop() {
 		t.Fatal("the wait went on after its context had ended")
 	}
+	time.AfterFunc(500*time.Millisecond, release)
 	storetest.Want(t, path, `SELECT title FROM prs`, "x")
 }
 

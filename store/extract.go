@@ -18,6 +18,8 @@ type Extract struct {
 	Host  string
 	Repos []string // in order
 	Pulls int
+	// Owners are the names, such as owner/*, under which the gaps view has a gap of a whole owner that is selected.
+	Owners []string
 
 	ctx     context.Context
 	conn    *db.Conn
@@ -63,6 +65,12 @@ func (x *Extract) resolve() error {
 			x.Repos = append(x.Repos, name)
 		}
 	}
+	if x.Owners, err = db.All(x.conn, `SELECT DISTINCT repo FROM _repo_gaps WHERE repo LIKE '%/*' ORDER BY repo`, nil, db.One[string]); err != nil {
+		return err
+	}
+	x.Owners = slices.DeleteFunc(x.Owners, func(name string) bool {
+		return x.sel.named() && !slices.ContainsFunc(x.sel.Owners, func(owner string) bool { return strings.EqualFold(owner+"/*", name) })
+	})
 	x.Host, err = repos.Host(x.conn)
 	return err
 }

@@ -28,8 +28,8 @@ func Parse(text []byte) (*model.Snapshot, error) {
 		Pull *struct{} `json:"pull"`
 	}
 	if !lenient.Valid(text) {
-		if line, more, _ := bytes.Cut(text, []byte("\n")); lenient.Valid(line) && bytes.HasPrefix(bytes.TrimSpace(more), text[:1]) {
-			return nil, fmt.Errorf("%w: it has one value on each line, and import does not read JSON Lines", ErrOther)
+		if severalValues(text) {
+			return nil, fmt.Errorf("%w: it has several values, and import does not read JSON Lines", ErrOther)
 		}
 		err := source.Decode(text, new(jsontext.Value))
 		if err != nil && strings.Contains(err.Error(), "max depth") {
@@ -56,6 +56,11 @@ func Parse(text []byte) (*model.Snapshot, error) {
 		p.Silent |= p.Empty() & (model.FieldMergedBy | model.FieldMergeSHA)
 	}
 	return snapshot, nil
+}
+
+func severalValues(text []byte) bool {
+	decoder := jsontext.NewDecoder(bytes.NewReader(text), lenient.Options)
+	return decoder.SkipValue() == nil && decoder.SkipValue() == nil
 }
 
 func decode(text []byte) (bundle rest.Bundle, err error) {

@@ -47,7 +47,8 @@ type landmarks struct {
 	meta         map[string]string
 	sidebar      []*html.Node
 	lastModified string
-	pages        int // how many pages of GitHub's the text holds
+	wayback      bool // the Wayback Machine has rewritten its links
+	pages        int  // how many pages of GitHub's the text holds
 }
 
 // Parse parses a page, of whatever kind.
@@ -60,7 +61,9 @@ func Parse(text []byte) (*Document, error) {
 		Document: goquery.NewDocumentFromNode(root), bodies: map[*html.Node]*html.Node{}, tried: map[string]bool{},
 		landmarks: landmarks{meta: map[string]string{}}, closed: bytes.Contains(bytes.ToLower(text[max(0, len(text)-4096):]), []byte("</html>")),
 	}
-	d.scan(root)
+	if d.scan(root); d.landmarks.wayback {
+		d.restoreLinks()
+	}
 	return d, nil
 }
 
@@ -103,6 +106,17 @@ func (d *Document) setAside(n *html.Node) {
 	d.bodies[n] = body
 }
 
+// restoreLinks gives the links in people's texts their own addresses back. On any other page, a link to the Wayback Machine is what its author wrote.
+func (d *Document) restoreLinks() {
+	for _, body := range d.bodies {
+		for n := range body.Descendants() {
+			for i := range n.Attr {
+				n.Attr[i].Val = link.Original(n.Attr[i].Val)
+			}
+		}
+	}
+}
+
 func (d *Document) note(n *html.Node) {
 	m := &d.landmarks
 	first := func(mark **html.Node, is bool) {
@@ -121,6 +135,7 @@ func (d *Document) note(n *html.Node) {
 	first(&m.embedded, attr(n, "data-target") == "react-app.embeddedData")
 	first(&m.timelinePartial, strings.HasSuffix(attr(n, "data-partial-name"), ".Timeline") || attr(n, "id") == "js-timeline-progressive-loader")
 	first(&m.password, n.DataAtom == atom.Form && strings.HasSuffix(attr(n, "action"), "/session"))
+	m.wayback = m.wayback || hasClass(n, "author") && link.Original(attr(n, "href")) != attr(n, "href")
 	switch {
 	case n.DataAtom == atom.Meta:
 		m.meta[attr(n, "name")+attr(n, "property")] = link.Original(strings.TrimSpace(attr(n, "content")))

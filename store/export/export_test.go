@@ -204,3 +204,14 @@ func TestAnExportThatFailsHalfwayLeavesNoManifest(t *testing.T) {
 		t.Errorf("got %v, and the earlier manifest is there: %t", err, statErr == nil)
 	}
 }
+
+func TestAnOwnersGapIsExportedWithThatOwner(t *testing.T) {
+	path := archive(t)
+	storetest.Write(t, path, func(w *store.Writer) error { return w.SetOwnerGap(t.Context(), "demo", "some are hidden") })
+	for owner, want := range map[string]bool{"demo": true, "other": false} {
+		_, read := run(t, path, export.Job{Format: export.CSV, Selection: store.Selection{Owners: []string{owner}}})
+		if strings.Contains(read("gaps.csv"), "demo/*") != want || strings.Contains(read(export.ManifestName), "some are hidden") != want {
+			t.Errorf("%s: got %s", owner, read("gaps.csv"))
+		}
+	}
+}

@@ -1,6 +1,8 @@
 package export
 
 import (
+	"slices"
+
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -54,7 +56,7 @@ func (e *exporter) manifest() (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, repo := range x.Repos {
+	for _, repo := range slices.Concat(x.Repos, x.Owners) {
 		places := map[[2]string]int{}
 		err := x.EachRow(gaps, repo, func(row []store.Value) error {
 			kind := [2]string{tabular.Text(row[2]), tabular.Text(row[3])}

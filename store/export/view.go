@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/url"
 	"path"
+	"slices"
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -15,16 +16,19 @@ func (e *exporter) writeView(name string, progress func(pulls int)) error {
 		return err
 	}
 	t := table{exporter: e, view: view, progress: progress}
-	file := name + "." + string(e.Format)
+	file, repos := name+"."+string(e.Format), e.extract.Repos
+	if name == "gaps" {
+		repos = slices.Concat(repos, e.extract.Owners)
+	}
 	switch {
 	case len(view.Columns) > 0 && view.Columns[0] != "repo":
 		return t.write(file, []string{""})
 	case !e.Partition:
-		return t.write(file, e.extract.Repos)
+		return t.write(file, repos)
 	}
 	// Readers take the repo column from the folder's name, and some refuse to find it in the file as well.
 	t.skip = 1
-	for _, repo := range e.extract.Repos {
+	for _, repo := range repos {
 		if err := t.write(path.Join(name, "repo="+url.QueryEscape(repo), file), []string{repo}); err != nil {
 			return err
 		}
