@@ -51,7 +51,7 @@ func TestClosingWaitsForAReaderOrSaysThatTheFileIsBehind(t *testing.T) {
 func TestAWaitForALockEndsWithItsContextOrItsLock(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.db")
 	storetest.Save(t, path, open(1, "x").Snapshot())
-	release := hold(t, path, `BEGIN EXCLUSIVE`)
+	release := hold(t, path, `BEGIN IMMEDIATE`)
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	// The lock outlasts the context, but not the usual wait.
@@ -60,7 +60,8 @@ func TestAWaitForALockEndsWithItsContextOrItsLock(t *testing.T) {
 		t.Fatal("the wait went on after its context had ended")
 	}
 	time.AfterFunc(500*time.Millisecond, release)
-	storetest.Want(t, path, `SELECT title FROM prs`, "x")
+	storetest.Save(t, path, open(2, "y").Snapshot())
+	storetest.Want(t, path, `SELECT title FROM prs ORDER BY 1`, "x", "y")
 }
 
 func TestALinkToAFileThatDoesNotExistYetStays(t *testing.T) {

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -60,11 +59,33 @@ func lastVerdicts(r *model.Record) (last []*model.Item) {
 		merged = merged || it.Kind == model.MergedEvent
 		late := it.OccurredAt > r.Pull.MergedAt || it.OccurredAt == r.Pull.MergedAt && merged
 		if it.Kind == model.Reviewed && it.Subject != model.ReviewCommented && it.Subject != "" && !late {
-			who := actorOf(it)
-			last = append(slices.DeleteFunc(last, func(earlier *model.Item) bool { return who.Is(actorOf(earlier)) || who == actorOf(earlier) }), it)
+			last = append(last, it)
 		}
 	}
+	slices.Reverse(last)
+	seen := newAccounts()
+	last = slices.DeleteFunc(last, func(review *model.Item) bool { return !seen.add(actorOf(review)) })
+	slices.Reverse(last)
 	return last
+}
+
+// accounts is a set in which an account is found by its id or by its login, since a page shows only the login.
+type accounts struct {
+	ids    map[int64]bool
+	logins map[string]bool
+}
+
+func newAccounts() accounts { return accounts{map[int64]bool{}, map[string]bool{}} }
+
+func (s accounts) has(a model.Account) bool {
+	return a.ID != 0 && s.ids[a.ID] || s.logins[strings.ToLower(a.Login)]
+}
+
+// add reports whether the account is new.
+func (s accounts) add(a model.Account) bool {
+	had := s.has(a)
+	s.ids[a.ID], s.logins[strings.ToLower(a.Login)] = true, true
+	return !had
 }
 
 func selfMerged(p *model.Pull) *int {
@@ -112,14 +133,17 @@ func pushedAfter(r *model.Record, approvals []*model.Item) *int {
 }
 
 func approverCommitted(r *model.Record, approvals []*model.Item) *int {
-	unsure := false
+	approvers, unsure := newAccounts(), false
+	for _, review := range approvals {
+		approvers.add(actorOf(review))
+	}
 	for it := range itemsOf(r, model.Committed, model.ForcePushed) {
-		for _, review := range approvals {
-			if who := actorOf(review); who.Is(actorOf(it)) || who.Is(it.Committer) {
-				return flag(true)
-			}
-			unsure = unsure || !it.Origin.Knows(model.FieldActor) || cmp.Or(actorOf(review).Login, actorOf(it).Login) == ""
+		actor := actorOf(it)
+		if actor.Login != "" && approvers.has(actor) || it.Committer.Login != "" && approvers.has(it.Committer) {
+			return flag(true)
 		}
+		// One deleted account may or may not be another.
+		unsure = unsure || len(approvals) > 0 && !it.Origin.Knows(model.FieldActor) || actor.Login == "" && approvers.has(actor)
 	}
 	if unsure {
 		return nil
