@@ -156,12 +156,22 @@ func (o *verifyOptions) verify(ctx context.Context, archive *store.Archive, clie
 }
 
 func (o *verifyOptions) printReport(r *scrape.VerifyReport) {
+	const mostHarmless = 20
 	var mends []string
+	harmless := 0
 	for _, d := range r.Differences {
+		if d.Harmless() {
+			if harmless++; harmless > mostHarmless {
+				continue
+			}
+		}
 		o.print("%s: %s: %s", d.Class, placeOf(d.Ref), d.What)
 		if d.Mend != "" && !slices.Contains(mends, d.Mend) {
 			mends = append(mends, d.Mend)
 		}
+	}
+	if harmless > mostHarmless {
+		o.print("--json lists %s more of these changes and gaps.", thousands(harmless-mostHarmless))
 	}
 	var onGitHub, archived int
 	for _, t := range r.Repos {

@@ -50,6 +50,9 @@ type Difference struct {
 	Mend  string `json:"mend"` // a command that mends a loss
 }
 
+// Harmless reports whether the difference is no fault of the archive's, and needs nothing done.
+func (d Difference) Harmless() bool { return d.Class == Change || d.Class == Gap }
+
 // Report says what was compared, and what differs.
 type Report struct {
 	Seed        uint64        `json:"seed"`
