@@ -60,7 +60,8 @@ func Parse(text []byte) (*model.Snapshot, error) {
 
 func severalValues(text []byte) bool {
 	decoder := jsontext.NewDecoder(bytes.NewReader(text), lenient.Options)
-	return decoder.SkipValue() == nil && decoder.SkipValue() == nil
+	first, second := decoder.SkipValue(), decoder.SkipValue()
+	return first == nil && second == nil
 }
 
 func decode(text []byte) (bundle rest.Bundle, err error) {
