@@ -49,6 +49,7 @@ type Phase string
 const (
 	Listing Phase = "listing"
 	Reading Phase = "reading"
+	Checks  Phase = "checks" // counts heads
 )
 
 // Skipped is the outcome for a repository that was left alone, because it was forgotten or GitHub no longer serves it.
@@ -152,9 +153,10 @@ func InShard(repo string, shard, shards int) bool { return schedule.InShard(repo
 // relay passes the scheduler's reports on to an Observer.
 type relay struct{ Observer }
 
-func (r relay) Listing(repo string, done, total int) { r.Step(repo, Listing, done, total) }
-func (r relay) Reading(repo string, done, total int) { r.Step(repo, Reading, done, total) }
-func (r relay) Ended(report schedule.RepoReport)     { r.Finished(RepoReport(report)) }
+func (r relay) Step(repo string, phase schedule.Phase, done, total int) {
+	r.Observer.Step(repo, Phase(phase), done, total)
+}
+func (r relay) Ended(report schedule.RepoReport) { r.Finished(RepoReport(report)) }
 
 type unobserved struct{}
 

@@ -91,6 +91,7 @@ type RepoEnd struct {
 	Partial string // what has never been asked for, if anything
 	Short   string // how the list of its pull requests falls short, if it does
 	Blind   string // which changes the token cannot look for, if any
+	Failed  string // what could not be read besides pull requests, if anything
 }
 
 // EndRepo replaces the gaps that BeginRepo or an earlier failure wrote.
@@ -101,7 +102,7 @@ func (w *Writer) EndRepo(ctx context.Context, repo model.Repo, end RepoEnd) erro
 		if err != nil {
 			return err
 		}
-		for reason, detail := range map[model.GapReason]string{model.GapPartial: end.Partial, model.GapForbidden: end.Blind, model.GapShort: end.Short} {
+		for reason, detail := range map[model.GapReason]string{model.GapPartial: end.Partial, model.GapForbidden: end.Blind, model.GapShort: end.Short, model.GapFailed: end.Failed} {
 			if detail == "" {
 				continue
 			}

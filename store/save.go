@@ -102,6 +102,9 @@ func (p *Progress) nextState(stored rows.Stored, read *model.Snapshot) rows.Sync
 		return state
 	}
 	state.Fingerprint, state.Watch = cmp.Or(p.Want.Fingerprint, state.Fingerprint), cmp.Or(p.Watch, state.Watch)
+	if state.HeadWithoutChecks = ""; read.Pull.Silent&model.FieldChecks == 0 && read.Pull.Checks == "" {
+		state.HeadWithoutChecks = read.Pull.HeadSHA
+	}
 	switch {
 	case stored.Record == nil || stored.Record.Pull.UpdatedAt != read.Pull.UpdatedAt || isShort(read.Gaps) && !isShort(stored.Record.Gaps):
 		state.Rechecks = p.Rechecks

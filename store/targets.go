@@ -14,7 +14,7 @@ type Target struct {
 	SyncedAt model.Time `json:"synced_at"` // when the stalest of its repositories was synced
 }
 
-// TargetOptions narrow a target.
+// TargetOptions narrow a target, and say what is archived besides the timelines.
 type TargetOptions struct {
 	Since      model.Time `json:"since,omitzero"`
 	Exclude    []string   `json:"exclude,omitempty"`
@@ -22,6 +22,8 @@ type TargetOptions struct {
 	NoArchived bool       `json:"no_archived,omitzero"`
 	Shard      int        `json:"shard,omitzero"` // from 1 to Shards
 	Shards     int        `json:"shards,omitzero"`
+
+	NoChecks bool `json:"no_checks,omitzero"`
 }
 
 // Targets lists the remembered targets.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -110,14 +111,9 @@ func describeFilters(o store.TargetOptions) string {
 	for _, pattern := range o.Exclude {
 		flags = append(flags, "--exclude "+pattern)
 	}
-	if o.NoForks {
-		flags = append(flags, "--no-forks")
-	}
-	if o.NoArchived {
-		flags = append(flags, "--no-archived")
-	}
+	flags = append(flags, when(o.NoForks, "--no-forks"), when(o.NoArchived, "--no-archived"), when(o.NoChecks, "--no-checks"))
 	if o.Shards > 0 {
 		flags = append(flags, fmt.Sprintf("--shard %d/%d", o.Shard, o.Shards))
 	}
-	return strings.Join(flags, " ")
+	return strings.Join(slices.DeleteFunc(flags, func(flag string) bool { return flag == "" }), " ")
 }

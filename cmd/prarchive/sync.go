@@ -51,6 +51,7 @@ or else from ` + "`gh auth token`.",
 	flags.StringSliceVar(&o.filters.Exclude, "exclude", nil, "leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
 	flags.BoolVar(&o.filters.NoForks, "no-forks", false, "leave out an owner's forks")
 	flags.BoolVar(&o.filters.NoArchived, "no-archived", false, "leave out an owner's archived repositories")
+	flags.BoolVar(&o.filters.NoChecks, "no-checks", false, "do not archive check runs and statuses, which GitHub deletes after 90 days")
 	flags.Var(shard{&o.filters}, "shard", "take only this job's share of the repositories, such as 2/8")
 	flags.BoolVar(&o.drop, "drop", false, "stop remembering the targets; what is archived stays")
 	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
@@ -95,7 +96,7 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 	if err != nil {
 		return err
 	}
-	observer := &syncObserver{progressMeter{console: o.console, unit: "pull request"}}
+	observer := &syncObserver{progressMeter{console: o.console}}
 	config.Notify, config.Pace, config.NoWaitAPI = observer.Note, time.Duration(o.pace), via == model.Page
 
 	if o.maxTime > 0 {
@@ -156,6 +157,8 @@ func (o *syncOptions) printSummary(report *scrape.Report, took time.Duration, er
 	return err
 }
 
+var phaseUnits = map[scrape.Phase]string{scrape.Checks: "head"}
+
 type syncObserver struct{ progressMeter }
 
 func (s *syncObserver) Step(repo string, phase scrape.Phase, done, total int) {
@@ -163,6 +166,7 @@ func (s *syncObserver) Step(repo string, phase scrape.Phase, done, total int) {
 	if phase == scrape.Listing && !s.live {
 		total = 0
 	}
+	s.unit = cmp.Or(phaseUnits[phase], "pull request")
 	s.show(fmt.Sprintf("%s: %s", repo, phase), done, total)
 }
 

@@ -85,6 +85,7 @@ func (o *syncOptions) addFilters(targets []store.Target) []store.Target {
 	for i := range targets {
 		t := &targets[i]
 		t.Since, t.NoForks, t.NoArchived = cmp.Or(o.filters.Since, t.Since), t.NoForks || o.filters.NoForks, t.NoArchived || o.filters.NoArchived
+		t.NoChecks = t.NoChecks || o.filters.NoChecks
 		t.Exclude = slices.Compact(slices.Sorted(slices.Values(append(t.Exclude, o.filters.Exclude...))))
 	}
 	return targets

@@ -7,7 +7,8 @@ SELECT repo, number, title, author, author_id, author_type, merged_by, merged_at
        approvals, approvers, bot_approvals, approved_head, change_requests, unresolved_threads,
        self_merged, pushed_after_approval, approver_committed,
        EXISTS (SELECT 1 FROM _pull_gaps WHERE repo = p.repo AND number = p.number)
-           OR EXISTS (SELECT 1 FROM _due WHERE repo = p.repo AND number = p.number) AS has_gaps
+           OR EXISTS (SELECT 1 FROM _due WHERE repo = p.repo AND number = p.number) AS has_gaps,
+       checks_at_merge
 FROM _pulls AS p
 WHERE state = 'merged';
 

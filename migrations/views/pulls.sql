@@ -3,7 +3,7 @@ SELECT repo, number, title, body, state, draft, author, author_id, author_type,
        created_at, updated_at, closed_at, merged_at, merged_by, merge_sha,
        base_ref, base_sha, head_repo, head_ref, head_sha, milestone,
        additions, deletions, changed_files,
-       iif(checks_head IS head_sha, checks_state, NULL) AS checks_state,
+       coalesce(iif(checks_head IS head_sha, checks_state, NULL), checks_by_runs) AS checks_state,
        'https://' || coalesce((SELECT value FROM _settings WHERE name = 'host'), 'github.com')
            || '/' || repo || '/pull/' || number AS url,
        EXISTS (SELECT 1 FROM _reverts WHERE reverted_repo = p.repo AND reverted_number = p.number AND standing) AS reverted,

@@ -133,5 +133,8 @@ func (j *job) noteDenial(e transport.QueryError, page *pullNode) {
 	}
 	j.withheldLists = append(j.withheldLists, name)
 	j.withheld, j.flawed = j.withheld|field, j.flawed || field == 0
-	j.gaps = append(j.gaps, model.Gap{Reason: model.GapForbidden, Detail: fmt.Sprintf("GitHub withholds its %s: %s", name, e.Message)})
+	// A token that may not read checks is refused them everywhere. The reading of checks gives the repository one gap for that.
+	if field != model.FieldChecks {
+		j.gaps = append(j.gaps, model.Gap{Reason: model.GapForbidden, Detail: fmt.Sprintf("GitHub withholds its %s: %s", name, e.Message)})
+	}
 }

@@ -38,7 +38,7 @@ func (j *job) snapshot(repo model.Repo, f *fragmentSet) *model.Snapshot {
 		s.Gaps = append(s.Gaps, scopeGap(denied.scopeOf("Team"), "the names of teams", model.PullAnchor, 0))
 	}
 	if denied.refused["PullRequest.statusCheckRollup"] {
-		s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapForbidden, Detail: "the server refuses to give the state of checks"})
+		s.Pull.Silent |= model.FieldChecks
 	}
 	source.AddCapGaps(s, j.pull.Commits.TotalCount, true)
 	return s

@@ -87,9 +87,9 @@ func (b *Bundle) addAccounts(items []model.Item) {
 }
 
 func (b *Bundle) addGaps(s *model.Snapshot) {
-	lacks := "REST does not show checks, closing issues, reactions to the description, earlier texts, resolved threads or the head before a force-push"
+	lacks := "REST does not show closing issues, reactions to the description, earlier texts, resolved threads or the head before a force-push"
 	if s.Source == model.Backup {
-		lacks += "; a backup also lacks files and the accounts behind commits"
+		lacks += "; a backup also lacks checks, files and the accounts behind commits"
 	}
 	s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapSource, Detail: lacks})
 	source.AddCapGaps(s, b.Pull.Commits, b.Files != nil)

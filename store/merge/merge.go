@@ -31,6 +31,7 @@ func Records(stored, incoming *model.Record) Result {
 	m.mergePull()
 	m.mergeTexts()
 	m.mergeGaps()
+	Checks(m.Record, slices.Concat(m.stored.Checks, incoming.Checks), slices.Concat(m.stored.CheckReads, incoming.CheckReads))
 	return m.Result
 }
 

@@ -42,6 +42,9 @@ type Record struct {
 	EarlierProofs []Proof
 	// Wordings are the versions of each text that was seen in more than one. Observed revisions follow from them.
 	Wordings []Wording
+	// Checks are those of every head that a sync has seen, and CheckReads says when they were read.
+	Checks     []Check
+	CheckReads []CheckRead
 	// FormerNames are the other names that its repository has had.
 	FormerNames []string
 }

@@ -10,6 +10,9 @@ import (
 // Times in this form sort as text.
 type Time string
 
+// EndOfTime is later than any time, and so stands for the present or for what has not happened yet.
+const EndOfTime Time = "9999"
+
 const timeLayout = "2006-01-02T15:04:05Z"
 
 // TimeOf spells t in UTC, to the second.

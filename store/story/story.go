@@ -66,9 +66,6 @@ type Wording struct {
 // ErrTooEarly means that the pull request did not exist yet.
 var ErrTooEarly = errors.New("was not opened until")
 
-// endOfTime is later than any time, and so stands for the present.
-const endOfTime = "9999"
-
 // builder is a record with the moment for which its story is wanted.
 type builder struct {
 	*model.Record
@@ -90,7 +87,7 @@ func newBuilder(r *model.Record, at model.Time) builder {
 
 // Tell arranges a record as it stood at a moment, or as it stands if that is "".
 func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
-	p, t := &r.Pull, newBuilder(r, cmp.Or(at, endOfTime))
+	p, t := &r.Pull, newBuilder(r, cmp.Or(at, model.EndOfTime))
 	if t.at < p.CreatedAt {
 		return nil, fmt.Errorf("%s %w %s", r.Ref(), ErrTooEarly, p.CreatedAt)
 	}

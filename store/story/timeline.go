@@ -154,7 +154,7 @@ func (t builder) placeThreads(entries []Entry, comments []*model.Item) []Entry {
 		thread := threads[id]
 		thread.Comments = append(thread.Comments, t.entry(c))
 		if c.GoneAt == 0 {
-			thread.Resolved = c.Resolved && t.at == endOfTime
+			thread.Resolved = c.Resolved && t.at == model.EndOfTime
 		}
 	}
 	reviews := map[int64]*Entry{}
@@ -180,7 +180,7 @@ func (t builder) placeThreads(entries []Entry, comments []*model.Item) []Entry {
 // insertByTime puts each of some more entries after the last one that is not later, or at the end if it has no time.
 // It works from the back, because the dates of commits are not in order.
 func insertByTime(entries, more []Entry) []Entry {
-	when := func(e Entry) model.Time { return cmp.Or(e.OccurredAt, endOfTime) }
+	when := func(e Entry) model.Time { return cmp.Or(e.OccurredAt, model.EndOfTime) }
 	slices.SortStableFunc(more, func(a, b Entry) int { return cmp.Compare(when(a), when(b)) })
 	var tail []Entry
 	for _, e := range slices.Backward(more) {

@@ -100,7 +100,7 @@ func (r *repoSync) listByCreation(ctx context.Context, toTheEnd bool) (whole boo
 		if err != nil {
 			return false, err
 		}
-		r.Observer.Listing(r.repo.Name, len(w.listed), r.firstPage.Total)
+		r.Observer.Step(r.repo.Name, Listing, len(w.listed), r.firstPage.Total)
 		r.marks.Sweep.Cursor, r.marks.Sweep.Count = page.Next, start.Count+len(w.listed)
 		if n := len(page.Entries); n > 0 {
 			r.marks.Sweep.Created = page.Entries[n-1].CreatedAt
@@ -162,7 +162,7 @@ func (r *repoSync) listByUpdate(ctx context.Context, page *source.Page, downTo m
 		if err := r.Archive.Queue(ctx, r.repo, wants, nil); err != nil {
 			return err
 		}
-		r.Observer.Listing(r.repo.Name, len(w.listed), 0)
+		r.Observer.Step(r.repo.Name, Listing, len(w.listed), 0)
 		switch n := len(page.Entries); {
 		case page.Next == "":
 			r.noteShortfall(w, len(w.listed))

@@ -45,12 +45,16 @@ func (r *repoSync) readDue(ctx context.Context) error {
 			due = 1
 		}
 		r.total = r.summary.Read + due
-		r.Observer.Reading(r.repo.Name, r.summary.Read, r.total)
+		r.Observer.Step(r.repo.Name, Reading, r.summary.Read, r.total)
 		sink := sink{repoSync: r, ctx: ctx}
 		if i := slices.IndexFunc(wants, func(w model.Want) bool { return r.reads[w.Number] >= maxReads }); i >= 0 {
 			err = sink.Failed(wants[i], errors.New("it kept changing while it was read"))
 		} else {
 			err = r.Collector.Read(ctx, r.repo, wants, sink)
+		}
+		// A first sync of a large repository can take days, and GitHub deletes checks meanwhile.
+		if err == nil && len(wants) == chunk {
+			err = r.readChecks(ctx)
 		}
 		if err != nil {
 			return err
@@ -81,7 +85,7 @@ func (s sink) Got(want model.Want, snapshot *model.Snapshot, watch string) error
 		s.summary.New++
 	}
 	s.failures = 0
-	s.Observer.Reading(s.repo.Name, s.summary.Read, s.total)
+	s.Observer.Step(s.repo.Name, Reading, s.summary.Read, s.total)
 	return nil
 }
 

@@ -16,20 +16,23 @@ import (
 // repoSync is the sync of one task.
 type repoSync struct {
 	*Run
-	task        task
-	repo        model.Repo // zero until GitHub has shown it
-	marks       model.Marks
-	firstPage   *source.Page
-	watches     []model.Watch // the stored watches that are not yet compared with GitHub's
-	summary     RepoReport
-	reads       map[int]int             // how often each pull request has been read in this run
-	lastListing source.Request          // the request for the page that is being compared
-	listed      map[int]*source.Request // for each pull request that this run has listed, the request for its page
-	askedAgain  map[int]bool            // those that were not found once, although they are listed
-	cutShort    bool                    // the listing ended well before GitHub's count
-	failures    int                     // how many pull requests have failed in a row
-	highest     int                     // the highest number that a listing has shown
-	total       int                     // how many pull requests are to be read, for the progress report
+	task          task
+	repo          model.Repo // zero until GitHub has shown it
+	marks         model.Marks
+	firstPage     *source.Page
+	watches       []model.Watch // the stored watches that are not yet compared with GitHub's
+	summary       RepoReport
+	reads         map[int]int             // how often each pull request has been read in this run
+	lastListing   source.Request          // the request for the page that is being compared
+	listed        map[int]*source.Request // for each pull request that this run has listed, the request for its page
+	askedAgain    map[int]bool            // those that were not found once, although they are listed
+	cutShort      bool                    // the listing ended well before GitHub's count
+	failures      int                     // how many pull requests have failed in a row
+	highest       int                     // the highest number that a listing has shown
+	total         int                     // how many pull requests are to be read, for the progress report
+	checked       map[headKey]bool        // the heads whose checks this run has read
+	checkFailures int
+
 	// problems are the errors that did not stop the sync, but leave it unfinished.
 	problems    []error
 	closedFeeds []string // a sentence for each feed that this token may not read
@@ -37,7 +40,10 @@ type repoSync struct {
 
 // syncRepo carries out one task and reports on it. It returns an error only if that stops the whole run.
 func (s *Run) syncRepo(ctx context.Context, t *task, m *targetList) error {
-	r := &repoSync{Run: s, task: *t, reads: map[int]int{}, listed: map[int]*source.Request{}, askedAgain: map[int]bool{}, summary: RepoReport{Repo: t.repo, Outcome: store.Done}}
+	r := &repoSync{
+		Run: s, task: *t, reads: map[int]int{}, listed: map[int]*source.Request{}, askedAgain: map[int]bool{}, checked: map[headKey]bool{},
+		summary: RepoReport{Repo: t.repo, Outcome: store.Done},
+	}
 	units := s.Client.Cost().Units
 	err := r.run(ctx, m)
 	stop := stopsRun(ctx, err)
@@ -116,6 +122,9 @@ func (r *repoSync) run(ctx context.Context, m *targetList) error {
 		}
 	}
 	err := read(ctx)
+	if err == nil {
+		err = r.readEvidence(ctx)
+	}
 	switch {
 	case errors.Is(err, errNoSuchPull):
 		r.Reached = len(r.Repos) > 0
@@ -125,7 +134,13 @@ func (r *repoSync) run(ctx context.Context, m *targetList) error {
 	case r.task.number != 0:
 		err = m.confirm(ctx, r.task.target, name)
 	}
-	return errors.Join(err, r.Archive.EndRepo(ctx, r.repo, r.end()))
+	end := r.end()
+	return errors.Join(err, r.checkGaps(&end), r.Archive.EndRepo(ctx, r.repo, end))
+}
+
+// readEvidence reads what belongs to the archived pull requests, but is no part of their timelines.
+func (r *repoSync) readEvidence(ctx context.Context) error {
+	return r.readChecks(ctx)
 }
 
 func (r *repoSync) readOne(ctx context.Context) error {

@@ -25,11 +25,20 @@ type Collector interface {
 
 // Observer follows a run. The total in its reports of progress is 0 when it is not known.
 type Observer interface {
-	Listing(repo string, done, total int)
-	Reading(repo string, done, total int)
+	Step(repo string, phase Phase, done, total int)
 	Ended(RepoReport)
 	Note(text string)
 }
+
+// Phase is a part of a repository's sync.
+type Phase string
+
+// The phases.
+const (
+	Listing Phase = "listing"
+	Reading Phase = "reading"
+	Checks  Phase = "checks"
+)
 
 // RepoReport has the same fields as scrape.RepoReport, which explains them.
 type RepoReport struct {

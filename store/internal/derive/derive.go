@@ -60,6 +60,9 @@ var Columns = []Column{
 	integer("self_merged", func(in *input) *int { return in.SelfMerged }),
 	integer("pushed_after_approval", func(in *input) *int { return in.PushedAfterApproval }),
 	integer("approver_committed", func(in *input) *int { return in.ApproverCommitted }),
+	text("checks_at_merge", func(in *input) string { return facts.ChecksAtMerge(in.record) }),
+	text("checks_by_runs", func(in *input) string { return facts.CheckState(in.record, in.record.Pull.HeadSHA, model.EndOfTime) }),
+
 	integer(ItemCount, func(in *input) *int { return new(len(in.record.Items)) }),
 	text("landed_at", func(in *input) model.Time { return revert.LandedAt(in.record) }),
 	text("hashes", func(in *input) string { return revert.Hashes(in.record) }),

@@ -27,6 +27,8 @@ type SyncState struct {
 	Fingerprint string // what the listing showed before the last read
 	Watch       string // see model.Watch
 	Rechecks    int    // how many more times to read it, even if it does not change
+	// HeadWithoutChecks is the head if the last read said that it has no checks.
+	HeadWithoutChecks string
 	// Mismatches counts the ways in which its events and its state disagreed when it was saved.
 	// If check finds more than that, the archive has lost something since.
 	Mismatches int
@@ -49,6 +51,7 @@ const anyOrphans = `
 	SELECT 1 FROM _items WHERE repo = ?1 AND number = ?2
 	UNION ALL SELECT 1 FROM _files WHERE repo = ?1 AND number = ?2
 	UNION ALL SELECT 1 FROM _labels WHERE repo = ?1 AND number = ?2
+	UNION ALL SELECT 1 FROM _check_reads WHERE repo = ?1 AND number = ?2
 	UNION ALL SELECT 1 FROM _revisions WHERE repo = ?1 AND number = ?2`
 
 // Load reads all that the archive has of a pull request.

@@ -59,6 +59,7 @@ var pullsTable = newTable("_pulls", "id", func(p *pullRow) []column {
 		{"api_read_ms", db.Optional(&p.apiReadAt)},
 		{"fingerprint", db.Optional(&p.Fingerprint)},
 		{"watch", db.Optional(&p.Watch)},
+		{"head_without_checks", db.Optional(&p.HeadWithoutChecks)},
 		{"rechecks", db.Optional(&p.Rechecks)},
 		{"at_odds", db.Optional(&p.Mismatches)},
 	}, account("author", &p.Author), account("merged_by", &p.MergedBy))
@@ -110,6 +111,8 @@ var lists = []list{
 	listIn(revisionsTable, func(r *model.Record) *[]model.Revision { return &r.Revisions }),
 	listIn(wordingsTable, func(r *model.Record) *[]model.Wording { return &r.Wordings }),
 	listIn(gapsTable, func(r *model.Record) *[]model.Gap { return &r.Gaps }),
+	listIn(checksTable, func(r *model.Record) *[]model.Check { return &r.Checks }),
+	listIn(checkReadsTable, func(r *model.Record) *[]model.CheckRead { return &r.CheckReads }),
 }
 
 var labelsTable = newTable("_labels", "label", func(l *model.Label) []column {
@@ -152,6 +155,33 @@ var gapsTable = newTable("_pull_gaps", "rowid", func(g *model.Gap) []column {
 		{"anchor", db.Optional(&g.Anchor)},
 		{"field", db.Optional(&g.Field)},
 		{"detail", &g.Detail},
+	}
+})
+
+var checksTable = newTable("_checks", "rowid", func(c *model.Check) []column {
+	return []column{
+		{"sha", &c.SHA},
+		{"kind", &c.Kind},
+		{"github_id", db.Optional(&c.ID)},
+		{"name", &c.Name},
+		{"app", db.Optional(&c.App)},
+		{"workflow", db.Optional(&c.Workflow)},
+		{"state", &c.State},
+		{"started_at", db.Optional(&c.StartedAt)},
+		{"completed_at", db.Optional(&c.CompletedAt)},
+		{"replaced", &c.Replaced},
+		{"url", db.Optional(&c.URL)},
+	}
+})
+
+var checkReadsTable = newTable("_check_reads", "sha", func(r *model.CheckRead) []column {
+	return []column{
+		{"sha", &r.SHA},
+		{"read_ms", &r.At},
+		{"whole_ms", db.Optional(&r.WholeAt)},
+		{"basis", db.Optional(&r.Basis)},
+		{"digest", db.Optional(&r.Digest)},
+		{"refusal", db.Optional(&r.Refusal)},
 	}
 })
 

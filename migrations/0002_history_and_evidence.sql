@@ -1,4 +1,5 @@
 -- Format 2 keeps enough about when each thing was seen that the order of imports does not matter.
+-- It also keeps the evidence around a pull request: its checks and its attachments.
 
 -- field_times lists the fields that were last spoken of before their rank last saw the row, in the form of origin.
 -- body_since_ms is when the body's wording was first seen. In both, NULL means that origin has the time.
@@ -30,6 +31,42 @@ ALTER TABLE _revisions ADD COLUMN observed INTEGER NOT NULL DEFAULT 0;
 -- The head that checks_state is about. The state outlasts GitHub's own record of it, but not a new head.
 ALTER TABLE _pulls ADD COLUMN checks_head TEXT;
 UPDATE _pulls SET checks_head = head_sha WHERE checks_state IS NOT NULL;
+
+-- The head of which the last read said that it has no checks. Any other head is asked for its checks.
+ALTER TABLE _pulls ADD COLUMN head_without_checks TEXT;
+UPDATE _pulls SET head_without_checks = head_sha
+WHERE checks_state IS NULL AND instr(reads, '"graphql"')
+  AND NOT EXISTS (SELECT 1 FROM _pull_gaps AS g WHERE g.repo = _pulls.repo AND g.number = _pulls.number AND reason = 'forbidden');
+
+CREATE TABLE _checks (
+    repo         TEXT NOT NULL COLLATE NOCASE,
+    number       INTEGER NOT NULL,
+    sha          TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    github_id    INTEGER,
+    name         TEXT NOT NULL,
+    app          TEXT,
+    workflow     TEXT,
+    state        TEXT NOT NULL,
+    started_at   TEXT,
+    completed_at TEXT,
+    replaced     BOOLEAN NOT NULL,
+    url          TEXT
+);
+CREATE INDEX _checks_of_pull ON _checks (repo, number);
+
+-- When the checks of each head were last read. See model.CheckRead.
+CREATE TABLE _check_reads (
+    repo     TEXT NOT NULL COLLATE NOCASE,
+    number   INTEGER NOT NULL,
+    sha      TEXT NOT NULL,
+    read_ms  INTEGER NOT NULL,
+    whole_ms INTEGER,
+    basis    TEXT,
+    digest   TEXT,
+    refusal  TEXT,
+    PRIMARY KEY (repo, number, sha)
+) WITHOUT ROWID;
 
 -- Copilot is one account, whichever API named it.
 CREATE TEMP TABLE copilot AS SELECT 'copilot-pull-request-reviewer[bot]' AS login UNION SELECT 'copilot-swe-agent[bot]';

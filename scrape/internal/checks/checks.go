@@ -1,0 +1,92 @@
+// Package checks reads the check runs and commit statuses of heads, through GraphQL or through REST.
+//
+// It asks for them apart from the timelines, because a query that holds both often times out.
+package checks
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Result is what was found out about one head.
+type Result struct {
+	Head   model.Head
+	Checks []model.Check
+	At     model.Instant
+	Digest string // see model.CheckRead
+	// Unchanged means that the digest showed that nothing is new, so Checks is not the whole list.
+	Unchanged bool
+	Refusal   string // why GitHub withheld some of them
+	Err       error  // why they could not be read this time
+}
+
+// Reader reads the checks of one repository.
+type Reader struct {
+	Client *transport.Client
+	Repo   model.Repo
+	// Got takes each result. An error from it ends the read.
+	Got func(Result) error
+
+	refused map[string]string // GitHub's reason for each of REST's lists that it has refused
+}
+
+// run is a check run. GraphQL's aliases give its fields the names that they have in REST.
+type run struct {
+	ID          int64      `json:"id"`
+	Name        string     `json:"name"`
+	Conclusion  string     `json:"conclusion"`
+	StartedAt   model.Time `json:"started_at"`
+	CompletedAt model.Time `json:"completed_at"`
+	URL         string     `json:"details_url"`
+	App         app        `json:"app"`
+}
+
+type app struct {
+	Slug string `json:"slug"`
+}
+
+func (r run) check() model.Check {
+	c := model.Check{Kind: model.CheckRun, ID: r.ID, Name: r.Name, App: r.App.Slug, State: model.CheckPending, StartedAt: r.StartedAt, URL: r.URL}
+	if r.Conclusion != "" {
+		c.State, c.CompletedAt = strings.ToLower(r.Conclusion), cmp.Or(r.CompletedAt, r.StartedAt)
+	}
+	return c
+}
+
+// status is a commit status, likewise.
+type status struct {
+	ID        int64      `json:"id"`
+	NodeID    string     `json:"node_id"`
+	Context   string     `json:"context"`
+	State     string     `json:"state"`
+	CreatedAt model.Time `json:"created_at"`
+	URL       string     `json:"target_url"`
+	Creator   struct {
+		Login string `json:"login"`
+	} `json:"creator"`
+}
+
+// check dates both ends by the status's creation. A status never changes: a service posts another one instead.
+func (s status) check() model.Check {
+	c := model.Check{
+		Kind: model.CommitStatus, ID: cmp.Or(s.ID, source.DatabaseID(s.NodeID)), Name: s.Context, App: strings.TrimSuffix(s.Creator.Login, "[bot]"),
+		State: strings.ToLower(s.State), StartedAt: s.CreatedAt, URL: s.URL,
+	}
+	if c.Outcome() != model.CheckPending {
+		c.CompletedAt = s.CreatedAt
+	}
+	return c
+}
+
+// deliver hands a result on, unless its error ends the whole run.
+func (r *Reader) deliver(ctx context.Context, result Result) error {
+	if result.Err != nil && (transport.Fatal(result.Err) || ctx.Err() != nil) {
+		return cmp.Or(context.Cause(ctx), result.Err)
+	}
+	return r.Got(result)
+}

@@ -1,0 +1,124 @@
+package checks
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// ReadREST reads heads one at a time, with two requests for each. Those are free while nothing has changed.
+func (r *Reader) ReadREST(ctx context.Context, heads []model.Head) error {
+	for _, head := range heads {
+		if err := r.deliver(ctx, r.readHead(ctx, head)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// restDigest starts a digest that holds the ETags of the two lists.
+const restDigest = "rest:"
+
+func (r *Reader) readHead(ctx context.Context, head model.Head) Result {
+	var runsTag, statusesTag string
+	if tags, ok := strings.CutPrefix(head.Last.Digest, restDigest); ok {
+		runsTag, statusesTag, _ = strings.Cut(tags, "\n")
+	}
+	runs := r.readList(ctx, head, runList, runsTag)
+	if runs.Err != nil {
+		return runs
+	}
+	statuses := r.readList(ctx, head, statusList, statusesTag)
+	return Result{
+		Head: head, Checks: append(runs.Checks, statuses.Checks...), At: max(runs.At, statuses.At), Digest: restDigest + runs.Digest + "\n" + statuses.Digest,
+		Unchanged: runs.Unchanged && statuses.Unchanged, Refusal: cmp.Or(runs.Refusal, statuses.Refusal), Err: statuses.Err,
+	}
+}
+
+// restList is one of a commit's two lists. Decode also gives the list's own count, if it has one.
+type restList struct {
+	path   string
+	decode func(page []byte) (checks []model.Check, total int, err error)
+}
+
+var runList = restList{"check-runs?filter=all&per_page=100", func(page []byte) (checks []model.Check, total int, err error) {
+	var list struct {
+		Total int   `json:"total_count"`
+		Runs  []run `json:"check_runs"`
+	}
+	err = source.Decode(page, &list)
+	for _, r := range list.Runs {
+		checks = append(checks, r.check())
+	}
+	return checks, list.Total, err
+}}
+
+var statusList = restList{"statuses?per_page=100", func(page []byte) (checks []model.Check, total int, err error) {
+	var list []status
+	err = source.Decode(page, &list)
+	for _, s := range list {
+		checks = append(checks, s.check())
+	}
+	return checks, 0, err
+}}
+
+// readList reads a list to its end. The result's Digest is the list's ETag, if one page held all of it.
+func (r *Reader) readList(ctx context.Context, head model.Head, list restList, etag string) Result {
+	result := Result{Head: head, Refusal: r.refused[list.path]}
+	if result.Refusal != "" {
+		return result
+	}
+	err := r.readPages(ctx, list, etag, &result)
+	switch refusal, _ := errors.AsType[*transport.StatusError](err); {
+	// GitHub has collected the commit, and its checks with it.
+	case transport.NotFound(err) || refusal != nil && refusal.Status == http.StatusUnprocessableEntity:
+	case errors.Is(err, transport.ErrUnavailable):
+		if r.refused == nil {
+			r.refused = map[string]string{}
+		}
+		result.Refusal, r.refused[list.path] = err.Error(), err.Error()
+	default:
+		result.Err = err
+	}
+	return result
+}
+
+func (r *Reader) readPages(ctx context.Context, list restList, etag string, into *Result) error {
+	seen, total := map[int64]bool{}, 0
+	for path := fmt.Sprintf("repos/%s/commits/%s/%s", r.Repo.Name, url.PathEscape(into.Head.SHA), list.path); path != ""; etag = "" {
+		reply, err := r.Client.Get(ctx, path, etag)
+		if err != nil {
+			return err
+		}
+		if into.At = reply.At; reply.NotModified {
+			into.Digest, into.Unchanged = etag, true
+			return nil
+		}
+		checks, count, err := list.decode(reply.Body)
+		if err != nil {
+			return fmt.Errorf("%w: %w", transport.ErrServer, err)
+		}
+		before := len(seen)
+		for _, c := range checks {
+			seen[c.ID] = true
+		}
+		if before == 0 && reply.Next == "" {
+			into.Digest = reply.ETag
+		}
+		if into.Checks, total, path = append(into.Checks, checks...), count, reply.Next; path != "" && len(seen) == before {
+			return fmt.Errorf("%w: GitHub's list of them does not move on to its next page", transport.ErrServer)
+		}
+	}
+	if len(seen) < total {
+		return fmt.Errorf("%w: GitHub lists %d of %d", transport.ErrServer, len(seen), total)
+	}
+	return nil
+}

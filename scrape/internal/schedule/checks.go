@@ -1,0 +1,155 @@
+package schedule
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prarchive/prarchive/scrape/internal/checks"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+const (
+	// retention is how long GitHub keeps checks, unless the owner has set another time.
+	retention = 90 * 24 * time.Hour
+	// enoughEmpty is how many heads in a row, from before that time, must have no checks for REST to stop asking.
+	enoughEmpty = 25
+)
+
+func (r *repoSync) wantsChecks() bool { return !r.task.target.NoChecks && r.Via != model.Page }
+
+// readChecks reads the checks of the heads that are due, and that this run has not read as they now stand.
+func (r *repoSync) readChecks(ctx context.Context) error {
+	if !r.wantsChecks() {
+		return nil
+	}
+	heads, err := r.Archive.DueHeads(r.repo, store.HeadFilter{
+		Number: r.task.number, All: r.Full || r.task.number != 0, ClosedAfter: r.firstPage.Newest.Add(-watchAfterClose),
+	})
+	if err != nil {
+		return err
+	}
+	heads = slices.DeleteFunc(heads, func(h model.Head) bool { return r.checked[keyOf(h)] })
+	c := &checkSync{repoSync: r, ctx: ctx, total: len(heads)}
+	c.reader = checks.Reader{Client: r.Client, Repo: r.repo, Got: c.save}
+	if err := c.readAll(heads); !errors.Is(err, errOutage) {
+		return err
+	}
+	return nil
+}
+
+type headKey struct {
+	number     int
+	sha, basis string
+}
+
+func keyOf(h model.Head) headKey { return headKey{h.Number, h.SHA, h.Basis} }
+
+// errOutage ends a part of a sync in which too much has failed in a row. The failures are among the problems already.
+var errOutage = errors.New("too many failures in a row")
+
+// checkSync is one call of readChecks.
+type checkSync struct {
+	*repoSync
+	ctx         context.Context
+	reader      checks.Reader
+	done, total int
+	failed      int // how many heads in a row have failed
+	empty       int // how many heads in a row have had no checks
+	refused     bool
+}
+
+// readAll tries only one of the heads whose checks an earlier token was refused, and the others if this token may read that.
+func (c *checkSync) readAll(heads []model.Head) error {
+	settled := func(h model.Head) bool { return h.Last.Refusal != "" && h.Last.Basis == h.Basis }
+	refused := slices.DeleteFunc(slices.Clone(heads), func(h model.Head) bool { return !settled(h) })
+	heads = slices.DeleteFunc(heads, settled)
+	if len(refused) == 0 {
+		return c.read(heads)
+	}
+	last := len(refused) - 1
+	if err := c.read(append(heads, refused[last])); err != nil || c.refused {
+		return err
+	}
+	return c.read(refused[:last])
+}
+
+func (c *checkSync) read(heads []model.Head) error {
+	if c.Via == model.GraphQL {
+		return c.reader.ReadGraphQL(c.ctx, heads)
+	}
+	// REST cannot tell which heads have checks without asking for each. So it takes the recent ones,
+	// and then goes back in time for as long as it still finds some.
+	isOld := func(h model.Head) bool { return h.UpdatedAt < c.firstPage.Newest.Add(-retention) }
+	old := slices.DeleteFunc(slices.Clone(heads), func(h model.Head) bool { return !isOld(h) })
+	if err := c.reader.ReadREST(c.ctx, slices.DeleteFunc(heads, isOld)); err != nil {
+		return err
+	}
+	c.empty = 0
+	for _, head := range slices.Backward(old) {
+		var err error
+		if c.empty < enoughEmpty {
+			err = c.reader.ReadREST(c.ctx, []model.Head{head})
+		} else if head.Last.Basis != head.Basis || head.Last.Refusal != "" && !c.refused {
+			err = c.Archive.SaveChecks(c.ctx, c.repo, head.Number, c.readOf(checks.Result{Head: head}), nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readOf dates a read after the last one, even if GitHub's clock has not moved on.
+func (c *checkSync) readOf(got checks.Result) model.CheckRead {
+	return model.CheckRead{SHA: got.Head.SHA, At: max(got.At, c.firstPage.At, got.Head.Last.At+1), Basis: got.Head.Basis, Digest: got.Digest, Refusal: got.Refusal}
+}
+
+func (c *checkSync) save(got checks.Result) error {
+	head, read := got.Head, c.readOf(got)
+	c.done, c.checked[keyOf(head)], c.refused = c.done+1, true, c.refused || got.Refusal != ""
+	c.Observer.Step(c.repo.Name, Checks, c.done, c.total)
+	if c.empty++; len(got.Checks) > 0 || got.Unchanged && head.HasChecks {
+		c.empty = 0
+	}
+	if got.Err != nil {
+		return c.fail(head, got.Err)
+	}
+	if c.failed = 0; got.Unchanged && head.Last.Basis == head.Basis && head.Last.Refusal == got.Refusal {
+		return nil
+	}
+	if got.Refusal == "" {
+		read.WholeAt = read.At
+	}
+	return c.Archive.SaveChecks(c.ctx, c.repo, head.Number, read, got.Checks)
+}
+
+func (c *checkSync) fail(head model.Head, cause error) error {
+	problem := fmt.Errorf("the checks of %s could not be read and stay due: %w", model.Ref{Repo: c.repo.Name, Number: head.Number}, cause)
+	if c.checkFailures++; c.checkFailures <= outage {
+		c.problems = append(c.problems, problem)
+	}
+	if c.failed++; c.failed == outage {
+		return errOutage
+	}
+	return nil
+}
+
+// checkGaps gives the repository one gap for all the checks that GitHub withholds, and one for all that failed.
+func (r *repoSync) checkGaps(end *store.RepoEnd) error {
+	if !r.wantsChecks() {
+		return nil
+	}
+	if r.checkFailures > 0 {
+		end.Failed = "the checks of some heads could not be read; run sync again"
+	}
+	refusal, err := r.Archive.CheckRefusal(r.repo)
+	if refusal != "" {
+		end.Blind = strings.TrimPrefix(end.Blind+"; this token may not read all checks ("+refusal+"). Give it read access to checks and statuses, or use --no-checks", "; ")
+	}
+	return err
+}
