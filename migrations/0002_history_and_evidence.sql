@@ -68,6 +68,36 @@ CREATE TABLE _check_reads (
     PRIMARY KEY (repo, number, sha)
 ) WITHOUT ROWID;
 
+-- Derived: the uploads that each text names, whether or not they were ever fetched.
+CREATE TABLE _attachments (
+    repo      TEXT NOT NULL COLLATE NOCASE,
+    number    INTEGER NOT NULL,
+    anchor    TEXT NOT NULL,
+    kind      TEXT NOT NULL,
+    github_id INTEGER,
+    address   TEXT NOT NULL, -- the same for every spelling of the URL
+    url       TEXT NOT NULL
+);
+CREATE INDEX _attachments_of_pull ON _attachments (repo, number);
+CREATE INDEX _attachments_by_address ON _attachments (address);
+
+-- The uploads that a sync was asked to fetch. One without a sha256 is a gap.
+CREATE TABLE _uploads (
+    address      TEXT PRIMARY KEY,
+    sha256       TEXT,
+    content_type TEXT,
+    size         INTEGER, -- for one that is too large, the least that it can be
+    failure      TEXT,
+    failures     INTEGER NOT NULL DEFAULT 0,
+    retry_at     TEXT
+) WITHOUT ROWID;
+CREATE INDEX _uploads_by_content ON _uploads (sha256);
+
+CREATE TABLE _contents (
+    sha256  TEXT NOT NULL PRIMARY KEY,
+    content BLOB NOT NULL
+);
+
 -- Copilot is one account, whichever API named it.
 CREATE TEMP TABLE copilot AS SELECT 'copilot-pull-request-reviewer[bot]' AS login UNION SELECT 'copilot-swe-agent[bot]';
 UPDATE _pulls SET author = 'Copilot' WHERE author IN temp.copilot;

@@ -77,6 +77,7 @@ func TestAQuietRepositoryCostsOneUnitAndChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	busyPull(w)
 	w.repo.Open("still open")
+	w.targets[0].NoChecks = true // Watching checks takes a query more.
 	w.syncUntilQuiet()
 	w.sync()
 	before := storetest.Rows(t, w.db, storetest.Data()...)

@@ -47,9 +47,10 @@ type Phase string
 
 // The phases.
 const (
-	Listing Phase = "listing"
-	Reading Phase = "reading"
-	Checks  Phase = "checks" // counts heads
+	Listing     Phase = "listing"
+	Reading     Phase = "reading"
+	Checks      Phase = "checks"      // counts heads
+	Attachments Phase = "attachments" // counts files
 )
 
 // Skipped is the outcome for a repository that was left alone, because it was forgotten or GitHub no longer serves it.

@@ -11,6 +11,7 @@ import (
 	"github.com/prarchive/prarchive/store/internal/index"
 	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -43,6 +44,9 @@ func (a *Archive) Check(ctx context.Context, progress func(done, total int)) (Fi
 	return interruptible(ctx, a, func() (Findings, error) {
 		return read(ctx, a, func(c *db.Conn) (f Findings, err error) {
 			if f.Damage, err = damage(c); err != nil || len(f.Damage) > 0 {
+				return f, err
+			}
+			if f.Damage, err = uploads.Damage(c); err != nil {
 				return f, err
 			}
 			if err := f.checkPulls(ctx, c, progress); err != nil {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/storetest"
 )
@@ -38,7 +37,7 @@ func TestTheSchemaPageExplainsEveryColumn(t *testing.T) {
 }
 
 func TestEveryQueryOfTheCookbookFindsSomething(t *testing.T) {
-	path := archiveOf(t, demo.Snapshots()...)
+	path := demoArchive(t)
 	queries := regexp.MustCompile("(?s)```sql\n(.*?)```").FindAllStringSubmatch(doc(t, "queries.md"), -1)
 	if len(queries) < 10 {
 		t.Fatalf("only %d queries", len(queries))

@@ -106,6 +106,8 @@ func (x *Extract) EachRow(of View, repo string, visit func([]Value) error, progr
 	case of.name == "syncs" && x.sel.named():
 		columns := strings.NewReplacer("targets", "NULL", "error", "NULL").Replace(strings.Join(of.Columns, ", "))
 		return x.scan(visit, `SELECT `+columns+` FROM syncs`)
+	case of.name == "attachment_contents":
+		return x.eachContent(visit)
 	case repo == "":
 		return x.scan(visit, all)
 	case !slices.Contains(of.Columns, "number"):

@@ -26,6 +26,7 @@ type Loss struct {
 	Revisions int
 	Touched   []model.Ref
 	Repeated  bool // it had been forgotten before
+	Uploads   int  // attachments whose bytes go, since no other text names them
 }
 
 // Preview says what Forget would remove.

@@ -13,6 +13,7 @@ import (
 	"github.com/prarchive/prarchive/store/internal/removal"
 	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -97,6 +98,40 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 			return fmt.Errorf("%s: %w", r.Name, err)
 		}
 	}
+	if err := m.copyPulls(ctx, from, here, progress); err != nil {
+		return err
+	}
+	return m.copyUploads(ctx, from)
+}
+
+// copyUploads takes the uploads that a text here names, which leaves out those that were forgotten.
+func (m *archiveMerge) copyUploads(ctx context.Context, from *db.Conn) error {
+	theirs, err := uploads.Where(from, `true`)
+	if err != nil {
+		return err
+	}
+	for _, u := range theirs {
+		err := m.write(ctx, func(c *db.Conn) error {
+			if ours, err := uploads.Where(c, `address = ? AND failures >= ?`, u.Address, u.Failures); err != nil || len(ours) > 0 && u.SHA256 == "" {
+				return err
+			}
+			return uploads.Put(c, u, func() ([]byte, error) {
+				content, err := uploads.Content(from, u.SHA256)
+				if err != nil {
+					return nil, errors.New(err.Error()) // It is the other file's fault, not this one's.
+				}
+				return content, nil
+			})
+		})
+		if err != nil {
+			return m.ours(err)
+		}
+	}
+	return nil
+}
+
+// copyPulls is given this archive's repository for each id in the other.
+func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, here map[int64]model.Repo, progress func(Saved, int, int)) error {
 	var saved Saved
 	return eachStored(ctx, from, Selection{}, func(done, total int) { progress(saved, done, total) }, func(theirs rows.Stored) error {
 		r := theirs.Record

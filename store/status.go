@@ -24,6 +24,10 @@ type RepoStatus struct {
 	Open     int        `json:"open"`
 	Gaps     int        `json:"gaps"`
 	SyncedAt model.Time `json:"synced_at"`
+	Checks   int        `json:"checks"`
+	// Attachments counts the distinct files that the archive has, and AttachmentBytes adds up their sizes.
+	Attachments     int   `json:"attachments"`
+	AttachmentBytes int64 `json:"attachment_bytes"`
 }
 
 // GapGroup counts a repository's gaps that have one reason.
@@ -68,9 +72,15 @@ func repoStatuses(c *db.Conn) ([]RepoStatus, error) {
 		SELECT repo, coalesce(synced_at, ''),
 		       (SELECT count(*) FROM _pulls WHERE repo = r.repo),
 		       (SELECT count(*) FROM _pulls WHERE repo = r.repo AND state = 'open' AND gone_ms IS NULL),
-		       coalesce(g.count, 0)
-		FROM _repos AS r LEFT JOIN (SELECT repo, count(*) AS count FROM gaps GROUP BY repo) AS g USING (repo) ORDER BY repo`, nil,
-		func(r *RepoStatus) db.Args { return db.Args{&r.Repo, &r.SyncedAt, &r.Pulls, &r.Open, &r.Gaps} })
+		       coalesce(g.count, 0), (SELECT count(*) FROM _checks WHERE repo = r.repo), coalesce(a.count, 0), coalesce(a.bytes, 0)
+		FROM _repos AS r
+		LEFT JOIN (SELECT repo, count(*) AS count FROM gaps GROUP BY repo) AS g USING (repo)
+		LEFT JOIN (
+			SELECT repo, count(*) AS count, sum(size) AS bytes
+			FROM (SELECT DISTINCT repo, sha256, size FROM attachments WHERE sha256 IS NOT NULL) GROUP BY repo) AS a USING (repo)
+		ORDER BY repo`, nil, func(r *RepoStatus) db.Args {
+		return db.Args{&r.Repo, &r.SyncedAt, &r.Pulls, &r.Open, &r.Gaps, &r.Checks, &r.Attachments, &r.AttachmentBytes}
+	})
 }
 
 func lastRuns(c *db.Conn) ([]Run, error) {

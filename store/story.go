@@ -6,6 +6,7 @@ import (
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/index"
 	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 )
@@ -33,5 +34,11 @@ func storyOf(c *db.Conn, r *model.Record, at model.Time) (*story.Story, error) {
 		return nil, err
 	}
 	r.Gaps = append(r.Gaps, due...)
-	return story.Tell(r, chain, at)
+	s, err := story.Tell(r, chain, at)
+	if err != nil {
+		return nil, err
+	}
+	known, err := uploads.Of(c, r.Ref())
+	s.Attach(r, known)
+	return s, err
 }

@@ -23,8 +23,14 @@ type TargetOptions struct {
 	Shard      int        `json:"shard,omitzero"` // from 1 to Shards
 	Shards     int        `json:"shards,omitzero"`
 
-	NoChecks bool `json:"no_checks,omitzero"`
+	NoChecks    bool `json:"no_checks,omitzero"`
+	Attachments bool `json:"attachments,omitzero"`
+	// MaxAttachment is the size in bytes of the largest upload to fetch. 0 stands for DefaultMaxAttachment.
+	MaxAttachment int64 `json:"max_attachment,omitzero"`
 }
+
+// DefaultMaxAttachment is GitHub's own limit for a video, which is the largest that it has.
+const DefaultMaxAttachment = 100 << 20
 
 // Targets lists the remembered targets.
 func (w *Writer) Targets() ([]Target, error) { return targets(w.conn) }

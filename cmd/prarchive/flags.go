@@ -9,9 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/tabular"
 )
@@ -74,6 +76,27 @@ func (s *duration) Set(text string) error {
 		return errors.New("write a length of time such as 90s, 50m, 36h or 30d")
 	}
 	*s = duration(d)
+	return nil
+}
+
+// byteSize is a flag for the size of an attachment.
+type byteSize int64
+
+func (s *byteSize) Type() string { return "SIZE" }
+
+func (s *byteSize) String() string {
+	if *s == 0 {
+		return "0"
+	}
+	return strings.ReplaceAll(humanize.IBytes(uint64(*s)), " ", "")
+}
+
+func (s *byteSize) Set(text string) error {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > store.MaxUpload {
+		return fmt.Errorf("write a size such as 500KB or 25MiB, up to %s", new(byteSize(store.MaxUpload)))
+	}
+	*s = byteSize(size)
 	return nil
 }
 

@@ -107,7 +107,7 @@ func describeLoss(loss store.Loss) string {
 	for _, part := range []struct {
 		count int
 		noun  string
-	}{{loss.Pulls, "whole pull request"}, {loss.Items, "whole item"}, {loss.Texts, "text"}, {loss.Revisions, "earlier text"}} {
+	}{{loss.Pulls, "whole pull request"}, {loss.Items, "whole item"}, {loss.Texts, "text"}, {loss.Revisions, "earlier text"}, {loss.Uploads, "attachment"}} {
 		if part.count > 0 {
 			parts = append(parts, counted(part.count, part.noun))
 		}

@@ -33,7 +33,7 @@ func (a *app) showCommand() *cobra.Command {
 		RunE: a.action(o.run),
 	}
 	command.Flags().Var(timeFlag{time: &o.at, end: true}, "at", "show it as it stood then; a date means the end of that day")
-	command.Flags().BoolVar(&o.all, "all", false, "also print earlier wordings, mentions and subscriptions")
+	command.Flags().BoolVar(&o.all, "all", false, "also print earlier wordings, every check, mentions and subscriptions")
 	command.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	return command
 }

@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
 	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/spf13/cobra"
 
@@ -59,8 +62,8 @@ func (o *statusOptions) run(ctx context.Context, _ []string) error {
 
 func (o *statusOptions) printStatus(s store.Status) error {
 	return errors.Join(
-		section(o.console, "", s.Repos, []string{"repository", "pull requests", "open", "gaps", "synced"}, func(r store.RepoStatus) []store.Value {
-			return []store.Value{r.Repo, int64(r.Pulls), int64(r.Open), int64(r.Gaps), ago(r.SyncedAt)}
+		section(o.console, "", s.Repos, []string{"repository", "pull requests", "open", "gaps", "synced", "checks", "attachments"}, func(r store.RepoStatus) []store.Value {
+			return []store.Value{r.Repo, int64(r.Pulls), int64(r.Open), int64(r.Gaps), ago(r.SyncedAt), int64(r.Checks), describeAttachments(r)}
 		}),
 		section(o.console, "Remembered targets", s.Targets, []string{"target", "synced", "filters"}, func(t store.Target) []store.Value {
 			return []store.Value{t.Name, ago(t.SyncedAt), describeFilters(t.TargetOptions)}
@@ -96,6 +99,10 @@ func writeRows[T any](out tabular.Writer, rows []T, columns []string, cells func
 	return out.Close()
 }
 
+func describeAttachments(r store.RepoStatus) string {
+	return thousands(r.Attachments) + when(r.Attachments > 0, " ("+humanize.IBytes(uint64(r.AttachmentBytes))+")")
+}
+
 func ago(at model.Time) string {
 	if at == "" {
 		return "never"
@@ -111,7 +118,8 @@ func describeFilters(o store.TargetOptions) string {
 	for _, pattern := range o.Exclude {
 		flags = append(flags, "--exclude "+pattern)
 	}
-	flags = append(flags, when(o.NoForks, "--no-forks"), when(o.NoArchived, "--no-archived"), when(o.NoChecks, "--no-checks"))
+	flags = append(flags, when(o.NoForks, "--no-forks"), when(o.NoArchived, "--no-archived"), when(o.NoChecks, "--no-checks"),
+		when(o.Attachments, "--attachments"), when(o.MaxAttachment > 0, "--max-attachment "+new(byteSize(o.MaxAttachment)).String()))
 	if o.Shards > 0 {
 		flags = append(flags, fmt.Sprintf("--shard %d/%d", o.Shard, o.Shards))
 	}

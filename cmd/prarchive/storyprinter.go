@@ -20,6 +20,7 @@ type storyPrinter struct {
 
 var (
 	stateStyles = map[string]style{"open": green, "draft": faint, "closed": red, "merged": magenta, model.Approved: green, model.ChangesRequested: red}
+	checkStyles = map[string]style{model.CheckSuccess: green, model.CheckFailure: red, model.CheckPending: yellow}
 	kindStyles  = map[model.Kind]style{model.MergedEvent: magenta, model.ClosedEvent: red, model.Reopened: green, model.ForcePushed: yellow}
 	diffStyles  = map[string]style{"+": green, "-": red}
 )
@@ -45,6 +46,8 @@ func (p *storyPrinter) format(s *story.Story) string {
 			p.entry(e)
 		}
 	}
+	p.checks(s)
+	p.attachments(s)
 	if len(s.Reverts) > 0 {
 		p.line("\n", p.paint(bold, "Reverts"))
 	}
@@ -145,5 +148,34 @@ func (p *storyPrinter) body(indent string, t story.Text) {
 func (p *storyPrinter) paragraphs(indent string, look style, text string) {
 	for line := range strings.Lines(strings.TrimSpace(text)) {
 		p.line(indent, p.paint(look, expandTabs(strings.TrimRight(line, "\r\n"))))
+	}
+}
+
+func (p *storyPrinter) checks(s *story.Story) {
+	if len(s.Checks) > 0 {
+		p.line("\n", p.paint(bold, "Checks"), when(s.ChecksAtMerge != "", "at the merge: "+p.paint(checkStyles[s.ChecksAtMerge], s.ChecksAtMerge)))
+	}
+	for _, head := range s.Checks {
+		p.line("", story.Short(head.SHA), p.paint(checkStyles[head.State], head.State), p.paint(faint, "("+head.Tally()+")"))
+		checks := head.Notable()
+		if p.all {
+			checks = head.Checks
+		}
+		for _, c := range checks {
+			p.line("    ", p.paint(faint, fmt.Sprintf("%-16s", story.Minute(cmp.Or(c.CompletedAt, c.StartedAt)))), p.paint(checkStyles[c.Outcome()], c.State),
+				p.paint(plain, when(c.Workflow != "", c.Workflow+" / ")+c.Name), p.paint(faint, when(c.Replaced, "(tried again)")))
+		}
+	}
+}
+
+// attachments leaves those that the archive does not have to the gaps.
+func (p *storyPrinter) attachments(s *story.Story) {
+	stored := slices.DeleteFunc(slices.Clone(s.Attachments), func(a story.Attachment) bool { return a.SHA256 == "" })
+	if len(stored) > 0 {
+		p.line("\n", p.paint(bold, "Attachments"))
+	}
+	for _, a := range stored {
+		p.line("", p.paint(plain, a.URL))
+		p.line("    ", p.paint(faint, a.Description()+", sha256 "+a.SHA256))
 	}
 }

@@ -52,6 +52,8 @@ or else from ` + "`gh auth token`.",
 	flags.BoolVar(&o.filters.NoForks, "no-forks", false, "leave out an owner's forks")
 	flags.BoolVar(&o.filters.NoArchived, "no-archived", false, "leave out an owner's archived repositories")
 	flags.BoolVar(&o.filters.NoChecks, "no-checks", false, "do not archive check runs and statuses, which GitHub deletes after 90 days")
+	flags.BoolVar(&o.filters.Attachments, "attachments", false, "also archive the pictures and files that people have attached to texts")
+	flags.Var((*byteSize)(&o.filters.MaxAttachment), "max-attachment", "fetch no attachment that is larger than this (default "+new(byteSize(store.DefaultMaxAttachment)).String()+")")
 	flags.Var(shard{&o.filters}, "shard", "take only this job's share of the repositories, such as 2/8")
 	flags.BoolVar(&o.drop, "drop", false, "stop remembering the targets; what is archived stays")
 	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
@@ -157,7 +159,7 @@ func (o *syncOptions) printSummary(report *scrape.Report, took time.Duration, er
 	return err
 }
 
-var phaseUnits = map[scrape.Phase]string{scrape.Checks: "head"}
+var phaseUnits = map[scrape.Phase]string{scrape.Checks: "head", scrape.Attachments: "file"}
 
 type syncObserver struct{ progressMeter }
 

@@ -85,7 +85,8 @@ func (o *syncOptions) addFilters(targets []store.Target) []store.Target {
 	for i := range targets {
 		t := &targets[i]
 		t.Since, t.NoForks, t.NoArchived = cmp.Or(o.filters.Since, t.Since), t.NoForks || o.filters.NoForks, t.NoArchived || o.filters.NoArchived
-		t.NoChecks = t.NoChecks || o.filters.NoChecks
+		t.NoChecks, t.Attachments = t.NoChecks || o.filters.NoChecks, t.Attachments || o.filters.Attachments
+		t.MaxAttachment = cmp.Or(o.filters.MaxAttachment, t.MaxAttachment)
 		t.Exclude = slices.Compact(slices.Sorted(slices.Values(append(t.Exclude, o.filters.Exclude...))))
 	}
 	return targets

@@ -7,8 +7,9 @@ SELECT repo, number, title, author, author_id, author_type, merged_by, merged_at
        approvals, approvers, bot_approvals, approved_head, change_requests, unresolved_threads,
        self_merged, pushed_after_approval, approver_committed,
        EXISTS (SELECT 1 FROM _pull_gaps WHERE repo = p.repo AND number = p.number)
-           OR EXISTS (SELECT 1 FROM _due WHERE repo = p.repo AND number = p.number) AS has_gaps,
-       checks_at_merge
+           OR EXISTS (SELECT 1 FROM _due WHERE repo = p.repo AND number = p.number)
+           OR EXISTS (SELECT 1 FROM _attachments CROSS JOIN _uploads USING (address) WHERE repo = p.repo AND number = p.number AND sha256 IS NULL) AS has_gaps,
+       checks_at_merge, checks_not_passed
 FROM _pulls AS p
 WHERE state = 'merged';
 

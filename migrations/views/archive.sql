@@ -3,6 +3,9 @@ SELECT repo, number, reason, detail FROM _pull_gaps
 UNION ALL
 SELECT repo, number, iif(failure IS NULL, 'unread', 'failed'), coalesce(failure, 'waiting to be read: ' || cause) FROM _due
 UNION ALL
+SELECT repo, number, iif(failure IS NULL, 'unread', 'attachment'), url || ', in ' || anchor || ': ' || coalesce(failure, 'waiting to be fetched')
+FROM _attachments JOIN _uploads USING (address) WHERE sha256 IS NULL
+UNION ALL
 SELECT repo, NULL, reason, detail FROM _repo_gaps;
 
 CREATE VIEW repos AS

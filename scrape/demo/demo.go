@@ -13,7 +13,8 @@ import (
 // and its id is one that GitHub will not reach.
 var Repo = model.Repo{ID: 1 << 52, Name: "demo/lantern"}
 
-// Snapshots gives every read of the repository, in order. Some pull requests are read twice, and so have a history.
+// Snapshots gives the reads of the pull requests that have nothing but a timeline, in order. Some are read twice, and so
+// have a history. Fill adds a few more.
 func Snapshots() []*model.Snapshot { return append(stories(), routine()...) }
 
 // Fill stores the repository, and gives the number of its pull requests. Filling twice changes nothing.
@@ -37,6 +38,15 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 			return 0, err
 		}
 		numbers[snapshot.Pull.Number] = true
+	}
+	for _, s := range withEvidence() {
+		if err := saveStory(ctx, archive, s); err != nil {
+			return 0, err
+		}
+		numbers[s.Pull.Number] = true
+	}
+	if err := saveUploads(ctx, archive); err != nil {
+		return 0, err
 	}
 	if err := archive.EndRepo(ctx, Repo, store.RepoEnd{Whole: true, Synced: true}); err != nil {
 		return 0, err

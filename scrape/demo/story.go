@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/store/facts"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -23,6 +24,7 @@ type Story struct {
 	Pull    model.Pull
 	Items   []model.Item
 	Earlier []model.Revision // the texts that Edit has replaced
+	Checks  []model.Check
 }
 
 // Open starts a story with a clock of its own.
@@ -198,6 +200,18 @@ func (s *Story) Delete(body string) *Story {
 // MentionedIn adds a cross-reference from another pull request of the repository.
 func (s *Story) MentionedIn(by model.Account, number int, title string) *Story {
 	s.add(model.NewCrossReference(model.Ref{Repo: Repo.Name, Number: number}), by).Detail = source.Detail(&model.ReferenceDetail{Title: title, PullRequest: true})
+	return s
+}
+
+// Check starts a check run on the head. Unless its state is pending, it ends six minutes later, and so much time passes.
+func (s *Story) Check(name, state string) *Story {
+	s.LastID++
+	c := model.Check{SHA: s.Pull.HeadSHA, Kind: model.CheckRun, ID: s.LastID, Name: name, App: "github-actions", Workflow: "CI", State: state, StartedAt: s.Now}
+	if state != model.CheckPending {
+		c.CompletedAt = s.After(0.1).Now
+	}
+	s.Checks = append(s.Checks, c)
+	s.Pull.Checks = facts.CheckState(&model.Record{Checks: s.Checks, CheckReads: []model.CheckRead{{SHA: c.SHA, WholeAt: 1}}}, c.SHA, model.EndOfTime)
 	return s
 }
 

@@ -133,6 +133,10 @@ func connection[T any](list []T, render func(T) object) resolver {
 		end := min(start+int(first), len(list))
 		return object{
 			"totalCount": len(list), "filteredCount": len(list), "nodes": resolver(func(arguments) any { return each(list[start:end], render) }),
+			"edges": resolver(func(arguments) any {
+				at := start
+				return each(list[start:end], func(element T) object { at++; return object{"cursor": fmt.Sprint(at), "node": render(element)} })
+			}),
 			"pageInfo": object{"hasNextPage": end < len(list), "endCursor": fmt.Sprint(end)},
 		}
 	}

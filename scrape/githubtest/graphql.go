@@ -63,6 +63,7 @@ func (e *execution) repository(r *Repo) object {
 	return object{
 		"databaseId": r.ID, "nameWithOwner": r.Name, "url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name,
 		"labels": connection(r.Labels, labelNode),
+		"object": resolver(func(args arguments) any { return r.commitNode(args["oid"].(string)) }),
 		"pullRequest": resolver(func(args arguments) any {
 			if story := r.pull(int(args["number"].(int64))); story != nil {
 				return e.pullRequest(r, story)
@@ -145,6 +146,9 @@ func (e *execution) pullRequest(r *Repo, story *demo.Story) object {
 		"reviewRequests":          connection(p.Reviewers, func(a model.Account) object { return object{"requestedReviewer": actorNode(a)} }),
 		"closingIssuesReferences": connection(p.Closes, issueNode),
 	})
+	if r.WithholdsRuns {
+		node["statusCheckRollup"] = withheld
+	}
 	return node
 }
 

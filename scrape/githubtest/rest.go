@@ -29,6 +29,10 @@ func (s *Server) rest(w http.ResponseWriter, req *http.Request) {
 		}
 	}
 	switch value := found.(type) {
+	case failure:
+		http.Error(w, `{"message":"`+value.message+`"}`, http.StatusForbidden)
+	case runList:
+		reply(w, req, object{"total_count": len(value), "check_runs": page(w, req, value)})
 	case nil:
 		http.Error(w, `{"message":"Not Found"}`, http.StatusNotFound)
 	case []object:
@@ -66,6 +70,9 @@ func (r *Repo) route(route string, req *http.Request) any {
 		}, "updated_at")
 	}
 	parts := append(strings.Split(route, "/"), "", "")
+	if parts[0] == "commits" {
+		return r.checksRoute(parts[1], parts[2])
+	}
 	number, _ := strconv.Atoi(parts[1])
 	if story := r.pull(number); story != nil {
 		return r.pullRoute(story, parts[2])

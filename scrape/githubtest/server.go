@@ -52,6 +52,7 @@ type Repo struct {
 	model.Repo
 	Former         string // a name that redirects to it
 	Fork, Archived bool
+	WithholdsRuns  bool // the token may not read its check runs
 	Labels         []model.Label
 	Pulls          []*demo.Story
 	clock          *demo.Clock

@@ -58,8 +58,7 @@ func (c *Client) agent() string {
 func (c *Client) OnWeb(u *url.URL) bool { return sameOrigin(u, c.config.Web) }
 
 func (c *Client) fetch(ctx context.Context, path string, fragment bool) (*Reply, error) {
-	address := strings.TrimSuffix(c.config.Web.String(), "/") + "/" + strings.TrimPrefix(path, "/")
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.WebAddress(path), nil)
 	if err != nil {
 		return nil, err
 	}

@@ -3,12 +3,9 @@ package export
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"slices"
 
 	"github.com/prarchive/prarchive/store"
-	"github.com/prarchive/prarchive/store/story"
 )
 
 // Format is a kind of export.
@@ -66,11 +63,7 @@ type exporter struct {
 
 func (e *exporter) writeAll() error {
 	if e.Format == Markdown {
-		return e.extract.Stories(func(done, total int) { e.Progress("markdown", done, total) }, func(s *story.Story) error {
-			return e.folder.write(File{Path: fmt.Sprintf("%s/%d.md", s.Repo, s.Number)}, func(to io.Writer) (int, error) {
-				return len(s.Timeline), pullTemplate.Execute(to, s)
-			})
-		})
+		return e.writeMarkdown()
 	}
 	views, done := slices.Compact(slices.Sorted(slices.Values(e.Views))), 0
 	for _, view := range views {

@@ -53,6 +53,8 @@ func nodeOf(column string, as columnType) parquet.Node {
 		return parquet.Leaf(parquet.BooleanType)
 	case timestamp:
 		return parquet.Timestamp(parquet.Microsecond)
+	case blob:
+		return parquet.Encoded(parquet.Leaf(parquet.ByteArrayType), &parquet.Plain)
 	}
 	// These are the two encodings that every reader has.
 	if slices.Contains(repetitive, column) || strings.HasSuffix(column, "_type") {
@@ -71,8 +73,9 @@ func (w *parquetWriter) Header(columns []string) error {
 	w.columns = columns
 	// Readers filter by the page index, so a page's header need not repeat its least and its greatest text.
 	// SkipPageBounds would save more, but it puts empty bounds in that index, and Spark then misses rows.
+	// Only the bytes of attachments go without, since nobody filters by them, and their bounds would be whole files.
 	w.file = parquet.NewGenericWriter[any](w.to, parquet.NewSchema("row", root), parquet.Compression(codec),
-		parquet.DataPageVersion(1), parquet.PageBufferSize(pageBytes), parquet.DataPageStatistics(false))
+		parquet.DataPageVersion(1), parquet.PageBufferSize(pageBytes), parquet.DataPageStatistics(false), parquet.SkipPageBounds("content"))
 	return nil
 }
 
@@ -88,7 +91,8 @@ func (w *parquetWriter) Row(values []store.Value) error {
 		}
 		row[i] = converted.Level(0, 1, i)
 		text, _ := value.(string)
-		w.pending += len(text) + 8
+		content, _ := value.([]byte)
+		w.pending += len(text) + len(content) + 8
 	}
 	if _, err := w.file.WriteRows([]parquet.Row{row}); err != nil || w.pending < groupBytes {
 		return err
@@ -105,6 +109,8 @@ func parquetValue(value store.Value, as columnType) (_ parquet.Value, ok bool) {
 		}
 		at, err := time.Parse(time.RFC3339, v)
 		return parquet.Int64Value(at.UnixMicro()), err == nil
+	case []byte:
+		return parquet.ByteArrayValue(v), as == blob
 	case float64:
 		return parquet.DoubleValue(v), as == float
 	case int64:

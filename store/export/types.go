@@ -14,12 +14,13 @@ const (
 	float
 	boolean
 	timestamp
+	blob
 )
 
 var (
 	booleans = strings.Fields(`draft reverted resolved landed partial standing inferred author_is_bot force_pushed_after_approval
 		approved_head self_merged pushed_after_approval approver_committed has_gaps`)
-	integers = strings.Fields(`id number seq count lines_changed`)
+	integers = strings.Fields(`id number seq count size lines_changed`)
 )
 
 // typeOf goes by a column's name first, since SQLite knows no type for a column that a view computes.
@@ -32,6 +33,8 @@ func typeOf(column, declared string) columnType {
 		return boolean
 	case declared == "INTEGER" || slices.Contains(integers, column) || strings.HasSuffix(column, "_id") || strings.HasSuffix(column, "_number"):
 		return integer
+	case column == "content":
+		return blob
 	case strings.HasPrefix(column, "hours"):
 		return float
 	}

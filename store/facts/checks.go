@@ -48,3 +48,13 @@ func ChecksAtMerge(r *model.Record) string {
 	}
 	return CheckState(r, r.Pull.HeadSHA, r.Pull.MergedAt)
 }
+
+// ChecksNotPassed names the checks that had failed or were unfinished at the moment of merging.
+func ChecksNotPassed(r *model.Record) (names []string) {
+	for _, c := range ChecksAt(r, r.Pull.HeadSHA, r.Pull.MergedAt) {
+		if r.Pull.MergedAt != "" && !c.Replaced && c.Outcome() != model.CheckSuccess {
+			names = append(names, c.Name)
+		}
+	}
+	return slices.Compact(names)
+}

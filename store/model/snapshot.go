@@ -49,6 +49,7 @@ const (
 	GapSource      GapReason = "source"      // the source does not show it
 	GapHidden      GapReason = "hidden"      // a page leaves items out
 	GapRolledUp    GapReason = "rolled_up"   // a page shows several events as one
+	GapAttachment  GapReason = "attachment"  // an upload could not be had
 	GapStale       GapReason = "stale"       // a page is ahead of the last API read
 )
 

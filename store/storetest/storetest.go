@@ -3,6 +3,8 @@ package storetest
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -44,6 +46,16 @@ func Save(t T, path string, snapshots ...*model.Snapshot) {
 			}
 		}
 		return nil
+	})
+}
+
+// Attach stores the bytes of an upload that an archived text names. The link is its URL in its plainest spelling.
+func Attach(t T, path, link, contentType, content string) {
+	t.Helper()
+	Write(t, path, func(w *store.Writer) error {
+		return w.SaveUpload(context.Background(), model.Upload{
+			Address: strings.TrimPrefix(link, "https://"), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(content))), ContentType: contentType, Size: int64(len(content)),
+		}, strings.NewReader(content))
 	})
 }
 

@@ -36,12 +36,18 @@ type Story struct {
 	Reverts  []revert.Link `json:"reverts"`
 	Gaps     []string      `json:"gaps"`
 
+	Checks        []HeadChecks `json:"checks"`
+	ChecksAtMerge string       `json:"checks_at_merge,omitzero"`
+	Attachments   []Attachment `json:"attachments"`
+
 	Host    string        `json:"-"`
 	States  []facts.Span  `json:"-"`
 	Metrics facts.Metrics `json:"-"`
 	Audit   facts.Audit   `json:"-"`
 	Files   []model.File  `json:"-"`
 	ReadAt  model.Time    `json:"-"`
+
+	uploads map[string]model.Upload // by address
 }
 
 // Size is the extent of the diff.
@@ -94,12 +100,13 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 	s := &Story{
 		Ref: r.Ref(), At: at, Title: r.TitleAt(t.at), Author: t.name(p.Author, p.Origin), CreatedAt: p.CreatedAt, BaseRef: t.base(), HeadRef: p.HeadRef,
 		Text: t.text(model.PullAnchor, p.Body, p.EditedAt), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
-		Host: t.host(), Metrics: facts.Measure(r), ReadAt: r.LastRead(r.Sources()).Time(),
+		Host: t.host(), Checks: t.checks(), Metrics: facts.Measure(r), ReadAt: r.LastRead(r.Sources()).Time(),
 	}
 	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
 	t.addSpans(s)
 	if s.State == string(model.Merged) {
 		s.MergedAt, s.MergedBy, s.MergeSHA, s.Audit = p.MergedAt, p.MergedBy.Login, p.MergeSHA, facts.AuditMerge(r)
+		s.ChecksAtMerge = facts.ChecksAtMerge(r)
 	}
 	if at == "" && p.Origin.Knows(model.FieldSize) {
 		s.Size, s.Files = &Size{p.Size.Additions, p.Size.Deletions, p.Size.Files}, p.Files

@@ -56,6 +56,18 @@ func (b browser) want(expression, want string) {
 	}
 }
 
+// await is want for what a page only does after it has loaded.
+func (b browser) await(expression, want string) {
+	b.t.Helper()
+	for range 200 {
+		if got, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")")); got == want {
+			break
+		}
+		time.Sleep(50 * time.Millisecond)
+	}
+	b.want(expression, want)
+}
+
 func TestSearchFilterOpenAndChangeTheDate(t *testing.T) {
 	b := newBrowser(t)
 	url, _ := serve(t)

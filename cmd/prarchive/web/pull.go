@@ -15,7 +15,7 @@ type pullPage struct {
 	*story.Story
 	Description story.Entry
 	Strip       *draw.Strip
-	Checks      []check
+	AtMerge     []check
 	Chosen      string // the date control's value
 	ShowQuiet   bool
 	Quiet       int // entries that GitHub's page leaves out too
@@ -35,7 +35,7 @@ func (s *server) pull(v *request) error {
 		return err
 	}
 	page := pullPage{
-		Story: pull, Strip: draw.NewStrip(pull), Checks: checksOf(pull.Audit), Chosen: string(at[:min(len(at), len("2006-01-02T15:04"))]), ShowQuiet: v.FormValue("all") != "",
+		Story: pull, Strip: draw.NewStrip(pull), AtMerge: checksOf(pull.Audit), Chosen: string(at[:min(len(at), len("2006-01-02T15:04"))]), ShowQuiet: v.FormValue("all") != "",
 		Description: story.Entry{Anchor: model.PullAnchor, Kind: model.Commented, OccurredAt: pull.CreatedAt, Actor: pull.Author, Summary: "opened this", Text: pull.Text},
 	}
 	for _, e := range pull.Timeline {

@@ -20,7 +20,7 @@ import (
 //go:embed templates static
 var files embed.FS
 
-const policy = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+const policy = "default-src 'none'; style-src 'self'; img-src 'self'; media-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 type server struct {
 	archive *store.Archive
@@ -36,13 +36,14 @@ func New(archive *store.Archive, hosts []string) http.Handler {
 		s.routes.HandleFunc("GET /-/"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, "static/"+name) })
 	}
 	for pattern, page := range map[string]handler{
-		"/{$}":                           s.home,
-		"/{owner}/{repo}":                s.overview,
-		"/{owner}/{repo}/pulls":          s.list,
-		"/{owner}/{repo}/pull/{number}":  s.pull,
-		"/{owner}/{repo}/reports":        s.reports,
-		"/{owner}/{repo}/reports/{name}": s.report,
-		"/":                              func(*request) error { return errNoPage },
+		"/{$}":                                 s.home,
+		"/{owner}/{repo}":                      s.overview,
+		"/{owner}/{repo}/pulls":                s.list,
+		"/{owner}/{repo}/pull/{number}":        s.pull,
+		"/{owner}/{repo}/attachments/{sha256}": s.upload,
+		"/{owner}/{repo}/reports":              s.reports,
+		"/{owner}/{repo}/reports/{name}":       s.report,
+		"/":                                    func(*request) error { return errNoPage },
 	} {
 		s.routes.Handle("GET "+pattern, s.handle(page))
 	}

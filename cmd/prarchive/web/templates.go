@@ -17,7 +17,7 @@ import (
 var english = message.NewPrinter(language.English)
 
 var functions = template.FuncMap{
-	"markdown": draw.Markdown, "edits": draw.Edits, "minute": story.Minute,
+	"markdown": markdown, "upload": uploadPath, "short": story.Short, "edits": draw.Edits, "minute": story.Minute,
 	// line keeps a title or a name from turning the words around it backwards.
 	"line":   tabular.Line,
 	"day":    func(t model.Time) string { return string(t[:min(len(t), len(time.DateOnly))]) },
@@ -27,13 +27,13 @@ var functions = template.FuncMap{
 	"sign": func(diffLine string) string {
 		return map[string]string{"+": "added", "-": "removed"}[diffLine[:min(len(diffLine), 1)]]
 	},
-	"within": func(repo string, e story.Entry) placed { return placed{e, repo} },
+	"within": func(s *story.Story, e story.Entry) placed { return placed{e, s} },
 }
 
-// placed is an entry with the repository that its links are relative to.
+// placed is an entry with the story that its links are relative to.
 type placed struct {
 	story.Entry
-	Repo string
+	Story *story.Story
 }
 
 // pages holds each page's template, joined with the layout.

@@ -35,7 +35,8 @@ func hostile() *model.Snapshot {
 func serve(t *testing.T) (url, path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "a.db")
-	storetest.Save(t, path, append(demo.Snapshots(), hostile())...)
+	storetest.Write(t, path, func(w *store.Writer) error { _, err := demo.Fill(t.Context(), w, "test"); return err })
+	storetest.Save(t, path, hostile())
 	archive := storetest.Open(t, path)
 	server := httptest.NewServer(web.New(archive, []string{"archive.test"}))
 	t.Cleanup(func() {

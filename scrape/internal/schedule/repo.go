@@ -140,7 +140,10 @@ func (r *repoSync) run(ctx context.Context, m *targetList) error {
 
 // readEvidence reads what belongs to the archived pull requests, but is no part of their timelines.
 func (r *repoSync) readEvidence(ctx context.Context) error {
-	return r.readChecks(ctx)
+	if err := r.readChecks(ctx); err != nil {
+		return err
+	}
+	return r.fetchUploads(ctx)
 }
 
 func (r *repoSync) readOne(ctx context.Context) error {

@@ -35,9 +35,10 @@ type Phase string
 
 // The phases.
 const (
-	Listing Phase = "listing"
-	Reading Phase = "reading"
-	Checks  Phase = "checks"
+	Listing     Phase = "listing"
+	Reading     Phase = "reading"
+	Checks      Phase = "checks"
+	Attachments Phase = "attachments"
 )
 
 // RepoReport has the same fields as scrape.RepoReport, which explains them.

@@ -1,5 +1,5 @@
-// Package derive works out what follows from one pull request's record: its spans of time, and the derived
-// columns of the table _pulls. The rules themselves are in the packages facts and revert.
+// Package derive works out what follows from one pull request's record: its spans of time, its attachments,
+// and the derived columns of the table _pulls. The rules themselves are in the packages facts and revert.
 //
 // To add a derived column, add a line to Columns and name the column in a view. It needs no migration:
 // the next writer adds the column to the table and fills it.
@@ -7,9 +7,11 @@ package derive
 
 import (
 	"database/sql/driver"
+	"strings"
 
 	"github.com/prarchive/prarchive/store/facts"
 	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/revert"
 )
@@ -61,6 +63,7 @@ var Columns = []Column{
 	integer("pushed_after_approval", func(in *input) *int { return in.PushedAfterApproval }),
 	integer("approver_committed", func(in *input) *int { return in.ApproverCommitted }),
 	text("checks_at_merge", func(in *input) string { return facts.ChecksAtMerge(in.record) }),
+	text("checks_not_passed", func(in *input) string { return strings.Join(facts.ChecksNotPassed(in.record), ", ") }),
 	text("checks_by_runs", func(in *input) string { return facts.CheckState(in.record, in.record.Pull.HeadSHA, model.EndOfTime) }),
 
 	integer(ItemCount, func(in *input) *int { return new(len(in.record.Items)) }),
@@ -85,13 +88,14 @@ func boolean(name string, value func(*input) bool) Column {
 
 // Result is all that is derived from one record.
 type Result struct {
-	Values db.Args // one for each of Columns
-	Spans  []facts.Span
+	Values      db.Args // one for each of Columns
+	Spans       []facts.Span
+	Attachments []model.Attachment
 }
 
 // From derives everything from a record.
 func From(r *model.Record) Result {
-	in, result := &input{r, facts.Measure(r), facts.AuditMerge(r)}, Result{Spans: facts.Spans(r)}
+	in, result := &input{r, facts.Measure(r), facts.AuditMerge(r)}, Result{Spans: facts.Spans(r), Attachments: uploads.In(r)}
 	for _, column := range Columns {
 		result.Values = append(result.Values, column.value(in))
 	}

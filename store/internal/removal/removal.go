@@ -3,11 +3,13 @@
 package removal
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
 	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -24,6 +26,7 @@ type Loss struct {
 	Pulls, Items, Texts, Revisions int
 	Touched                        []model.Ref
 	Repeated                       bool
+	Uploads                        int
 }
 
 // Plan is a Request that has been looked up in the archive.
@@ -51,6 +54,9 @@ func (p Plan) Apply(c *db.Conn) (Loss, error) {
 	if err != nil {
 		return loss, err
 	}
+	if err := uploads.RemoveUnnamed(c); err != nil {
+		return loss, err
+	}
 	// A repository that is forgotten whole takes its former names with it, so the tombstones have to keep them.
 	named := slices.DeleteFunc(slices.Clone(p.inForce), func(t model.Tombstone) bool { return t.Number != 0 || t.Repo.Name == "" })
 	fresh, err := notStored(c, slices.Concat(p.Tombstones, named))
@@ -72,7 +78,7 @@ func (p Plan) Apply(c *db.Conn) (Loss, error) {
 
 // walk calls change for each pull request that loses something, with what is left of it. That is nil if nothing is left.
 func (p Plan) walk(c *db.Conn, change func(stored rows.Stored, left *model.Record) error) (Loss, error) {
-	loss := Loss{Repeated: p.repeated}
+	loss, holders := Loss{Repeated: p.repeated}, uploads.Holders{}
 	for _, ref := range p.Affected {
 		stored, err := rows.Require(c, ref)
 		if err != nil {
@@ -86,6 +92,9 @@ func (p Plan) walk(c *db.Conn, change func(stored rows.Stored, left *model.Recor
 		}
 		if !loss.add(stored.Record, left) {
 			continue
+		}
+		if err := loss.addUploads(c, holders, stored.Record, left); err != nil {
+			return loss, err
 		}
 		if err := change(stored, left); err != nil {
 			return loss, err
@@ -119,4 +128,21 @@ func (l *Loss) add(before, after *model.Record) bool {
 	}
 	l.Touched = append(l.Touched, before.Ref())
 	return true
+}
+
+// addUploads counts the files that lose their last text.
+func (l *Loss) addUploads(c *db.Conn, holders uploads.Holders, before, after *model.Record) error {
+	left := map[model.Attachment]bool{}
+	for _, a := range uploads.In(cmp.Or(after, &model.Record{})) {
+		left[a] = true
+	}
+	for _, a := range slices.DeleteFunc(uploads.In(before), func(a model.Attachment) bool { return left[a] }) {
+		switch last, err := holders.Release(c, a); {
+		case err != nil:
+			return err
+		case last:
+			l.Uploads++
+		}
+	}
+	return nil
 }

@@ -32,18 +32,44 @@ func spanRows(derived derive.Result) []spanRow {
 	return spans
 }
 
+// derivedList is a derived value that has a table of its own.
+type derivedList struct {
+	name   string
+	stored func(*db.Conn, model.Ref, derive.Result) bool // reports whether the table holds just these rows
+	write  func(*db.Conn, model.Ref, derive.Result) error
+}
+
+func derivedIn[T comparable](t *table[T], rowsOf func(derive.Result) []T) derivedList {
+	return derivedList{
+		name: strings.TrimPrefix(t.name, "_"),
+		// Rows that cannot be read are damaged, and are replaced like any others that differ.
+		stored: func(c *db.Conn, ref model.Ref, derived derive.Result) bool {
+			old, err := t.load(c, ref)
+			return err == nil && slices.Equal(old, rowsOf(derived))
+		},
+		write: func(c *db.Conn, ref model.Ref, derived derive.Result) error {
+			return t.replace(c, ref, rowsOf(derived))
+		},
+	}
+}
+
+var derivedLists = []derivedList{
+	derivedIn(spansTable, spanRows),
+	derivedIn(attachmentsTable, func(d derive.Result) []model.Attachment { return d.Attachments }),
+}
+
 // WriteDerived stores the derived values alone.
 func (s Stored) WriteDerived(c *db.Conn, ref model.Ref, derived derive.Result) error {
 	if err := c.Exec(updateDerived, append(derived.Values, s.id)...); err != nil {
 		return err
 	}
-	// Spans that cannot be read are damaged, and are replaced like any others that differ.
-	old, err := spansTable.load(c, ref)
-	if err != nil {
-		old = []spanRow{{n: -1}}
-	}
-	if err := replace(c, spansTable, ref, old, spanRows(derived)); err != nil {
-		return err
+	for _, l := range derivedLists {
+		if l.stored(c, ref, derived) {
+			continue
+		}
+		if err := l.write(c, ref, derived); err != nil {
+			return err
+		}
 	}
 	return index.MarkOutdated(c)
 }
@@ -54,8 +80,10 @@ func (s Stored) WrongDerived(c *db.Conn, derived derive.Result) ([]string, error
 	if err := c.Get(compareDerived, append(derived.Values, s.id), &names); err != nil {
 		return nil, err
 	}
-	if old, err := spansTable.load(c, s.Record.Ref()); err != nil || !slices.Equal(old, spanRows(derived)) {
-		names += "spans"
+	for _, l := range derivedLists {
+		if !l.stored(c, s.Record.Ref(), derived) {
+			names += l.name + " "
+		}
 	}
 	return strings.Fields(names), nil
 }

@@ -75,15 +75,17 @@ func listIn[T comparable](t *table[T], at func(*model.Record) *[]T) list {
 			*at(into), err = t.load(c, into.Ref())
 			return err
 		},
-		write: func(c *db.Conn, old, r *model.Record) error { return replace(c, t, r.Ref(), *at(old), *at(r)) },
+		write: func(c *db.Conn, old, r *model.Record) error {
+			if slices.Equal(*at(old), *at(r)) {
+				return nil
+			}
+			return t.replace(c, r.Ref(), *at(r))
+		},
 	}
 }
 
-// replace gives a pull request new rows in place of its old ones. It writes nothing if they are the same.
-func replace[T comparable](c *db.Conn, t *table[T], ref model.Ref, old, rows []T) error {
-	if slices.Equal(old, rows) {
-		return nil
-	}
+// replace gives a pull request new rows in place of its old ones.
+func (t *table[T]) replace(c *db.Conn, ref model.Ref, rows []T) error {
 	if err := c.Exec("DELETE FROM "+t.name+" WHERE repo = ? AND number = ?", ref.Repo, ref.Number); err != nil {
 		return err
 	}

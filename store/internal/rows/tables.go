@@ -185,6 +185,10 @@ var checkReadsTable = newTable("_check_reads", "sha", func(r *model.CheckRead) [
 	}
 })
 
+var attachmentsTable = newTable("_attachments", "rowid", func(a *model.Attachment) []column {
+	return []column{{"anchor", &a.Anchor}, {"kind", &a.Kind}, {"github_id", db.Optional(&a.ID)}, {"address", &a.Address}, {"url", &a.URL}}
+})
+
 type spanRow struct {
 	n int
 	facts.Span

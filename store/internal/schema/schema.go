@@ -18,7 +18,7 @@ const applicationID = 0x50526172
 
 // PullTables hold rows by repo and number, and RepoTables by repo alone. A rename and a removal go through them all.
 var (
-	PullTables = []string{"_pulls", "_labels", "_files", "_items", "_revisions", "_wordings", "_pull_gaps", "_due", "_spans", "_checks", "_check_reads"}
+	PullTables = []string{"_pulls", "_labels", "_files", "_items", "_revisions", "_wordings", "_pull_gaps", "_due", "_spans", "_checks", "_check_reads", "_attachments"}
 	RepoTables = []string{"_repos", "_repo_gaps"}
 )
 

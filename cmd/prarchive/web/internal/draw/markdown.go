@@ -30,6 +30,10 @@ var (
 		p := bluemonday.NewPolicy().AllowElements(allowedTags...)
 		p.AllowStandardURLs()
 		p.AllowAttrs("href").OnElements("a")
+		p.AllowAttrs("src").Matching(regexp.MustCompile(`^/[^/\\]`)).OnElements("img", "video")
+		p.AllowAttrs("alt", "loading").OnElements("img")
+		p.AllowAttrs("width").Matching(bluemonday.NumberOrPercent).OnElements("img")
+		p.AllowAttrs("controls", "preload").OnElements("video")
 		p.AllowAttrs("start").Matching(bluemonday.Integer).OnElements("ol")
 		p.AllowAttrs("type").Matching(regexp.MustCompile(`^checkbox$`)).OnElements("input")
 		p.AllowAttrs("checked", "disabled").OnElements("input")
@@ -39,8 +43,21 @@ var (
 	numberReference = regexp.MustCompile(`\B#(\d{1,9})\b`)
 )
 
+// Links says where the links of a text lead within the archive.
+type Links struct {
+	Repo string // the repository of #123; "" leaves such numbers alone
+	// Copy finds the archived copy of an upload by its URL.
+	Copy func(link string) (Copy, bool)
+}
+
+// Copy is an archived upload.
+type Copy struct {
+	Address        string
+	Picture, Video bool
+}
+
 // Markdown renders a user's text. It is parsed as HTML in between, so that no tag is left open to spoil the page around it.
-func Markdown(repo, text string) template.HTML {
+func Markdown(text string, links Links) template.HTML {
 	if tooIntricate(text) {
 		return preformatted(text)
 	}
@@ -56,7 +73,7 @@ func Markdown(repo, text string) template.HTML {
 	for _, n := range nodes {
 		root.AppendChild(n)
 	}
-	makeHarmless(root, repo)
+	makeHarmless(root, links)
 	return template.HTML(sanitiser.Sanitize(htmlOf(root)))
 }
 
@@ -70,28 +87,61 @@ func htmlOf(n *html.Node) string {
 	return out.String()
 }
 
-// makeHarmless turns images into links, and markup that is not allowed into its own text, so that nothing is loaded and nothing is lost.
-func makeHarmless(parent *html.Node, repo string) {
+// makeHarmless shows archived pictures, turns other images into links, and markup that is not allowed into its own text.
+// So nothing is loaded from elsewhere, and nothing is lost.
+func makeHarmless(parent *html.Node, links Links) {
 	for _, n := range slices.Collect(parent.ChildNodes()) {
 		switch {
-		case n.Type == html.TextNode && repo != "":
-			linkNumbers(n, repo)
+		case n.Type == html.TextNode && links.Repo != "":
+			linkNumbers(n, links.Repo)
 		case n.Type != html.ElementNode:
-		case n.DataAtom == atom.Img:
-			swap(n, imageLink(n))
+		case n.DataAtom == atom.Img || n.DataAtom == atom.Video:
+			swap(n, picture(n, links))
 		case !slices.Contains(allowedTags, n.Data) || n.Namespace != "" || n.DataAtom == atom.Input && dom.GetAttributeOr(n, "type", "") != "checkbox":
 			swap(n, textNode(htmlOf(n)))
 		case n.DataAtom == atom.A || n.DataAtom == atom.Code || n.DataAtom == atom.Pre:
-			makeHarmless(n, "")
+			makeHarmless(n, Links{Copy: links.Copy})
+			linkToCopy(n, links)
 		default:
-			makeHarmless(n, repo)
+			makeHarmless(n, links)
 		}
 	}
 }
 
-func imageLink(image *html.Node) *html.Node {
-	address := dom.GetAttributeOr(image, "src", "")
-	text := "[image: " + cmp.Or(dom.GetAttributeOr(image, "alt", ""), address) + "]"
+// linkToCopy leads a link to the archived copy. As on GitHub, the bare address of a video becomes a player.
+func linkToCopy(link *html.Node, links Links) {
+	address := dom.GetAttributeOr(link, "href", "")
+	switch stored, ok := links.Copy(address); {
+	case ok && stored.Video && dom.CollectText(link) == address:
+		swap(link, player(stored))
+	case ok:
+		link.Attr = []html.Attribute{{Key: "href", Val: stored.Address}}
+	}
+}
+
+func player(video Copy) *html.Node {
+	return element(atom.Video, []html.Attribute{{Key: "src", Val: video.Address}, {Key: "controls"}, {Key: "preload", Val: "none"}})
+}
+
+func element(tag atom.Atom, attributes []html.Attribute) *html.Node {
+	return &html.Node{Type: html.ElementNode, Data: tag.String(), DataAtom: tag, Attr: attributes}
+}
+
+func picture(image *html.Node, links Links) *html.Node {
+	address, alt := dom.GetAttributeOr(image, "src", ""), dom.GetAttributeOr(image, "alt", "")
+	text := "[image: " + cmp.Or(alt, address) + "]"
+	switch stored, ok := links.Copy(address); {
+	case ok && stored.Picture:
+		return element(atom.Img, []html.Attribute{
+			{Key: "src", Val: stored.Address}, {Key: "alt", Val: alt}, {Key: "width", Val: dom.GetAttributeOr(image, "width", "")}, {Key: "loading", Val: "lazy"},
+		})
+	case ok && stored.Video:
+		return player(stored)
+	case ok:
+		address = stored.Address
+	case image.DataAtom == atom.Video:
+		return textNode(htmlOf(image))
+	}
 	if image.Parent.DataAtom == atom.A {
 		return textNode(text)
 	}
@@ -117,7 +167,7 @@ func swap(old *html.Node, replacements ...*html.Node) {
 func textNode(text string) *html.Node { return &html.Node{Type: html.TextNode, Data: text} }
 
 func linkNode(address, text string) *html.Node {
-	a := &html.Node{Type: html.ElementNode, Data: "a", DataAtom: atom.A, Attr: []html.Attribute{{Key: "href", Val: address}}}
+	a := element(atom.A, []html.Attribute{{Key: "href", Val: address}})
 	a.AppendChild(textNode(text))
 	return a
 }

@@ -1,0 +1,82 @@
+package store_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/prarchive/prarchive/scrape/demo"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/storetest"
+)
+
+const assets = "https://github.com/user-attachments/assets/"
+
+func demoArchive(t *testing.T) string {
+	t.Helper()
+	path := archiveOf(t)
+	storetest.Write(t, path, func(w *store.Writer) error {
+		_, err := demo.Fill(t.Context(), w, "test")
+		return err
+	})
+	return path
+}
+
+// withUploads has Bob's own file, and one that Cy has attached too, under another address.
+func withUploads(t *testing.T) string {
+	t.Helper()
+	edited := open(1, "x").Comment(bob, assets+"own")
+	path := archiveOf(t, edited.Snapshot(), edited.After(1).Edit(assets+"own", assets+"shared").Snapshot(),
+		open(2, "x").Comment(cy, assets+"copy").Snapshot())
+	for name, content := range map[string]string{"own": "ownbytes", "shared": "sharedbytes", "copy": "sharedbytes"} {
+		storetest.Attach(t, path, assets+name, "text/plain", content)
+	}
+	return path
+}
+
+const attached = `SELECT number, CAST(content AS TEXT) FROM attachment_contents LEFT JOIN attachments USING (sha256) ORDER BY 1, 2`
+
+func TestAnUploadLeavesTheFileWithItsLastText(t *testing.T) {
+	for _, removal := range []store.Removal{{Account: "bob"}, {Repo: demo.Repo.Name, Number: 1}} {
+		path := withUploads(t)
+		archive := storetest.Open(t, path)
+		loss, err := archive.Preview(t.Context(), removal)
+		if storetest.Must(t, archive.Close()); err != nil || loss.Uploads != 1 {
+			t.Errorf("%+v: the preview counts %d attachments, with %v", removal, loss.Uploads, err)
+		}
+		storetest.Want(t, forget(t, path, removal), attached, "2|sharedbytes")
+		storetest.Want(t, mergeArchives(t, path, withUploads(t)), attached, "2|sharedbytes")
+		if strings.Contains(content(t, path), "ownbytes") {
+			t.Errorf("%+v leaves the bytes in the file", removal)
+		}
+	}
+}
+
+func TestMergingArchivesBringsChecksAndUploads(t *testing.T) {
+	theirs := demoArchive(t)
+	ours := mergeArchives(t, archiveOf(t, demo.Snapshots()...), theirs)
+	storetest.Same(t, ours, theirs, storetest.Data()...)
+	storetest.Want(t, ours, `SELECT count(*), (SELECT count(*) FROM attachment_contents) FROM checks`, "7|2")
+	storetest.Want(t, forget(t, ours, store.Removal{Repo: demo.Repo.Name, Number: 26}), `SELECT DISTINCT number FROM checks`, "27")
+}
+
+func TestCheckFindsAnUploadThatHasChanged(t *testing.T) {
+	for _, statement := range []string{`UPDATE _contents SET content = x'00'`, `DELETE FROM _contents`} {
+		path := withUploads(t)
+		if !check(t, path).Sound() {
+			t.Fatal("the archive is not sound to begin with")
+		}
+		if tamper(t, path, statement); len(check(t, path).Damage) != 2 {
+			t.Errorf("after %s, check finds %+v", statement, check(t, path))
+		}
+	}
+}
+
+func TestAnUpgradedArchiveIsDueForItsChecksOldestFirst(t *testing.T) {
+	storetest.Write(t, released(t, 1), func(w *store.Writer) error {
+		heads, err := w.DueHeads(demo.Repo, store.HeadFilter{ClosedAfter: "2030"})
+		if len(heads) != 25 || heads[0].Number != 1 || heads[24].Number != 7 {
+			t.Errorf("got %+v", heads)
+		}
+		return err
+	})
+}
