@@ -1,5 +1,5 @@
 -- Format 2 keeps enough about when each thing was seen that the order of imports does not matter.
--- It also keeps the evidence around a pull request: its checks and its attachments.
+-- It also keeps the evidence around a pull request: its checks, attachments and approvals.
 
 -- field_times lists the fields that were last spoken of before their rank last saw the row, in the form of origin.
 -- body_since_ms is when the body's wording was first seen. In both, NULL means that origin has the time.
@@ -97,6 +97,76 @@ CREATE TABLE _contents (
     sha256  TEXT NOT NULL PRIMARY KEY,
     content BLOB NOT NULL
 );
+
+-- Derived, as are the next three tables. See package approval.
+CREATE TABLE _approvals (
+    repo          TEXT NOT NULL COLLATE NOCASE,
+    number        INTEGER NOT NULL,
+    approver      TEXT COLLATE NOCASE,
+    approver_id   INTEGER,
+    approver_type TEXT,
+    how           TEXT NOT NULL,
+    sha           TEXT,
+    occurred_at   TEXT,
+    withdrawn_at  TEXT,
+    association   TEXT,
+    trusted       BOOLEAN NOT NULL,
+    anchor        TEXT NOT NULL,
+    github_id     INTEGER,
+    bearing       TEXT
+);
+CREATE INDEX _approvals_of_pull ON _approvals (repo, number);
+
+CREATE TABLE _turns (
+    repo   TEXT NOT NULL COLLATE NOCASE,
+    number INTEGER NOT NULL,
+    who    TEXT COLLATE NOCASE,
+    reason TEXT NOT NULL,
+    since  TEXT
+);
+CREATE INDEX _turns_of_pull ON _turns (repo, number);
+
+CREATE TABLE _bots (
+    repo   TEXT NOT NULL COLLATE NOCASE,
+    number INTEGER NOT NULL,
+    login  TEXT NOT NULL COLLATE NOCASE,
+    PRIMARY KEY (repo, number, login)
+) WITHOUT ROWID;
+
+CREATE TABLE _owners (
+    repo   TEXT NOT NULL COLLATE NOCASE,
+    number INTEGER NOT NULL,
+    owner  TEXT NOT NULL,
+    PRIMARY KEY (repo, number, owner)
+) WITHOUT ROWID;
+
+-- From the rules, which are in _settings.
+CREATE TABLE _teams (
+    team   TEXT NOT NULL,
+    member TEXT NOT NULL COLLATE NOCASE,
+    PRIMARY KEY (member, team)
+) WITHOUT ROWID;
+
+-- Whoever has landed something in a repository is an insider there.
+ALTER TABLE _pulls ADD COLUMN landed_by TEXT COLLATE NOCASE;
+CREATE INDEX _landers ON _pulls (landed_by, repo) WHERE landed_by IS NOT NULL;
+
+-- These two find when a wording was replaced.
+DROP INDEX _revisions_of_pull;
+CREATE INDEX _revisions_of_pull ON _revisions (repo, number, anchor, occurred_at);
+CREATE INDEX _edited ON _items (repo, number, anchor) WHERE edited_at IS NOT NULL;
+
+-- The run that first showed each thing that a digest tells of. It is 0 for what was there before format 2.
+CREATE TABLE _first_seen (
+    repo   TEXT NOT NULL COLLATE NOCASE,
+    number INTEGER NOT NULL,
+    what   TEXT NOT NULL,
+    key    TEXT NOT NULL,
+    run    INTEGER NOT NULL,
+    PRIMARY KEY (repo, number, what, key)
+) WITHOUT ROWID;
+
+INSERT INTO _settings VALUES ('pseudonym key', hex(randomblob(32)));
 
 -- Copilot is one account, whichever API named it.
 CREATE TEMP TABLE copilot AS SELECT 'copilot-pull-request-reviewer[bot]' AS login UNION SELECT 'copilot-swe-agent[bot]';

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -15,25 +14,6 @@ func doc(t *testing.T, name string) string {
 	text, err := os.ReadFile("../docs/" + name)
 	storetest.Must(t, err)
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
-}
-
-// explained gives the names in the first cells of a section's table.
-func explained(page, heading string) string {
-	_, section, _ := strings.Cut(page, "# "+heading+"\n")
-	section, _, _ = strings.Cut(section, "\n#")
-	return strings.Join(regexp.MustCompile(`(?m)^\|[^|]*`).FindAllString(section, -1), " ")
-}
-
-func TestTheSchemaPageExplainsEveryColumn(t *testing.T) {
-	page, path := doc(t, "schema.md"), archiveOf(t, open(1, "x").Snapshot())
-	for _, view := range store.Views() {
-		own := explained(page, view)
-		for _, column := range storetest.Rows(t, path, `SELECT name FROM pragma_table_info('`+view+`')`) {
-			if own == "" || !strings.Contains(own+explained(page, "Common columns"), "`"+column+"`") {
-				t.Errorf("docs/schema.md does not explain %s.%s", view, column)
-			}
-		}
-	}
 }
 
 func TestEveryQueryOfTheCookbookFindsSomething(t *testing.T) {

@@ -113,7 +113,7 @@ func (x *Extract) EachRow(of View, repo string, visit func([]Value) error, progr
 	case !slices.Contains(of.Columns, "number"):
 		return x.scan(visit, all+` WHERE repo = ?`, repo)
 	// Gaps and reverts can name pull requests that are not archived.
-	case (of.name == "gaps" || of.name == "reverts") && x.whole[repo] && x.sel.Since+x.sel.Until == "":
+	case (of.name == "gaps" || of.name == "reverts") && x.whole[repo] && x.sel.Since+x.sel.Until == "" && !x.sel.Landed:
 		defer progress(len(x.numbers[repo]))
 		return x.scan(visit, all+` WHERE repo = ? ORDER BY number`, repo)
 	// A gap of the whole repository bears on each of its pull requests.

@@ -13,6 +13,7 @@ import (
 	"github.com/prarchive/prarchive/store/internal/removal"
 	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/internal/rules"
 	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -88,6 +89,9 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 	if err := m.copyTombstones(ctx, from); err != nil {
 		return err
 	}
+	if err := m.copyRules(ctx, from); err != nil {
+		return err
+	}
 	theirRepos, err := repos.All(from)
 	if err != nil {
 		return err
@@ -102,6 +106,18 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 		return err
 	}
 	return m.copyUploads(ctx, from)
+}
+
+// copyRules takes the other archive's rules only if this one has none.
+func (m *archiveMerge) copyRules(ctx context.Context, from *db.Conn) error {
+	theirs, err := rules.Text(from)
+	if err != nil || theirs == "" {
+		return err
+	}
+	if ours, err := m.Rules(); err != nil || ours != "" {
+		return m.ours(err)
+	}
+	return m.ours(m.SetRules(ctx, theirs))
 }
 
 // copyUploads takes the uploads that a text here names, which leaves out those that were forgotten.

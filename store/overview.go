@@ -72,7 +72,7 @@ func (o *Overview) addPulls(c *db.Conn, repo string, month func(model.Time) *Mon
 	}
 	hours := func(from, to model.Time) float64 { return max(to.Std().Sub(from.Std()).Hours(), 0) }
 	return db.Each(c, `
-		SELECT state IS 'open' AND gone_ms IS NULL, coalesce(created_at, ''), coalesce(ready_at, ''), coalesce(first_review_at, ''), coalesce(merged_at, '')
+		SELECT state IS 'open' AND gone_ms IS NULL, coalesce(created_at, ''), coalesce(ready_at, ''), coalesce(first_review_at, ''), coalesce(landed_at, '')
 		FROM _pulls WHERE repo = ?`, db.Args{repo},
 		func(t *times) db.Args { return db.Args{&t.open, &t.created, &t.ready, &t.reviewed, &t.merged} },
 		func(t times) {

@@ -17,7 +17,7 @@ var wasteful = regexp.MustCompile(`SCAN (_\w+|\w\b)($| USING)|\(repo=\?\)|MATERI
 func TestOnePullRequestIsReadWithoutAScan(t *testing.T) {
 	path := archiveOf(t, demo.Snapshots()...)
 	for _, view := range store.Views() {
-		if view == "repos" || view == "syncs" || view == "attachment_contents" {
+		if storetest.Rows(t, path, `SELECT 1 FROM pragma_table_info('`+view+`') WHERE name = 'number'`) == nil {
 			continue
 		}
 		queries := []string{`SELECT * FROM ` + view + ` WHERE repo = 'Demo/Lantern' AND number = 1`}

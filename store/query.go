@@ -37,6 +37,11 @@ func (a *Archive) Query(ctx context.Context, query string, params []Param, out R
 	return err
 }
 
+// Texts runs one of our own queries that has a single column.
+func (a *Archive) Texts(ctx context.Context, query string) ([]string, error) {
+	return read(ctx, a, func(c *db.Conn) ([]string, error) { return db.All(c, query, nil, db.One[string]) })
+}
+
 func (a *Archive) query(ctx context.Context, query string, params []Param, out RowWriter) error {
 	query, err := oneStatement(query)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
 	"github.com/prarchive/prarchive/store/internal/index"
+	"github.com/prarchive/prarchive/store/internal/news"
 	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/internal/schema"
 )
@@ -23,7 +24,11 @@ func (w *Writer) deriveAll(ctx context.Context) error {
 	if err := w.derive(ctx, Selection{}); err != nil {
 		return err
 	}
-	return w.write(ctx, schema.MarkDerived)
+	if err := w.write(ctx, schema.MarkDerived); err != nil {
+		return err
+	}
+	// Otherwise the next run would take what was only derived anew for its own news.
+	return w.updateIndexes()
 }
 
 func (w *Writer) derive(ctx context.Context, sel Selection) error {
@@ -47,5 +52,10 @@ func (w *Writer) updateIndexes() error {
 			return err
 		}
 	}
-	return w.write(context.Background(), index.Update)
+	return w.write(context.Background(), func(c *db.Conn) error {
+		if err := index.Update(c); err != nil {
+			return err
+		}
+		return news.Record(c, w.run)
+	})
 }

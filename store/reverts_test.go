@@ -109,7 +109,7 @@ func TestAMergeBotsRevertAndSecondLanding(t *testing.T) {
 	path := archiveOf(t, s.Snapshot())
 	storetest.Want(t, path, links, "commit>1 10 bot,commit")
 	storetest.Want(t, path, `SELECT reverted FROM prs`, "1")
-	storetest.Save(t, path, s.After(5).Event(model.ClosedEvent, app, "").Snapshot())
+	storetest.Save(t, path, pushed(s, demo.Repo.Name, "again", "X (#1)").Event(model.ClosedEvent, app, "").Snapshot())
 	storetest.Want(t, path, `SELECT reverted FROM prs`, "0")
 }
 

@@ -48,6 +48,7 @@ func (w *Writer) StartRun(ctx context.Context, run *Run) error {
 		run.ID, err = c.Insert(`
 			INSERT INTO _runs (command, version, via, targets, started_at, outcome) VALUES (?, ?, nullif(?, ''), nullif(?, ''), ?, ?)`,
 			run.Command, run.Version, run.Via, run.Targets, run.StartedAt, run.Outcome)
+		w.run = run.ID
 		return err
 	})
 }

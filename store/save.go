@@ -10,7 +10,6 @@ import (
 	"github.com/prarchive/prarchive/store/internal/derive"
 	"github.com/prarchive/prarchive/store/internal/index"
 	"github.com/prarchive/prarchive/store/internal/queue"
-	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
@@ -72,8 +71,8 @@ func (w *Writer) Save(ctx context.Context, snapshot *model.Snapshot, progress *P
 
 // mergeAndWrite merges a record into what is stored, derives, and writes. It then queues the reads that the merge
 // calls for. Final means that the record is the best read there can be, so a doubt is not worth another one.
-func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.Record, final bool) (err error) {
-	if incoming.FormerNames, err = repos.FormerNames(c, incoming.Repo); err != nil {
+func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.Record, final bool) error {
+	if err := rows.AddContext(c, incoming); err != nil {
 		return err
 	}
 	merged := merge.Records(stored.Record, incoming)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/repos"
@@ -19,6 +20,8 @@ type Selection struct {
 	Pulls  []model.Ref
 	// Since and Until keep the pull requests that were open at some moment between them, both included.
 	Since, Until model.Time
+	// Landed keeps those that landed between them instead.
+	Landed bool
 }
 
 // resolve gives the repositories that are selected whole, and the single pull requests, under their current names.
@@ -50,6 +53,25 @@ func (sel Selection) resolve(c *db.Conn) (whole []string, pulls []model.Ref, err
 	return whole, pulls, nil
 }
 
+// CurrentNames looks up repositories by any name that they have had, and owners, who stand for all their repositories.
+func (a *Archive) CurrentNames(ctx context.Context, names []string) ([]string, error) {
+	var sel Selection
+	for _, name := range names {
+		if strings.Contains(name, "/") {
+			sel.Repos = append(sel.Repos, name)
+		} else {
+			sel.Owners = append(sel.Owners, name)
+		}
+	}
+	return read(ctx, a, func(c *db.Conn) ([]string, error) {
+		whole, _, err := sel.resolve(c)
+		if err != nil {
+			return nil, err
+		}
+		return append(sel.Owners, whole[len(whole)-len(sel.Repos):]...), nil
+	})
+}
+
 func (sel Selection) named() bool { return len(sel.Owners)+len(sel.Repos)+len(sel.Pulls) > 0 }
 
 // refs lists the selected pull requests in order.
@@ -65,8 +87,9 @@ func (sel Selection) refs(c *db.Conn) ([]model.Ref, error) {
 func (sel Selection) among(c *db.Conn, whole []string, pulls []model.Ref) ([]model.Ref, error) {
 	refs, err := db.All(c, `
 		SELECT repo, number FROM _pulls
-		WHERE (?1 = '' OR coalesce(closed_at, ?1) >= ?1) AND (?2 = '' OR coalesce(created_at, ?2) <= ?2)
-		ORDER BY repo, number`, db.Args{sel.Since, sel.Until}, func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
+		WHERE iif(?3, landed_at >= ?1 AND (?2 = '' OR landed_at <= ?2),
+		          (?1 = '' OR coalesce(closed_at, ?1) >= ?1) AND (?2 = '' OR coalesce(created_at, ?2) <= ?2))
+		ORDER BY repo, number`, db.Args{sel.Since, sel.Until, sel.Landed}, func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
 	return slices.DeleteFunc(refs, func(r model.Ref) bool {
 		return sel.named() && !slices.Contains(whole, r.Repo) && !slices.Contains(pulls, r)
 	}), err

@@ -7,6 +7,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,6 +34,9 @@ func FormatVersion() int { return schema.Current() }
 
 // Views lists the names of the archive's views.
 func Views() []string { return schema.Views() }
+
+// Columns lists the columns of one of Views. It needs no archive.
+func Columns(ctx context.Context, view string) ([]string, error) { return schema.Columns(ctx, view) }
 
 // Nearest gives the candidate that a wrong name most likely meant. There must be at least one candidate.
 func Nearest(wrong string, candidates []string) string { return hint.Nearest(wrong, candidates) }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/prarchive/prarchive/store/internal/db"
@@ -40,5 +41,19 @@ func storyOf(c *db.Conn, r *model.Record, at model.Time) (*story.Story, error) {
 	}
 	known, err := uploads.Of(c, r.Ref())
 	s.Attach(r, known)
-	return s, err
+	return s, cmp.Or(err, addVerdict(c, s))
+}
+
+// addVerdict adds what depends on the repository's other pull requests.
+func addVerdict(c *db.Conn, s *story.Story) error {
+	key := db.Args{s.Repo, s.Number}
+	// The story's approvals are the first of the view's, since both are in order of time.
+	insiders, err := db.All(c, `SELECT insider FROM approvals WHERE repo = ? AND number = ?`, key, db.One[*bool])
+	for i := range min(len(insiders), len(s.Approvals)) {
+		s.Approvals[i].Insider = insiders[i]
+	}
+	if err != nil || s.Landing == nil {
+		return err
+	}
+	return c.Get(`SELECT verdict FROM merges WHERE repo = ? AND number = ?`, key, &s.Landing.Verdict)
 }

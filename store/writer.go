@@ -23,6 +23,7 @@ type Writer struct {
 	conn       *db.Conn
 	created    bool // the file did not exist before
 	upgrade    *Upgrade
+	run        int64 // the id of the run that this Writer has started, if any
 	eraseTried bool
 	saves      int // how many pull requests this Writer has saved
 	tombstones []model.Tombstone

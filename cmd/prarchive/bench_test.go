@@ -124,7 +124,7 @@ func (s scale) sync(b *testing.B) {
 func (s scale) read(b *testing.B) {
 	s.run(b, "show", "show", benchRepo+"#"+longest)
 	for _, view := range store.Views() {
-		if view == "repos" || view == "syncs" || view == "attachment_contents" {
+		if columns, _ := store.Columns(b.Context(), view); !slices.Contains(columns, "number") {
 			continue
 		}
 		query := fmt.Sprintf("SELECT * FROM %s WHERE repo = '%s' AND number = %s", view, benchRepo, longest)

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +16,8 @@ import (
 
 type exportOptions struct {
 	*app
-	job export.Job
+	job     export.Job
+	keyFile string
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -24,10 +28,12 @@ func (a *app) exportCommand() *cobra.Command {
 		Long: `Write one consistent moment of the archive to a folder, with a manifest of row counts, checksums and gaps.
 
 Targets (owner, owner/repo, owner/repo#N) and dates choose pull requests, and each comes with all its rows.
-The dates keep those that were open at some moment between them.`,
+The dates keep those that were open at some moment between them, or with --landed those that landed then.`,
 		Example: `  prarchive export --format parquet --partition --out data
   prarchive export owner/repo --view prs,merges --since 2026-01-01 --until 2026-03-31 --out q1
-  prarchive export owner/repo#12 owner/repo#40 --format markdown --out evidence`,
+  prarchive export owner/repo#12 owner/repo#40 --format markdown --out evidence
+  prarchive export --landed --since 2026 --until 2026 --format markdown --out audit
+  prarchive export --pseudonymise --format parquet --out study`,
 		RunE: a.action(o.run),
 	}
 	choiceFlag(command, &o.job.Format, "format", export.Formats, "the kind of files")
@@ -36,6 +42,10 @@ The dates keep those that were open at some moment between them.`,
 	flags.StringSliceVar(&o.job.Views, "view", nil, "export only these `VIEWS` (default all)")
 	flags.Var(timeFlag{time: &o.job.Since}, "since", "from this date on, or from as long ago as 30d")
 	flags.Var(timeFlag{time: &o.job.Until, end: true}, "until", "up to this date, the whole day included")
+	flags.BoolVar(&o.job.Landed, "landed", false, "only what landed between the dates, as in the report audit")
+	flags.BoolVar(&o.job.Pseudonymise, "pseudonymise", false, "give accounts made-up names, and leave out names, addresses and texts")
+	flags.BoolVar(&o.job.KeepTexts, "keep-texts", false, "with --pseudonymise, keep the texts, with the logins and addresses in them replaced")
+	flags.StringVar(&o.keyFile, "key-file", "", "make the names with the secret in this `FILE`, so that several archives agree (default the archive's own)")
 	flags.BoolVar(&o.job.Partition, "partition", false, "write one Hive-style folder for each repository")
 	flags.BoolVar(&o.job.Raw, "raw", false, "in CSV, do not guard texts that a spreadsheet would run as formulas")
 	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(store.Views(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
@@ -55,21 +65,44 @@ func (o *exportOptions) prepare(arguments []string) error {
 			return usagef("there is no view %q. Did you mean %s?", view, store.Nearest(view, store.Views()))
 		}
 	}
-	targets, err := parseTargets(arguments, target.Parse)
-	if err != nil {
-		return err
+	named, err := selectionOf(arguments)
+	job.Owners, job.Repos, job.Pulls = named.Owners, named.Repos, named.Pulls
+	return cmp.Or(err, o.preparePseudonyms(), checkPeriod(job.Since, job.Until))
+}
+
+func (o *exportOptions) preparePseudonyms() error {
+	switch job := &o.job; {
+	case !job.Pseudonymise && (job.KeepTexts || o.keyFile != ""):
+		return usagef("--keep-texts and --key-file go with --pseudonymise")
+	case job.Pseudonymise && job.Format == export.Markdown:
+		return usagef("Markdown is mostly texts, and cannot be pseudonymised. Choose csv, jsonl or parquet")
+	case o.keyFile == "":
+		return nil
 	}
+	const shortest, longest = 16, 1 << 16
+	key, err := readText(o.keyFile, longest)
+	if err != nil {
+		return fmt.Errorf("cannot read the key in %s: %w", o.keyFile, withoutPath(err))
+	}
+	if o.job.Key = strings.TrimSpace(key); len(o.job.Key) < shortest {
+		return usagef("the key in %s is short enough to guess. Write at least %d random characters there", o.keyFile, shortest)
+	}
+	return nil
+}
+
+func selectionOf(arguments []string) (sel store.Selection, err error) {
+	targets, err := parseTargets(arguments, target.Parse)
 	for _, t := range targets {
 		switch {
 		case t.Number != 0:
-			job.Pulls = append(job.Pulls, t.Ref())
+			sel.Pulls = append(sel.Pulls, t.Ref())
 		case t.Repo != "":
-			job.Repos = append(job.Repos, t.RepoName())
+			sel.Repos = append(sel.Repos, t.RepoName())
 		default:
-			job.Owners = append(job.Owners, t.Owner)
+			sel.Owners = append(sel.Owners, t.Owner)
 		}
 	}
-	return checkPeriod(job.Since, job.Until)
+	return sel, err
 }
 
 func (o *exportOptions) run(ctx context.Context, arguments []string) error {
@@ -85,6 +118,11 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 			return err
 		}
 		o.say("Wrote %s of %s to %s.", counted(len(manifest.Files), "file"), counted(manifest.Pulls, "pull request"), o.job.Dir)
+		o.sayGuarded(manifest.Guarded)
+		if o.job.Pseudonymise {
+			o.say("This is not anonymous. Whoever can read the repository on GitHub can tell who is who from its numbers, ids, hashes and times%s.",
+				when(o.job.KeepTexts, ", and the texts can name anyone"))
+		}
 		if len(manifest.Gaps) > 0 {
 			o.say("The data has gaps, which %s lists.", export.ManifestName)
 		}

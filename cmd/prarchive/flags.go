@@ -140,8 +140,9 @@ func (m timeFlag) Set(text string) error {
 
 // rowFlags are the flags of every command that prints rows.
 type rowFlags struct {
-	format tabular.Format
-	raw    bool
+	format  tabular.Format
+	raw     bool
+	guarded int
 }
 
 func (f *rowFlags) add(command *cobra.Command) {
@@ -151,7 +152,13 @@ func (f *rowFlags) add(command *cobra.Command) {
 }
 
 func (f *rowFlags) writer(c console) tabular.Writer {
-	return tabular.New(c.out, f.format, tabular.Options{Raw: f.raw, Width: c.outWidth})
+	return tabular.New(c.out, f.format, tabular.Options{Raw: f.raw, Width: c.outWidth, Guarded: &f.guarded})
+}
+
+func (c console) sayGuarded(count int) {
+	if count > 0 {
+		c.say("An apostrophe was put before %s that a spreadsheet would run as a formula. --raw leaves texts as they are.", counted(count, "text"))
+	}
 }
 
 // exactly is cobra.ExactArgs, with a message that says what to do.

@@ -27,7 +27,8 @@ func (a *app) queryCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "query [SQL]",
 		Short: "Ask the archive a question in SQL",
-		Long: "Run one SQL statement, given as an argument, in a file, or on standard input. It can only read.\n\nThe views are " +
+		Long: "Run one SQL statement, given as an argument, in a file, or on standard input. It can only read.\n" +
+			"Besides SQLite's own functions it has median(X), percentile(X, 90) and X REGEXP 'pattern'.\n\n`prarchive schema` explains the views, which are " +
 			strings.Join(store.Views(), ", ") + ".",
 		Example: `  prarchive query "SELECT author, count(*) FROM prs GROUP BY 1 ORDER BY 2 DESC LIMIT 10"
   prarchive query "SELECT * FROM timeline WHERE number = :n" --param n=12 --format jsonl
@@ -58,6 +59,7 @@ func (o *queryOptions) run(ctx context.Context, arguments []string) error {
 }
 
 func (f *rowFlags) printQuery(ctx context.Context, c console, archive *store.Archive, query string, params []store.Param) error {
+	defer func() { c.sayGuarded(f.guarded) }()
 	out := f.writer(c)
 	if err := archive.Query(ctx, query, params, out); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -61,6 +62,7 @@ func (o *searchOptions) run(ctx context.Context, arguments []string) (err error)
 			return o.printHits(hits.List)
 		}
 		columns := []string{"repo", "number", "kind", "author", "occurred_at", "status", "anchor", "snippet", "title"}
+		defer func() { o.sayGuarded(o.guarded) }()
 		return writeRows(o.writer(o.console), hits.List, columns, func(h store.Hit) []store.Value {
 			return []store.Value{h.Repo, int64(h.Number), string(h.Kind), orNull(h.Author), orNull(string(h.OccurredAt)), orNull(h.Status), orNull(h.Anchor),
 				snippet(h, func(_ style, text string) string { return text }), h.Title}
@@ -109,4 +111,16 @@ func (o *searchOptions) remark(hits store.Hits) {
 	if hits.Behind {
 		o.say("The newest texts are not indexed yet: a sync is running, or was killed and should be run again.")
 	}
+}
+
+// repoName reads a --repo flag, which may be empty.
+func repoName(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	t, err := target.Parse(text)
+	if err != nil || t.Repo == "" {
+		return "", usagef("--repo needs owner/repo, or a repository's URL")
+	}
+	return t.RepoName(), nil
 }

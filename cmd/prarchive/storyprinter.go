@@ -35,6 +35,7 @@ func (p *storyPrinter) line(indent string, parts ...string) {
 
 func (p *storyPrinter) format(s *story.Story) string {
 	p.header(s)
+	p.evidence(s)
 	if s.Body != "" || len(s.Earlier) > 0 {
 		p.line("")
 		p.line("", p.paint(faint, "Description"), p.edits(s.Text))
@@ -75,7 +76,8 @@ func (p *storyPrinter) header(s *story.Story) {
 	if s.At != "" {
 		p.line("", p.paint(yellow, "As it stood at "+string(s.At)))
 	}
-	p.line("", p.paint(stateStyles[s.State], strings.ToUpper(s.State)), p.paint(red, when(s.Reverted, "REVERTED")), p.paint(red, when(s.GoneAt != "", "GONE FROM GITHUB")),
+	p.line("", p.paint(stateStyles[s.State], strings.ToUpper(s.State)), p.paint(magenta, when(s.Landing != nil && s.State != string(model.Merged), "LANDED")),
+		p.paint(red, when(s.Reverted, "REVERTED")), p.paint(red, when(s.GoneAt != "", "GONE FROM GITHUB")),
 		p.paint(plain, "· opened"+when(s.Author != "", " by "+s.Author)+when(s.CreatedAt != "", " on "+story.Minute(s.CreatedAt))+when(s.BaseRef != "", ", "+s.HeadRef+" → "+s.BaseRef)))
 	var about []string
 	if s.Size != nil {
@@ -91,6 +93,16 @@ func (p *storyPrinter) header(s *story.Story) {
 		p.line("", p.paint(plain, strings.Join(about, " · ")))
 	}
 	p.line("", p.paint(faint, s.URL))
+}
+
+func (p *storyPrinter) evidence(s *story.Story) {
+	for i, fact := range s.Evidence() {
+		look := plain
+		if fact.Notable {
+			look = yellow
+		}
+		p.line(when(i == 0, "\n"), p.paint(faint, fmt.Sprintf("%-10s", fact.Label)), p.paint(look, fact.Text))
+	}
 }
 
 func (p *storyPrinter) edits(t story.Text) string {

@@ -28,18 +28,19 @@ func builtProgram(b *testing.B) string {
 
 // BenchmarkAttachments shows how a sync's memory depends on the number of uploads, and on the largest.
 func BenchmarkAttachments(b *testing.B) {
-	const small = 50_000
 	for b.Loop() {
-		hundred := peakWithUploads(b, 100, small, small)
-		b.ReportMetric(peakWithUploads(b, 1000, small, small)/hundred, "memory-ratio-1000/100")
-		b.ReportMetric(peakWithUploads(b, 4000, small, small)/hundred, "memory-ratio-4000/100")
+		hundred := peakWithUploads(b, 100, small)
+		b.ReportMetric(peakWithUploads(b, 1000, small)/hundred, "memory-ratio-1000/100")
+		b.ReportMetric(peakWithUploads(b, 4000, small)/hundred, "memory-ratio-4000/100")
 		for _, megabytes := range []int{50, 100} {
-			b.ReportMetric((peakWithUploads(b, 1000, small, megabytes*1e6)-hundred)*(1<<20)/float64(megabytes*1e6), fmt.Sprintf("copies-of-%dMB", megabytes))
+			b.ReportMetric((peakWithUploads(b, 1000, megabytes*1e6)-hundred)*(1<<20)/float64(megabytes*1e6), fmt.Sprintf("copies-of-%dMB", megabytes))
 		}
 	}
 }
 
-func peakWithUploads(b *testing.B, count, size, largest int) float64 {
+const small = 50_000
+
+func peakWithUploads(b *testing.B, count, largest int) float64 {
 	github := githubtest.New(b)
 	repo := github.AddRepo("own/repo")
 	for pull := range 20 {
@@ -54,7 +55,7 @@ func peakWithUploads(b *testing.B, count, size, largest int) float64 {
 		if err != nil || !strings.HasPrefix(r.URL.Path, "/user-attachments/") {
 			return false
 		}
-		length := size
+		length := small
 		if i == 0 {
 			length = largest
 		}

@@ -2,17 +2,6 @@ CREATE VIEW reverts AS
 SELECT repo, number, sha, reverted_repo, reverted_number, landed, partial, evidence, occurred_at, standing, reverted_sha
 FROM _reverts;
 
-CREATE VIEW merges AS
-SELECT repo, number, title, author, author_id, author_type, merged_by, merged_at, base_ref, head_sha, merge_sha,
-       approvals, approvers, bot_approvals, approved_head, change_requests, unresolved_threads,
-       self_merged, pushed_after_approval, approver_committed,
-       EXISTS (SELECT 1 FROM _pull_gaps WHERE repo = p.repo AND number = p.number)
-           OR EXISTS (SELECT 1 FROM _due WHERE repo = p.repo AND number = p.number)
-           OR EXISTS (SELECT 1 FROM _attachments CROSS JOIN _uploads USING (address) WHERE repo = p.repo AND number = p.number AND sha256 IS NULL) AS has_gaps,
-       checks_at_merge, checks_not_passed
-FROM _pulls AS p
-WHERE state = 'merged';
-
 CREATE VIEW pr_metrics AS
 SELECT repo, number, state, author, author_id, author_type, author_is_bot,
        created_at, ready_at, first_response_at, first_review_at, first_approval_at, merged_at, closed_at,
@@ -22,7 +11,12 @@ SELECT repo, number, state, author, author_id, author_type, author_is_bot,
        max(unixepoch(merged_at) - unixepoch(coalesce(ready_at, created_at)), 0) / 3600.0 AS hours_to_merge,
        draft_seconds / 3600.0 AS hours_in_draft, queue_seconds / 3600.0 AS hours_in_queue,
        review_rounds, force_pushes, force_pushed_after_approval, commits, human_comments, bot_comments,
-       additions, deletions, additions + deletions AS lines_changed, changed_files
+       additions, deletions, additions + deletions AS lines_changed, changed_files,
+       approved_at, landed_at,
+       max(unixepoch(approved_at) - unixepoch(ready_at), 0) / 3600.0 AS hours_to_approved,
+       max(unixepoch(landed_at) - unixepoch(coalesce(ready_at, created_at)), 0) / 3600.0 AS hours_to_land,
+       work_to_first_response / 3600.0 AS working_hours_to_first_response, work_to_first_review / 3600.0 AS working_hours_to_first_review,
+       work_to_approved / 3600.0 AS working_hours_to_approved, work_to_land / 3600.0 AS working_hours_to_land
 FROM _pulls;
 
 CREATE VIEW review_waits AS

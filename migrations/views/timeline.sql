@@ -1,7 +1,8 @@
 CREATE VIEW timeline AS
 SELECT repo, number, seq, repo_id || '/' || number || '/' || anchor AS key, kind, github_id, occurred_at,
-       actor, actor_id, actor_type, subject, body, coalesce(detail, '{}') AS detail, sources
-FROM _items
+       actor, actor_id, actor_type, subject, body, coalesce(detail, '{}') AS detail, sources,
+       EXISTS (SELECT 1 FROM _bots WHERE repo = i.repo AND number = i.number AND login = coalesce(i.actor, i.former_actor ->> 'login')) AS actor_is_bot
+FROM _items AS i
 WHERE gone_ms IS NULL AND kind <> 'review_comment';
 
 CREATE VIEW reviews AS
@@ -15,7 +16,8 @@ SELECT repo, number, github_id, actor AS author, actor_id AS author_id, actor_ty
            SELECT d.occurred_at FROM _items AS d
            WHERE d.repo = i.repo AND d.number = i.number AND d.kind = 'review_dismissed' AND d.target_id = i.github_id
        ) END AS dismissed_at,
-       sha, body
+       sha, body,
+       EXISTS (SELECT 1 FROM _bots WHERE repo = i.repo AND number = i.number AND login = coalesce(i.actor, i.former_actor ->> 'login')) AS author_is_bot
 FROM _items AS i
 WHERE kind = 'reviewed' AND gone_ms IS NULL;
 
@@ -23,7 +25,8 @@ CREATE VIEW review_comments AS
 SELECT repo, number, github_id, review_id, thread_id, actor AS author, actor_id AS author_id, actor_type AS author_type,
        occurred_at, path, line,
        (SELECT coalesce(CAST(substr(CAST(hunk AS BLOB), 1, hunk_length) AS TEXT), hunk) FROM _hunks WHERE id = i.hunk_id) AS diff_hunk,
-       body, resolved, sha
+       body, resolved, sha,
+       EXISTS (SELECT 1 FROM _bots WHERE repo = i.repo AND number = i.number AND login = coalesce(i.actor, i.former_actor ->> 'login')) AS author_is_bot
 FROM _items AS i
 WHERE kind = 'review_comment' AND gone_ms IS NULL;
 

@@ -28,6 +28,9 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 			return 0, fmt.Errorf("this archive holds %s, and invented data should not be mixed with it. Use another file, as in `prarchive demo --db demo.db`", r.Name)
 		}
 	}
+	if err := setRules(ctx, archive); err != nil {
+		return 0, err
+	}
 	run := store.Run{Command: "demo", Version: version, Targets: Repo.Name}
 	if err := archive.StartRun(ctx, &run); err != nil {
 		return 0, err
@@ -39,7 +42,7 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 		}
 		numbers[snapshot.Pull.Number] = true
 	}
-	for _, s := range withEvidence() {
+	for _, s := range append(withEvidence(), withApprovals()...) {
 		if err := saveStory(ctx, archive, s); err != nil {
 			return 0, err
 		}

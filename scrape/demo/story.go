@@ -139,6 +139,18 @@ func (s *Story) Review(by model.Account, state, body string) *Story {
 	return s
 }
 
+// As gives the latest comment or review the association that its author has with the repository, such as MEMBER.
+func (s *Story) As(association string) *Story {
+	s.Last().Detail = source.CommentDetail{Association: association}.Encode()
+	return s
+}
+
+// Land closes the pull request with a commit, as a merge bot does.
+func (s *Story) Land(by model.Account, message string) *Story {
+	s.Event(model.ClosedEvent, by, "").Last().Detail = fmt.Sprintf(`{"closer":{"__typename":"Commit","oid":%q,"message":%q}}`, MergeHash(s.Pull.Number), message)
+	return s
+}
+
 // Dismiss dismisses an account's latest review.
 func (s *Story) Dismiss(by, reviewer model.Account) *Story {
 	review := s.latest(func(it model.Item) bool { return it.Kind == model.Reviewed && it.Actor.Is(reviewer) })

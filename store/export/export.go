@@ -2,10 +2,13 @@
 package export
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/internal/pseudonym"
 )
 
 // Format is a kind of export.
@@ -30,6 +33,10 @@ type Job struct {
 	Views     []string // all of them if empty
 	Partition bool     // one Hive-style folder for each repository
 	Raw       bool     // turns off the guard against spreadsheet formulas in CSV
+	// Pseudonymise gives accounts made-up names, and leaves out names, addresses and texts. It does not go with Markdown.
+	Pseudonymise bool
+	KeepTexts    bool   // keeps the texts of a pseudonymised export, with the logins and addresses in them replaced
+	Key          string // the secret that the made-up names follow from; "" for the archive's own
 	// Progress counts pull requests, averaged over the views. It may be nil.
 	Progress func(task string, done, total int)
 }
@@ -44,12 +51,16 @@ func (j Job) Run(ctx context.Context, archive *store.Archive) (manifest *Manifes
 	}
 	err = archive.Extract(ctx, j.Selection, func(x *store.Extract) error {
 		e := exporter{Job: j, extract: x, folder: newFolder(j.Dir)}
+		if err := e.prepareMask(); err != nil {
+			return err
+		}
 		if manifest, err = e.manifest(); err != nil {
 			return err
 		}
 		if err := e.writeAll(); err != nil {
 			return err
 		}
+		manifest.Guarded = e.guarded
 		return e.folder.finish(manifest)
 	})
 	return manifest, err
@@ -59,6 +70,42 @@ type exporter struct {
 	Job
 	extract *store.Extract
 	folder  *folder
+	mask    *pseudonym.Mask // nil unless the export is pseudonymised
+	guarded int
+}
+
+func (e *exporter) prepareMask() error {
+	if !e.Pseudonymise {
+		return nil
+	}
+	if e.Format == Markdown {
+		return errors.New("a Markdown export cannot be pseudonymised")
+	}
+	key, accounts, err := e.extract.Identities()
+	e.mask = pseudonym.New(cmp.Or(e.Key, key), accounts, e.extract.Repos, e.KeepTexts)
+	return err
+}
+
+// eachRow visits a view's rows as they are to be published.
+func (e *exporter) eachRow(view store.View, repo string, visit func([]store.Value) error, progress func(pulls int)) error {
+	switch {
+	case e.mask == nil:
+		return e.extract.EachRow(view, repo, visit, progress)
+	case view.Name() == "attachment_contents":
+		return nil
+	}
+	return e.extract.EachRow(view, repo, func(row []store.Value) error {
+		e.mask.Row(view.Columns, row)
+		return visit(row)
+	}, progress)
+}
+
+// published gives a repository's name as the export has it.
+func (e *exporter) published(repo string) string {
+	if e.mask == nil {
+		return repo
+	}
+	return e.mask.Repo(repo)
 }
 
 func (e *exporter) writeAll() error {

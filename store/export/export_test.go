@@ -122,8 +122,8 @@ func TestSelections(t *testing.T) {
 func TestMarkdownKeepsTextsAsTexts(t *testing.T) {
 	_, read := run(t, archive(t), export.Job{Format: export.Markdown})
 	for name, wants := range map[string][]string{
-		"other/one/3.md":    {"# =1+1 &lt;b&gt; (", "``````text\n```\n# forged heading\n<script>␛[2J\n``````", "| Merged by its author | yes |", "- too long"},
-		"demo/lantern/1.md": {"| Approvals by other people | 1 (demo-reviewer) |", "commented *(deleted)*", "Earlier wording", "### Thread on src/index.go:42 (resolved)", "#2 reverted #1"},
+		"other/one/3.md":    {"# =1+1 &lt;b&gt; (", "``````text\n```\n# forged heading\n<script>␛[2J\n``````", "| Note | **its author landed it** |", "- too long"},
+		"demo/lantern/1.md": {"| Approval | demo-reviewer (not known to be an insider) approved ", "commented *(deleted)*", "Earlier wording", "### Thread on src/index.go:42 (resolved)", "#2 reverted #1"},
 	} {
 		for _, want := range wants {
 			if !strings.Contains(read(name), want) {

@@ -26,6 +26,10 @@ type Manifest struct {
 
 	// Leftovers counts the files of an earlier export to the same folder that this one did not replace.
 	Leftovers int `json:"-"`
+	// Guarded counts the cells that the guard against formulas has changed.
+	Guarded       int  `json:"-"`
+	Landed        bool `json:"landed,omitzero"` // Since and Until are about when pull requests landed
+	Pseudonymised bool `json:"pseudonymised,omitzero"`
 }
 
 // File is one file of an export.
@@ -49,8 +53,11 @@ type Gap struct {
 func (e *exporter) manifest() (*Manifest, error) {
 	x := e.extract
 	m := &Manifest{
-		SchemaVersion: store.FormatVersion(), Format: e.Format, Host: x.Host, Repos: x.Repos,
+		SchemaVersion: store.FormatVersion(), Format: e.Format, Host: x.Host, Landed: e.Landed, Pseudonymised: e.Pseudonymise,
 		Since: e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
+	}
+	for _, repo := range x.Repos {
+		m.Repos = append(m.Repos, e.published(repo))
 	}
 	gaps, err := x.View("gaps")
 	if err != nil {
@@ -58,10 +65,10 @@ func (e *exporter) manifest() (*Manifest, error) {
 	}
 	for _, repo := range slices.Concat(x.Repos, x.Owners) {
 		places := map[[2]string]int{}
-		err := x.EachRow(gaps, repo, func(row []store.Value) error {
+		err := e.eachRow(gaps, repo, func(row []store.Value) error {
 			kind := [2]string{tabular.Text(row[2]), tabular.Text(row[3])}
 			if _, ok := places[kind]; !ok {
-				places[kind], m.Gaps = len(m.Gaps), append(m.Gaps, Gap{Repo: repo, Reason: kind[0], Detail: kind[1]})
+				places[kind], m.Gaps = len(m.Gaps), append(m.Gaps, Gap{Repo: e.published(repo), Reason: kind[0], Detail: kind[1]})
 			}
 			gap := &m.Gaps[places[kind]]
 			if number, ok := row[1].(int64); ok && (len(gap.Numbers) == 0 || gap.Numbers[len(gap.Numbers)-1] != number) {

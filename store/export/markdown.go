@@ -16,7 +16,7 @@ import (
 var pullText string
 
 var pullTemplate = template.Must(template.New("pull").Funcs(template.FuncMap{
-	"text": tabular.MarkdownText, "fence": fence, "minute": story.Minute, "join": strings.Join, "answer": answer,
+	"text": tabular.MarkdownText, "fence": fence, "minute": story.Minute, "join": strings.Join,
 }).Parse(pullText))
 
 // writeMarkdown writes a file for each pull request, and beside those the attachments that they link to.
@@ -57,14 +57,4 @@ func fence(language, body string) string {
 		marks += marks
 	}
 	return marks + language + "\n" + strings.TrimRight(tabular.Printable(body), "\n") + "\n" + marks
-}
-
-func answer(flag *int) string {
-	switch {
-	case flag == nil:
-		return "not known"
-	case *flag == 0:
-		return "no"
-	}
-	return "yes"
 }

@@ -19,7 +19,7 @@ const (
 
 var (
 	booleans = strings.Fields(`draft reverted resolved landed partial standing inferred author_is_bot force_pushed_after_approval
-		approved_head self_merged pushed_after_approval approver_committed has_gaps`)
+		approved_head self_merged pushed_after_approval approver_committed has_gaps actor_is_bot insider`)
 	integers = strings.Fields(`id number seq count size lines_changed`)
 )
 
@@ -35,7 +35,7 @@ func typeOf(column, declared string) columnType {
 		return integer
 	case column == "content":
 		return blob
-	case strings.HasPrefix(column, "hours"):
+	case strings.Contains(column, "hours"):
 		return float
 	}
 	return text

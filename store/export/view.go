@@ -29,7 +29,7 @@ func (e *exporter) writeView(name string, progress func(pulls int)) error {
 	// Readers take the repo column from the folder's name, and some refuse to find it in the file as well.
 	t.skip = 1
 	for _, repo := range repos {
-		if err := t.write(path.Join(name, "repo="+url.QueryEscape(repo), file), []string{repo}); err != nil {
+		if err := t.write(path.Join(name, "repo="+url.QueryEscape(e.published(repo)), file), []string{repo}); err != nil {
 			return err
 		}
 	}
@@ -48,13 +48,13 @@ func (t table) write(name string, repos []string) error {
 	return t.folder.write(File{Path: name, View: t.view.Name()}, func(to io.Writer) (rows int, err error) {
 		var out tabular.Writer = &parquetWriter{to: to, declared: t.view.Types[t.skip:]}
 		if t.Format != Parquet {
-			out = tabular.New(to, tabular.Format(t.Format), tabular.Options{Raw: t.Raw})
+			out = tabular.New(to, tabular.Format(t.Format), tabular.Options{Raw: t.Raw, Guarded: &t.guarded})
 		}
 		if err := out.Header(t.view.Columns[t.skip:]); err != nil {
 			return 0, err
 		}
 		for _, repo := range repos {
-			err := t.extract.EachRow(t.view, repo, func(values []store.Value) error {
+			err := t.eachRow(t.view, repo, func(values []store.Value) error {
 				rows++
 				return out.Row(values[t.skip:])
 			}, t.progress)

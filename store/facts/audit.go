@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/internal/landing"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -22,9 +23,9 @@ func flag(set bool) *int {
 	return new(0)
 }
 
-// AuditMerge gives the zero Audit for a pull request that is not merged.
+// AuditMerge gives the zero Audit for a pull request that has not landed.
 func AuditMerge(r *model.Record) (a Audit) {
-	if r.Pull.State != model.Merged {
+	if r = asMerged(r); r.Pull.State != model.Merged {
 		return a
 	}
 	a.SelfMerged = selfMerged(&r.Pull)
@@ -38,9 +39,9 @@ func AuditMerge(r *model.Record) (a Audit) {
 		switch state := reviews.StateAt(review, r.Pull.MergedAt); {
 		case state == model.ChangesRequested:
 			objections++
-		case state == model.Approved && actorOf(review).Automated():
+		case state == model.Approved && r.Rules.IsBot(review.Who()):
 			bots++
-		case state == model.Approved && byAnother(r, review):
+		case state == model.Approved && r.ByAnother(review):
 			approvals, names = append(approvals, review), append(names, review.Actor.Name())
 		}
 	}
@@ -51,11 +52,25 @@ func AuditMerge(r *model.Record) (a Audit) {
 	return a
 }
 
+// asMerged gives a record whose merge is its landing, also if GitHub calls it closed.
+func asMerged(r *model.Record) *model.Record {
+	l := landing.Of(r)
+	if l.How == "" || l.How == landing.Merged {
+		return r
+	}
+	merged := *r
+	merged.Pull.State, merged.Pull.MergedAt, merged.Pull.MergedBy, merged.Pull.HeadSHA = model.Merged, l.At, l.By, l.Head
+	if l.By.Login == "" {
+		merged.Pull.Origin = model.Origin{} // Who landed it is not known.
+	}
+	return &merged
+}
+
 // lastVerdicts gives each reviewer's last approval, change request or dismissed review before the merge, in order.
 // A later comment changes nothing. Deleted accounts cannot be told apart, and count as one.
 func lastVerdicts(r *model.Record) (last []*model.Item) {
 	merged := false
-	for it := range itemsOf(r, model.Reviewed, model.MergedEvent) {
+	for it := range r.Standing(model.Reviewed, model.MergedEvent) {
 		merged = merged || it.Kind == model.MergedEvent
 		late := it.OccurredAt > r.Pull.MergedAt || it.OccurredAt == r.Pull.MergedAt && merged
 		if it.Kind == model.Reviewed && it.Subject != model.ReviewCommented && it.Subject != "" && !late {
@@ -64,7 +79,7 @@ func lastVerdicts(r *model.Record) (last []*model.Item) {
 	}
 	slices.Reverse(last)
 	seen := newAccounts()
-	last = slices.DeleteFunc(last, func(review *model.Item) bool { return !seen.add(actorOf(review)) })
+	last = slices.DeleteFunc(last, func(review *model.Item) bool { return !seen.add(review.Who()) })
 	slices.Reverse(last)
 	return last
 }
@@ -119,7 +134,7 @@ func pushedAfter(r *model.Record, approvals []*model.Item) *int {
 	last := approvals[len(approvals)-1]
 	hashed := last.SHA != "" && r.Pull.HeadSHA != ""
 	headWasThere := last.SHA == r.Pull.HeadSHA
-	for it := range itemsOf(r, model.ForcePushed, model.Committed) {
+	for it := range r.Standing(model.ForcePushed, model.Committed) {
 		// A review that was begun before a push is of the old head, although it was submitted after it.
 		headWasThere = headWasThere || it.Kind == model.ForcePushed && it.Subject == r.Pull.HeadSHA
 		if it.OccurredAt > last.OccurredAt && it.OccurredAt <= r.Pull.MergedAt && (it.Kind == model.ForcePushed || !hashed) {
@@ -135,15 +150,15 @@ func pushedAfter(r *model.Record, approvals []*model.Item) *int {
 func approverCommitted(r *model.Record, approvals []*model.Item) *int {
 	approvers, unsure := newAccounts(), false
 	for _, review := range approvals {
-		approvers.add(actorOf(review))
+		approvers.add(review.Who())
 	}
-	for it := range itemsOf(r, model.Committed, model.ForcePushed) {
-		actor := actorOf(it)
+	for it := range r.Standing(model.Committed, model.ForcePushed) {
+		actor := it.Who()
 		if actor.Login != "" && approvers.has(actor) || it.Committer.Login != "" && approvers.has(it.Committer) {
 			return flag(true)
 		}
-		// One deleted account may or may not be another.
-		unsure = unsure || len(approvals) > 0 && !it.Origin.Knows(model.FieldActor) || actor.Login == "" && approvers.has(actor)
+		// A commit whose address belongs to no account could be anyone's.
+		unsure = unsure || len(approvals) > 0 && actor.Login == ""
 	}
 	if unsure {
 		return nil
@@ -154,7 +169,7 @@ func approverCommitted(r *model.Record, approvals []*model.Item) *int {
 // unresolved counts the threads from before the merge that are unresolved now. GitHub does not say when one was resolved.
 func unresolved(r *model.Record) *int {
 	count := 0
-	for it := range itemsOf(r, model.ReviewComment) {
+	for it := range r.Standing(model.ReviewComment) {
 		switch {
 		case it.ThreadID != it.ID || it.OccurredAt > r.Pull.MergedAt:
 		case !it.Origin.Knows(model.FieldResolved):

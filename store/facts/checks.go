@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 
+	"github.com/prarchive/prarchive/store/internal/landing"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -41,18 +42,20 @@ func CheckState(r *model.Record, sha string, at model.Time) string {
 	return ""
 }
 
-// ChecksAtMerge is the CheckState of the last head at the moment of merging.
+// ChecksAtMerge is the CheckState of the head that landed, at that moment.
 func ChecksAtMerge(r *model.Record) string {
-	if r.Pull.MergedAt == "" {
+	l := landing.Of(r)
+	if l.At == "" {
 		return ""
 	}
-	return CheckState(r, r.Pull.HeadSHA, r.Pull.MergedAt)
+	return CheckState(r, l.Head, l.At)
 }
 
-// ChecksNotPassed names the checks that had failed or were unfinished at the moment of merging.
+// ChecksNotPassed names the checks that had failed or were unfinished at the moment of landing.
 func ChecksNotPassed(r *model.Record) (names []string) {
-	for _, c := range ChecksAt(r, r.Pull.HeadSHA, r.Pull.MergedAt) {
-		if r.Pull.MergedAt != "" && !c.Replaced && c.Outcome() != model.CheckSuccess {
+	l := landing.Of(r)
+	for _, c := range ChecksAt(r, l.Head, l.At) {
+		if l.At != "" && !c.Replaced && c.Outcome() != model.CheckSuccess {
 			names = append(names, c.Name)
 		}
 	}

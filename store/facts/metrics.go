@@ -17,19 +17,6 @@ type Metrics struct {
 	ForcePushedAfterApproval                                 bool
 }
 
-// actorOf names an item's actor, also once that account is deleted, if it was seen before.
-func actorOf(it *model.Item) model.Account { return cmp.Or(it.Actor, it.FormerActor) }
-
-// byAnother reports whether a person other than the author did something. If both accounts are deleted, that is only
-// sure of an approval or a change request, which GitHub does not let authors give on their own work.
-func byAnother(r *model.Record, it *model.Item) bool {
-	actor, author := actorOf(it), cmp.Or(r.Pull.Author, r.Pull.FormerAuthor)
-	if actor.Login == "" && author.Login == "" {
-		return it.Kind == model.Reviewed && it.Subject != model.ReviewCommented && it.Subject != ""
-	}
-	return !actor.Automated() && !actor.Is(author) && it.Origin.Knows(model.FieldActor)
-}
-
 func earliest(first *model.Time, at model.Time) {
 	if at != "" && (*first == "" || at < *first) {
 		*first = at
@@ -45,7 +32,7 @@ func seconds(from, to model.Time) int {
 
 // Measure derives the metrics.
 func Measure(r *model.Record) Metrics {
-	m := Metrics{AuthorIsBot: cmp.Or(r.Pull.Author, r.Pull.FormerAuthor).Automated(), QueueSeconds: queueSeconds(r)}
+	m := Metrics{AuthorIsBot: r.Rules.IsBot(r.Pull.Who()), QueueSeconds: queueSeconds(r)}
 	for _, s := range States(r) {
 		switch s.Name {
 		case Draft:
@@ -55,7 +42,7 @@ func Measure(r *model.Record) Metrics {
 		}
 	}
 	rounds, reviews := rounds{heads: map[string]bool{}}, ReviewsOf(r)
-	for it := range itemsOf(r, model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed) {
+	for it := range r.Standing(model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed) {
 		switch it.Kind {
 		case model.Committed:
 			m.Commits, rounds.pushed = m.Commits+1, true
@@ -63,8 +50,8 @@ func Measure(r *model.Record) Metrics {
 			m.ForcePushes, rounds.pushed = m.ForcePushes+1, true
 			m.ForcePushedAfterApproval = m.ForcePushedAfterApproval || m.FirstApprovalAt != "" && it.OccurredAt >= m.FirstApprovalAt
 		default:
-			m.count(it)
-			if byAnother(r, it) && (r.Pull.ClosedAt == "" || it.Earliest() <= r.Pull.ClosedAt) {
+			m.count(it, r.Rules)
+			if r.ByAnother(it) && (r.Pull.ClosedAt == "" || it.Earliest() <= r.Pull.ClosedAt) {
 				m.respond(reviews, it, &rounds)
 			}
 		}
@@ -73,10 +60,10 @@ func Measure(r *model.Record) Metrics {
 	return m
 }
 
-func (m *Metrics) count(it *model.Item) {
+func (m *Metrics) count(it *model.Item, rules model.Rules) {
 	switch {
 	case it.Kind == model.Reviewed && it.Body == "":
-	case actorOf(it).Automated():
+	case rules.IsBot(it.Who()):
 		m.BotComments++
 	default:
 		m.HumanComments++
@@ -93,7 +80,7 @@ func (m *Metrics) respond(reviews Reviews, it *model.Item, rounds *rounds) {
 		earliest(&m.FirstReviewAt, it.OccurredAt)
 		rounds.review(it.SHA)
 	}
-	if it.Kind == model.Reviewed && reviews.submittedState(it) == model.Approved {
+	if it.Kind == model.Reviewed && reviews.SubmittedState(it) == model.Approved {
 		earliest(&m.FirstApprovalAt, it.OccurredAt)
 	}
 }
@@ -115,7 +102,7 @@ func (r *rounds) review(head string) {
 
 func queueSeconds(r *model.Record) (total int) {
 	var since model.Time
-	for it := range itemsOf(r, model.AddedToMergeQueue, model.RemovedFromMergeQueue, model.MergedEvent, model.ClosedEvent) {
+	for it := range r.Standing(model.AddedToMergeQueue, model.RemovedFromMergeQueue, model.MergedEvent, model.ClosedEvent) {
 		if it.Kind == model.AddedToMergeQueue {
 			since = cmp.Or(since, it.OccurredAt)
 		} else {

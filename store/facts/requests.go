@@ -17,7 +17,7 @@ const (
 
 func requests(r *model.Record) (spans []Span) {
 	var answers *answers
-	for request := range itemsOf(r, model.ReviewRequested) {
+	for request := range r.Standing(model.ReviewRequested) {
 		if answers == nil {
 			answers = answersOf(r)
 		}
@@ -53,14 +53,14 @@ type answers struct {
 
 func answersOf(r *model.Record) *answers {
 	a := &answers{pull: &r.Pull, reviews: ReviewsOf(r), byID: map[int64][]*model.Item{}, byLogin: map[string][]*model.Item{}, removals: map[string][]*model.Item{}}
-	for _, it := range slices.SortedStableFunc(itemsOf(r, model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved), compareTimes) {
+	for _, it := range slices.SortedStableFunc(r.Standing(model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved), compareTimes) {
 		switch login := strings.ToLower(it.Actor.Login); {
 		case a.reviews.hold(it) || r.Pull.ClosedAt != "" && it.Earliest() > r.Pull.ClosedAt:
 		case it.Kind == model.ReviewRequestRemoved:
 			a.removals[strings.ToLower(it.Subject)] = append(a.removals[strings.ToLower(it.Subject)], it)
 		default:
 			a.byID[it.Actor.ID], a.byLogin[login] = append(a.byID[it.Actor.ID], it), append(a.byLogin[login], it)
-			if byAnother(r, it) {
+			if r.ByAnother(it) {
 				a.byOthers = append(a.byOthers, it)
 			}
 		}
@@ -105,7 +105,7 @@ func (a *answers) outcome(end *model.Item) string {
 	case model.ReviewRequestRemoved:
 		return Withdrawn
 	case model.Reviewed:
-		return a.reviews.submittedState(end)
+		return a.reviews.SubmittedState(end)
 	}
 	return model.ReviewCommented
 }

@@ -4,7 +4,6 @@ package facts
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -44,17 +43,6 @@ func Spans(r *model.Record) []Span {
 	return slices.Concat(States(r), labels(r), milestones(r), requests(r))
 }
 
-// itemsOf yields the items of some kinds that have not vanished.
-func itemsOf(r *model.Record, kinds ...model.Kind) iter.Seq[*model.Item] {
-	return func(yield func(*model.Item) bool) {
-		for i := range r.Items {
-			if it := &r.Items[i]; it.GoneAt == 0 && slices.Contains(kinds, it.Kind) && !yield(it) {
-				return
-			}
-		}
-	}
-}
-
 func begin(sort Sort, name string, it *model.Item) Span {
 	return Span{Sort: sort, Name: name, Start: it.Earliest(), StartedBy: it.Actor.Login, Inferred: it.OccurredAt == ""}
 }
@@ -80,7 +68,7 @@ func (s *Span) endWithoutEvent(r *model.Record) {
 func labels(r *model.Record) (spans []Span) {
 	open, lastEnd := map[string]int{}, map[string]model.Time{}
 	var withoutID []int // spans whose events have no label id, and so may bear a former name
-	for it := range itemsOf(r, model.Labeled, model.Unlabeled) {
+	for it := range r.Standing(model.Labeled, model.Unlabeled) {
 		switch i, isOpen := open[it.Subject]; {
 		case it.Kind == model.Labeled && !isOpen:
 			if open[it.Subject] = len(spans); it.TargetID == 0 {
@@ -137,7 +125,7 @@ func milestones(r *model.Record) (spans []Span) {
 		}
 		return nil
 	}
-	for it := range itemsOf(r, model.Milestoned, model.Demilestoned) {
+	for it := range r.Standing(model.Milestoned, model.Demilestoned) {
 		// In a change of milestone, the removal of the old one can come second.
 		if s := current(); s != nil && (it.Kind == model.Milestoned || it.Subject == s.Name || it.Earliest() > s.Start.Add(2*time.Second)) {
 			s.end(it)
@@ -164,7 +152,7 @@ func milestones(r *model.Record) (spans []Span) {
 
 // openedAsDraft goes by the first change of the draft flag, since opening a draft leaves no event.
 func openedAsDraft(r *model.Record) bool {
-	for it := range itemsOf(r, model.ReadyForReview, model.ConvertToDraft) {
+	for it := range r.Standing(model.ReadyForReview, model.ConvertToDraft) {
 		return it.Kind == model.ReadyForReview
 	}
 	return r.Pull.Draft
@@ -194,7 +182,7 @@ func States(r *model.Record) []Span {
 			spans = append(spans, next)
 		}
 	}
-	for it := range itemsOf(r, model.ReadyForReview, model.ConvertToDraft, model.ClosedEvent, model.Reopened, model.MergedEvent) {
+	for it := range r.Standing(model.ReadyForReview, model.ConvertToDraft, model.ClosedEvent, model.Reopened, model.MergedEvent) {
 		switch {
 		case it.Kind == model.MergedEvent || state == model.Merged:
 			state = model.Merged

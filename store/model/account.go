@@ -54,7 +54,13 @@ func (a Account) Is(b Account) bool {
 
 var machineUser = regexp.MustCompile(`(?i:(^|[-_])(ro)?bot|mergebot)$|[a-z]Bot$`)
 
+// In reports whether the account has one of some logins.
+func (a Account) In(logins []string) bool {
+	return slices.ContainsFunc(logins, func(login string) bool { return strings.EqualFold(login, a.Login) })
+}
+
 // Automated reports whether the account is an app, or a user account with a name such as ci-bot or ReviewBot.
+// Rules.IsBot adds what a project says of its own.
 func (a Account) Automated() bool {
 	return a.Type == Bot || machineUser.MatchString(a.Login)
 }

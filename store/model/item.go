@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"strconv"
 	"strings"
@@ -73,6 +74,9 @@ func NewProvisional(kind Kind, name string) Item {
 
 // Provisional reports whether the item came from NewProvisional.
 func (it *Item) Provisional() bool { return strings.HasPrefix(it.Anchor, provisionalMark) }
+
+// Who names the item's actor, also once that account is deleted, if it was seen before.
+func (it *Item) Who() Account { return cmp.Or(it.Actor, it.FormerActor) }
 
 // InTimeline reports whether the item is a row of the timeline view.
 func (it *Item) InTimeline() bool { return it.GoneAt == 0 && it.Kind != ReviewComment }

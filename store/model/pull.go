@@ -5,6 +5,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -83,6 +84,9 @@ type Pull struct {
 	FormerAuthor Account // who the author was, once that account is deleted
 	GoneAt       Instant
 }
+
+// Who names the author, also once that account is deleted, if it was seen before.
+func (p *Pull) Who() Account { return cmp.Or(p.Author, p.FormerAuthor) }
 
 // Size is the extent of a pull request's diff.
 type Size struct{ Additions, Deletions, Files int }

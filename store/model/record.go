@@ -1,6 +1,7 @@
 package model
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -47,6 +48,8 @@ type Record struct {
 	CheckReads []CheckRead
 	// FormerNames are the other names that its repository has had.
 	FormerNames []string
+	// Rules are those of the archive. What is derived from a record depends on them.
+	Rules Rules
 }
 
 // HasName reports whether the record's repository has or had a name. In the record's own texts such a name stands for
@@ -64,6 +67,27 @@ func (r *Record) Item(anchor string) *Item {
 		return &r.Items[i]
 	}
 	return nil
+}
+
+// Standing yields the items of some kinds that have not vanished.
+func (r *Record) Standing(kinds ...Kind) iter.Seq[*Item] {
+	return func(yield func(*Item) bool) {
+		for i := range r.Items {
+			if it := &r.Items[i]; it.GoneAt == 0 && slices.Contains(kinds, it.Kind) && !yield(it) {
+				return
+			}
+		}
+	}
+}
+
+// ByAnother reports whether a person other than the author did something. If both accounts are deleted, that is only
+// sure of an approval or a change request, which GitHub does not let authors give on their own work.
+func (r *Record) ByAnother(it *Item) bool {
+	actor, author := it.Who(), r.Pull.Who()
+	if actor.Login == "" && author.Login == "" {
+		return it.Kind == Reviewed && it.Subject != ReviewCommented && it.Subject != ""
+	}
+	return !r.Rules.IsBot(actor) && !actor.Is(author) && it.Origin.Knows(FieldActor)
 }
 
 // Sources is the set of sources that have read the pull request.

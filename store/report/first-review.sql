@@ -1,17 +1,18 @@
 -- How long until the first review?
--- From ready for review to the first review by a person other than the author, by month of becoming ready.
+-- From ready for review to the first review or approval by a person other than the author, by the date of becoming ready.
 -- Pull requests that never got one are left out.
 WITH ranked AS (
-    SELECT month, hours,
-           row_number() OVER (PARTITION BY month ORDER BY hours) AS place,
-           count(*) OVER (PARTITION BY month) AS n
-    FROM (SELECT substr(ready_at, 1, 7) AS month, hours_to_first_review AS hours
-          FROM pr_metrics
-          WHERE repo = :repo AND ready_at BETWEEN :since AND :until AND hours_to_first_review IS NOT NULL)
+    SELECT part, hours,
+           row_number() OVER (PARTITION BY part ORDER BY hours) AS place,
+           count(*) OVER (PARTITION BY part) AS n
+    FROM (SELECT {{.Group "ready_at"}} AS part,
+                 iif(first_review_at IS NULL OR approved_at < first_review_at, {{.Hours "hours_to_approved"}}, {{.Hours "hours_to_first_review"}}) AS hours
+          FROM pr_metrics{{.GroupJoin}}
+          WHERE {{.Chosen}} AND {{.During "ready_at"}} AND hours IS NOT NULL)
 )
-SELECT month, n AS reviewed,
+SELECT part AS {{.GroupName}}, n AS reviewed,
        round(avg(hours) FILTER (WHERE place IN ((n + 1) / 2, (n + 2) / 2)), 1) AS median_hours,
        round(max(hours) FILTER (WHERE place = (9 * n + 9) / 10), 1) AS p90_hours
 FROM ranked
-GROUP BY month
-ORDER BY month;
+GROUP BY 1
+ORDER BY 1;

@@ -6,10 +6,10 @@ WITH tried AS (
            max(started_at) FILTER (WHERE state = 'success') AS passed_at,
            min(started_at) AS started_at
     FROM checks
-    WHERE repo = :repo
+    WHERE {{.Chosen}}
     GROUP BY repo, name, app, sha
 ), judged AS (
-    SELECT *, coalesce(failed_at <= passed_at, 0) AS flaky FROM tried WHERE coalesce(failed_at, started_at) BETWEEN :since AND :until
+    SELECT *, coalesce(failed_at <= passed_at, 0) AS flaky FROM tried WHERE {{.During "coalesce(failed_at, started_at)"}}
 )
 SELECT repo, name, app, sum(flaky) AS flaky_commits, count(*) AS commits, round(100.0 * sum(flaky) / count(*), 1) AS percent,
        substr(max(failed_at) FILTER (WHERE flaky), 1, 10) AS last_failure,

@@ -1,7 +1,8 @@
--- What was merged with no approval from another person?
--- Only GitHub's own approvals count, as they stood at the moment of merging: not a bot's, and not an "LGTM" in a comment.
--- Where has_gaps is 1, one may have been missed.
-SELECT repo, number, substr(merged_at, 1, 10) AS merged, author, merged_by, self_merged, change_requests, bot_approvals, has_gaps, title
+-- What landed with no approval from an insider?
+-- Reviews, ACKs, commands such as /lgtm and the project's own rules all count, as they stood at the landing. A bot's or the author's never do.
+-- With the verdict outsiders_only, others had approved it. With unknown, a gap could hide an approval.
+SELECT repo, number, substr(landed_at, 1, 10) AS merged, author, landed_by AS merged_by, self_merged, change_requests, bot_approvals, has_gaps, title,
+       verdict, approved_by
 FROM merges
-WHERE repo = :repo AND merged_at BETWEEN :since AND :until AND approvals = 0
-ORDER BY merged_at DESC, repo, number;
+WHERE {{.Chosen}} AND {{.During "landed_at"}} AND verdict IN ('unapproved', 'outsiders_only', 'unknown')
+ORDER BY landed_at DESC, repo, number;

@@ -1,6 +1,8 @@
--- What was changed after its last approval, and then merged?
--- The code that was merged is not the code that was last approved.
-SELECT repo, number, substr(merged_at, 1, 10) AS merged, author, approvers, merged_by, has_gaps, title
-FROM merges
-WHERE repo = :repo AND merged_at BETWEEN :since AND :until AND pushed_after_approval
-ORDER BY merged_at DESC, repo, number;
+-- What was changed after its last approval, and then landed?
+-- Approvals stood at the landing, but none was of the code that landed.
+SELECT repo, number, substr(landed_at, 1, 10) AS merged, author,
+       (SELECT group_concat(DISTINCT coalesce(approver, 'ghost')) FROM approvals WHERE repo = m.repo AND number = m.number AND bearing = 'outdated') AS approvers,
+       landed_by AS merged_by, has_gaps, title
+FROM merges AS m
+WHERE {{.Chosen}} AND {{.During "landed_at"}} AND verdict = 'changed_after_approval'
+ORDER BY landed_at DESC, repo, number;

@@ -1,9 +1,12 @@
-// Package report holds the named questions, each a SQL file over the views.
+// Package report holds the named questions. Each is a template of SQL over the views, which a Scope fills in.
 package report
 
 import (
 	"embed"
+	"fmt"
+	"slices"
 	"strings"
+	"text/template"
 
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -48,7 +51,7 @@ func Find(name string) (Report, bool) {
 	return Report{}, false
 }
 
-// Filter narrows a report. Its zero value lets everything through.
+// Filter narrows a report. Scope has more ways to. Its zero value lets everything through.
 type Filter struct {
 	Repo         string
 	Since, Until model.Time // both included
@@ -56,13 +59,43 @@ type Filter struct {
 
 // SQL gives the query with the filter's values written in, so that it runs as it is in any SQLite.
 func (r Report) SQL(f Filter) string {
-	quoted := func(text, otherwise string) string {
-		if text == "" {
-			return otherwise
-		}
-		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	scope := Scope{Since: f.Since, Until: f.Until}
+	if f.Repo != "" {
+		scope.Repos = []string{f.Repo}
 	}
-	return strings.NewReplacer(
-		":repo", quoted(f.Repo, "repo"), ":since", quoted(string(f.Since), "'0000'"), ":until", quoted(string(f.Until), "'9999'"),
-	).Replace(r.text)
+	query, _ := r.Query(scope) // Every report takes these three.
+	return query
+}
+
+// Query is SQL for any Scope. It refuses one that asks for something which makes no sense for this report.
+func (r Report) Query(scope Scope) (string, error) {
+	for _, option := range []struct {
+		asked       bool
+		mark, words string
+	}{{scope.By != "", ".Group", "grouped"}, {scope.WorkingHours, ".Hours", "counted in working hours"}, {scope.Sample != 0, ".Sample", "sampled"}} {
+		if option.asked && !strings.Contains(r.text, option.mark) {
+			return "", fmt.Errorf("%s cannot be %s. These can: %s", r.Name, option.words, strings.Join(namesWith(option.mark), ", "))
+		}
+	}
+	if scope.By != "" && !slices.Contains(Groupings, scope.By) {
+		return "", fmt.Errorf("nothing can be grouped by %q", scope.By)
+	}
+	var query strings.Builder
+	err := template.Must(template.New(r.Name).Parse(r.text)).Execute(&query, writer{scope})
+	return query.String(), err
+}
+
+// Groups reports whether a Scope may say what the report's rows are grouped by.
+func (r Report) Groups() bool { return strings.Contains(r.text, ".Group") }
+
+// CountsHours reports whether a Scope may ask for working hours.
+func (r Report) CountsHours() bool { return strings.Contains(r.text, ".Hours") }
+
+func namesWith(mark string) (names []string) {
+	for _, r := range All() {
+		if strings.Contains(r.text, mark) {
+			names = append(names, r.Name)
+		}
+	}
+	return names
 }

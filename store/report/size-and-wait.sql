@@ -1,11 +1,11 @@
 -- Do larger pull requests wait longer?
--- Merged pull requests by lines added and deleted, by the date of merging.
+-- What landed, by lines added and deleted, by the date of landing.
 WITH sized AS (
     SELECT CASE WHEN lines_changed < 10 THEN 0 WHEN lines_changed < 50 THEN 1 WHEN lines_changed < 200 THEN 2
                 WHEN lines_changed < 1000 THEN 3 ELSE 4 END AS size,
-           hours_to_first_response AS response, hours_to_merge AS merge, review_rounds
+           {{.Hours "hours_to_first_response"}} AS response, {{.Hours "hours_to_land"}} AS merge, review_rounds
     FROM pr_metrics
-    WHERE repo = :repo AND merged_at BETWEEN :since AND :until AND lines_changed IS NOT NULL
+    WHERE {{.Chosen}} AND {{.During "landed_at"}} AND lines_changed IS NOT NULL
 ), ranked AS (
     SELECT *, row_number() OVER (PARTITION BY size ORDER BY response NULLS LAST) AS by_response,
               row_number() OVER (PARTITION BY size ORDER BY merge) AS by_merge

@@ -1,9 +1,10 @@
--- How many pull requests are opened, merged and closed each month?
--- Closed means closed without merging, and not reopened since.
-SELECT substr(at, 1, 7) AS month, sum(what = 'opened') AS opened, sum(what = 'merged') AS merged, sum(what = 'closed') AS closed
-FROM (SELECT created_at AS at, 'opened' AS what FROM prs WHERE repo = :repo
+-- How many pull requests are opened, merged and closed?
+-- Merged includes what a bot lands. Closed means closed without landing, and not reopened since.
+SELECT {{.Group "at"}} AS {{.GroupName}}, sum(what = 'opened') AS opened, sum(what = 'merged') AS merged, sum(what = 'closed') AS closed
+FROM (SELECT repo, number, created_at AS at, 'opened' AS what FROM prs
       UNION ALL
-      SELECT closed_at, state FROM prs WHERE repo = :repo AND state <> 'open')
-WHERE at BETWEEN :since AND :until
-GROUP BY month
-ORDER BY month;
+      SELECT repo, number, coalesce(landed_at, closed_at), iif(landed_how IS NULL, state, 'merged') FROM prs
+      WHERE state <> 'open' OR landed_how IS NOT NULL){{.GroupJoin}}
+WHERE {{.Chosen}} AND {{.During "at"}}
+GROUP BY 1
+ORDER BY 1;

@@ -1,11 +1,9 @@
--- Who is being waited on?
--- Unanswered review requests on open pull requests that are not drafts, by the date of the request.
-SELECT coalesce(reviewer, '(a hidden team)') AS reviewer, count(*) AS waiting,
-       round(julianday('now') - julianday(min(since))) AS longest_days, group_concat(pull_request, ' ') AS pull_requests
-FROM (SELECT reviewer, repo || '#' || number AS pull_request, min(requested_at) AS since
-      FROM review_waits JOIN prs USING (repo, number)
-      WHERE repo = :repo AND requested_at BETWEEN :since AND :until AND outcome = 'waiting' AND NOT draft AND gone_at IS NULL
-      GROUP BY reviewer, repo, number
-      ORDER BY since)
+-- Whose turn is it?
+-- Open pull requests that are not drafts, by when the wait began. It is the author's turn after feedback that they have not answered,
+-- and a reviewer's once they are asked or the author has answered them. What is approved waits for a maintainer to land it.
+SELECT coalesce(waiting_on, CASE reason WHEN 'approved' THEN '(a maintainer)' WHEN 'requested' THEN '(a hidden team)' ELSE '(any reviewer)' END) AS reviewer,
+       count(*) AS waiting, round(julianday('now') - julianday(min(started_at))) AS longest_days,
+       group_concat(repo || '#' || number, ' ') AS pull_requests, sum(reason IN ('feedback', 'label')) AS as_author
+FROM (SELECT * FROM turns WHERE {{.Chosen}} AND {{.During "coalesce(started_at, '0000')"}} ORDER BY started_at)
 GROUP BY 1
 ORDER BY waiting DESC, longest_days DESC, 1;

@@ -6,11 +6,11 @@
 package revert
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/internal/landing"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -126,7 +126,7 @@ func (c *Claims) readItem(r *model.Record, it *model.Item) {
 	case model.CrossReferenced:
 		c.readMention(r, it)
 	case model.Commented:
-		if it.Actor.Automated() && strings.Contains(it.Body, "your PR has been successfully reverted") {
+		if r.Rules.IsBot(it.Actor) && strings.Contains(it.Body, "your PR has been successfully reverted") {
 			c.Pushed = append(c.Pushed, Commit{At: it.OccurredAt, Titled: true, Pointers: []Pointer{{Evidence: Bot, Ref: r.Ref(), Sure: true}}})
 		}
 	}
@@ -193,34 +193,11 @@ func (p Pointer) names(title string) bool {
 }
 
 func plainTitle(title string) string {
-	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(title, borsMark), "`", ""))
+	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(title, landing.BorsMark), "`", ""))
 }
 
-const borsMark = "[Merged by Bors] - "
-
-// LandedAt is when a pull request's work reached its branch, or "". Merge bots push it themselves, and then close the pull request.
-func LandedAt(r *model.Record) model.Time {
-	p := &r.Pull
-	landed := p.State == model.Merged || p.State == model.Closed && strings.HasPrefix(p.Title, borsMark)
-	at := cmp.Or(p.MergedAt, p.ClosedAt)
-	for i := range r.Items {
-		switch it := &r.Items[i]; {
-		case it.Kind == model.MergedEvent:
-			at = cmp.Or(at, it.Earliest())
-		case p.State != model.Closed:
-		case it.Kind == model.ClosedEvent && it.Actor.Automated() && (strings.Contains(it.Detail, `"oid"`) || strings.Contains(it.Detail, `"commit_id"`)):
-			landed = true
-		case it.Kind == model.Referenced:
-			headline, _ := headlineOf(it)
-			_, number := cutSquash(headline)
-			landed = landed || number == p.Number && r.HasName(model.DetailOf[model.MentionDetail](it).Repo)
-		}
-	}
-	if !landed {
-		return ""
-	}
-	return at
-}
+// LandedAt is when a pull request's work reached its branch, or "".
+func LandedAt(r *model.Record) model.Time { return landing.Of(r).At }
 
 const hashLength = 12
 

@@ -39,6 +39,9 @@ type Story struct {
 	Checks        []HeadChecks `json:"checks"`
 	ChecksAtMerge string       `json:"checks_at_merge,omitzero"`
 	Attachments   []Attachment `json:"attachments"`
+	Head          string       `json:"head_sha,omitzero"` // at the story's moment, or at the landing
+	Landing       *Landing     `json:"landing,omitzero"`
+	Approvals     []Approval   `json:"approvals"`
 
 	Host    string        `json:"-"`
 	States  []facts.Span  `json:"-"`
@@ -47,7 +50,8 @@ type Story struct {
 	Files   []model.File  `json:"-"`
 	ReadAt  model.Time    `json:"-"`
 
-	uploads map[string]model.Upload // by address
+	uploads   map[string]model.Upload // by address
+	notPassed []string                // the checks that had not passed at the landing
 }
 
 // Size is the extent of the diff.
@@ -105,9 +109,9 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
 	t.addSpans(s)
 	if s.State == string(model.Merged) {
-		s.MergedAt, s.MergedBy, s.MergeSHA, s.Audit = p.MergedAt, p.MergedBy.Login, p.MergeSHA, facts.AuditMerge(r)
-		s.ChecksAtMerge = facts.ChecksAtMerge(r)
+		s.MergedAt, s.MergedBy, s.MergeSHA = p.MergedAt, p.MergedBy.Login, p.MergeSHA
 	}
+	t.addEvidence(s)
 	if at == "" && p.Origin.Knows(model.FieldSize) {
 		s.Size, s.Files = &Size{p.Size.Additions, p.Size.Deletions, p.Size.Files}, p.Files
 	}

@@ -15,12 +15,19 @@ func (o Options) cell(value store.Value) string {
 		return Text(value)
 	}
 	if !o.Raw && isFormula(text) {
-		text = "'" + text
+		text = o.guard() + text
 	}
 	if o.Width > 0 {
 		return Printable(text)
 	}
 	return text
+}
+
+func (o Options) guard() string {
+	if o.Guarded != nil {
+		*o.Guarded++
+	}
+	return "'"
 }
 
 func isFormula(text string) bool {
@@ -78,7 +85,7 @@ func (w *tsvWriter) Row(values []store.Value) error {
 		}
 		// A spreadsheet takes off the quotes that open a cell, and would then find the formula.
 		if text, ok := value.(string); ok && !w.options.Raw && strings.HasPrefix(text, `"`) && isFormula(strings.TrimLeft(text, `"`)) {
-			w.put("'")
+			w.put(w.options.guard())
 		}
 		w.put(Printable(tsvEscapes.Replace(w.options.cell(value))))
 	}

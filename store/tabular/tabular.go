@@ -35,6 +35,8 @@ type Options struct {
 	Raw bool
 	// Width is that of the terminal that is written to, or 0 for a file or a pipe.
 	Width int
+	// Guarded, unless it is nil, counts the cells that the guard has changed.
+	Guarded *int
 }
 
 // Writer takes a result. Close ends it, and does not close what it writes to.

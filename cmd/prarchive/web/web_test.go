@@ -66,7 +66,7 @@ func TestPages(t *testing.T) {
 		"/DEMO/lantern":          "<polyline",
 		"/demo/lantern/pull/1":   `<del>2</del><ins>0.3</ins>`,
 		"/demo/lantern/pull/2":   `<a href="/demo/lantern/pull/3">#3</a> reverted`,
-		"/demo/lantern/pull/4":   "Pushed after the last approval",
+		"/demo/lantern/pull/4":   "changed after approval: no approval covers",
 		"/demo/lantern/pull/99":  "&lt;script&gt;",
 		"/demo/lantern/pull/1?x": `id="issuecomment-5000001004"`,
 		"/demo/lantern/reports":  "Who does the reviewing?",
@@ -88,7 +88,7 @@ func TestFilters(t *testing.T) {
 	url, _ := serve(t)
 	titles := regexp.MustCompile(`class="title" href="/demo/lantern/pull/(\d+)"`)
 	for query, want := range map[string]string{
-		"state=closed": "6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "2", "force_pushed=1": "4",
+		"state=closed": "29 6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "2", "force_pushed=1": "4",
 		"since=2026-01-12&until=2026-01-19": "3 2", "q=cache&before=3": "2 1", "q=wrong+branch": "", "q=wrong+branch&history=1": "1", "q=%22NOT+(nowhere": "",
 	} {
 		_, _, body := request(t, http.MethodGet, url+"/demo/lantern/pulls?"+query, "")

@@ -1,16 +1,20 @@
-// Package derive works out what follows from one pull request's record: its spans of time, its attachments,
-// and the derived columns of the table _pulls. The rules themselves are in the packages facts and revert.
+// Package derive works out what follows from one pull request's record: its spans of time, approvals and attachments,
+// and the derived columns of the table _pulls. The rules themselves are in packages such as facts and approval.
 //
 // To add a derived column, add a line to Columns and name the column in a view. It needs no migration:
 // the next writer adds the column to the table and fills it.
 package derive
 
 import (
+	"cmp"
 	"database/sql/driver"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/internal/approval"
 	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/landing"
+	"github.com/prarchive/prarchive/store/internal/rules"
 	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/revert"
@@ -18,7 +22,7 @@ import (
 
 // Version must be raised whenever a rule would give another result for the same record.
 // The next writer then derives everything again.
-const Version = "2"
+const Version = "3"
 
 // Column is one derived column.
 type Column struct {
@@ -32,6 +36,17 @@ type input struct {
 	record *model.Record
 	facts.Metrics
 	facts.Audit
+	landing   landing.Landing
+	approvals []approval.Approval
+	week      rules.Week
+}
+
+// approvedAt is the time of the first approval of any kind, unless that came after the pull request was closed.
+func (in *input) approvedAt() model.Time {
+	if len(in.approvals) == 0 || in.approvals[0].At > cmp.Or(in.record.Pull.ClosedAt, model.EndOfTime) {
+		return ""
+	}
+	return in.approvals[0].At
 }
 
 // ItemCount names the column that tells how many items a pull request had when it was written. If it has fewer now,
@@ -67,7 +82,18 @@ var Columns = []Column{
 	text("checks_by_runs", func(in *input) string { return facts.CheckState(in.record, in.record.Pull.HeadSHA, model.EndOfTime) }),
 
 	integer(ItemCount, func(in *input) *int { return new(len(in.record.Items)) }),
-	text("landed_at", func(in *input) model.Time { return revert.LandedAt(in.record) }),
+	text("landed_at", func(in *input) model.Time { return in.landing.At }),
+	text("landed_sha", func(in *input) string { return in.landing.SHA }),
+	text("landed_how", func(in *input) landing.How { return in.landing.How }),
+	text("landed_by", func(in *input) string { return in.landing.By.Login }),
+	text("approved_at", (*input).approvedAt),
+	boolean("may_hide_approval", func(in *input) bool { return approval.MayBeHidden(in.record) }),
+	integer("work_to_first_response", func(in *input) *int { return in.week.Seconds(in.ReadyAt, in.FirstResponseAt) }),
+	integer("work_to_first_review", func(in *input) *int { return in.week.Seconds(in.ReadyAt, in.FirstReviewAt) }),
+	integer("work_to_approved", func(in *input) *int { return in.week.Seconds(in.ReadyAt, in.approvedAt()) }),
+	integer("work_to_land", func(in *input) *int {
+		return in.week.Seconds(cmp.Or(in.ReadyAt, in.record.Pull.CreatedAt), in.landing.At)
+	}),
 	text("hashes", func(in *input) string { return revert.Hashes(in.record) }),
 	text("revert_claims", func(in *input) string { return db.JSONText(new(revert.ClaimsOf(in.record))) }),
 }
@@ -88,14 +114,20 @@ func boolean(name string, value func(*input) bool) Column {
 
 // Result is all that is derived from one record.
 type Result struct {
-	Values      db.Args // one for each of Columns
-	Spans       []facts.Span
-	Attachments []model.Attachment
+	Values       db.Args // one for each of Columns
+	Spans        []facts.Span
+	Attachments  []model.Attachment
+	Approvals    []approval.Approval
+	Turns        []approval.Turn
+	Bots, Owners []string
 }
 
 // From derives everything from a record.
 func From(r *model.Record) Result {
-	in, result := &input{r, facts.Measure(r), facts.AuditMerge(r)}, Result{Spans: facts.Spans(r), Attachments: uploads.In(r)}
+	result := Result{Spans: facts.Spans(r), Attachments: uploads.In(r), Approvals: approval.In(r), Bots: rules.Bots(r), Owners: rules.Owners(r)}
+	result.Turns = approval.Turns(r, result.Approvals, result.Spans)
+	week, _ := rules.NewWeek(r.Rules.Hours) // Rules are checked when they are read.
+	in := &input{r, facts.Measure(r), facts.AuditMerge(r), landing.Of(r), result.Approvals, week}
 	for _, column := range Columns {
 		result.Values = append(result.Values, column.value(in))
 	}

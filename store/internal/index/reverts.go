@@ -11,7 +11,7 @@ import (
 )
 
 const revertPulls = `
-	SELECT repo, number, coalesce(title, ''), coalesce(head_ref, ''), coalesce(merge_sha, ''), coalesce(hashes, ''),
+	SELECT repo, number, coalesce(title, ''), coalesce(head_ref, ''), coalesce(landed_sha, ''), coalesce(hashes, ''),
 	       coalesce(created_at, ''), coalesce(landed_at, ''), revert_claims
 	FROM _pulls`
 

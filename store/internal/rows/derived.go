@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/internal/approval"
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
 	"github.com/prarchive/prarchive/store/internal/index"
@@ -56,6 +57,10 @@ func derivedIn[T comparable](t *table[T], rowsOf func(derive.Result) []T) derive
 var derivedLists = []derivedList{
 	derivedIn(spansTable, spanRows),
 	derivedIn(attachmentsTable, func(d derive.Result) []model.Attachment { return d.Attachments }),
+	derivedIn(approvalsTable, func(d derive.Result) []approval.Approval { return d.Approvals }),
+	derivedIn(turnsTable, func(d derive.Result) []approval.Turn { return d.Turns }),
+	derivedIn(namesTable("_bots", "login"), func(d derive.Result) []string { return d.Bots }),
+	derivedIn(namesTable("_owners", "owner"), func(d derive.Result) []string { return d.Owners }),
 }
 
 // WriteDerived stores the derived values alone.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/repos"
+	"github.com/prarchive/prarchive/store/internal/rules"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -72,7 +73,7 @@ func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
 	row := pulls[0]
 	r := &model.Record{Repo: repo, Pull: row.Pull, Reads: row.reads, EarlierProofs: row.earlierProofs}
 	r.Pull.Number = number
-	if r.FormerNames, err = repos.FormerNames(c, repo); err != nil {
+	if err := AddContext(c, r); err != nil {
 		return Stored{}, err
 	}
 	for _, l := range lists {
@@ -82,6 +83,15 @@ func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
 	}
 	s := Stored{Record: r, Sync: row.SyncState, id: row.id, items: map[string]*itemRow{}, hunks: map[int64]string{}}
 	return s, s.loadItems(c, ref)
+}
+
+// AddContext gives a record what it needs to know from outside its own rows.
+func AddContext(c *db.Conn, r *model.Record) (err error) {
+	if r.FormerNames, err = repos.FormerNames(c, r.Repo); err != nil {
+		return err
+	}
+	r.Rules, err = rules.Load(c)
+	return err
 }
 
 func (s Stored) loadItems(c *db.Conn, ref model.Ref) error {

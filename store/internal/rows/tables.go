@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/internal/approval"
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -188,6 +189,23 @@ var checkReadsTable = newTable("_check_reads", "sha", func(r *model.CheckRead) [
 var attachmentsTable = newTable("_attachments", "rowid", func(a *model.Attachment) []column {
 	return []column{{"anchor", &a.Anchor}, {"kind", &a.Kind}, {"github_id", db.Optional(&a.ID)}, {"address", &a.Address}, {"url", &a.URL}}
 })
+
+var approvalsTable = newTable("_approvals", "rowid", func(a *approval.Approval) []column {
+	return append(account("approver", &a.Approver), []column{
+		{"how", &a.How}, {"sha", db.Optional(&a.SHA)}, {"occurred_at", db.Optional(&a.At)}, {"withdrawn_at", db.Optional(&a.WithdrawnAt)},
+		{"association", db.Optional(&a.Association)}, {"trusted", &a.Trusted}, {"anchor", &a.Anchor}, {"github_id", db.Optional(&a.ID)},
+		{"bearing", db.Optional(&a.Bearing)},
+	}...)
+})
+
+var turnsTable = newTable("_turns", "rowid", func(t *approval.Turn) []column {
+	return []column{{"who", db.Optional(&t.Who)}, {"reason", &t.Reason}, {"since", db.Optional(&t.Since)}}
+})
+
+// namesTable is a table that holds only a sorted list of names.
+func namesTable(in, name string) *table[string] {
+	return newTable(in, name+" COLLATE BINARY", func(value *string) []column { return []column{{name, value}} })
+}
 
 type spanRow struct {
 	n int

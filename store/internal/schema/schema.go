@@ -18,7 +18,10 @@ const applicationID = 0x50526172
 
 // PullTables hold rows by repo and number, and RepoTables by repo alone. A rename and a removal go through them all.
 var (
-	PullTables = []string{"_pulls", "_labels", "_files", "_items", "_revisions", "_wordings", "_pull_gaps", "_due", "_spans", "_checks", "_check_reads", "_attachments"}
+	PullTables = []string{
+		"_pulls", "_labels", "_files", "_items", "_revisions", "_wordings", "_pull_gaps", "_due", "_spans", "_checks", "_check_reads",
+		"_attachments", "_approvals", "_turns", "_bots", "_owners", "_first_seen",
+	}
 	RepoTables = []string{"_repos", "_repo_gaps"}
 )
 
@@ -89,6 +92,31 @@ func namesAddedSince(ctx context.Context, version int) ([]string, error) {
 	if version == 0 || version == Current() {
 		return nil, nil
 	}
+	return inMemory(ctx, func(c *db.Conn) ([]string, error) {
+		if err := migrate(c, 0, version); err != nil {
+			return nil, err
+		}
+		if err := c.Script(`CREATE TEMP TABLE earlier AS SELECT name FROM sqlite_schema`); err != nil {
+			return nil, err
+		}
+		if err := migrate(c, version, Current()); err != nil {
+			return nil, err
+		}
+		return db.All(c, `SELECT name FROM sqlite_schema EXCEPT SELECT name FROM earlier`, nil, db.One[string])
+	})
+}
+
+// Columns lists the columns of one of our views.
+func Columns(ctx context.Context, view string) ([]string, error) {
+	return inMemory(ctx, func(c *db.Conn) ([]string, error) {
+		if _, err := Upgrade(ctx, c, 0); err != nil {
+			return nil, err
+		}
+		return db.All(c, `SELECT name FROM pragma_table_info(?)`, db.Args{view}, db.One[string])
+	})
+}
+
+func inMemory(ctx context.Context, work func(*db.Conn) ([]string, error)) ([]string, error) {
 	pool, err := sql.Open("sqlite", ":memory:")
 	if err != nil {
 		return nil, err
@@ -99,16 +127,7 @@ func namesAddedSince(ctx context.Context, version int) ([]string, error) {
 		return nil, err
 	}
 	defer c.Close()
-	if err := migrate(c, 0, version); err != nil {
-		return nil, err
-	}
-	if err := c.Script(`CREATE TEMP TABLE earlier AS SELECT name FROM sqlite_schema`); err != nil {
-		return nil, err
-	}
-	if err := migrate(c, version, Current()); err != nil {
-		return nil, err
-	}
-	return db.All(c, `SELECT name FROM sqlite_schema EXCEPT SELECT name FROM earlier`, nil, db.One[string])
+	return work(c)
 }
 
 func addDerivedColumns(c *db.Conn) error {
@@ -132,6 +151,9 @@ func Derived(c *db.Conn) (bool, error) {
 	stored, err := c.Setting("derivation")
 	return stored == derive.Version, err
 }
+
+// MarkUnderived has the next writer derive everything again, unless MarkDerived follows.
+func MarkUnderived(c *db.Conn) error { return c.SetSetting("derivation", "") }
 
 // MarkDerived notes that every pull request has been derived by this program's rules.
 func MarkDerived(c *db.Conn) error { return c.SetSetting("derivation", derive.Version) }

@@ -80,7 +80,7 @@ func recordViews(c *db.Conn) error {
 		return err
 	}
 	// Views that have changed may show a derived column that nothing has filled yet.
-	if err := c.SetSetting("derivation", ""); err != nil {
+	if err := MarkUnderived(c); err != nil {
 		return err
 	}
 	return c.SetSetting("views", digest(migrations.Views()))

@@ -1,0 +1,36 @@
+CREATE VIEW approvals AS
+SELECT repo, number, approver, how, sha, occurred_at, withdrawn_at, association,
+       CASE WHEN trusted OR EXISTS (SELECT 1 FROM _pulls WHERE landed_by = a.approver AND repo = a.repo) THEN 1
+            WHEN association IS NOT NULL THEN 0 END AS insider,
+       github_id, approver_id, approver_type, bearing, iif(anchor LIKE 'pullrequestreview-%', 'reviewed', 'commented') AS kind
+FROM _approvals AS a;
+
+CREATE VIEW merges AS
+SELECT repo, number, title, author, author_id, author_type, merged_by, merged_at, base_ref, head_sha, merge_sha,
+       approvals, approvers, bot_approvals, approved_head, change_requests, unresolved_threads,
+       self_merged, pushed_after_approval, approver_committed,
+       EXISTS (SELECT 1 FROM _pull_gaps WHERE repo = p.repo AND number = p.number)
+           OR EXISTS (SELECT 1 FROM _due WHERE repo = p.repo AND number = p.number)
+           OR EXISTS (SELECT 1 FROM _attachments CROSS JOIN _uploads USING (address) WHERE repo = p.repo AND number = p.number AND sha256 IS NULL) AS has_gaps,
+       landed_at, landed_sha, landed_how,
+       (SELECT CASE WHEN max(bearing = 'covers' AND insider IS 1) THEN 'approved'
+                    WHEN max(bearing = 'covers' AND insider IS NULL) THEN 'unknown'
+                    WHEN max(bearing = 'covers') THEN 'outsiders_only'
+                    WHEN max(bearing = 'unsure') OR p.may_hide_approval THEN 'unknown'
+                    WHEN max(bearing = 'outdated') THEN 'changed_after_approval'
+                    ELSE 'unapproved' END
+        FROM approvals WHERE repo = p.repo AND number = p.number) AS verdict,
+       checks_at_merge, checks_not_passed, landed_by,
+       (SELECT group_concat(DISTINCT coalesce(approver, 'ghost')) FROM _approvals
+        WHERE repo = p.repo AND number = p.number AND bearing = 'covers') AS approved_by
+FROM _pulls AS p
+WHERE landed_how IS NOT NULL;
+
+CREATE VIEW turns AS
+SELECT repo, number, who AS waiting_on, reason, since AS started_at FROM _turns;
+
+CREATE VIEW pr_owners AS
+SELECT repo, number, owner FROM _owners;
+
+CREATE VIEW teams AS
+SELECT team, member FROM _teams;

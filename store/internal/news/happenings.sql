@@ -1,0 +1,23 @@
+-- What a digest tells of. Repo, number, what and key name each thing for good.
+SELECT repo, number, 'opened' AS what, '' AS key, created_at AS at, author AS actor, NULL AS detail FROM _pulls
+UNION ALL
+SELECT repo, number, 'landed', '', landed_at, landed_by, NULL FROM _pulls WHERE landed_how IS NOT NULL
+UNION ALL
+SELECT reverted_repo, reverted_number, 'reverted', '' || coalesce(number, sha, ''), occurred_at, NULL,
+       iif(partial, 'in part ', '') || 'by ' || coalesce(iif(repo = reverted_repo, '', repo) || '#' || number, 'commit ' || substr(sha, 1, 7), 'a bot')
+FROM _reverts WHERE landed AND (reverted_repo, reverted_number) IN (SELECT repo, number FROM _pulls)
+UNION ALL
+SELECT a.repo, a.number, 'force_pushed', i.anchor, i.occurred_at, i.actor, 'approved by ' || group_concat(DISTINCT coalesce(approver, 'ghost'))
+FROM _approvals AS a CROSS JOIN _items AS i ON i.repo = a.repo AND i.number = a.number AND i.kind = 'head_ref_force_pushed'
+WHERE a.occurred_at <= i.occurred_at AND coalesce(withdrawn_at, '9999') >= i.occurred_at AND a.sha IS NOT i.subject
+GROUP BY i.id
+UNION ALL
+SELECT repo, number, 'edited', kind || coalesce(github_id, '') || coalesce(occurred_at, subject, ''), replaced_at, editor, substr(coalesce(body, subject), 1, 100)
+FROM revisions AS r
+WHERE NOT EXISTS (SELECT 1 FROM _bots WHERE repo = r.repo AND number = r.number AND login = r.editor)
+UNION ALL
+SELECT repo, number, 'deleted', anchor, strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch'), actor, substr(body, 1, 100)
+FROM _items WHERE gone_ms IS NOT NULL AND kind <> 'committed' AND body <> ''
+UNION ALL
+SELECT repo, number, 'deleted', '', strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch'), author, 'the whole pull request'
+FROM _pulls WHERE gone_ms IS NOT NULL

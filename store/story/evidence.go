@@ -1,0 +1,194 @@
+package story
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/internal/approval"
+	"github.com/prarchive/prarchive/store/internal/landing"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Landing says how a pull request's work reached its branch.
+type Landing struct {
+	At  model.Time `json:"landed_at"`
+	How string     `json:"landed_how"`
+	SHA string     `json:"landed_sha,omitzero"`
+	By  string     `json:"landed_by,omitzero"`
+	// Verdict depends on who else has landed things in the repository, so the store sets it.
+	Verdict string `json:"verdict"`
+}
+
+// Approval is a row of the approvals view, as it stood at the story's moment.
+type Approval struct {
+	Approver    string     `json:"approver"`
+	How         string     `json:"how"`
+	SHA         string     `json:"sha,omitzero"`
+	At          model.Time `json:"occurred_at"`
+	WithdrawnAt model.Time `json:"withdrawn_at,omitzero"`
+	Insider     *bool      `json:"insider"` // the store sets it; nil if it cannot be told
+	Bearing     string     `json:"bearing,omitzero"`
+	Anchor      string     `json:"anchor"`
+}
+
+// Stands reports whether the approval stood at the landing, or stands at the story's moment if nothing has landed.
+func (a Approval) Stands() bool {
+	return a.Bearing != string(approval.Absent) && (a.Bearing != "" || a.WithdrawnAt == "")
+}
+
+func (t builder) addEvidence(s *Story) {
+	if s.Head = t.Pull.HeadSHA; t.at != model.EndOfTime {
+		s.Head = landing.HeadsOf(t.Record).At(t.seqAt(), t.at)
+	}
+	if l := landing.Of(t.Record); l.How != "" && l.At <= t.at {
+		s.Landing, s.Head = &Landing{At: l.At, How: string(l.How), SHA: l.SHA, By: l.By.Login}, l.Head
+		s.Audit, s.ChecksAtMerge, s.notPassed = facts.AuditMerge(t.Record), facts.ChecksAtMerge(t.Record), facts.ChecksNotPassed(t.Record)
+	}
+	for _, a := range approval.In(t.Record) {
+		if s.Landing == nil {
+			a.Bearing = ""
+		}
+		if a.At <= t.at {
+			s.Approvals = append(s.Approvals, Approval{a.Approver.Name(), string(a.How), a.SHA, a.At, t.past(a.WithdrawnAt), nil, string(a.Bearing), strings.TrimPrefix(a.Anchor, "~")})
+		}
+	}
+}
+
+// seqAt is the place in the timeline that the story's moment has.
+func (t builder) seqAt() (seq int) {
+	for i := range t.Items {
+		if it := &t.Items[i]; it.InTimeline() && it.Earliest() != "" && it.Earliest() <= t.at {
+			seq = it.Seq
+		}
+	}
+	return seq
+}
+
+// Fact is one line of a pull request's evidence.
+type Fact struct {
+	Label, Text string
+	Anchor      string // of the entry that shows it, if there is one
+	Notable     bool   // an auditor would look twice
+}
+
+var verdictWords = map[string]string{
+	"approved":               "approved: an insider's approval covers what landed",
+	"outsiders_only":         "outsiders only: nobody who approved what landed is known to be an insider",
+	"unknown":                "unknown: the archive may lack an approval, or cannot tell whose counts",
+	"changed_after_approval": "changed after approval: no approval covers what landed",
+	"unapproved":             "unapproved: no approval stood when it landed",
+}
+
+// Evidence says who approved which commit and how, what changed afterwards, how the checks stood, and who landed it.
+func (s *Story) Evidence() (all []Fact) {
+	if l := s.Landing; l != nil {
+		all = append(all, Fact{Label: "Verdict", Text: verdictWords[l.Verdict], Notable: l.Verdict != "approved"})
+	}
+	for _, a := range s.Approvals {
+		all = append(all, Fact{Label: "Approval", Text: s.describe(a), Anchor: a.Anchor})
+	}
+	all = append(all, s.afterwards()...)
+	if s.Landing == nil {
+		return all
+	}
+	checks := Fact{Label: "Checks", Text: cmp.Or(s.ChecksAtMerge, "none archived"), Notable: len(s.notPassed) > 0}
+	if checks.Notable {
+		checks.Text += ": " + strings.Join(s.notPassed, ", ")
+	}
+	all = append(all, checks, Fact{Label: "Landed", Text: s.landed()})
+	for _, caution := range []struct {
+		count *int
+		text  string
+	}{
+		{s.Audit.ChangeRequests, "a request for changes stood"}, {s.Audit.UnresolvedThreads, "threads are unresolved"},
+		{s.Audit.SelfMerged, "its author landed it"}, {s.Audit.ApproverCommitted, "an approver also committed"},
+	} {
+		if caution.count != nil && *caution.count > 0 {
+			all = append(all, Fact{Label: "Note", Text: caution.text, Notable: true})
+		}
+	}
+	return all
+}
+
+var (
+	approvalWays = map[string]string{"review": "a review", "ack": "an ACK", "command": "a command", "rule": "words that the rules name"}
+	landingWays  = map[string]string{"merged": "merged", "commit": "closed by its commit", "patch": "found on the branch by its patch"}
+)
+
+func (s *Story) describe(a Approval) string {
+	standing := "not known to be an insider"
+	if a.Insider != nil {
+		standing = map[bool]string{true: "insider", false: "outsider"}[*a.Insider]
+	}
+	text := fmt.Sprintf("%s (%s) approved %s by %s on %s", a.Approver, standing, cmp.Or(Short(a.SHA), "an unknown commit"), approvalWays[a.How], Minute(a.At))
+	switch bearing := approval.Bearing(a.Bearing); {
+	case bearing == approval.Covers && a.SHA != s.Head:
+		text += "; what landed is the same change"
+	case bearing == approval.Covers:
+		text += "; that is what landed"
+	case bearing == approval.Outdated:
+		text += "; that is not what landed"
+	case bearing == approval.Absent && a.At >= s.Landing.At:
+		text += ", after it had landed"
+	case bearing == "" && a.WithdrawnAt == "" && a.SHA != s.Head:
+		text += "; the head has moved since"
+	}
+	if a.WithdrawnAt != "" {
+		text += "; withdrawn on " + Minute(a.WithdrawnAt)
+	}
+	return text
+}
+
+// afterwards lists the pushes that follow the last approval which stands.
+func (s *Story) afterwards() (pushes []Fact) {
+	var last *Approval
+	for _, a := range s.Approvals {
+		if a.Stands() && (last == nil || last.SHA != s.Head) {
+			last = &a
+		}
+	}
+	switch {
+	case last == nil:
+		return nil
+	case last.SHA == s.Head:
+		return []Fact{{Label: "Afterwards", Text: "nothing changed"}}
+	}
+	start := slices.IndexFunc(s.Timeline, func(e Entry) bool { return e.Anchor == last.Anchor })
+	after := slices.DeleteFunc(slices.Clone(s.Timeline[start+1:]), func(e Entry) bool {
+		return e.Kind != model.ForcePushed && e.Kind != model.Committed || s.Landing != nil && e.OccurredAt > s.Landing.At
+	})
+	notable := last.Bearing != string(approval.Covers)
+	// A force-push stands for the commits that it brought. Their dates can put them after it.
+	brought, pushed := -1, ""
+	for i, e := range after {
+		if e.Kind == model.ForcePushed {
+			brought, pushed = i, e.Subject
+		} else if e.Subject == pushed {
+			brought = i
+		}
+	}
+	for i, e := range after {
+		if e.Kind == model.ForcePushed || i > brought {
+			pushes = append(pushes, Fact{"Afterwards", e.When() + " " + e.Actor + " " + e.Summary, e.Anchor, notable})
+		}
+	}
+	if len(pushes) == 0 {
+		return []Fact{{Label: "Afterwards", Text: "the head is " + cmp.Or(Short(s.Head), "not known") + ", which that approval does not name", Notable: notable}}
+	}
+	return pushes
+}
+
+func (s *Story) landed() string {
+	l := s.Landing
+	text := cmp.Or(Minute(l.At), "at a time that is not known")
+	if l.By != "" {
+		text += " by " + l.By
+	}
+	if text += ": " + landingWays[l.How]; l.SHA != "" {
+		text += ", as " + l.SHA
+	}
+	return text
+}
