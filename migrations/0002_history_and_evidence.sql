@@ -1,5 +1,5 @@
 -- Format 2 keeps enough about when each thing was seen that the order of imports does not matter.
--- It also keeps the evidence around a pull request: its checks, attachments and approvals.
+-- It also keeps the evidence around a pull request: its checks, attachments, approvals and code.
 
 -- field_times lists the fields that were last spoken of before their rank last saw the row, in the form of origin.
 -- body_since_ms is when the body's wording was first seen. In both, NULL means that origin has the time.
@@ -165,6 +165,111 @@ CREATE TABLE _first_seen (
     run    INTEGER NOT NULL,
     PRIMARY KEY (repo, number, what, key)
 ) WITHOUT ROWID;
+
+-- What git has shown of each pull request. See model.HeadCode, Patch and Interdiff. A row with a failure is a gap.
+CREATE TABLE _heads (
+    repo     TEXT NOT NULL COLLATE NOCASE,
+    number   INTEGER NOT NULL,
+    sha      TEXT NOT NULL,
+    base     TEXT,
+    failure  TEXT,
+    tried_at TEXT NOT NULL,
+    print    TEXT,
+    PRIMARY KEY (repo, number)
+);
+
+CREATE TABLE _patches (
+    repo     TEXT NOT NULL COLLATE NOCASE,
+    number   INTEGER NOT NULL,
+    sha      TEXT NOT NULL,
+    path     TEXT NOT NULL,
+    old_path TEXT,
+    status   TEXT NOT NULL,
+    omitted  TEXT,
+    hunks    TEXT
+);
+CREATE INDEX _patches_of_pull ON _patches (repo, number);
+
+CREATE TABLE _comparisons (
+    repo           TEXT NOT NULL COLLATE NOCASE,
+    number         INTEGER NOT NULL,
+    before_sha     TEXT NOT NULL,
+    after_sha      TEXT NOT NULL,
+    change         TEXT,
+    same           BOOLEAN NOT NULL,
+    before_made_at TEXT,
+    failure        TEXT,
+    tried_at       TEXT NOT NULL,
+    diff           TEXT,
+    UNIQUE (repo, number, before_sha, after_sha)
+);
+
+-- What git has shown of the branches.
+CREATE TABLE _branches (
+    repo       TEXT NOT NULL COLLATE NOCASE,
+    branch     TEXT NOT NULL,
+    is_default BOOLEAN NOT NULL,
+    tip        TEXT NOT NULL,
+    read_ms    INTEGER NOT NULL,
+    PRIMARY KEY (repo, branch)
+) WITHOUT ROWID;
+
+-- Another branch leaves out the history that it shares with the default one.
+CREATE TABLE _branch_commits (
+    repo     TEXT NOT NULL COLLATE NOCASE,
+    branch   TEXT NOT NULL,
+    sha      TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    gone_ms  INTEGER,
+    number   INTEGER, -- derived
+    PRIMARY KEY (repo, branch, sha)
+) WITHOUT ROWID;
+CREATE INDEX _branch_commits_of_pull ON _branch_commits (repo, number, position, gone_ms);
+
+CREATE TABLE _commits (
+    repo         TEXT NOT NULL COLLATE NOCASE,
+    sha          TEXT NOT NULL,
+    merged       TEXT,
+    via          TEXT NOT NULL,
+    author_name  TEXT,
+    committed_at TEXT NOT NULL,
+    released_in  TEXT,
+    released_at  TEXT,
+    message      TEXT,
+    print        TEXT,
+    UNIQUE (repo, sha)
+);
+CREATE INDEX _commits_by_via ON _commits (repo, via);
+
+-- These three are derived from the branches: landings that only they show, releases, and changes that undo others.
+CREATE TABLE _found (
+    repo   TEXT NOT NULL COLLATE NOCASE,
+    number INTEGER NOT NULL,
+    how    TEXT NOT NULL,
+    at     TEXT NOT NULL,
+    sha    TEXT NOT NULL,
+    PRIMARY KEY (repo, number)
+) WITHOUT ROWID;
+
+CREATE TABLE _shipped (
+    repo        TEXT NOT NULL COLLATE NOCASE,
+    number      INTEGER NOT NULL,
+    released_in TEXT NOT NULL,
+    released_at TEXT NOT NULL,
+    PRIMARY KEY (repo, number)
+) WITHOUT ROWID;
+
+CREATE TABLE _undos (
+    repo      TEXT NOT NULL COLLATE NOCASE,
+    number    INTEGER,
+    sha       TEXT NOT NULL,
+    at        TEXT NOT NULL,
+    of_number INTEGER,
+    of_sha    TEXT NOT NULL,
+    only      BOOLEAN NOT NULL
+);
+
+ALTER TABLE _reverts ADD COLUMN extent TEXT;
 
 INSERT INTO _settings VALUES ('pseudonym key', hex(randomblob(32)));
 

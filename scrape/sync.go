@@ -9,10 +9,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/crawl"
 	"github.com/prarchive/prarchive/scrape/graphql"
+	"github.com/prarchive/prarchive/scrape/internal/git"
 	"github.com/prarchive/prarchive/scrape/internal/schedule"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/transport"
@@ -32,6 +34,7 @@ type Options struct {
 	Full     bool         // read everything again
 	Version  string       // the program's version, for the syncs view
 	Observer Observer     // may be nil
+	GitCache string       // the folder of git's mirrors; "" for one in the user's cache
 }
 
 // Observer follows a sync.
@@ -51,6 +54,9 @@ const (
 	Reading     Phase = "reading"
 	Checks      Phase = "checks"      // counts heads
 	Attachments Phase = "attachments" // counts files
+	Fetching    Phase = "fetching"    // with git
+	Comparing   Phase = "comparing"
+	History     Phase = "history" // counts commits
 )
 
 // Skipped is the outcome for a repository that was left alone, because it was forgotten or GitHub no longer serves it.
@@ -81,7 +87,7 @@ type RepoReport struct {
 func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, targets []store.Target, options Options) (*Report, error) {
 	run := &schedule.Run{
 		Archive: archive, Client: client, REST: rest.New(client),
-		Via: options.Via, Full: options.Full, Observer: relay{cmp.Or[Observer](options.Observer, unobserved{})},
+		Via: options.Via, Full: options.Full, GitCache: options.GitCache, Observer: relay{cmp.Or[Observer](options.Observer, unobserved{})},
 	}
 	switch run.Via {
 	case model.GraphQL:
@@ -93,6 +99,11 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 		run.Collector = run.REST
 	default:
 		return nil, fmt.Errorf("a sync cannot read through %q. Choose GraphQL, REST or pages", run.Via)
+	}
+	if slices.ContainsFunc(targets, func(t store.Target) bool { return t.Git }) {
+		if err := git.Check(ctx); err != nil {
+			return nil, err
+		}
 	}
 	names := make([]string, len(targets))
 	for i, t := range targets {

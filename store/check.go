@@ -9,6 +9,7 @@ import (
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
 	"github.com/prarchive/prarchive/store/internal/index"
+	"github.com/prarchive/prarchive/store/internal/removal"
 	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/internal/uploads"
@@ -110,6 +111,9 @@ func numberedInOrder(r *model.Record) bool {
 }
 
 func (f *Findings) checkIndexes(c *db.Conn) error {
+	if err := f.checkBranches(c); err != nil {
+		return err
+	}
 	refs, err := index.RevertFaults(c)
 	if err != nil {
 		return err
@@ -124,6 +128,24 @@ func (f *Findings) checkIndexes(c *db.Conn) error {
 	return err
 }
 
+func (f *Findings) checkBranches(c *db.Conn) error {
+	tombstones, err := removal.InForce(c)
+	if err != nil {
+		return err
+	}
+	names, err := db.All(c, `SELECT DISTINCT repo FROM _branches`, nil, db.One[string])
+	for _, name := range names {
+		_, history, err := readHistory(c, name, tombstones)
+		if err != nil {
+			return err
+		}
+		if history.Differs() {
+			f.Wrong = append(f.Wrong, Mismatch{Problem: "the branches of " + name + " have commits with the wrong pull request"})
+		}
+	}
+	return err
+}
+
 func damage(c *db.Conn) ([]string, error) {
 	found, err := db.All(c, `SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok' LIMIT 20`, nil, db.One[string])
 	if err != nil || len(found) > 0 {
@@ -134,6 +156,8 @@ func damage(c *db.Conn) ([]string, error) {
 			SELECT repo, number FROM _items EXCEPT SELECT repo, number FROM _pulls)
 		UNION ALL
 		SELECT repo || ' has pull requests but is no repository' FROM (SELECT repo FROM _pulls EXCEPT SELECT repo FROM _repos)
+		UNION ALL
+		SELECT repo || ' lacks the commit ' || sha || ' of its branch' FROM (SELECT repo, sha FROM _branch_commits EXCEPT SELECT repo, sha FROM _commits)
 		LIMIT 20`, nil, db.One[string])
 }
 

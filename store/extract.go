@@ -97,6 +97,9 @@ func (x *Extract) View(name string) (View, error) {
 	return v, err
 }
 
+// ownTime names the column that places a row in a period if it belongs to no pull request, as a commit that was pushed directly does.
+var ownTime = map[string]string{"reverts": "occurred_at", "branch_commits": "committed_at"}
+
 // EachRow visits a view's rows of one repository, in a fixed order. For a view without a repo column, repo is "".
 // Visit may not keep the slice. Progress is told how many more pull requests are done.
 func (x *Extract) EachRow(of View, repo string, visit func([]Value) error, progress func(pulls int)) (err error) {
@@ -113,15 +116,14 @@ func (x *Extract) EachRow(of View, repo string, visit func([]Value) error, progr
 	case !slices.Contains(of.Columns, "number"):
 		return x.scan(visit, all+` WHERE repo = ?`, repo)
 	// Gaps and reverts can name pull requests that are not archived.
-	case (of.name == "gaps" || of.name == "reverts") && x.whole[repo] && x.sel.Since+x.sel.Until == "" && !x.sel.Landed:
+	case (of.name == "gaps" || ownTime[of.name] != "") && x.whole[repo] && x.sel.Since+x.sel.Until == "" && !x.sel.Landed:
 		defer progress(len(x.numbers[repo]))
 		return x.scan(visit, all+` WHERE repo = ? ORDER BY number`, repo)
 	// A gap of the whole repository bears on each of its pull requests.
 	case of.name == "gaps":
 		err = x.scan(visit, all+` WHERE repo = ? AND number IS NULL`, repo)
-	// A revert by a bare commit belongs to no pull request, so its own time decides.
-	case of.name == "reverts" && x.whole[repo]:
-		err = x.scan(visit, all+` WHERE repo = ? AND number IS NULL AND coalesce(occurred_at, '') BETWEEN ? AND ?`, repo, x.sel.Since, cmp.Or(x.sel.Until, "9999"))
+	case ownTime[of.name] != "" && x.whole[repo]:
+		err = x.scan(visit, all+` WHERE repo = ? AND number IS NULL AND coalesce(`+ownTime[of.name]+`, '') BETWEEN ? AND ?`, repo, x.sel.Since, cmp.Or(x.sel.Until, "9999"))
 	}
 	if err != nil {
 		return err

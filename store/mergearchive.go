@@ -9,7 +9,9 @@ import (
 	"os"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/internal/code"
 	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/index"
 	"github.com/prarchive/prarchive/store/internal/removal"
 	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
@@ -105,7 +107,21 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 	if err := m.copyPulls(ctx, from, here, progress); err != nil {
 		return err
 	}
+	for _, r := range theirRepos {
+		if err := m.copyBranches(ctx, from, here[r.ID], r.Name); err != nil {
+			return err
+		}
+	}
 	return m.copyUploads(ctx, from)
+}
+
+func (m *archiveMerge) copyBranches(ctx context.Context, from *db.Conn, repo model.Repo, theirName string) error {
+	if repo.ID == 0 {
+		return nil // It is forgotten here.
+	}
+	return m.ours(m.write(ctx, func(c *db.Conn) error {
+		return cmp.Or(code.CopyBranches(c, from, repo.Name, theirName), index.MarkChanged(c, repo.Name))
+	}))
 }
 
 // copyRules takes the other archive's rules only if this one has none.
@@ -151,6 +167,10 @@ func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, here map[in
 	var saved Saved
 	return eachStored(ctx, from, Selection{}, func(done, total int) { progress(saved, done, total) }, func(theirs rows.Stored) error {
 		r := theirs.Record
+		theirCode, err := code.Of(from, r.Ref())
+		if err != nil {
+			return err
+		}
 		r.Repo = here[r.Repo.ID]
 		if saved = (Saved{Ref: r.Ref(), Forgotten: r.Repo.ID == 0 || m.Forgotten(r.Repo, r.Pull.Number)}); saved.Forgotten {
 			return nil
@@ -166,7 +186,10 @@ func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, here map[in
 			if saved.New = stored.Record == nil; saved.New || r.LastAPIRead() > stored.Record.LastAPIRead() {
 				stored.Sync = theirs.Sync
 			}
-			return m.mergeAndWrite(c, stored, r, false)
+			if err := m.mergeAndWrite(c, stored, r, false); err != nil {
+				return err
+			}
+			return m.putCode(c, r.Repo, r.Pull.Number, theirCode)
 		}))
 	})
 }

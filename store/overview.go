@@ -41,7 +41,7 @@ func (a *Archive) Overview(ctx context.Context, repo string) (Overview, error) {
 		if err := o.addPulls(c, repo, month); err != nil {
 			return o, err
 		}
-		reverts, err := db.All(c, `SELECT coalesce(occurred_at, '') FROM _reverts WHERE reverted_repo = ? AND landed AND NOT partial`, db.Args{repo}, db.One[model.Time])
+		reverts, err := db.All(c, `SELECT coalesce(occurred_at, '') FROM _reverts WHERE reverted_repo = ? AND landed AND extent = 'whole'`, db.Args{repo}, db.One[model.Time])
 		if err != nil {
 			return o, err
 		}

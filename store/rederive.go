@@ -24,11 +24,11 @@ func (w *Writer) deriveAll(ctx context.Context) error {
 	if err := w.derive(ctx, Selection{}); err != nil {
 		return err
 	}
-	if err := w.write(ctx, schema.MarkDerived); err != nil {
+	// Otherwise the next run would take what was only derived anew for its own news.
+	if err := w.updateIndexes(); err != nil {
 		return err
 	}
-	// Otherwise the next run would take what was only derived anew for its own news.
-	return w.updateIndexes()
+	return w.write(ctx, schema.MarkDerived)
 }
 
 func (w *Writer) derive(ctx context.Context, sel Selection) error {
@@ -53,6 +53,9 @@ func (w *Writer) updateIndexes() error {
 		}
 	}
 	return w.write(context.Background(), func(c *db.Conn) error {
+		if err := w.tieBranches(c); err != nil {
+			return err
+		}
 		if err := index.Update(c); err != nil {
 			return err
 		}

@@ -92,6 +92,7 @@ type RepoEnd struct {
 	Short   string // how the list of its pull requests falls short, if it does
 	Blind   string // which changes the token cannot look for, if any
 	Failed  string // what could not be read besides pull requests, if anything
+	Code    string // why git gives nothing of it, if that is so
 }
 
 // EndRepo replaces the gaps that BeginRepo or an earlier failure wrote.
@@ -102,7 +103,7 @@ func (w *Writer) EndRepo(ctx context.Context, repo model.Repo, end RepoEnd) erro
 		if err != nil {
 			return err
 		}
-		for reason, detail := range map[model.GapReason]string{model.GapPartial: end.Partial, model.GapForbidden: end.Blind, model.GapShort: end.Short, model.GapFailed: end.Failed} {
+		for reason, detail := range map[model.GapReason]string{model.GapPartial: end.Partial, model.GapForbidden: end.Blind, model.GapShort: end.Short, model.GapFailed: end.Failed, model.GapCode: end.Code} {
 			if detail == "" {
 				continue
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/prarchive/prarchive/store/internal/code"
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/index"
 	"github.com/prarchive/prarchive/store/internal/rows"
@@ -41,7 +42,9 @@ func storyOf(c *db.Conn, r *model.Record, at model.Time) (*story.Story, error) {
 	}
 	known, err := uploads.Of(c, r.Ref())
 	s.Attach(r, known)
-	return s, cmp.Or(err, addVerdict(c, s))
+	read, codeErr := code.Of(c, r.Ref())
+	s.AddCode(read)
+	return s, cmp.Or(err, codeErr, addVerdict(c, s))
 }
 
 // addVerdict adds what depends on the repository's other pull requests.
@@ -55,5 +58,8 @@ func addVerdict(c *db.Conn, s *story.Story) error {
 	if err != nil || s.Landing == nil {
 		return err
 	}
-	return c.Get(`SELECT verdict FROM merges WHERE repo = ? AND number = ?`, key, &s.Landing.Verdict)
+	return c.Get(`
+		SELECT verdict, released_in, released_at
+		FROM merges LEFT JOIN (SELECT * FROM _shipped WHERE released_at <= ?3) USING (repo, number) WHERE repo = ?1 AND number = ?2`,
+		append(key, cmp.Or(s.At, model.EndOfTime)), &s.Landing.Verdict, db.Optional(&s.Landing.ReleasedIn), db.Optional(&s.Landing.ReleasedAt))
 }

@@ -27,6 +27,7 @@ type TargetOptions struct {
 	Attachments bool `json:"attachments,omitzero"`
 	// MaxAttachment is the size in bytes of the largest upload to fetch. 0 stands for DefaultMaxAttachment.
 	MaxAttachment int64 `json:"max_attachment,omitzero"`
+	Git           bool  `json:"git,omitzero"`
 }
 
 // DefaultMaxAttachment is GitHub's own limit for a video, which is the largest that it has.

@@ -84,8 +84,8 @@ func (s scale) run(b *testing.B, name string, arguments ...string) {
 }
 
 // startStandIn gives the arguments of a sync from it.
-func startStandIn(b *testing.B, copies string) []string {
-	server := exec.Command(os.Getenv("PRARCHIVE_STANDIN"), "--world", "secp256k1", "--copies", copies)
+func startStandIn(b *testing.B, copies string, more ...string) []string {
+	server := exec.Command(os.Getenv("PRARCHIVE_STANDIN"), append([]string{"--world", "secp256k1", "--copies", copies}, more...)...)
 	out, err := server.StdoutPipe()
 	storetest.Must(b, err)
 	storetest.Must(b, server.Start())

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -159,6 +160,10 @@ func (c console) sayGuarded(count int) {
 	if count > 0 {
 		c.say("An apostrophe was put before %s that a spreadsheet would run as a formula. --raw leaves texts as they are.", counted(count, "text"))
 	}
+}
+
+func gitCacheFlag(command *cobra.Command, dir *string) {
+	command.Flags().StringVar(dir, "git-cache", os.Getenv("PRARCHIVE_GIT_CACHE"), "the `DIR` of git's mirrors (default $PRARCHIVE_GIT_CACHE, else one in your cache folder)")
 }
 
 // exactly is cobra.ExactArgs, with a message that says what to do.

@@ -5,18 +5,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
 )
 
 type forgetOptions struct {
 	*app
-	account, item string
-	yes           bool
+	account, item, gitCache string
+	yes                     bool
 }
 
 func (a *app) forgetCommand() *cobra.Command {
@@ -39,6 +43,7 @@ Backups and exports made earlier keep their copy, and so does a quotation in som
 	command.Flags().StringVar(&o.account, "account", "", "remove all that this `LOGIN` wrote; that it acted, and when, stays")
 	command.Flags().StringVar(&o.item, "item", "", "remove one `ITEM` of the pull request: its anchor, github_id or hash, or \"description\"")
 	command.Flags().BoolVar(&o.yes, "yes", false, "really remove it")
+	gitCacheFlag(command, &o.gitCache)
 	onlyOnce(command, "account", "item")
 	return command
 }
@@ -93,13 +98,30 @@ func (o *forgetOptions) preview(ctx context.Context, removal store.Removal) erro
 
 func (o *forgetOptions) remove(ctx context.Context, removal store.Removal) error {
 	return o.changing(ctx, func(archive *store.Writer) error {
+		held, err := archive.Repos()
+		if err != nil {
+			return err
+		}
 		loss, err := archive.Forget(ctx, removal)
 		if err != nil {
 			return err
 		}
 		o.print("Removed %s", describeLoss(loss))
+		o.mentionMirrors(held, removal, loss)
 		return nil
 	})
+}
+
+func (o *forgetOptions) mentionMirrors(repos []store.RepoState, removal store.Removal, loss store.Loss) {
+	for _, r := range repos {
+		if !strings.EqualFold(r.Name, removal.Repo) && !slices.ContainsFunc(loss.Touched, func(ref model.Ref) bool { return ref.Repo == r.Name }) {
+			continue
+		}
+		dir, _ := scrape.MirrorDir(o.gitCache, r.Repo) // With no cache folder there is no mirror.
+		if _, err := os.Stat(dir); err == nil {
+			o.say("The mirror %s still holds the commits of %s, with their code, messages and authors. It is only a cache: delete it to remove them from this machine.", dir, r.Name)
+		}
+	}
 }
 
 func describeLoss(loss store.Loss) string {

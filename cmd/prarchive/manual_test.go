@@ -18,6 +18,7 @@ func TestTheAuditPageRuns(t *testing.T) {
 	page, err := os.ReadFile("../../docs/audit.md")
 	storetest.Must(t, err)
 	var script strings.Builder
+	script.WriteString("[!exec:git] skip 'git is not on the PATH'\nenv PRARCHIVE_GIT_CACHE=$WORK/mirrors\n")
 	for _, block := range regexp.MustCompile("(?s)```sh\r?\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
 		for line := range strings.Lines(strings.ReplaceAll(block[1], "owner/repo", "own/repo")) {
 			line, _, _ = strings.Cut(line, "  # ")

@@ -47,6 +47,7 @@ The flags that choose pull requests may be repeated, and a pull request must mat
 	flags.StringArrayVar(&o.scope.Bases, "base", nil, "only pull requests into this `BRANCH`")
 	flags.StringArrayVar(&o.scope.Labels, "label", nil, "only pull requests that have this `LABEL`")
 	flags.StringArrayVar(&o.scope.Paths, "path", nil, "only pull requests that change this file or folder; the `PATH` may have * and ?")
+	flags.StringArrayVar(&o.scope.Releases, "release", nil, "only pull requests that were first released in this `TAG`")
 	flags.Var(timeFlag{time: &o.scope.Since}, "since", "from this date on, or from as long ago as 30d")
 	flags.Var(timeFlag{time: &o.scope.Until, end: true}, "until", "up to this date, the whole day included")
 	choiceFlag(command, &o.scope.By, "by", report.Groupings, "what to have a row for; teams and path owners come from the rules")

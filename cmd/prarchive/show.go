@@ -12,6 +12,7 @@ import (
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/story"
 )
 
 type showOptions struct {
@@ -33,21 +34,32 @@ func (a *app) showCommand() *cobra.Command {
 		RunE: a.action(o.run),
 	}
 	command.Flags().Var(timeFlag{time: &o.at, end: true}, "at", "show it as it stood then; a date means the end of that day")
-	command.Flags().BoolVar(&o.all, "all", false, "also print earlier wordings, every check, mentions and subscriptions")
+	command.Flags().BoolVar(&o.all, "all", false, "also print earlier wordings, every check, whole interdiffs, mentions and subscriptions")
 	command.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	return command
 }
 
 func (o *showOptions) run(ctx context.Context, arguments []string) error {
+	return o.withStory(ctx, arguments[0], o.at, func(pull *story.Story) error {
+		if o.json {
+			return printJSON(o.console, pull)
+		}
+		_, err := io.WriteString(o.out, (&storyPrinter{console: o.console, all: o.all}).format(pull))
+		return err
+	})
+}
+
+// withStory runs work on the pull request that an argument names.
+func (a *app) withStory(ctx context.Context, argument string, at model.Time, work func(*story.Story) error) error {
 	var ref model.Ref
-	if number, err := strconv.Atoi(strings.TrimPrefix(arguments[0], "#")); err == nil && number > 0 {
+	if number, err := strconv.Atoi(strings.TrimPrefix(argument, "#")); err == nil && number > 0 {
 		ref.Number = number
-	} else if t, err := target.Parse(arguments[0]); err == nil && t.Number != 0 {
+	} else if t, err := target.Parse(argument); err == nil && t.Number != 0 {
 		ref = t.Ref()
 	} else {
 		return usagef("name a pull request, as owner/repo#N or by its URL")
 	}
-	return o.reading(ctx, func(archive *store.Archive) error {
+	return a.reading(ctx, func(archive *store.Archive) error {
 		if ref.Repo == "" {
 			names, err := archive.RepoNames(ctx)
 			if err != nil || len(names) != 1 {
@@ -55,14 +67,10 @@ func (o *showOptions) run(ctx context.Context, arguments []string) error {
 			}
 			ref.Repo = names[0]
 		}
-		pull, err := archive.Story(ctx, ref, o.at)
+		pull, err := archive.Story(ctx, ref, at)
 		if err != nil {
 			return err
 		}
-		if o.json {
-			return printJSON(o.console, pull)
-		}
-		_, err = io.WriteString(o.out, (&storyPrinter{console: o.console, all: o.all}).format(pull))
-		return err
+		return work(pull)
 	})
 }

@@ -118,7 +118,7 @@ func describeFilters(o store.TargetOptions) string {
 	for _, pattern := range o.Exclude {
 		flags = append(flags, "--exclude "+pattern)
 	}
-	flags = append(flags, when(o.NoForks, "--no-forks"), when(o.NoArchived, "--no-archived"), when(o.NoChecks, "--no-checks"),
+	flags = append(flags, when(o.NoForks, "--no-forks"), when(o.NoArchived, "--no-archived"), when(o.Git, "--git"), when(o.NoChecks, "--no-checks"),
 		when(o.Attachments, "--attachments"), when(o.MaxAttachment > 0, "--max-attachment "+new(byteSize(o.MaxAttachment)).String()))
 	if o.Shards > 0 {
 		flags = append(flags, fmt.Sprintf("--shard %d/%d", o.Shard, o.Shards))

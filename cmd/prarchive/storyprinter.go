@@ -122,6 +122,7 @@ func (p *storyPrinter) entry(e story.Entry) {
 	if e.CompareURL != "" {
 		p.line("    ", p.paint(faint, e.CompareURL))
 	}
+	p.interdiff(e)
 	if e.Written() {
 		p.body("    ", e.Text)
 	}
@@ -133,10 +134,26 @@ func (p *storyPrinter) entry(e story.Entry) {
 	}
 }
 
+func (p *storyPrinter) interdiff(e story.Entry) {
+	const most = 20
+	lines := story.Lines(e.Interdiff)
+	for i, code := range lines {
+		if i == most && !p.all {
+			p.line("    │ ", p.paint(faint, "and "+counted(len(lines)-most, "more line")+", which --all shows"))
+			return
+		}
+		p.line("    │ ", p.paintDiff(code))
+	}
+}
+
+func (c console) paintDiff(line string) string {
+	return c.paint(cmp.Or(diffStyles[line[:min(len(line), 1)]], faint), expandTabs(line))
+}
+
 func (p *storyPrinter) thread(t story.Thread) {
 	p.line("    ┌ ", p.paint(cyan, t.Place()), p.paint(green, when(t.Resolved, "(resolved)")))
 	for _, code := range t.Tail(4) {
-		p.line("    │ ", p.paint(cmp.Or(diffStyles[code[:min(len(code), 1)]], faint), expandTabs(code)))
+		p.line("    │ ", p.paintDiff(code))
 	}
 	for _, c := range t.Comments {
 		p.line("    ├ ", p.paint(bold, cmp.Or(c.Actor, "(not shown)")), p.paint(faint, c.When()), p.marks(c))

@@ -20,7 +20,7 @@ type syncOptions struct {
 	*app
 	connectFlags
 	filters                                     store.TargetOptions
-	via                                         string
+	via, gitCache                               string
 	maxTime, pace                               duration
 	reserve                                     uint
 	full, json, noWait, strict, drop, mustExist bool
@@ -54,6 +54,8 @@ or else from ` + "`gh auth token`.",
 	flags.BoolVar(&o.filters.NoChecks, "no-checks", false, "do not archive check runs and statuses, which GitHub deletes after 90 days")
 	flags.BoolVar(&o.filters.Attachments, "attachments", false, "also archive the pictures and files that people have attached to texts")
 	flags.Var((*byteSize)(&o.filters.MaxAttachment), "max-attachment", "fetch no attachment that is larger than this (default "+new(byteSize(store.DefaultMaxAttachment)).String()+")")
+	flags.BoolVar(&o.filters.Git, "git", false, "also archive the code: patches, what each force-push changed, branches and releases")
+	gitCacheFlag(command, &o.gitCache)
 	flags.Var(shard{&o.filters}, "shard", "take only this job's share of the repositories, such as 2/8")
 	flags.BoolVar(&o.drop, "drop", false, "stop remembering the targets; what is archived stays")
 	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
@@ -108,7 +110,7 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 	}
 	return o.withClient(o.path(), config, func(client *transport.Client) error {
 		started := time.Now()
-		report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, Version: programVersion(), Observer: observer})
+		report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, GitCache: o.gitCache, Version: programVersion(), Observer: observer})
 		if observer.finish(); report == nil {
 			return err
 		}
@@ -159,7 +161,7 @@ func (o *syncOptions) printSummary(report *scrape.Report, took time.Duration, er
 	return err
 }
 
-var phaseUnits = map[scrape.Phase]string{scrape.Checks: "head", scrape.Attachments: "file"}
+var phaseUnits = map[scrape.Phase]string{scrape.Checks: "head", scrape.Attachments: "file", scrape.History: "commit"}
 
 type syncObserver struct{ progressMeter }
 

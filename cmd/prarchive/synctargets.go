@@ -86,7 +86,7 @@ func (o *syncOptions) addFilters(targets []store.Target) []store.Target {
 		t := &targets[i]
 		t.Since, t.NoForks, t.NoArchived = cmp.Or(o.filters.Since, t.Since), t.NoForks || o.filters.NoForks, t.NoArchived || o.filters.NoArchived
 		t.NoChecks, t.Attachments = t.NoChecks || o.filters.NoChecks, t.Attachments || o.filters.Attachments
-		t.MaxAttachment = cmp.Or(o.filters.MaxAttachment, t.MaxAttachment)
+		t.MaxAttachment, t.Git = cmp.Or(o.filters.MaxAttachment, t.MaxAttachment), t.Git || o.filters.Git
 		t.Exclude = slices.Compact(slices.Sorted(slices.Values(append(t.Exclude, o.filters.Exclude...))))
 	}
 	return targets

@@ -28,8 +28,8 @@ func releasedArchive(t *testing.T) string {
 func wantWhole(t *testing.T, path string, rows []string) {
 	t.Helper()
 	for range 2 {
-		if !slices.Equal(storetest.Rows(t, path, storetest.Data()...), rows) {
-			t.Fatal("the rows have changed")
+		if got := storetest.Rows(t, path, storetest.Data()...); !slices.Equal(got, rows) {
+			t.Fatalf("these rows have changed: %q", slices.DeleteFunc(got, func(row string) bool { return slices.Contains(rows, row) }))
 		}
 		storetest.Save(t, path)
 	}
@@ -38,7 +38,7 @@ func wantWhole(t *testing.T, path string, rows []string) {
 func TestAnUpgradeSurvivesAFullDisk(t *testing.T) {
 	t.Parallel()
 	rows, failures := storetest.Rows(t, releasedArchive(t), storetest.Data()...), 0
-	for blocks := 0; ; blocks += 24 {
+	for blocks := 0; ; blocks += 24 + blocks/4 {
 		path := releasedArchive(t)
 		// No file may grow past so many blocks.
 		out, err := exec.Command("sh", "-c", `ulimit -f "$0" && exec prarchive upgrade --db "$1"`, fmt.Sprint(blocks), path).CombinedOutput()

@@ -1,5 +1,5 @@
 CREATE VIEW reverts AS
-SELECT repo, number, sha, reverted_repo, reverted_number, landed, partial, evidence, occurred_at, standing, reverted_sha
+SELECT repo, number, sha, reverted_repo, reverted_number, landed, partial, evidence, occurred_at, standing, reverted_sha, extent
 FROM _reverts;
 
 CREATE VIEW pr_metrics AS

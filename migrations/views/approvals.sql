@@ -11,6 +11,8 @@ SELECT repo, number, title, author, author_id, author_type, merged_by, merged_at
        self_merged, pushed_after_approval, approver_committed,
        EXISTS (SELECT 1 FROM _pull_gaps WHERE repo = p.repo AND number = p.number)
            OR EXISTS (SELECT 1 FROM _due WHERE repo = p.repo AND number = p.number)
+           OR EXISTS (SELECT 1 FROM _heads WHERE repo = p.repo AND number = p.number AND failure IS NOT NULL)
+           OR EXISTS (SELECT 1 FROM _comparisons WHERE repo = p.repo AND number = p.number AND failure IS NOT NULL)
            OR EXISTS (SELECT 1 FROM _attachments CROSS JOIN _uploads USING (address) WHERE repo = p.repo AND number = p.number AND sha256 IS NULL) AS has_gaps,
        landed_at, landed_sha, landed_how,
        (SELECT CASE WHEN max(bearing = 'covers' AND insider IS 1) THEN 'approved'

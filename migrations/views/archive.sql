@@ -6,6 +6,10 @@ UNION ALL
 SELECT repo, number, iif(failure IS NULL, 'unread', 'attachment'), url || ', in ' || anchor || ': ' || coalesce(failure, 'waiting to be fetched')
 FROM _attachments JOIN _uploads USING (address) WHERE sha256 IS NULL
 UNION ALL
+SELECT repo, number, 'code', failure FROM _heads WHERE failure IS NOT NULL
+UNION ALL
+SELECT DISTINCT repo, number, 'code', failure FROM _comparisons WHERE failure IS NOT NULL
+UNION ALL
 SELECT repo, NULL, reason, detail FROM _repo_gaps;
 
 CREATE VIEW repos AS

@@ -41,8 +41,10 @@ FROM _items
 WHERE kind = 'committed';
 
 CREATE VIEW force_pushes AS
-SELECT repo, number, github_id, actor, actor_id, actor_type, occurred_at, prior AS before_sha, subject AS after_sha
-FROM _items
+SELECT repo, number, github_id, actor, actor_id, actor_type, occurred_at, prior AS before_sha, subject AS after_sha,
+       (SELECT change FROM _comparisons WHERE repo = i.repo AND number = i.number AND before_sha = i.prior AND after_sha = i.subject) AS change,
+       (SELECT diff FROM _comparisons WHERE repo = i.repo AND number = i.number AND before_sha = i.prior AND after_sha = i.subject) AS interdiff
+FROM _items AS i
 WHERE kind = 'head_ref_force_pushed' AND gone_ms IS NULL;
 
 CREATE VIEW label_changes AS

@@ -2,6 +2,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -48,12 +49,13 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 		}
 		numbers[s.Pull.Number] = true
 	}
-	if err := saveUploads(ctx, archive); err != nil {
+	coded := withCode()
+	if err := cmp.Or(saveUploads(ctx, archive), saveCode(ctx, archive, coded)); err != nil {
 		return 0, err
 	}
 	if err := archive.EndRepo(ctx, Repo, store.RepoEnd{Whole: true, Synced: true}); err != nil {
 		return 0, err
 	}
-	run.Outcome, run.Pulls = store.Done, len(numbers)
+	run.Outcome, run.Pulls = store.Done, len(numbers)+len(coded)
 	return run.Pulls, archive.FinishRun(ctx, &run)
 }

@@ -151,7 +151,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Query string `json:"query"`
 	}
 	body, _ := io.ReadAll(r.Body)
-	_ = json.Unmarshal(body, &posted) // only GraphQL has a body
+	r.Body = io.NopCloser(bytes.NewReader(body)) // Intercept may read it too.
+	_ = json.Unmarshal(body, &posted)            // only GraphQL has a body
 	if s.Stall != nil && s.Stall(r, posted.Query) {
 		<-r.Context().Done()
 		return

@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -91,4 +92,13 @@ func (c *Client) loadRobots(ctx context.Context) error {
 	}
 	c.web.robots, c.web.pace = robots, max(c.web.pace, robots.FindGroup(c.agent()).CrawlDelay)
 	return nil
+}
+
+// GitHeader gives the header with which git signs in at the web host, or "" if there is no token.
+func (c *Client) GitHeader(ctx context.Context) (string, error) {
+	if !c.HasToken() {
+		return "", nil
+	}
+	token, err := c.auth.token(ctx)
+	return "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+token)), err
 }

@@ -25,7 +25,7 @@ type Result struct {
 // Records merges incoming into stored, which is nil for a new pull request. It changes neither of them.
 func Records(stored, incoming *model.Record) Result {
 	m := merger{stored: cmp.Or(stored, &model.Record{}), incoming: incoming}
-	m.Record = &model.Record{Repo: incoming.Repo, FormerNames: incoming.FormerNames, Rules: incoming.Rules}
+	m.Record = &model.Record{Repo: incoming.Repo, FormerNames: incoming.FormerNames, Rules: incoming.Rules, Comparisons: m.stored.Comparisons, Found: m.stored.Found}
 	m.mergeReads()
 	m.mergeItems()
 	m.mergePull()

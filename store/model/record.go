@@ -46,6 +46,9 @@ type Record struct {
 	// Checks are those of every head that a sync has seen, and CheckReads says when they were read.
 	Checks     []Check
 	CheckReads []CheckRead
+	// Comparisons and Found come from git. They are loaded with a record, but saved by themselves.
+	Comparisons []Comparison
+	Found       Found
 	// FormerNames are the other names that its repository has had.
 	FormerNames []string
 	// Rules are those of the archive. What is derived from a record depends on them.

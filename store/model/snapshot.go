@@ -50,6 +50,7 @@ const (
 	GapHidden      GapReason = "hidden"      // a page leaves items out
 	GapRolledUp    GapReason = "rolled_up"   // a page shows several events as one
 	GapAttachment  GapReason = "attachment"  // an upload could not be had
+	GapCode        GapReason = "code"        // git could not give a commit, or the repository
 	GapStale       GapReason = "stale"       // a page is ahead of the last API read
 )
 

@@ -2,7 +2,7 @@
 -- By the date of landing. A pull request counts once all of it was reverted, even if it was brought back later. Recent months may still rise.
 WITH landings AS (
     SELECT repo, number, landed_at, reverted,
-           (SELECT max(NOT partial) FROM reverts WHERE reverted_repo = p.repo AND reverted_number = p.number AND landed) AS whole
+           (SELECT max(extent = 'whole') FROM reverts WHERE reverted_repo = p.repo AND reverted_number = p.number AND landed) AS whole
     FROM prs AS p
     WHERE {{.Chosen}} AND {{.During "landed_at"}}
 )

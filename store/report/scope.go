@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
@@ -16,7 +17,8 @@ type Scope struct {
 	Authors      []string
 	Bases        []string
 	Labels       []string
-	Paths        []string   // each is a file, a folder, or a pattern with * and ?
+	Paths        []string // each is a file, a folder, or a pattern with * and ?
+	Releases     []string
 	Since, Until model.Time // both included
 	By           Grouping   // "" for the report's own
 	WorkingHours bool
@@ -77,6 +79,21 @@ func (w writer) Chosen() string {
 	add("prs", "base_ref = ?", w.Bases)
 	add("pr_labels", "label = ? COLLATE NOCASE", w.Labels)
 	add("pr_files", "path = ? OR path GLOB ? OR instr(path, rtrim(?, '/') || '/') = 1", w.Paths)
+	add("prs", "released_in = ?", w.Releases)
+	return strings.Join(conditions, " AND ")
+}
+
+// ChosenCommits is Chosen for the rows of branch_commits that have no pull request, and so no labels and no known paths.
+func (w writer) ChosenCommits() string {
+	conditions := []string{w.InRepos()}
+	for _, filter := range []struct {
+		condition string
+		values    []string
+	}{{"author_name = ? COLLATE NOCASE", w.Authors}, {"branch = ?", w.Bases}, {"released_in = ?", w.Releases}, {"false", slices.Concat(w.Labels, w.Paths)}} {
+		if len(filter.values) > 0 {
+			conditions = append(conditions, anyOf(filter.condition, filter.values))
+		}
+	}
 	return strings.Join(conditions, " AND ")
 }
 

@@ -5,7 +5,7 @@ import "strings"
 // Shortfalls gives a query with one sentence for each way in which the archive is incomplete for a report.
 func (r Report) Shortfalls(scope Scope) string {
 	w := writer{scope}
-	// A lost picture changes no report, and the other two reasons only those that read checks or code.
+	// A lost picture changes no report, and a lost commit only those that judge code.
 	harmless := "'attachment'"
 	if !strings.Contains(r.text, "verdict") && !strings.Contains(r.text, "revert") && !strings.Contains(r.text, "release") {
 		harmless += ", 'code'"
@@ -25,6 +25,9 @@ func (r Report) Shortfalls(scope Scope) string {
 	if strings.Contains(r.text, "checks") {
 		parts = append(parts, `SELECT repo || ': no checks are archived for ' || count(*) || ' of its landings' FROM merges
 			WHERE `+w.Chosen()+` AND `+w.During("landed_at")+` AND checks_at_merge IS NULL GROUP BY repo`)
+	}
+	if strings.Contains(r.text, "--git") {
+		parts = append(parts, `SELECT repo || ': its code is not archived; sync it with --git' FROM repos WHERE `+w.InRepos()+` AND repo NOT IN (SELECT repo FROM _branches)`)
 	}
 	return strings.Join(parts, "\nUNION ALL\n")
 }

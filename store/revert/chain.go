@@ -10,7 +10,7 @@ import (
 )
 
 // chain follows revert, reland and revert again, and works out which links stand.
-func (x *Index) chain(links []Link) []Link {
+func (x *Index) chain(links []Link, patches Patches) []Link {
 	slices.SortStableFunc(links, func(a, b Link) int {
 		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.By.Repo, b.By.Repo), a.By.Number-b.By.Number, cmp.Compare(a.SHA, b.SHA),
 			cmp.Compare(a.Of.Repo, b.Of.Repo), a.Of.Number-b.Of.Number, cmp.Compare(a.OfSHA, b.OfSHA))
@@ -34,6 +34,7 @@ func (x *Index) chain(links []Link) []Link {
 	for _, l := range relands {
 		reverts = addReland(reverts, l)
 	}
+	reverts = patches.apply(reverts)
 	c := chains{Index: x, links: reverts, against: map[node][]int{}, stands: map[int]bool{}}
 	for i, l := range reverts {
 		c.against[nodeOf(l.Of, l.OfSHA)] = append(c.against[nodeOf(l.Of, l.OfSHA)], i)
@@ -98,7 +99,7 @@ func (c *chains) standing(i int) bool {
 	target := c.byRef[l.Of]
 	landedAgain := target != nil && l.By.Number == 0 && l.At != "" && target.LandedAt > l.At.Add(slack(l.At))
 	undone := nodeOf(l.By, l.SHA) != node{} && slices.ContainsFunc(c.against[nodeOf(l.By, l.SHA)], c.standing)
-	c.stands[i] = l.Landed && !l.Partial && !landedAgain && !undone
+	c.stands[i] = l.Landed && l.Extent == Whole && !landedAgain && !undone
 	return c.stands[i]
 }
 

@@ -27,6 +27,7 @@ const (
 	Bot       Evidence = "bot"             // a merge bot's message or comment
 	Reference Evidence = "cross-reference" // the title under which the target's timeline shows it
 	Reland    Evidence = "reland"          // it brings back what the target had reverted
+	Patch     Evidence = "patch"           // its code is the inverse of the target's
 )
 
 // Pointer is one statement of what is reverted: a pull request, a commit, a title, or several of these.
@@ -130,6 +131,15 @@ func (c *Claims) readItem(r *model.Record, it *model.Item) {
 			c.Pushed = append(c.Pushed, Commit{At: it.OccurredAt, Titled: true, Pointers: []Pointer{{Evidence: Bot, Ref: r.Ref(), Sure: true}}})
 		}
 	}
+}
+
+// PushedClaims reads a commit that was pushed straight to a branch.
+func PushedClaims(repo string, c model.Commit) (claims Claims) {
+	if commit := readCommit(&model.Item{Subject: c.SHA, Body: c.Message, OccurredAt: c.CommittedAt}, repo); len(commit.Pointers) > 0 {
+		commit.Squashes = 0 // The branch has shown that no pull request brought it.
+		claims.Pushed = []Commit{commit}
+	}
+	return claims
 }
 
 // readCommit reads a commit's message. It passes over merge commits, whose messages can quote a whole description.

@@ -20,6 +20,7 @@ type Link struct {
 	Standing bool       `json:"standing"` // landed, whole, and not undone
 	Evidence string     `json:"evidence"` // kinds of Evidence, with commas between
 	At       model.Time `json:"occurred_at"`
+	Extent   Extent     `json:"extent"` // how much of the target it undoes, whatever else it does
 	isReland bool       // Of is what it brings back, not what it undoes
 }
 
@@ -143,7 +144,8 @@ func (f *finding) covers() bool {
 
 func (f *finding) finish(otherWork bool) Link {
 	link := f.link
-	link.Partial = link.Partial || !f.declared && (otherWork || !f.covers())
+	link.Extent = extentOf(link.Partial || !f.declared && !f.covers())
+	link.Partial = link.Extent == Part || !f.declared && otherWork
 	link.addEvidence(f.evidence...)
 	return link
 }
@@ -158,7 +160,10 @@ func (l *Link) addEvidence(more ...Evidence) {
 }
 
 // Resolve gives every link, in order.
-func (x *Index) Resolve() []Link {
+func (x *Index) Resolve() []Link { return x.ResolveWith(Patches{}) }
+
+// ResolveWith is Resolve for an archive that has code. Where the patches tell, they win over the words.
+func (x *Index) ResolveWith(patches Patches) []Link {
 	var links []Link
 	for _, p := range x.claimants {
 		links = append(links, x.linksOf(p)...)
@@ -181,7 +186,7 @@ func (x *Index) Resolve() []Link {
 			}
 		}
 	}
-	return x.chain(links)
+	return x.chain(links, patches)
 }
 
 // linksOf gives the links in which an archived pull request is the one that reverts.
@@ -213,7 +218,7 @@ func (x *Index) linksOf(p *Pull) (links []Link) {
 func (x *Index) mentionsOf(p *Pull) (links []Link) {
 	for _, m := range p.Claims.Mentions {
 		if by := x.current(m.Ref); x.byRef[by] == nil {
-			links = append(links, Link{By: by, Of: p.Ref, Landed: m.Merged, Partial: m.Partial, Evidence: string(Reference), At: m.At})
+			links = append(links, Link{By: by, Of: p.Ref, Landed: m.Merged, Partial: m.Partial, Extent: extentOf(m.Partial), Evidence: string(Reference), At: m.At})
 		}
 	}
 	return links

@@ -18,8 +18,10 @@ type Landing struct {
 	How string     `json:"landed_how"`
 	SHA string     `json:"landed_sha,omitzero"`
 	By  string     `json:"landed_by,omitzero"`
-	// Verdict depends on who else has landed things in the repository, so the store sets it.
-	Verdict string `json:"verdict"`
+	// These depend on the rest of the repository, so the store sets them.
+	Verdict    string     `json:"verdict"`
+	ReleasedIn string     `json:"released_in,omitzero"`
+	ReleasedAt model.Time `json:"released_at,omitzero"`
 }
 
 // Approval is a row of the approvals view, as it stood at the story's moment.
@@ -99,6 +101,9 @@ func (s *Story) Evidence() (all []Fact) {
 		checks.Text += ": " + strings.Join(s.notPassed, ", ")
 	}
 	all = append(all, checks, Fact{Label: "Landed", Text: s.landed()})
+	if l := s.Landing; l.ReleasedIn != "" {
+		all = append(all, Fact{Label: "Released", Text: "in " + l.ReleasedIn + ", on " + Minute(l.ReleasedAt)})
+	}
 	for _, caution := range []struct {
 		count *int
 		text  string

@@ -43,12 +43,14 @@ type Story struct {
 	Landing       *Landing     `json:"landing,omitzero"`
 	Approvals     []Approval   `json:"approvals"`
 
-	Host    string        `json:"-"`
-	States  []facts.Span  `json:"-"`
-	Metrics facts.Metrics `json:"-"`
-	Audit   facts.Audit   `json:"-"`
-	Files   []model.File  `json:"-"`
-	ReadAt  model.Time    `json:"-"`
+	Host       string            `json:"-"`
+	States     []facts.Span      `json:"-"`
+	Metrics    facts.Metrics     `json:"-"`
+	Audit      facts.Audit       `json:"-"`
+	Files      []model.File      `json:"-"`
+	Patches    []model.Patch     `json:"-"`
+	Interdiffs []model.Interdiff `json:"-"`
+	ReadAt     model.Time        `json:"-"`
 
 	uploads   map[string]model.Upload // by address
 	notPassed []string                // the checks that had not passed at the landing
@@ -132,7 +134,7 @@ func reverted(links []revert.Link, ref model.Ref, now bool, depth int) bool {
 		if l.Of != ref || now {
 			return l.Of == ref && l.Standing
 		}
-		return l.Landed && !l.Partial && (depth == 0 || !reverted(links, l.By, false, min(depth, 8)-1))
+		return l.Landed && l.Extent != revert.Part && (depth == 0 || !reverted(links, l.By, false, min(depth, 8)-1))
 	})
 }
 

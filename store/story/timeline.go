@@ -23,6 +23,10 @@ type Entry struct {
 	GoneAt     model.Time `json:"gone_at,omitzero"`
 	CompareURL string     `json:"compare_url,omitzero"`
 	Threads    []Thread   `json:"threads,omitempty"`
+	// These three are of a force-push. The last two need a sync with git.
+	Before    string `json:"before_sha,omitzero"`
+	Change    string `json:"change,omitzero"`
+	Interdiff string `json:"interdiff,omitzero"`
 
 	Day    string    `json:"-"` // all that a listing gives of the time
 	Source model.Ref `json:"-"` // of a cross-reference
@@ -98,6 +102,7 @@ func (t builder) entry(it *model.Item) Entry {
 	case model.ForcePushed, model.BaseForcePushed:
 		// REST does not give the hash that a push replaced, and then the last head that is known stands in.
 		before := cmp.Or(it.Prior, t.lastHeads[it.Kind])
+		e.Before = it.Prior
 		if t.lastHeads[it.Kind] = it.Subject; before != "" && it.Subject != "" {
 			e.CompareURL = fmt.Sprintf("https://%s/%s/compare/%s..%s", t.host(), t.Repo.Name, before, it.Subject)
 		}

@@ -88,7 +88,7 @@ func TestFilters(t *testing.T) {
 	url, _ := serve(t)
 	titles := regexp.MustCompile(`class="title" href="/demo/lantern/pull/(\d+)"`)
 	for query, want := range map[string]string{
-		"state=closed": "29 6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "2", "force_pushed=1": "4",
+		"state=closed": "29 6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "31 2", "force_pushed=1": "32 31 4",
 		"since=2026-01-12&until=2026-01-19": "3 2", "q=cache&before=3": "2 1", "q=wrong+branch": "", "q=wrong+branch&history=1": "1", "q=%22NOT+(nowhere": "",
 	} {
 		_, _, body := request(t, http.MethodGet, url+"/demo/lantern/pulls?"+query, "")

@@ -32,6 +32,7 @@ type repoSync struct {
 	total         int                     // how many pull requests are to be read, for the progress report
 	checked       map[headKey]bool        // the heads whose checks this run has read
 	checkFailures int
+	codeGap       string // why git gave nothing, if it did not
 
 	// problems are the errors that did not stop the sync, but leave it unfinished.
 	problems    []error
@@ -143,6 +144,9 @@ func (r *repoSync) readEvidence(ctx context.Context) error {
 	if err := r.readChecks(ctx); err != nil {
 		return err
 	}
+	if err := r.readCode(ctx); err != nil {
+		return err
+	}
 	return r.fetchUploads(ctx)
 }
 
@@ -188,7 +192,7 @@ func (r *repoSync) end() store.RepoEnd {
 	case r.marks.CoveredSince != "":
 		end.Partial = fmt.Sprintf("pull requests last updated before %s were not asked for; sync it without --since to read them", r.marks.CoveredSince)
 	}
-	end.Blind = strings.Join(r.closedFeeds, "; ")
+	end.Blind, end.Code = strings.Join(r.closedFeeds, "; "), r.codeGap
 	return end
 }
 

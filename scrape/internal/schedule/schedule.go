@@ -39,6 +39,9 @@ const (
 	Reading     Phase = "reading"
 	Checks      Phase = "checks"
 	Attachments Phase = "attachments"
+	Fetching    Phase = "fetching"
+	Comparing   Phase = "comparing"
+	History     Phase = "history"
 )
 
 // RepoReport has the same fields as scrape.RepoReport, which explains them.
@@ -57,6 +60,7 @@ type Run struct {
 	REST      *rest.Collector // lists an owner's repositories and reads the feeds, whatever the Collector is
 	Via       model.Source
 	Full      bool
+	GitCache  string
 	Observer  Observer
 
 	// Sync fills in the rest.

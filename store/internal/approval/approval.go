@@ -67,6 +67,7 @@ type finder struct {
 	rules       model.RepoRules
 	heads       landing.Heads
 	reviews     facts.Reviews
+	same        map[string]model.Time // the heads that make the change that landed, with when they were made
 	earlier     map[string][]model.Revision
 	approvals   []found
 	withdrawals map[string][]moment // by login in lower case; see everyCommand
@@ -101,6 +102,7 @@ func In(r *model.Record) []Approval {
 		slices.SortFunc(moments, compareMoments)
 	}
 	landed, all := landing.Of(r), make([]Approval, len(f.approvals))
+	f.same = sameChange(r, landed.Head)
 	for i := range f.approvals {
 		a := &f.approvals[i]
 		if f.withdraw(a, strings.ToLower(a.Approver.Login)); a.How == Command {
@@ -222,19 +224,38 @@ func (f *finder) headOf(it *model.Item) string {
 }
 
 func (f *finder) bearing(a *found, l landing.Landing) Bearing {
-	switch {
+	switch madeAt, same := f.same[a.SHA]; {
 	case l.How == "":
 		return ""
 	case l.At == "" || a.At == "":
 		return Unsure
 	case !a.StoodAt(l.At) || a.At == l.At && a.seq > l.Seq:
 		return Absent
-	case a.SHA != "" && a.SHA == l.Head:
+	// A command names no commit, and the timeline can take a head for its own that was only pushed after it.
+	case a.SHA != "" && a.SHA == l.Head || same && (madeAt <= a.At || a.How == ACK):
 		return Covers
 	case l.Head == "" || a.SHA == "" && !a.unknown && !f.heads.ForcePushedAfter(a.seq):
 		return Unsure
 	}
 	return Outdated
+}
+
+// sameChange follows the comparisons back from a head, so that it also finds a head which could no longer be compared with it directly.
+func sameChange(r *model.Record, head string) map[string]model.Time {
+	leadTo, same := map[string][]model.Comparison{}, map[string]model.Time{}
+	for _, c := range r.Comparisons {
+		if c.Same {
+			leadTo[c.After] = append(leadTo[c.After], c)
+		}
+	}
+	for queue := []string{head}; len(queue) > 0; queue = queue[1:] {
+		for _, c := range leadTo[queue[0]] {
+			if _, seen := same[c.Before]; !seen {
+				same[c.Before], queue = c.BeforeMadeAt, append(queue, c.Before)
+			}
+		}
+	}
+	return same
 }
 
 // hiding lists the gaps that can hide a comment or a review.

@@ -86,6 +86,7 @@ var Columns = []Column{
 	text("landed_sha", func(in *input) string { return in.landing.SHA }),
 	text("landed_how", func(in *input) landing.How { return in.landing.How }),
 	text("landed_by", func(in *input) string { return in.landing.By.Login }),
+	boolean("landing_found", func(in *input) bool { return in.landing.Found }),
 	text("approved_at", (*input).approvedAt),
 	boolean("may_hide_approval", func(in *input) bool { return approval.MayBeHidden(in.record) }),
 	integer("work_to_first_response", func(in *input) *int { return in.week.Seconds(in.ReadyAt, in.FirstResponseAt) }),

@@ -15,6 +15,23 @@ const SearchedKinds = `('commented', 'reviewed', 'review_comment', 'committed', 
 // MarkOutdated notes that pull requests have changed.
 func MarkOutdated(c *db.Conn) error { return c.SetSetting(outdatedSetting, "yes") }
 
+const changedSetting = "changed "
+
+// MarkChanged is MarkOutdated for a change in one repository. If that has branches, they have to be tied to its pull requests again.
+func MarkChanged(c *db.Conn, repo string) error {
+	if err := c.Exec(`INSERT OR IGNORE INTO _settings SELECT ?1 || ?2, ?2 FROM _branches WHERE repo = ?2 LIMIT 1`, changedSetting, repo); err != nil {
+		return err
+	}
+	return MarkOutdated(c)
+}
+
+// Changed lists the repositories with branches that MarkChanged was told of since the last Update.
+func Changed(c *db.Conn) ([]string, error) { return marked(c, changedSetting) }
+
+func marked(c *db.Conn, setting string) ([]string, error) {
+	return db.All(c, `SELECT repo FROM _repos WHERE repo IN (SELECT value FROM _settings WHERE name = ? || value)`, db.Args{setting}, db.One[string])
+}
+
 const renamedSetting = "renamed "
 
 // MarkRenamed notes that a repository has a new name, or a new former one. What its texts refer to depends on those,
@@ -27,9 +44,7 @@ func MarkRenamed(c *db.Conn, name string) error {
 }
 
 // Renamed lists the repositories that MarkRenamed was told of since the last Update.
-func Renamed(c *db.Conn) ([]string, error) {
-	return db.All(c, `SELECT repo FROM _repos WHERE repo IN (SELECT value FROM _settings WHERE name = ? || value)`, db.Args{renamedSetting}, db.One[string])
-}
+func Renamed(c *db.Conn) ([]string, error) { return marked(c, renamedSetting) }
 
 // Outdated reports whether there is anything to Update.
 func Outdated(c *db.Conn) (bool, error) {
@@ -45,7 +60,7 @@ func Update(c *db.Conn) error {
 	if err := resolveReverts(c); err != nil {
 		return err
 	}
-	if err := c.Exec(`DELETE FROM _settings WHERE name = ? || value`, renamedSetting); err != nil {
+	if err := c.Exec(`DELETE FROM _settings WHERE name IN (? || value, ? || value)`, renamedSetting, changedSetting); err != nil {
 		return err
 	}
 	return c.SetSetting(outdatedSetting, "")

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/internal/branch"
+	"github.com/prarchive/prarchive/store/internal/code"
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/revert"
@@ -19,21 +21,61 @@ func revertPull(p *revert.Pull) db.Args {
 	return db.Args{&p.Repo, &p.Number, &p.Title, &p.HeadRef, &p.MergeSHA, &p.Hashes, &p.CreatedAt, &p.LandedAt, db.JSON(&p.Claims)}
 }
 
-// findReverts works out the reverts from what each pull request says about them.
+// findReverts works out the reverts from what each pull request says about them, and from the code.
 func findReverts(c *db.Conn) ([]revert.Link, error) {
 	claimants, err := db.All(c, revertPulls+` WHERE revert_claims IS NOT NULL ORDER BY +repo, number`, nil, revertPull)
-	if err != nil || len(claimants) == 0 {
+	if err != nil {
+		return nil, err
+	}
+	pushed, err := pushedClaims(c)
+	if err != nil {
 		return nil, err
 	}
 	names, err := currentNames(c)
 	if err != nil {
 		return nil, err
 	}
-	index := revert.NewIndex(claimants, names)
+	index := revert.NewIndex(append(claimants, pushed...), names)
 	if err := db.Each(c, revertPulls, nil, revertPull, index.Offer); err != nil {
 		return nil, err
 	}
-	return index.Resolve(), nil
+	var patches revert.Patches
+	if patches.Undos, err = db.All(c, undos, nil, storedLink); err != nil {
+		return nil, err
+	}
+	patches.Extent = func(l revert.Link) revert.Extent {
+		by, byErr := code.Prints(c, l.By, l.SHA)
+		of, ofErr := code.Prints(c, model.Ref{Repo: cmp.Or(l.Of.Repo, l.By.Repo), Number: l.Of.Number}, l.OfSHA)
+		if err = cmp.Or(err, byErr, ofErr); len(by) == 0 || len(of) == 0 {
+			return ""
+		}
+		return branch.Extent(by, of[0])
+	}
+	links := index.ResolveWith(patches)
+	return links, err
+}
+
+// undos gives the links that the code shows, in the columns of storedLinks.
+const undos = `
+	SELECT repo, coalesce(number, 0), sha, iif(of_number IS NULL, '', repo), coalesce(of_number, 0), of_sha, true, NOT only, false, 'patch',
+	       coalesce((SELECT landed_at FROM _pulls WHERE repo = u.repo AND number = u.number), at), 'whole'
+	FROM _undos AS u ORDER BY repo, rowid`
+
+// pushedClaims gives what the commits that no pull request brought say about reverts, as the claims of a pull request with no number.
+func pushedClaims(c *db.Conn) (claimants []revert.Pull, err error) {
+	type pushed struct {
+		repo string
+		model.Commit
+	}
+	err = db.Each(c, `
+		SELECT DISTINCT repo, sha, committed_at, message FROM _branch_commits CROSS JOIN _commits USING (repo, sha)
+		WHERE number IS NULL AND gone_ms IS NULL AND message LIKE '%revert%' ORDER BY repo, committed_at, sha`, nil,
+		func(p *pushed) db.Args { return db.Args{&p.repo, &p.SHA, &p.CommittedAt, &p.Message} },
+		func(p pushed) {
+			// The number keeps it apart from the pull request 0 that a commit with no "(#12)" is looked up by.
+			claimants = append(claimants, revert.Pull{Ref: model.Ref{Repo: p.repo, Number: -1}, Claims: revert.PushedClaims(p.repo, p.Commit)})
+		})
+	return claimants, err
 }
 
 // resolveReverts fills the table _reverts anew.
@@ -47,8 +89,8 @@ func resolveReverts(c *db.Conn) error {
 	}
 	for _, l := range links {
 		err := c.Exec(`
-			INSERT INTO _reverts VALUES (?, nullif(?, 0), nullif(?, ''), nullif(?, ''), nullif(?, 0), nullif(?, ''), ?, ?, ?, ?, nullif(?, ''))`,
-			l.By.Repo, l.By.Number, l.SHA, l.Of.Repo, l.Of.Number, l.OfSHA, l.Landed, l.Partial, l.Standing, l.Evidence, l.At)
+			INSERT INTO _reverts VALUES (?, nullif(?, 0), nullif(?, ''), nullif(?, ''), nullif(?, 0), nullif(?, ''), ?, ?, ?, ?, nullif(?, ''), ?)`,
+			l.By.Repo, l.By.Number, l.SHA, l.Of.Repo, l.Of.Number, l.OfSHA, l.Landed, l.Partial, l.Standing, l.Evidence, l.At, l.Extent)
 		if err != nil {
 			return err
 		}
@@ -58,11 +100,11 @@ func resolveReverts(c *db.Conn) error {
 
 const storedLinks = `
 	SELECT repo, coalesce(number, 0), coalesce(sha, ''), coalesce(reverted_repo, ''), coalesce(reverted_number, 0),
-	       coalesce(reverted_sha, ''), landed, partial, standing, evidence, coalesce(occurred_at, '')
+	       coalesce(reverted_sha, ''), landed, partial, standing, evidence, coalesce(occurred_at, ''), coalesce(extent, '')
 	FROM _reverts`
 
 func storedLink(l *revert.Link) db.Args {
-	return db.Args{&l.By.Repo, &l.By.Number, &l.SHA, &l.Of.Repo, &l.Of.Number, &l.OfSHA, &l.Landed, &l.Partial, &l.Standing, &l.Evidence, &l.At}
+	return db.Args{&l.By.Repo, &l.By.Number, &l.SHA, &l.Of.Repo, &l.Of.Number, &l.OfSHA, &l.Landed, &l.Partial, &l.Standing, &l.Evidence, &l.At, &l.Extent}
 }
 
 // RevertFaults finds the reverts again, and gives the pull requests whose stored links differ.
@@ -113,7 +155,7 @@ func RevertChain(c *db.Conn, ref model.Ref) (chain []revert.Link, err error) {
 			}
 			chain = append(chain, l)
 			for _, next := range []model.Ref{l.By, l.Of} {
-				if next.Number != 0 && !l.Partial && !slices.Contains(reached, next) {
+				if next.Number != 0 && l.Extent == revert.Whole && !slices.Contains(reached, next) {
 					reached = append(reached, next)
 				}
 			}

@@ -21,16 +21,18 @@ type How string
 const (
 	Merged How = "merged"
 	Commit How = "commit" // it was closed, with a commit that says that it is this pull request
+	Patch  How = "patch"  // it was closed, and its change is on the branch
 )
 
 // Landing is zero for a pull request that never landed.
 type Landing struct {
-	How  How
-	At   model.Time
-	SHA  string // on the branch
-	By   model.Account
-	Head string // the pull request's head at the time
-	Seq  int    // the place of its event in the timeline, which orders what happened within one second
+	How   How
+	At    model.Time
+	SHA   string // on the branch
+	By    model.Account
+	Head  string // the pull request's head at the time
+	Seq   int    // the place of its event in the timeline, which orders what happened within one second
+	Found bool   // only the branch shows it
 }
 
 // BorsMark is what bors puts before the title of a pull request that it has landed.
@@ -42,6 +44,9 @@ func Of(r *model.Record) Landing {
 		return merge(r)
 	}
 	l := byCommit(r)
+	if l.How == "" && r.Found.How != "" && r.Pull.State == model.Closed {
+		return Landing{How: How(r.Found.How), At: r.Found.At, SHA: r.Found.SHA, Head: r.Pull.HeadSHA, Seq: len(r.Items), Found: true}
+	}
 	if l.How == "" {
 		return l
 	}

@@ -4,7 +4,7 @@ UNION ALL
 SELECT repo, number, 'landed', '', landed_at, landed_by, NULL FROM _pulls WHERE landed_how IS NOT NULL
 UNION ALL
 SELECT reverted_repo, reverted_number, 'reverted', '' || coalesce(number, sha, ''), occurred_at, NULL,
-       iif(partial, 'in part ', '') || 'by ' || coalesce(iif(repo = reverted_repo, '', repo) || '#' || number, 'commit ' || substr(sha, 1, 7), 'a bot')
+       iif(extent = 'part', 'in part ', '') || 'by ' || coalesce(iif(repo = reverted_repo, '', repo) || '#' || number, 'commit ' || substr(sha, 1, 7), 'a bot')
 FROM _reverts WHERE landed AND (reverted_repo, reverted_number) IN (SELECT repo, number FROM _pulls)
 UNION ALL
 SELECT a.repo, a.number, 'force_pushed', i.anchor, i.occurred_at, i.actor, 'approved by ' || group_concat(DISTINCT coalesce(approver, 'ghost'))

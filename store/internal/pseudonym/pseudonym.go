@@ -102,11 +102,11 @@ func (m *Mask) logins(word string) string {
 var (
 	// The first are prarchive's own words, hashes and times.
 	kept = strings.Fields(`kind state submitted_state action how verdict bearing association reason outcome evidence extent change sources reaction
-		checks_state checks_at_merge landed_how content_type command version via until sha`)
+		checks_state checks_at_merge landed_how content_type command version via until sha status omitted`)
 	accounts   = strings.Fields(`author actor committer editor assignee reviewer approver merged_by landed_by requested_by started_by ended_by waiting_on member owner`)
 	accountIDs = strings.Fields(`author_id actor_id committer_id editor_id assignee_id reviewer_id approver_id merged_by_id`)
 	repos      = strings.Fields(`repo head_repo issue_repo reverted_repo`)
-	labels     = strings.Fields(`label milestone base_ref branch path name app workflow checks_not_passed team released_in`)
+	labels     = strings.Fields(`label milestone base_ref branch path old_path name app workflow checks_not_passed team released_in`)
 	texts      = strings.Fields(`title body message diff_hunk head_ref patch interdiff`)
 )
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/prarchive/prarchive/store/internal/code"
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
 	"github.com/prarchive/prarchive/store/internal/rows"
@@ -39,12 +40,12 @@ type Plan struct {
 
 // Preview says what Apply would remove.
 func (p Plan) Preview(c *db.Conn) (Loss, error) {
-	return p.walk(c, func(rows.Stored, *model.Record) error { return nil })
+	return p.walk(c, false, func(rows.Stored, *model.Record) error { return nil })
 }
 
 // Apply removes the rows and adds the tombstones.
 func (p Plan) Apply(c *db.Conn) (Loss, error) {
-	loss, err := p.walk(c, func(stored rows.Stored, left *model.Record) error {
+	loss, err := p.walk(c, true, func(stored rows.Stored, left *model.Record) error {
 		if left == nil {
 			return stored.Delete(c)
 		}
@@ -77,7 +78,7 @@ func (p Plan) Apply(c *db.Conn) (Loss, error) {
 }
 
 // walk calls change for each pull request that loses something, with what is left of it. That is nil if nothing is left.
-func (p Plan) walk(c *db.Conn, change func(stored rows.Stored, left *model.Record) error) (Loss, error) {
+func (p Plan) walk(c *db.Conn, really bool, change func(stored rows.Stored, left *model.Record) error) (Loss, error) {
 	loss, holders := Loss{Repeated: p.repeated}, uploads.Holders{}
 	for _, ref := range p.Affected {
 		stored, err := rows.Require(c, ref)
@@ -90,7 +91,11 @@ func (p Plan) walk(c *db.Conn, change func(stored rows.Stored, left *model.Recor
 			left.Items, left.Revisions, left.Wordings = slices.Clone(left.Items), slices.Clone(left.Revisions), slices.Clone(left.Wordings)
 			merge.Forget(left, p.inForce)
 		}
-		if !loss.add(stored.Record, left) {
+		texts, err := p.forgetCode(c, stored.Record, really)
+		if err != nil {
+			return loss, err
+		}
+		if !loss.add(stored.Record, left, texts) {
 			continue
 		}
 		if err := loss.addUploads(c, holders, stored.Record, left); err != nil {
@@ -103,9 +108,18 @@ func (p Plan) walk(c *db.Conn, change func(stored rows.Stored, left *model.Recor
 	return loss, nil
 }
 
+func (p Plan) forgetCode(c *db.Conn, r *model.Record, really bool) (texts int, err error) {
+	own := slices.DeleteFunc(slices.Clone(p.inForce), func(t model.Tombstone) bool { return t.Number != r.Pull.Number })
+	if len(own) == 0 {
+		return 0, nil
+	}
+	return code.Forget(c, r.Repo, own, really)
+}
+
 // add counts the difference between two records, and reports whether there is one.
-func (l *Loss) add(before, after *model.Record) bool {
+func (l *Loss) add(before, after *model.Record, codeTexts int) bool {
 	was := l.Pulls + l.Items + l.Texts + l.Revisions
+	l.Texts += codeTexts
 	if after == nil {
 		l.Pulls, after = l.Pulls+1, &model.Record{}
 	} else if before.Pull.Title != after.Pull.Title || before.Pull.Body != after.Pull.Body {

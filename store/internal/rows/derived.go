@@ -76,7 +76,7 @@ func (s Stored) WriteDerived(c *db.Conn, ref model.Ref, derived derive.Result) e
 			return err
 		}
 	}
-	return index.MarkOutdated(c)
+	return index.MarkChanged(c, ref.Repo)
 }
 
 // WrongDerived names the derived values that are not stored as given.

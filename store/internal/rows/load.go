@@ -81,6 +81,9 @@ func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
 			return Stored{}, err
 		}
 	}
+	if err := loadCode(c, r); err != nil {
+		return Stored{}, err
+	}
 	s := Stored{Record: r, Sync: row.SyncState, id: row.id, items: map[string]*itemRow{}, hunks: map[int64]string{}}
 	return s, s.loadItems(c, ref)
 }
@@ -92,6 +95,13 @@ func AddContext(c *db.Conn, r *model.Record) (err error) {
 	}
 	r.Rules, err = rules.Load(c)
 	return err
+}
+
+func loadCode(c *db.Conn, r *model.Record) (err error) {
+	if r.Comparisons, err = comparisonsTable.load(c, r.Ref()); err != nil {
+		return err
+	}
+	return c.Get(`SELECT how, at, sha FROM _found WHERE repo = ? AND number = ?`, db.Args{r.Repo.Name, r.Pull.Number}, &r.Found.How, &r.Found.At, &r.Found.SHA)
 }
 
 func (s Stored) loadItems(c *db.Conn, ref model.Ref) error {

@@ -198,6 +198,12 @@ var approvalsTable = newTable("_approvals", "rowid", func(a *approval.Approval) 
 	}...)
 })
 
+var comparisonsTable = newTable("_comparisons", "rowid", func(c *model.Comparison) []column {
+	return []column{
+		{"before_sha", &c.Before}, {"after_sha", &c.After}, {"change", db.Optional(&c.Change)}, {"same", &c.Same}, {"before_made_at", db.Optional(&c.BeforeMadeAt)},
+	}
+})
+
 var turnsTable = newTable("_turns", "rowid", func(t *approval.Turn) []column {
 	return []column{{"who", db.Optional(&t.Who)}, {"reason", &t.Reason}, {"since", db.Optional(&t.Since)}}
 })

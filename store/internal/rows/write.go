@@ -82,5 +82,5 @@ func (s Stored) Delete(c *db.Conn) error {
 			return err
 		}
 	}
-	return index.MarkOutdated(c)
+	return index.MarkChanged(c, ref.Repo)
 }

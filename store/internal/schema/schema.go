@@ -21,8 +21,9 @@ var (
 	PullTables = []string{
 		"_pulls", "_labels", "_files", "_items", "_revisions", "_wordings", "_pull_gaps", "_due", "_spans", "_checks", "_check_reads",
 		"_attachments", "_approvals", "_turns", "_bots", "_owners", "_first_seen",
+		"_heads", "_patches", "_comparisons", "_found", "_shipped",
 	}
-	RepoTables = []string{"_repos", "_repo_gaps"}
+	RepoTables = []string{"_repos", "_repo_gaps", "_branches", "_branch_commits", "_commits", "_undos"}
 )
 
 // Current gives the format version that this program writes.

@@ -1,0 +1,42 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/prarchive/prarchive/store/storetest"
+)
+
+// BenchmarkGit compares the first run with --git to `git log -p --all` on the same mirror.
+// PRARCHIVE_BENCH_CLONE names a bare clone of the recorded repository, with its refs/pull.
+func BenchmarkGit(b *testing.B) {
+	program, clone := builtProgram(b), os.Getenv("PRARCHIVE_BENCH_CLONE")
+	if clone == "" {
+		b.Skip("needs a clone; see docs/performance.md")
+	}
+	size := func(path string) float64 {
+		info, err := os.Stat(path)
+		storetest.Must(b, err)
+		return float64(info.Size())
+	}
+	for b.Loop() {
+		db, cache := filepath.Join(b.TempDir(), "a.db"), b.TempDir()
+		sync := append(startStandIn(b, "1", "--git", clone), "--db", db, "--git-cache", cache)
+		_, plainPeak := runOnce(b, program, sync...)
+		plainSize := size(db)
+		first, peak := runOnce(b, program, append(sync, "--git")...)
+		again, _ := runOnce(b, program, append(sync, "--git")...)
+
+		// The heads were fetched by their hashes, and --all needs refs.
+		mirrors, _ := filepath.Glob(filepath.Join(cache, "*.git"))
+		runOnce(b, "git", "--git-dir", mirrors[0], "fetch", "-q", clone, "refs/pull/*/head:refs/pull/*/head")
+		log, _ := runOnce(b, "git", "--git-dir", mirrors[0], "log", "-p", "--all")
+		b.ReportMetric(first/log, "cpu-ratio-to-git-log")
+		b.ReportMetric(again/first, "cpu-ratio-of-second-run")
+		b.ReportMetric(peak/plainPeak, "memory-ratio")
+		b.ReportMetric(size(db)/plainSize, "size-ratio")
+	}
+}

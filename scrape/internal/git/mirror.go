@@ -1,0 +1,109 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Mirror is a bare copy of one repository. Only one goroutine may use it.
+type Mirror struct {
+	dir     string
+	remote  Remote
+	lock    *flock.Flock
+	objects *process // git cat-file
+	differ  *process // git diff-tree
+	commits map[string]*commit
+}
+
+// Remote is where a mirror is fetched from.
+type Remote struct {
+	URL string
+	// Header gives the header that signs a request in, or "". It is asked each time, since an App's token expires.
+	Header func(context.Context) (string, error)
+}
+
+// Dir gives the folder of a repository's mirror. With no cache it takes the user's.
+func Dir(cache string, repo model.Repo) (string, error) {
+	if cache == "" {
+		users, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("there is no cache folder for git's mirrors (%w). Name one with --git-cache", err)
+		}
+		cache = filepath.Join(users, "prarchive", "git")
+	}
+	// The id outlasts a rename.
+	return filepath.Abs(filepath.Join(cache, fmt.Sprintf("%s_%d.git", url.QueryEscape(cmp.Or(repo.Host, "github.com")), repo.ID)))
+}
+
+// Open makes a mirror if there is none, and mends what a killed run has left. It waits for any other run that has the mirror.
+func Open(ctx context.Context, dir string, remote Remote) (*Mirror, error) {
+	// The code may be private.
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make the mirror: %w. Name another folder with --git-cache", err)
+	}
+	m := &Mirror{dir: dir, remote: remote, lock: flock.New(filepath.Join(dir, "in-use")), commits: map[string]*commit{}}
+	if _, err := m.lock.TryLockContext(ctx, time.Second); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && leftover.MatchString(entry.Name()) {
+			return os.Remove(path)
+		}
+		return err
+	})
+	if err == nil {
+		// HEAD names no branch, so that no git reads attributes from the repository's own files.
+		_, err = m.lines(ctx, "", nil, "init", "--bare", "--quiet", "--template=", "--initial-branch=prarchive/none")
+	}
+	if err != nil {
+		m.Close()
+		return nil, err
+	}
+	return m, nil
+}
+
+var leftover = regexp.MustCompile(`\.lock$|\.keep$|^tmp_(?:pack|idx|rev|obj)_|^gc\.pid$|^packed-refs\.new$`)
+
+// Close stops git, and lets other runs have the mirror.
+func (m *Mirror) Close() {
+	for _, p := range []*process{m.objects, m.differ} {
+		if p != nil {
+			_ = p.abandon(nil) // It has only read.
+		}
+	}
+	_ = m.lock.Close()
+}
+
+// Blame gives the commit that last changed a line of a file, as of some commit.
+func Blame(ctx context.Context, dir, tip, path string, line int) (string, error) {
+	if _, err := os.Stat(dir); err != nil || !IsHash(tip) {
+		return "", ErrNoMirror
+	}
+	out, err := (&Mirror{dir: dir}).lines(ctx, "", nil, "blame", "--porcelain", "--no-textconv", fmt.Sprintf("-L%d,%[1]d", line), tip, "--", path)
+	if err != nil {
+		return "", err
+	}
+	sha, _, _ := strings.Cut(out[0], " ")
+	return sha, nil
+}
+
+// ErrNoMirror means that a repository has not been synced with its code on this machine.
+var ErrNoMirror = errors.New("there is no mirror")
+
+var wholeHash = regexp.MustCompile(`^[0-9a-f]{40}$`)
+
+// IsHash reports whether a text can be handed to git as a commit.
+func IsHash(text string) bool { return wholeHash.MatchString(text) }

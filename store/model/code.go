@@ -1,0 +1,142 @@
+package model
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+// Commit is a commit in the history of a branch.
+type Commit struct {
+	SHA         string
+	Merged      string // its second parent, if it is a merge
+	Via         string // the commit of the branch's first-parent history that brought it, which may be itself
+	AuthorName  string
+	CommittedAt Time
+	Message     string
+	Print       Print // of its change from its first parent
+}
+
+// Branch is one read of a branch.
+type Branch struct {
+	Name    string
+	Default bool
+	ReadAt  Instant
+	Line    []string // its first-parent history, the oldest first
+}
+
+// Release is the earliest tag that holds a commit.
+type Release struct {
+	SHA, Tag string
+	At       Time
+}
+
+// Print is a fingerprint of a change. It is made of the added and removed lines, without their line numbers.
+//
+// In each of its 64-bit ids one half stands for what is removed and the other for what is added.
+// So swapping the halves gives the id of the inverse.
+type Print struct {
+	// Sum adds up the added lines, less the removed ones. The sums of commits in a row add up to that of their whole change.
+	Sum   uint64      `json:"sum,omitzero"`
+	Files []FilePrint `json:"files,omitempty"`
+	Moved []uint64    `json:"moved,omitempty"` // the ids of what is only removed in order to be added elsewhere
+}
+
+// FilePrint is one file's part of a Print.
+type FilePrint struct {
+	Path   uint32   `json:"p"`
+	ID     uint64   `json:"i"`
+	Blocks []uint64 `json:"b,omitempty"` // an id for each run of changed lines, unless there are very many
+}
+
+// Patch is one file's part of a change.
+type Patch struct {
+	Path    string `json:"path"`
+	OldPath string `json:"old_path,omitzero"` // if it was renamed
+	Status  string `json:"status"`            // added, removed, renamed or modified
+	Hunks   string `json:"patch,omitzero"`
+	Omitted string `json:"omitted,omitzero"` // why it has no Hunks: "binary", "too large" or "forgotten"
+}
+
+// Text gives the patch as a unified diff.
+func (p Patch) Text() string {
+	name := func(side, path string) string {
+		if strings.ContainsAny(path, "\"\\\t\r\n") {
+			return strconv.Quote(side + path)
+		}
+		return side + path
+	}
+	from, to := name("a/", cmp.Or(p.OldPath, p.Path)), name("b/", p.Path)
+	text := "diff --git " + from + " " + to + "\n"
+	switch p.Status {
+	case "added":
+		text, from = text+"new file mode 100644\n", "/dev/null"
+	case "removed":
+		text, to = text+"deleted file mode 100644\n", "/dev/null"
+	case "renamed":
+		text += "rename from " + name("", p.OldPath) + "\nrename to " + name("", p.Path) + "\n"
+	}
+	switch {
+	case p.Omitted != "":
+		return text + "(not kept: " + p.Omitted + ")\n"
+	case p.Hunks == "":
+		return text
+	}
+	return text + "--- " + from + "\n+++ " + to + "\n" + p.Hunks
+}
+
+// What a push has changed.
+const (
+	ChangeNone    = "none"   // the same tree
+	ChangeRebase  = "rebase" // the same change on another base
+	ChangeContent = "content"
+)
+
+// Comparison says how two heads of a pull request differ.
+type Comparison struct {
+	Before, After string
+	Change        string // "" if one of them could not be had
+	Same          bool   // they make the same change to their bases
+	BeforeMadeAt  Time
+}
+
+// Interdiff is a Comparison with what the author changed.
+type Interdiff struct {
+	Comparison
+	Diff    string
+	Failure string
+	TriedAt Time
+}
+
+// HeadCode is a pull request's head against its merge base.
+type HeadCode struct {
+	SHA, Base string
+	Print     Print
+	Patches   []Patch
+	Failure   string
+	TriedAt   Time
+}
+
+// PullCode is what one read of git has shown of a pull request.
+type PullCode struct {
+	Head       HeadCode // its SHA is "" if it was not read
+	Interdiffs []Interdiff
+}
+
+// CodeWant is what is still to be read from git about a pull request.
+type CodeWant struct {
+	Number           int
+	HeadSHA          string
+	BaseRef, BaseSHA string
+	ClosedAt         Time
+	Commits          string // its own, as GitHub lists them; see revert.Hashes
+	Head             bool   // its patch is wanted
+	Pairs            []Comparison
+}
+
+// Found is a landing that only the branch shows.
+type Found struct {
+	How string
+	At  Time
+	SHA string
+}

@@ -1,0 +1,56 @@
+package revert
+
+// Extent is how much of its target a revert undoes.
+type Extent string
+
+// The extents.
+const (
+	Whole Extent = "whole"
+	Part  Extent = "part"
+)
+
+func extentOf(partly bool) Extent {
+	if partly {
+		return Part
+	}
+	return Whole
+}
+
+// Patches is what the code says about reverts.
+type Patches struct {
+	// Undos has a link for each change that holds the whole inverse of an earlier one.
+	Undos []Link
+	// Extent compares the two ends of a link that rests on words. It gives "" if their patches do not tell. It may be nil.
+	Extent func(Link) Extent
+}
+
+// apply holds the links that rest on words against the code, and adds those that only the code shows.
+func (p Patches) apply(links []Link) []Link {
+	type ends struct{ by, of node }
+	endsOf := func(l Link) ends { return ends{nodeOf(l.By, l.SHA), nodeOf(l.Of, l.OfSHA)} }
+	places, reverters := map[ends]int{}, map[node]bool{}
+	for i := range links {
+		l := &links[i]
+		places[endsOf(*l)], reverters[endsOf(*l).by] = i, true
+		if p.Extent == nil || !l.Landed {
+			continue
+		}
+		if extent := p.Extent(*l); extent != "" {
+			l.Extent, l.Partial = extent, l.Partial || extent == Part
+			l.addEvidence(Patch)
+		}
+	}
+	for _, undo := range p.Undos {
+		i, known := places[endsOf(undo)]
+		switch {
+		case known:
+			links[i].Extent, links[i].Landed = Whole, true
+			links[i].Partial = links[i].Partial && undo.Partial
+			links[i].addEvidence(Patch)
+		// What is pushed directly and taken back directly has nothing to do with any pull request, unless it was a revert.
+		case undo.By.Number != 0 || undo.Of.Number != 0 || reverters[endsOf(undo).of]:
+			places[endsOf(undo)], reverters[endsOf(undo).by], links = len(links), true, append(links, undo)
+		}
+	}
+	return links
+}
