@@ -9,19 +9,25 @@ import (
 	"os"
 
 	"github.com/prarchive/prarchive/scrape/internal/importer"
+	"github.com/prarchive/prarchive/scrape/internal/migration"
+	"github.com/prarchive/prarchive/scrape/internal/sink"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
 )
 
 // MaxFile is the size of the largest page, listing or backup file that is read, once unpacked.
-const MaxFile = importer.MaxFile
+const MaxFile = sink.MaxFile
 
 // Import reads files into an archive.
 type Import struct {
 	Archive *store.Writer
 	Version string
 	Stdin   io.Reader // is read for the path "-"
-	// Progress, Refused and Removed may be nil.
+	// Only keeps to some owners and repositories, each given as owner or owner/name. If it is empty, all are imported.
+	Only []string
+	// Progress, Reading, Refused and Removed may be nil.
+	// Reading is told how many bytes of a large file have been read. Total is 0 when it is not known.
+	Reading  func(path string, done, total int64)
 	Progress func(done, total int)
 	Refused  func(path string, cause error)
 	// Removed is told what this archive has lost because an imported one had been told to forget it.
@@ -33,12 +39,13 @@ type Import struct {
 
 // ImportReport is an import's summary.
 type ImportReport struct {
-	Files     int // how many files were imported
-	Pulls     int
-	New       int
-	Forgotten int // pull requests left out because of an earlier forget
-	Skipped   int // files in folders that are of no kind that import reads
-	Refused   int
+	Files      int // how many files were imported
+	Pulls      int
+	New        int
+	Forgotten  int // pull requests left out because of an earlier forget
+	Skipped    int // files in folders that are of no kind that import reads
+	Refused    int
+	PassedOver int // lines, members and records of files that were otherwise imported
 }
 
 // Run imports files and folders, telling them apart by content. A bad file does not stop the rest.
@@ -54,10 +61,12 @@ func (im *Import) Run(ctx context.Context, paths []string) (ImportReport, error)
 	case ctx.Err() != nil:
 		run.Outcome = store.Interrupted
 	case err != nil:
-	case im.report.Files == 0:
-		err = errors.New("nothing was imported. Import reads saved pages of pull requests, link listings, github-metadata-backup's folders and other archives")
+	case im.report.Files == 0 && im.report.Pulls == 0:
+		err = errors.New("nothing was imported. `prarchive import --help` lists what it reads")
 	case im.report.Refused > 0:
 		run.Outcome, err = store.Unfinished, fmt.Errorf("%w: %d of the files could not be imported; the rest were", ErrUnfinished, im.report.Refused)
+	case im.report.PassedOver > 0:
+		run.Outcome, err = store.Unfinished, fmt.Errorf("%w: %d of the lines or records could not be imported; the rest were", ErrUnfinished, im.report.PassedOver)
 	default:
 		run.Outcome = store.Done
 	}
@@ -72,7 +81,9 @@ func (im *Import) importAll(ctx context.Context, inputs []importer.Input) error 
 		switch err := im.importFile(ctx, in); {
 		case err == nil:
 			im.report.Files++
-		case ctx.Err() != nil || errors.Is(err, store.ErrFile):
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case errors.Is(err, store.ErrFile):
 			return err
 		case in.Stray(err):
 			im.report.Skipped++
@@ -89,44 +100,60 @@ func (im *Import) importAll(ctx context.Context, inputs []importer.Input) error 
 }
 
 func (im *Import) importFile(ctx context.Context, in importer.Input) error {
+	into := im.sinkFor(ctx, in.Path)
+	open := func() (io.ReadCloser, error) {
+		file, err := os.Open(in.Path)
+		if err != nil {
+			return nil, errors.Unwrap(err) // The caller names the path.
+		}
+		w := &watched{ReadCloser: file, ctx: ctx, path: in.Path, report: im.Reading}
+		if info, err := file.Stat(); err == nil {
+			w.total = info.Size()
+		}
+		return w, nil
+	}
 	switch {
 	case in.Err != nil:
 		return in.Err
+	case in.Migration:
+		return migration.Read(migration.InFolder(in.Path), into)
 	case in.Path == "-":
-		return importer.Read(in.Path, im.Stdin, im.destination(ctx))
+		return importer.Read(importer.File{
+			Path: in.Path, Content: &watched{ReadCloser: io.NopCloser(im.Stdin), ctx: ctx, path: "standard input", report: im.Reading},
+			Reopen: func() (io.ReadCloser, error) {
+				return nil, errors.New("its attachments cannot be read from standard input. Give its path")
+			},
+		}, into)
 	case im.Archive.Is(in.Path):
 		return store.ErrSameFile
 	}
-	file, err := os.Open(in.Path)
+	file, err := open()
 	if err != nil {
-		return errors.Unwrap(err) // The caller names the path.
+		return err
 	}
 	defer file.Close()
-	return importer.Read(in.Path, file, im.destination(ctx))
+	return importer.Read(importer.File{Path: in.Path, Content: file, Reopen: open}, into)
 }
 
-func (im *Import) destination(ctx context.Context) importer.Destination {
-	return importer.Destination{
-		Save: func(snapshot *model.Snapshot) error {
-			saved, err := im.Archive.Save(ctx, snapshot, nil)
-			if err != nil {
-				return err
-			}
-			im.count(saved)
-			return nil
-		},
-		MergeArchive: func(path string) error {
-			loss, err := im.Archive.MergeArchive(ctx, path, func(saved store.Saved, done, total int) {
-				if im.count(saved); im.Progress != nil {
-					im.Progress(done, total)
-				}
-			})
-			if len(loss.Touched) > 0 && im.Removed != nil {
-				im.Removed(path, loss)
-			}
-			return err
-		},
+// watched is a file whose reading is reported, and ends with the import.
+type watched struct {
+	io.ReadCloser
+	ctx         context.Context
+	path        string
+	done, total int64
+	report      func(path string, done, total int64)
+}
+
+func (w *watched) Read(into []byte) (int, error) {
+	if w.ctx.Err() != nil {
+		return 0, context.Cause(w.ctx)
 	}
+	const large = 4 << 20
+	n, err := w.ReadCloser.Read(into)
+	if w.done += int64(n); w.done > large && w.report != nil {
+		w.report(w.path, w.done, w.total)
+	}
+	return n, err
 }
 
 func (im *Import) count(saved store.Saved) {

@@ -166,7 +166,7 @@ func (f *Findings) replay(stored rows.Stored, labels []model.Label) {
 	if stored.HasDuplicates() {
 		f.Damage = append(f.Damage, r.Ref().String()+" holds an item twice")
 	}
-	if r.Sources().Rank() < model.APIRank {
+	if r.Sources()&model.APIs == 0 {
 		f.Skipped++
 		return
 	}

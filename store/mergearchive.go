@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/internal/code"
@@ -50,12 +51,17 @@ func (w *Writer) Is(path string) bool {
 // what it was told to forget. The order in which archives are merged does not matter.
 // The Loss is what this archive had of those forgotten things. It is also given with an error.
 func (w *Writer) MergeArchive(ctx context.Context, path string, progress func(saved Saved, done, total int)) (Loss, error) {
+	return w.MergeRepos(ctx, path, func(string) bool { return true }, progress)
+}
+
+// MergeRepos is MergeArchive for the repositories that are wanted under their current name or a former one.
+func (w *Writer) MergeRepos(ctx context.Context, path string, wanted func(repo string) bool, progress func(saved Saved, done, total int)) (Loss, error) {
 	other, err := Open(ctx, path)
 	if err != nil {
 		return Loss{}, inOtherFile(err)
 	}
 	defer other.Close()
-	m := archiveMerge{Writer: w}
+	m := archiveMerge{Writer: w, wanted: wanted}
 	_, err = read(ctx, other, func(from *db.Conn) (struct{}, error) { return struct{}{}, m.run(ctx, from, progress) })
 	return m.loss, cmp.Or(m.writeErr, inOtherFile(err))
 }
@@ -70,6 +76,7 @@ func inOtherFile(err error) error {
 
 type archiveMerge struct {
 	*Writer
+	wanted   func(repo string) bool
 	loss     Loss
 	writeErr error // a failure on our side, as opposed to one in reading the other archive
 }
@@ -98,13 +105,18 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 	if err != nil {
 		return err
 	}
-	here := map[int64]model.Repo{}
+	theirRepos = slices.DeleteFunc(theirRepos, func(r repos.Row) bool { return !slices.ContainsFunc(append(r.Former, r.Name), m.wanted) })
+	if len(theirRepos) == 0 {
+		return nil
+	}
+	here, chosen := map[int64]model.Repo{}, Selection{}
 	for _, r := range theirRepos {
+		chosen.Repos = append(chosen.Repos, r.Name)
 		if here[r.ID], err = m.copyRepo(ctx, from, r, host); err != nil {
 			return fmt.Errorf("%s: %w", r.Name, err)
 		}
 	}
-	if err := m.copyPulls(ctx, from, here, progress); err != nil {
+	if err := m.copyPulls(ctx, from, chosen, here, progress); err != nil {
 		return err
 	}
 	for _, r := range theirRepos {
@@ -163,9 +175,9 @@ func (m *archiveMerge) copyUploads(ctx context.Context, from *db.Conn) error {
 }
 
 // copyPulls is given this archive's repository for each id in the other.
-func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, here map[int64]model.Repo, progress func(Saved, int, int)) error {
+func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, chosen Selection, here map[int64]model.Repo, progress func(Saved, int, int)) error {
 	var saved Saved
-	return eachStored(ctx, from, Selection{}, func(done, total int) { progress(saved, done, total) }, func(theirs rows.Stored) error {
+	return eachStored(ctx, from, chosen, func(done, total int) { progress(saved, done, total) }, func(theirs rows.Stored) error {
 		r := theirs.Record
 		theirCode, err := code.Of(from, r.Ref())
 		if err != nil {

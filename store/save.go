@@ -34,7 +34,24 @@ type Saved struct {
 
 // Save merges a snapshot into the archive, in one transaction. Progress is nil outside a sync.
 func (w *Writer) Save(ctx context.Context, snapshot *model.Snapshot, progress *Progress) (Saved, error) {
-	read := *snapshot
+	return w.save(ctx, *snapshot, nil, progress)
+}
+
+// SaveAll is Save for one or more snapshots of the same pull request from a file. It is far quicker than saving each.
+func (w *Writer) SaveAll(ctx context.Context, snapshots []*model.Snapshot) (Saved, error) {
+	sorted := slices.SortedStableFunc(slices.Values(snapshots), func(a, b *model.Snapshot) int { return cmp.Compare(b.ReadAt, a.ReadAt) })
+	return w.save(ctx, *sorted[0], sorted[1:], nil)
+}
+
+// joined merges by halves, so that no item is gone through once for each snapshot.
+func joined(snapshots []*model.Snapshot) *model.Record {
+	if len(snapshots) == 1 {
+		return snapshots[0].Record()
+	}
+	return merge.Records(joined(snapshots[len(snapshots)/2:]), joined(snapshots[:len(snapshots)/2])).Record
+}
+
+func (w *Writer) save(ctx context.Context, read model.Snapshot, earlier []*model.Snapshot, progress *Progress) (Saved, error) {
 	saved := Saved{Ref: model.Ref{Repo: read.Repo.Name, Number: read.Pull.Number}, Forgotten: w.Forgotten(read.Repo, 0)}
 	if saved.Forgotten {
 		return saved, nil
@@ -61,7 +78,7 @@ func (w *Writer) Save(ctx context.Context, snapshot *model.Snapshot, progress *P
 				return err
 			}
 		}
-		return w.mergeAndWrite(c, stored, read.Record(), read.Live && read.Alone)
+		return w.mergeAndWrite(c, stored, joined(append([]*model.Snapshot{&read}, earlier...)), read.Live && read.Alone)
 	})
 	if err != nil {
 		return saved, err

@@ -84,3 +84,12 @@ func (x *Extract) eachContent(visit func([]Value) error) error {
 	}
 	return nil
 }
+
+// UploadAddress gives the model.Upload's Address for a link, or "" if that is not shaped like GitHub's uploads.
+func UploadAddress(link string) string { return uploads.Address(link) }
+
+// NamesUpload reports whether an archived text names an upload.
+func (w *Writer) NamesUpload(address string) (named bool, err error) {
+	err = w.conn.Get(`SELECT true FROM _attachments WHERE address = ? LIMIT 1`, db.Args{address}, &named)
+	return named, err
+}

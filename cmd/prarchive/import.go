@@ -2,35 +2,50 @@ package main
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/scrape"
+	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
 )
 
 func (a *app) importCommand() *cobra.Command {
-	return &cobra.Command{
+	var only []string
+	command := &cobra.Command{
 		Use:   "import PATH...",
-		Short: "Read saved pages, link listings, backup folders and other archives",
+		Short: "Read saved pages, other tools' backups, GH Archive and other archives",
 		Long: `Read files, folders or standard input (-), which are told apart by their content:
-
-  - a pull request's page, as curl, a browser or SingleFile saves it, gzipped or not
+  - a pull request's page, as curl, a browser, SingleFile or the Wayback Machine has it
   - a link listing of such a page
-  - a folder written by github-metadata-backup
+  - a web capture: WARC or HAR
+  - a folder written by python-github-backup or github-metadata-backup
+  - GH Archive's hours, dumps of the Events API, and BigQuery's rows as JSON
+  - a migration archive or the export of an account, packed or not
   - another archive
 
-The order does not matter, and importing a file twice changes nothing. A bad file is
-reported, the rest are imported, and the exit code is 3.`,
+Any file but an archive may be gzipped. The order does not matter, and importing a file
+twice changes nothing. A bad file or line is named, the rest are imported, and the exit
+code is 3.`,
 		Example: `  prarchive import saved-pages/
-  curl -sL https://github.com/owner/repo/pull/12 | prarchive import -
+  prarchive import gharchive/ --only owner/repo
   prarchive import shard-*.db`,
-		RunE: a.action(a.importPaths),
+		RunE: a.action(func(ctx context.Context, paths []string) error { return a.importPaths(ctx, paths, only) }),
 	}
+	command.Flags().StringSliceVar(&only, "only", nil, "import only this `OWNER[/REPO]`; may be repeated")
+	return command
 }
 
-func (a *app) importPaths(ctx context.Context, paths []string) error {
+func (a *app) importPaths(ctx context.Context, paths, only []string) error {
+	for i, text := range only {
+		named, err := target.Parse(text)
+		if err != nil || named.Number != 0 {
+			return usagef("--only takes an owner or owner/repo, and %q is neither", text)
+		}
+		only[i] = named.String()
+	}
 	if len(paths) == 0 {
 		if a.typing {
 			return usagef("name the files or folders to import, or - for standard input")
@@ -41,7 +56,15 @@ func (a *app) importPaths(ctx context.Context, paths []string) error {
 		progress := &progressMeter{console: a.console, unit: "item"}
 		job := scrape.Import{
 			Archive: archive, Version: programVersion(),
-			Progress: func(done, total int) { progress.show("importing", done, total) },
+			Only: only,
+			Progress: func(done, total int) {
+				progress.unit = "item"
+				progress.show("importing", done, total)
+			},
+			Reading: func(path string, done, total int64) {
+				progress.unit = "megabyte"
+				progress.show(filepath.Base(path), int(done/1e6), int(total/1e6))
+			},
 			Refused: func(path string, cause error) {
 				progress.clear()
 				a.say("%s: %v", path, cause)
@@ -56,8 +79,8 @@ func (a *app) importPaths(ctx context.Context, paths []string) error {
 		}
 		report, err := job.Run(ctx, paths)
 		progress.finish()
-		if report.Files > 0 {
-			a.say("Imported %s (%s new) from %s.", counted(report.Pulls, "pull request"), thousands(report.New), counted(report.Files, "file"))
+		if report.Files+report.Pulls > 0 {
+			a.say("Imported %s (%s new) from %s.", counted(report.Pulls, "pull request"), thousands(report.New), counted(max(report.Files, 1), "file"))
 		}
 		if report.Forgotten > 0 {
 			a.say("Left out, because of an earlier forget: %s.", counted(report.Forgotten, "pull request"))

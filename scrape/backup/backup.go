@@ -16,7 +16,7 @@ import (
 )
 
 // ErrOther means that a file is valid JSON but holds something else, as a backup's issues and its state.json do.
-var ErrOther = errors.New("it is JSON, but not a pull request as github-metadata-backup writes one")
+var ErrOther = errors.New("it is JSON, but no backup of a pull request, and holds no events")
 
 // MaxDepth is how deeply JSON may nest. It is the decoder's own limit.
 const MaxDepth = 10000
@@ -29,7 +29,7 @@ func Parse(text []byte) (*model.Snapshot, error) {
 	}
 	if !lenient.Valid(text) {
 		if severalValues(text) {
-			return nil, fmt.Errorf("%w: it has several values, and import does not read JSON Lines", ErrOther)
+			return nil, fmt.Errorf("%w: of JSON Lines, import reads only GitHub's events", ErrOther)
 		}
 		err := source.Decode(text, new(jsontext.Value))
 		if err != nil && strings.Contains(err.Error(), "max depth") {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -19,10 +20,20 @@ type Link struct {
 	search   string
 }
 
-var wayback = regexp.MustCompile(`^(?:(?:https?:)?//web\.archive\.org)?/web/\d{4,14}(?:[a-z]{2}_)?/(https?:)/+`)
+var wayback = regexp.MustCompile(`^(?:(?:https?:)?//web\.archive\.org)?/web/(\d{4,14})(?:[a-z]{2}_)?/(https?:)/+`)
 
 // Original undoes what the Wayback Machine does to the addresses in a page that it serves.
-func Original(address string) string { return wayback.ReplaceAllString(address, "$1//") }
+func Original(address string) string { return wayback.ReplaceAllString(address, "$2//") }
+
+// CapturedAt gives the time in an address of the Wayback Machine, or "".
+func CapturedAt(address string) model.Time {
+	if match := wayback.FindStringSubmatch(address); match != nil {
+		if at, err := time.Parse("20060102150405", match[1]); err == nil {
+			return model.TimeOf(at)
+		}
+	}
+	return ""
+}
 
 // Parse gives the zero Link for what is no address.
 func Parse(address string) Link {

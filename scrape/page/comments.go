@@ -60,7 +60,8 @@ func reactionsIn(n *html.Node) (r model.Reactions) {
 func (r *reader) readDescription(n *html.Node) {
 	var it model.Item
 	known := r.fillText(n, &it)
-	r.described = known&model.FieldBody != 0
+	// SingleFile leaves out a text that is being edited.
+	r.described = known&model.FieldBody != 0 || first(n, class("is-comment-editing")) != nil
 	p := &r.Pull
 	if known&model.FieldActor != 0 {
 		p.Author = it.Actor

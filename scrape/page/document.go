@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/prarchive/prarchive/scrape/link"
+	"github.com/prarchive/prarchive/store/model"
 )
 
 // ErrUnreadable means that a page is not a pull request's conversation, or not in a form that is known.
@@ -42,13 +43,14 @@ type Document struct {
 
 // landmarks are the parts of the page that the readers start from.
 type landmarks struct {
-	title, discussion, railsHeader, reactTitle, reactStatus, embedded, timelinePartial, password *html.Node
+	title, discussion, railsHeader, stickyHeader, reactTitle, reactStatus, embedded, timelinePartial, password *html.Node
 
 	meta         map[string]string
 	sidebar      []*html.Node
 	lastModified string
-	wayback      bool // the Wayback Machine has rewritten its links
-	pages        int  // how many pages of GitHub's the text holds
+	wayback      bool       // the Wayback Machine has rewritten its links
+	capturedAt   model.Time // when that fetched it
+	pages        int        // how many pages of GitHub's the text holds
 }
 
 // Parse parses a page, of whatever kind.
@@ -130,12 +132,15 @@ func (d *Document) note(n *html.Node) {
 	}
 	first(&m.discussion, hasClass(n, "js-discussion"))
 	first(&m.railsHeader, hasClass(n, "gh-header-meta"))
+	first(&m.stickyHeader, hasClass(n, "sticky-content"))
 	first(&m.reactTitle, attr(n, "data-component") == "PH_Title")
 	first(&m.reactStatus, reactStates[attr(n, "data-status")] != "")
 	first(&m.embedded, attr(n, "data-target") == "react-app.embeddedData")
 	first(&m.timelinePartial, strings.HasSuffix(attr(n, "data-partial-name"), ".Timeline") || attr(n, "id") == "js-timeline-progressive-loader")
 	first(&m.password, n.DataAtom == atom.Form && strings.HasSuffix(attr(n, "action"), "/session"))
-	m.wayback = m.wayback || hasClass(n, "author") && link.Original(attr(n, "href")) != attr(n, "href")
+	if hasClass(n, "author") && link.Original(attr(n, "href")) != attr(n, "href") {
+		m.wayback, m.capturedAt = true, link.CapturedAt(attr(n, "href"))
+	}
 	switch {
 	case n.DataAtom == atom.Meta:
 		m.meta[attr(n, "name")+attr(n, "property")] = link.Original(strings.TrimSpace(attr(n, "content")))

@@ -153,6 +153,10 @@ const (
 // readMarkupHeader reads the Rails header, or what the React one has drawn, and gives the state.
 func (r *reader) readMarkupHeader() string {
 	header, isBranch := r.landmarks.railsHeader, class("commit-ref")
+	// SingleFile leaves out what is hidden, as the main header is while the title is edited.
+	if first(header, class("State")) == nil && first(r.landmarks.stickyHeader, class("State")) != nil {
+		header = r.landmarks.stickyHeader
+	}
 	state := strings.ToLower(words(first(header, class("State"))))
 	title := func() *html.Node { return first(r.Nodes[0], class("js-issue-title")) }
 	if header == nil && r.landmarks.reactStatus != nil {

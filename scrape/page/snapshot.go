@@ -32,7 +32,7 @@ func (d *Document) Snapshot() (*model.Snapshot, error) {
 	r.Source, r.Whole, r.Alone = model.Page, true, true
 	// The parser makes one tree of several pages, in which their rows and sidebars cannot be told apart.
 	if d.landmarks.pages > 1 || d.Find(".js-discussion").Not(".js-discussion .js-discussion").Length() > 1 {
-		return nil, unreadable("it holds several pages, as a web crawl does. Import each page as a file of its own")
+		return nil, unreadable("it holds several pages, one after the other. Import each as a file of its own")
 	}
 	data, err := r.identify()
 	if err != nil {
@@ -187,7 +187,9 @@ func (r *reader) finish() {
 		modified = model.TimeOf(t)
 	}
 	// A saved page does not say when it was saved. It is dated by the latest time that it shows.
-	r.ReadAt = max(r.LatestTime(), modified, "1970-01-01T00:00:01Z").Instant()
+	if r.ReadAt = max(r.LatestTime(), modified, r.landmarks.capturedAt, "1970-01-01T00:00:01Z").Instant(); r.landmarks.wayback {
+		r.Source = model.Capture
+	}
 }
 
 // rowDetail is the Detail of a row that cannot be recognised, or of one that says more than its columns.

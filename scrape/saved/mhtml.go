@@ -23,7 +23,7 @@ func Unwrap(text []byte) []byte {
 	for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {
 		if strings.HasPrefix(part.Header.Get("Content-Type"), "text/html") {
 			page, _ := io.ReadAll(part) // If the page is cut short, its parser will say so.
-			return decode(page)
+			return Decode(page)
 		}
 	}
 	return text

@@ -4,11 +4,12 @@ package saved
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"unicode/utf8"
+
+	"github.com/klauspost/compress/gzip"
 
 	"golang.org/x/net/html/charset"
 )
@@ -25,7 +26,7 @@ func ReadText(from io.Reader, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decode(data), nil
+	return Decode(data), nil
 }
 
 // Peek gives the start of what ReadText would give, and a reader of the whole input as it was.
@@ -33,31 +34,46 @@ func ReadText(from io.Reader, limit int) ([]byte, error) {
 func Peek(from io.Reader, size int) (start []byte, whole io.Reader) {
 	var used bytes.Buffer
 	data, _ := unpack(io.TeeReader(from, &used), size)
-	return decode(data), io.MultiReader(&used, from)
+	return Decode(data), io.MultiReader(&used, from)
 }
 
 func unpack(from io.Reader, size int) ([]byte, error) {
-	buffered := bufio.NewReader(from)
+	unpacked, err := Unpack(from)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(unpacked, int64(size)))
+}
+
+// Unpack gives a stream's content, whether it is gzipped or not.
+func Unpack(from io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReaderSize(from, 64<<10)
 	if magic, _ := buffered.Peek(2); string(magic) != "\x1f\x8b" {
-		return io.ReadAll(io.LimitReader(buffered, int64(size)))
+		return buffered, nil
 	}
 	unpacked, err := gzip.NewReader(buffered)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	data, err := io.ReadAll(io.LimitReader(unpacked, int64(size)))
-	if err != nil {
-		return data, damaged(err)
+	return explained{unpacked}, nil
+}
+
+type explained struct{ io.Reader }
+
+func (e explained) Read(into []byte) (int, error) {
+	n, err := e.Reader.Read(into)
+	if err != nil && err != io.EOF {
+		err = damaged(err)
 	}
-	return data, nil
+	return n, err
 }
 
 func damaged(err error) error {
 	return fmt.Errorf("its gzip data is damaged or cut short (%w). Save or copy it again", err)
 }
 
-// decode reads text as a browser does: by its byte order mark, else by the charset that a page declares.
-func decode(data []byte) []byte {
+// Decode reads text as a browser does: by its byte order mark, else by the charset that a page declares.
+func Decode(data []byte) []byte {
 	// The library looks at the first kilobyte only, and would take a UTF-8 file that starts in ASCII for Windows-1252.
 	if !utf8.Valid(data) {
 		encoding, _, _ := charset.DetermineEncoding(data, "")

@@ -17,8 +17,13 @@ type side[T any] struct {
 
 // pullSide is sure of what GitHub later gives as null or as zero: checks that it has deleted, a diff that has grown too large.
 func pullSide(p *model.Pull) side[model.Pull] {
-	const lasting = model.FieldChecks | model.FieldFiles | model.FieldSize | model.FieldHeadRepo | model.FieldMergeSHA
-	return side[model.Pull]{p, p.Origin, p.FieldTimes, lasting &^ p.Empty()}
+	const lasting = model.FieldChecks | model.FieldFiles | model.FieldSize | model.FieldHeadRepo | model.FieldMergeSHA | model.FieldMerged
+	s := side[model.Pull]{p, p.Origin, p.FieldTimes, lasting &^ p.Empty()}
+	// The issue that stands for a merged pull request calls it closed.
+	if p.State == model.Merged {
+		s.sure |= model.FieldState
+	}
+	return s
 }
 
 func itemSide(it *model.Item) side[model.Item] {
@@ -70,4 +75,14 @@ func mergeFields[T any](slots []model.Slot[T], merged *T, a, b side[T], keepFirs
 		}
 	}
 	return origin, times
+}
+
+// withID gives an account the id that one of its other versions has. A migration archive names accounts only by login.
+func withID(account model.Account, versions ...model.Account) model.Account {
+	for _, other := range versions {
+		if account.ID == 0 && other.ID != 0 && account.Is(other) {
+			account.ID, account.Type = other.ID, other.Type
+		}
+	}
+	return account
 }

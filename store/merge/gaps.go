@@ -38,8 +38,9 @@ func latestGaps(r, other *model.Record) []model.Gap {
 // closed reports whether what a gap says is missing has come from elsewhere.
 func (m *merger) closed(gap model.Gap) bool {
 	outranked := slices.ContainsFunc(m.Reads, func(read model.Read) bool {
-		// GraphQL shows all that a backup or REST can, and so closes their gaps too.
-		fuller := read.Source == model.GraphQL && gap.Source != model.GraphQL && read.WholeAt >= m.LastRead(gap.Source)
+		// GraphQL shows all that the other sources of its rank can, and any API more than a fragment.
+		fuller := (read.Source == model.GraphQL && gap.Source != model.GraphQL || read.Source&model.APIs != 0 && gap.Source&model.Fragments != 0) &&
+			read.WholeAt >= m.LastRead(gap.Source)
 		return fuller || read.WholeAt != 0 && read.Source.Rank() > gap.Source.Rank()
 	})
 	switch {

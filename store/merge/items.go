@@ -11,6 +11,10 @@ import (
 // mergeItems merges the items that both records have, and puts those that only one has in their places.
 func (m *merger) mergeItems() {
 	stored, incoming := slices.Clone(m.stored.Items), slices.Clone(m.incoming.Items)
+	if m.Sources()&model.Fragments != 0 {
+		needless := needlessAmong(stored, incoming)
+		stored, incoming = slices.DeleteFunc(stored, needless), slices.DeleteFunc(incoming, needless)
+	}
 	paired := map[string]bool{}
 	for i, j := range pair(stored, incoming) {
 		stored[j] = m.mergeItem(&stored[j], &incoming[i])
@@ -95,7 +99,7 @@ func (m *merger) mergeItem(a, b *model.Item) model.Item {
 		keepFirst = model.FieldSHA
 	}
 	it.Origin, it.FieldTimes = mergeFields(model.ItemSlots, &it, itemSide(a), itemSide(b), keepFirst)
-	it.Sources = a.Sources | b.Sources
+	it.Sources, it.Actor = a.Sources|b.Sources, withID(it.Actor, a.Actor, b.Actor)
 	it.FormerActor = formerAccount(it.Actor, a.Actor, b.Actor, a.FormerActor, b.FormerActor)
 	it.GoneAt = firstAfter(lastSeen(it.Origin), a.GoneAt, b.GoneAt)
 	m.noteChangedAccount(a.Actor, it.Actor, a.Origin, b.Origin)

@@ -64,7 +64,7 @@ func (m *merger) mergePull() {
 	a, b := &m.stored.Pull, &m.incoming.Pull
 	p := *a
 	p.Origin, p.FieldTimes = mergeFields(model.PullSlots, &p, pullSide(a), pullSide(b), 0)
-	p.Number = b.Number
+	p.Number, p.Author, p.MergedBy = b.Number, withID(p.Author, a.Author, b.Author), withID(p.MergedBy, a.MergedBy, b.MergedBy)
 	p.FormerAuthor = formerAccount(p.Author, a.Author, b.Author, a.FormerAuthor, b.FormerAuthor)
 	p.GoneAt = firstAfter(lastSeen(p.Origin), a.GoneAt, b.GoneAt)
 	m.Pull = p

@@ -13,7 +13,9 @@ func leads(a, b *model.Record) bool {
 	if ra != rb {
 		return ra > rb
 	}
-	return a.LastRead(ra.Sources()) > b.LastRead(rb.Sources())
+	// A fragment is only in the order of its times.
+	ordered := ra.Sources() &^ model.Fragments
+	return cmp.Or(cmp.Compare(a.LastRead(ordered), b.LastRead(ordered)), cmp.Compare(a.LastRead(ra.Sources()), b.LastRead(ra.Sources()))) > 0
 }
 
 // interleave keeps the order of lead, and adds the items that only other has. Each of those stays between the

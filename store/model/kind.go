@@ -69,11 +69,11 @@ const eventPrefix = "event-"
 // kinds describes each kind that we know. A kind with no Prefix is an issue event. A kind with no ShownBy can only be
 // declared vanished by a source that has shown that very item before.
 var kinds = map[Kind]KindInfo{
-	Commented:       {GraphQLType: "IssueComment", Prefix: "issuecomment-", Text: true, ShownBy: APIs | Page, Phrase: "commented"},
-	Reviewed:        {GraphQLType: "PullRequestReview", Prefix: "pullrequestreview-", Text: true, ShownBy: APIs | Page, Phrase: "reviewed", Lasting: FieldSHA},
-	ReviewComment:   {Prefix: "discussion_r", Text: true, ShownBy: APIs | Page, Phrase: "commented", Lasting: FieldSHA | FieldHunk | FieldPath},
+	Commented:       {GraphQLType: "IssueComment", Prefix: "issuecomment-", Text: true, ShownBy: APIs | Page | Capture, Phrase: "commented"},
+	Reviewed:        {GraphQLType: "PullRequestReview", Prefix: "pullrequestreview-", Text: true, ShownBy: APIs | Page | Capture, Phrase: "reviewed", Lasting: FieldSHA},
+	ReviewComment:   {Prefix: "discussion_r", Text: true, ShownBy: APIs | Page | Capture, Phrase: "commented", Lasting: FieldSHA | FieldHunk | FieldPath},
 	CommitCommented: {GraphQLType: "PullRequestCommitCommentThread", Prefix: "commitcomment-", Text: true, Phrase: "commented on commit %s", Lasting: FieldSubject},
-	Committed:       {GraphQLType: "PullRequestCommit", Prefix: "commit-", ShownBy: APIs | Page, Phrase: "committed %s", Lasting: FieldDetail},
+	Committed:       {GraphQLType: "PullRequestCommit", Prefix: "commit-", ShownBy: APIs | Page | Capture, Phrase: "committed %s", Lasting: FieldDetail},
 	// REST hides cross-references from fine-grained tokens.
 	CrossReferenced: {Prefix: "ref-", ShownBy: GraphQL, Phrase: "mentioned this in %s"},
 

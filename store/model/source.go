@@ -17,10 +17,17 @@ const (
 	Backup
 	Page
 	Listing
+	GitHubBackup // python-github-backup
+	Events       // GH Archive and the Events API
+	Migration
+	Capture // a page with the time at which it was fetched
 
 	// APIs is the set of sources that give GitHub's own API replies, live or from a backup.
 	// To ask whose word counts, use Rank: other sources can have the API's rank too.
 	APIs = GraphQL | REST | Backup
+
+	// Fragments is the set of sources that give texts as they were typed, but never show that they hold all of a pull request.
+	Fragments = GitHubBackup | Events | Migration
 )
 
 type sourceInfo struct {
@@ -38,6 +45,10 @@ var sources = []sourceInfo{
 	{source: Backup, name: "backup", rank: APIRank, provesGone: true},
 	{source: Page, name: "page", rank: PageRank, provesGone: true},
 	{source: Listing, name: "listing", rank: ListingRank},
+	{source: GitHubBackup, name: "github-backup", rank: APIRank},
+	{source: Events, name: "events", rank: APIRank},
+	{source: Migration, name: "migration", rank: APIRank},
+	{source: Capture, name: "capture", rank: PageRank, provesGone: true},
 }
 
 func sourcesWhere(matches func(sourceInfo) bool) (set Source) {

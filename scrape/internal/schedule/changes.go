@@ -57,13 +57,17 @@ func (r *repoSync) changed(entry model.Entry, known store.Known) bool {
 // pageChanged decides for a sync of pages, which has only updated_at to go by. Once an API has read a pull request, a
 // page cannot move its stored updated_at, so the time of the last page read is compared as well.
 func pageChanged(entry model.Entry, known store.Known) bool {
+	record := &model.Record{Reads: known.Reads}
 	switch {
 	case entry.UpdatedAt == "":
 		return true
-	case !readByAPI(known):
+	case record.LastAPIRead() == 0:
 		return entry.UpdatedAt != known.UpdatedAt
 	}
-	return entry.UpdatedAt > known.UpdatedAt && entry.UpdatedAt.Add(eventDelay).Instant() > (&model.Record{Reads: known.Reads}).LastRead(model.Page)
+	return (entry.UpdatedAt > known.UpdatedAt || !readByAPI(known)) && entry.UpdatedAt.Add(eventDelay).Instant() > record.LastRead(model.Page)
 }
 
-func readByAPI(known store.Known) bool { return (&model.Record{Reads: known.Reads}).LastAPIRead() != 0 }
+// readByAPI does not count the fragments that an import has brought.
+func readByAPI(known store.Known) bool {
+	return (&model.Record{Reads: known.Reads}).LastRead(model.APIs) != 0
+}

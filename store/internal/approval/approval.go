@@ -268,5 +268,5 @@ func MayBeHidden(r *model.Record) bool {
 			return true
 		}
 	}
-	return r.Sources().Rank() < model.PageRank || slices.ContainsFunc(r.Gaps, func(gap model.Gap) bool { return slices.Contains(hiding, gap.Reason) })
+	return (r.Sources()&^model.Fragments).Rank() < model.PageRank || slices.ContainsFunc(r.Gaps, func(gap model.Gap) bool { return slices.Contains(hiding, gap.Reason) })
 }

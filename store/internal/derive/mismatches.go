@@ -12,7 +12,7 @@ func Mismatches(r *model.Record, existing []model.Label) []string {
 	var items []model.Item
 	for _, it := range r.Items {
 		// What only a later page has shown is ahead of the state, and has a gap that says so.
-		if it.Kind.Replayed() && it.Sources.Rank() == model.APIRank {
+		if it.Kind.Replayed() && it.Sources&model.APIs != 0 {
 			items = append(items, it)
 		}
 	}

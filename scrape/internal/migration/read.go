@@ -1,0 +1,160 @@
+package migration
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/prarchive/prarchive/scrape/internal/lenient"
+	"github.com/prarchive/prarchive/scrape/internal/sink"
+	"github.com/prarchive/prarchive/scrape/saved"
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/scrape/target"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// ErrNotMigration means that a tar file is of something else.
+var ErrNotMigration = errors.New("it is a tar file, but no migration archive. Unpack it, and import the folder")
+
+// reader gathers the records of each pull request, which are spread over members that come in any order. They wait in a temporary file.
+type reader struct {
+	sink.Sink
+	spool       *os.File
+	size        int64
+	places      map[pull][]place
+	order       []pull
+	milestones  map[string]string
+	attachments map[string]record // by the name of their member, from "attachments/" on
+	latest      model.Time
+	recognised  bool
+}
+
+type pull struct {
+	repo   model.Repo
+	number int
+}
+
+type place struct{ offset, size int64 }
+
+// Read reads an archive. It goes through the members a second time if pull requests have attachments among them.
+func Read(members Members, into sink.Sink) (err error) {
+	r := &reader{Sink: into, places: map[pull][]place{}, milestones: map[string]string{}, attachments: map[string]record{}}
+	if r.spool, err = os.CreateTemp("", "prarchive-import-"); err != nil {
+		return fmt.Errorf("%w. Set TMPDIR to a folder that can be written", err)
+	}
+	// With no name, not even a kill leaves the file behind. Windows refuses until it is closed.
+	_ = os.Remove(r.spool.Name())
+	defer os.Remove(r.spool.Name())
+	defer r.spool.Close()
+	// What came before any damage is saved all the same.
+	if err := cmp.Or(members(r.gather), r.save()); err != nil {
+		return err
+	}
+	if !r.recognised {
+		return ErrNotMigration
+	}
+	if len(r.attachments) == 0 {
+		return nil
+	}
+	return members(r.keepAttachment)
+}
+
+func (r *reader) gather(name string, size int64, content io.Reader) error {
+	if r.recognised = r.recognised || path.Base(name) == "schema.json"; !numbered.MatchString(name) {
+		return nil
+	}
+	if r.recognised = true; size > sink.MaxFile {
+		return r.PassOver(name, fmt.Errorf("%w of %d MiB", saved.ErrTooLarge, sink.MaxFile>>20))
+	}
+	text, err := saved.ReadText(content, sink.MaxFile)
+	var values []jsontext.Value
+	if err == nil {
+		if err = source.Decode(text, &values); err != nil {
+			err = fmt.Errorf("its JSON is damaged or cut short (%.200s)", err.Error())
+		}
+	}
+	if err != nil {
+		return r.PassOver(name, err)
+	}
+	for i, value := range values {
+		if err := r.PassOver(fmt.Sprintf("%s, record %d", name, i+1), r.add(value)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) add(value jsontext.Value) error {
+	var rec record
+	if err := source.Decode(value, &rec); err != nil {
+		return err
+	}
+	r.latest = max(r.latest, rec.CreatedAt, rec.ClosedAt, rec.SubmittedAt, rec.ResolvedAt)
+	switch rec.Type {
+	case "milestone":
+		r.milestones[rec.URL] = rec.Title
+		return nil
+	case "attachment":
+		r.attachments[attachmentName(rec.AssetURL)] = record{URL: rec.URL, AssetType: rec.AssetType}
+		return nil
+	case "pull_request":
+		rec.Pull = rec.URL
+	}
+	if rec.Pull == "" {
+		return nil
+	} // It belongs to an issue.
+	named, err := target.Parse(rec.Pull)
+	if err != nil || named.Number == 0 {
+		return fmt.Errorf("%.200q is not the address of a pull request", rec.Pull)
+	}
+	p := pull{model.Repo{Name: named.RepoName(), Host: named.Host}, named.Number}
+	if !r.Wanted(p.repo.Name) {
+		return nil
+	}
+	if _, err := r.spool.Write(value); err != nil {
+		return err
+	}
+	if r.places[p] == nil {
+		r.order = append(r.order, p)
+	}
+	r.places[p], r.size = append(r.places[p], place{r.size, int64(len(value))}), r.size+int64(len(value))
+	return nil
+}
+
+func (r *reader) save() error {
+	for _, p := range r.order {
+		records := make([]record, len(r.places[p]))
+		for i, at := range r.places[p] {
+			if err := json.UnmarshalRead(io.NewSectionReader(r.spool, at.offset, at.size), &records[i], lenient.Options); err != nil {
+				return err
+			}
+		}
+		s := snapshot(p.repo, p.number, records, r.milestones)
+		// The archive was made after all that it holds.
+		s.ReadAt = max(s.ReadAt, r.latest.Instant())
+		if err := r.PassOver(model.Ref{Repo: p.repo.Name, Number: p.number}.String(), r.Save(s)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func attachmentName(name string) string {
+	_, name, _ = strings.Cut(name, "attachments/")
+	return name
+}
+
+func (r *reader) keepAttachment(name string, size int64, content io.Reader) error {
+	rec, ok := r.attachments[attachmentName(name)]
+	if !ok || attachmentName(name) == "" {
+		return nil
+	}
+	return r.PassOver(name, r.SaveUpload(rec.URL, rec.AssetType, size, content))
+}

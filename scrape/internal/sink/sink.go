@@ -1,0 +1,32 @@
+// Package sink holds what the readers of imported files hand their results to, and the limits that they share.
+package sink
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+const (
+	// MaxFile is the size of the largest file, member of a migration archive or captured page that is read into memory.
+	MaxFile = 64 << 20
+	// MaxUnpacked is the most that one file may unpack to.
+	MaxUnpacked = 100 << 30
+)
+
+// ErrUnpacked means that a file is past MaxUnpacked.
+var ErrUnpacked = fmt.Errorf("it unpacks to more than the limit of %d GiB. Split it", MaxUnpacked>>30)
+
+// Sink receives what a file holds.
+type Sink struct {
+	// Wanted reports whether a repository, given as owner/name, is to be imported. Save asks it too.
+	Wanted func(repo string) bool
+	// Save takes one or more snapshots of the same pull request.
+	Save func(...*model.Snapshot) error
+	// SaveUpload keeps an attachment, if an archived text has its link.
+	SaveUpload   func(link, contentType string, size int64, content io.Reader) error
+	MergeArchive func(path string) error
+	// PassOver reports the fault of one part of a file, if there is any. It gives an error only if the import has to stop.
+	PassOver func(part string, fault error) error
+}
