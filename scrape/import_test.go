@@ -112,7 +112,9 @@ func TestOneBadFileDoesNotStopTheRest(t *testing.T) {
 func TestAPageFromTheWaybackMachineReadsAsTheOriginal(t *testing.T) {
 	page := strings.Replace(saved(t, "rails.html"), "beep", `<a href="https://github.com/own/repo/wiki">beep</a>`, 1)
 	rewritten := regexp.MustCompile(`href="(https://github.com)?/`).ReplaceAllString(page, `href="/web/20260401000000/https://github.com/`)
-	storetest.Same(t, imported(t, page), imported(t, rewritten), storetest.Data()...)
+	db := imported(t, rewritten)
+	storetest.Same(t, imported(t, page), db, `SELECT key, actor, subject, body FROM timeline`, `SELECT repo, number, author, body, state FROM prs`)
+	storetest.Want(t, db, `SELECT DISTINCT sources FROM timeline`, "capture")
 }
 
 func TestAFileOfSeveralThingsIsNotTakenForOne(t *testing.T) {

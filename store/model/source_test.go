@@ -34,7 +34,7 @@ func TestANewSourceProvesNothingGoneUnlessItSaysSo(t *testing.T) {
 			t.Errorf("%s: got %+v", source, read)
 		}
 	}
-	if APIRank.Sources() != APIs|added || ParseSource((added|Page).String()) != added|Page {
+	if APIRank.Sources() != APIs|Fragments|added || ParseSource((added|Page).String()) != added|Page {
 		t.Errorf("the new source is not known everywhere: %q", APIRank.Sources())
 	}
 }

@@ -21,7 +21,8 @@ import (
 func ReadWARC(content io.Reader, into sink.Sink) error {
 	return read(into, func(visit func(response) error) error {
 		buffered := bufio.NewReader(content)
-		records := gowarc.NewUnmarshaler(gowarc.WithSkipParseBlock(), gowarc.WithBufferMaxMemBytes(8<<20))
+		// wget puts addresses in angle brackets, which a check against the standard would drop.
+		records := gowarc.NewUnmarshaler(gowarc.WithSpecViolationPolicy(gowarc.ErrIgnore), gowarc.WithSkipParseBlock(), gowarc.WithBufferMaxMemBytes(8<<20))
 		for {
 			if _, err := buffered.Peek(1); err == io.EOF {
 				return nil

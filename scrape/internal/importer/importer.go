@@ -47,7 +47,7 @@ var formats = []struct {
 	{isTar, readTar},
 	{startsWith("WARC/"), streamed(capture.ReadWARC)},
 	{capture.IsHAR, streamed(capture.ReadHAR)},
-	{migration.IsMember, func(f File, into sink.Sink) error { return migration.Read(migration.Alone(f.Content), into) }},
+	{migration.IsMember, readMember},
 	{events.Recognise, readEvents},
 	{startsWith("{", "["), whole(parseBackup)},
 	{isPage, whole(parsePage)},
@@ -111,6 +111,10 @@ func streamed(read func(io.Reader, sink.Sink) error) func(File, sink.Sink) error
 
 func readEvents(f File, into sink.Sink) error {
 	return streamed(func(text io.Reader, into sink.Sink) error { return events.Read(f.start, text, into) })(f, into)
+}
+
+func readMember(f File, into sink.Sink) error {
+	return migration.Read(migration.Alone(f.Content), into)
 }
 
 func readArchive(f File, into sink.Sink) error {
