@@ -154,3 +154,11 @@ func TestTheStickyHeaderStandsInWhileTheTitleIsEdited(t *testing.T) {
 	page := strings.Replace(saved(t, "rails.html"), `class="gh-header-meta"`, `class="sticky-content"`, 1)
 	storetest.Want(t, imported(t, page), `SELECT state, title, base_ref FROM prs`, "merged|Use `mmap`|main")
 }
+
+func TestAReviewOfAnUnknownStateIsKept(t *testing.T) {
+	t.Parallel()
+	for state, want := range map[string]string{`"40"`: "approved", "77": "NULL"} {
+		db := imported(t, strings.Replace(saved(t, "migration.json"), `"state": 40`, `"state": `+state, 1))
+		storetest.Want(t, db, `SELECT subject FROM timeline WHERE kind = 'reviewed'`, want)
+	}
+}

@@ -2,57 +2,83 @@ package capture
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"io"
 	"net/http"
+	"net/textproto"
+	"strconv"
 	"strings"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
-	"github.com/nlnwa/gowarc/v3"
 
 	"github.com/prarchive/prarchive/scrape/internal/sink"
 	"github.com/prarchive/prarchive/scrape/saved"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// ReadWARC reads a WARC file, once unpacked.
+// maxHeaders bounds what may come before a record's block.
+const maxHeaders = 1 << 20
+
+// ReadWARC reads a WARC file, once unpacked. A record is a line with the version, headers as in HTTP, and a block of the length that those give.
 func ReadWARC(content io.Reader, into sink.Sink) error {
 	return read(into, func(visit func(response) error) error {
-		buffered := bufio.NewReader(content)
-		// wget puts addresses in angle brackets, which a check against the standard would drop.
-		records := gowarc.NewUnmarshaler(gowarc.WithSpecViolationPolicy(gowarc.ErrIgnore), gowarc.WithSkipParseBlock(), gowarc.WithBufferMaxMemBytes(8<<20))
+		budget := &io.LimitedReader{R: content}
+		records := textproto.NewReader(bufio.NewReader(budget))
 		for {
-			if _, err := buffered.Peek(1); err == io.EOF {
+			budget.N = maxHeaders
+			header, size, err := nextRecord(records)
+			if header == nil && err == nil {
 				return nil
 			}
-			record, _, _, err := records.Unmarshal(buffered)
-			if err == io.EOF && buffered.Buffered() > 0 {
-				return nil
-			} // Only line endings are left.
 			if err != nil {
-				return fmt.Errorf("its WARC data is damaged or cut short (%w). Copy it again", err)
+				return damaged(err)
 			}
-			if err := cmp.Or(visitRecord(record, visit), record.Close()); err != nil {
+			budget.N = size + 1
+			block := &io.LimitedReader{R: records.R, N: size}
+			if err := visitRecord(header, block, visit); err != nil {
 				return err
+			}
+			if _, err := io.CopyN(io.Discard, block, block.N); err != nil {
+				return damaged(err)
 			}
 		}
 	})
 }
 
-func visitRecord(record gowarc.WarcRecord, visit func(response) error) error {
-	if record.Type() != gowarc.Response && record.Type() != gowarc.Resource {
+func damaged(cause error) error {
+	return fmt.Errorf("its WARC data is damaged or cut short (%w). Copy it again", cause)
+}
+
+// nextRecord gives no header after the last record.
+func nextRecord(records *textproto.Reader) (header textproto.MIMEHeader, size int64, err error) {
+	var version string
+	for strings.TrimSpace(version) == "" {
+		if version, err = records.ReadLine(); err == io.EOF {
+			return nil, 0, nil
+		} else if err != nil {
+			return nil, 0, err
+		}
+	}
+	if !strings.HasPrefix(version, "WARC/") {
+		return nil, 0, fmt.Errorf("a record starts with %.20q", version)
+	}
+	if header, err = records.ReadMIMEHeader(); err != nil {
+		return nil, 0, err
+	}
+	length, err := strconv.ParseUint(header.Get("Content-Length"), 10, 62)
+	return header, int64(length), err
+}
+
+func visitRecord(header textproto.MIMEHeader, block io.Reader, visit func(response) error) error {
+	kind := header.Get("WARC-Type")
+	if kind != "response" && kind != "resource" {
 		return nil
 	}
-	block, err := record.Block().RawBytes()
-	if err != nil {
-		return err
-	}
-	header := record.WarcHeader()
-	got := response{address: strings.Trim(header.Get(gowarc.WarcTargetURI), "<>"), at: model.ParseTime(header.Get(gowarc.WarcDate))}
+	// wget puts the address in angle brackets.
+	got := response{address: strings.Trim(header.Get("WARC-Target-URI"), "<>"), at: model.ParseTime(header.Get("WARC-Date"))}
 	got.body = func() ([]byte, error) { return saved.ReadText(block, sink.MaxFile) }
-	if record.Type() == gowarc.Response {
+	if kind == "response" {
 		// A crawl also records DNS lookups, redirects and errors, none of which is a page.
 		reply, unreadable := http.ReadResponse(bufio.NewReader(block), nil)
 		if ok := unreadable == nil && reply.StatusCode == http.StatusOK; !ok {

@@ -47,8 +47,8 @@ var formats = []struct {
 	{isTar, readTar},
 	{startsWith("WARC/"), streamed(capture.ReadWARC)},
 	{capture.IsHAR, streamed(capture.ReadHAR)},
-	{migration.IsMember, readMember},
 	{events.Recognise, readEvents},
+	{migration.IsMember, readMember},
 	{startsWith("{", "["), whole(parseBackup)},
 	{isPage, whole(parsePage)},
 	// Nothing at its start marks a link listing, so this line must stay last.

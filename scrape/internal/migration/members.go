@@ -74,7 +74,7 @@ func InFolder(dir string) Members {
 var (
 	// numbered allows a folder before the name, as there is once an archive has been unpacked and packed again.
 	numbered    = regexp.MustCompile(`^(?:[^/]+/)?(?:pull_requests|issue_comments|issue_events|pull_request_review\w*?|milestones|attachments)_\d+\.json$`)
-	recordMarks = regexp.MustCompile(`^\[\s*\{[^{]*"type"\s*:\s*"(?:pull_request\w*|issue_comment|issue_event)"`)
+	recordMarks = regexp.MustCompile(`(?s)^\[\s*\{.*"type"\s*:\s*"(?:pull_request\w*|issue_comment|issue_event)"`)
 )
 
 // IsFolder reports whether a folder is an unpacked archive.

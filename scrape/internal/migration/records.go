@@ -81,10 +81,12 @@ type reviewFields struct {
 	ResolvedAt     model.Time     `json:"resolved_at"`
 }
 
-// reviewStates leaves out pending reviews, which are private drafts.
 var reviewStates = map[string]string{"1": "commented", "30": "changes_requested", "40": "approved", "50": "dismissed"}
 
+// pending reviews are private drafts, and are left out.
 const pending = "0"
+
+func (r *record) state() string { return strings.TrimSuffix(strings.Trim(string(r.State), `"`), ".0") }
 
 // idOf gives the number that ends an address.
 func idOf(address string) int64 {
@@ -123,9 +125,9 @@ func snapshot(repo model.Repo, number int, records []record, milestones map[stri
 		case "issue_event":
 			it = r.event()
 		case "pull_request_review":
-			if state := reviewStates[string(r.State)]; state != "" {
+			if r.state() != pending {
 				it = r.text(model.Reviewed)
-				it.OccurredAt, it.Subject, it.SHA = cmp.Or(r.SubmittedAt, r.CreatedAt), state, r.HeadSHA
+				it.OccurredAt, it.Subject, it.SHA = cmp.Or(r.SubmittedAt, r.CreatedAt), reviewStates[r.state()], r.HeadSHA
 			}
 		case "pull_request_review_comment":
 			it = threads.comment(r)
@@ -223,7 +225,7 @@ func threadsOf(records []record) threads {
 
 // comment gives the zero Item for one in a pending review.
 func (t threads) comment(r *record) model.Item {
-	if review := t.byURL[r.Review]; string(r.State) == pending || review != nil && string(review.State) == pending {
+	if review := t.byURL[r.Review]; r.state() == pending || review != nil && review.state() == pending {
 		return model.Item{}
 	}
 	it := r.text(model.ReviewComment)
