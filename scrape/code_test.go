@@ -207,3 +207,21 @@ func TestCodeThatIsRefusedIsOneGapAndAStalledFetchIsStopped(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestGitIsAskedOnlyAfterAPush(t *testing.T) {
+	f := newForge(t)
+	f.targets = append(f.targets, store.Target{Name: f.AddRepo("o/other").Name})
+	f.land(f.open("x", "b.txt", "b"))
+	f.repo.PushedAt = f.Clock.Now
+	f.syncCode()
+	f.syncUntilQuiet()
+	f.Requests()
+	f.syncCode()
+	if asked := strings.Join(f.Requests(), " "); strings.Contains(asked, ".git") {
+		t.Error("git was asked, although nothing was pushed")
+	}
+	f.onMain("Direct", "c.txt", "c")
+	f.repo.PushedAt = f.Clock.Now
+	f.syncCode()
+	f.want(`SELECT count(*) FROM branch_commits WHERE message LIKE 'Direct%'`, "1")
+}

@@ -92,7 +92,7 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 	switch run.Via {
 	case model.GraphQL:
 		collector := graphql.New(client, archive, run.REST.ReadOne)
-		collector.Note, run.Collector = run.Observer.Note, collector
+		collector.Note, run.Collector, run.GraphQL = run.Observer.Note, collector, collector
 	case model.Page:
 		run.Collector = crawl.New(client, run.REST, run.Observer.Note)
 	case model.REST, 0:

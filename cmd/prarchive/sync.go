@@ -19,11 +19,11 @@ import (
 type syncOptions struct {
 	*app
 	connectFlags
-	filters                                     store.TargetOptions
-	via, gitCache                               string
-	maxTime, pace                               duration
-	reserve                                     uint
-	full, json, noWait, strict, drop, mustExist bool
+	filters                                           store.TargetOptions
+	via, gitCache                                     string
+	maxTime, pace                                     duration
+	reserve                                           uint
+	full, json, noWait, strict, drop, mustExist, plan bool
 }
 
 func (a *app) syncCommand() *cobra.Command {
@@ -58,6 +58,7 @@ or else from ` + "`gh auth token`.",
 	gitCacheFlag(command, &o.gitCache)
 	flags.Var(shard{&o.filters}, "shard", "take only this job's share of the repositories, such as 2/8")
 	flags.BoolVar(&o.drop, "drop", false, "stop remembering the targets; what is archived stays")
+	flags.BoolVar(&o.plan, "plan", false, "estimate the units and the time that the missing pull requests need, and archive nothing")
 	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
 	flags.BoolVar(&o.noWait, "no-wait", false, "stop with exit code 3 instead of waiting for a rate limit")
 	flags.UintVar(&o.reserve, "reserve", 0, "stop with exit code 3 when only `N` rate-limit units are left")
@@ -70,6 +71,9 @@ or else from ` + "`gh auth token`.",
 }
 
 func (o *syncOptions) run(ctx context.Context, arguments []string) error {
+	if o.drop && o.plan {
+		return usagef("--plan changes nothing, so it cannot go with --drop")
+	}
 	if o.drop {
 		return o.dropTargets(ctx, arguments)
 	}
@@ -81,6 +85,9 @@ func (o *syncOptions) run(ctx context.Context, arguments []string) error {
 	if config.API, config.Web, err = o.addresses(); err != nil {
 		return err
 	}
+	if o.plan {
+		return o.showPlan(ctx, given, config)
+	}
 	open := o.writing
 	if o.mustExist {
 		open = o.changing
@@ -89,14 +96,22 @@ func (o *syncOptions) run(ctx context.Context, arguments []string) error {
 }
 
 func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []target.Target, config transport.Config) error {
-	targets, err := o.chooseTargets(ctx, archive, given, config.Web)
+	host, err := archive.Host()
+	if err != nil {
+		return err
+	}
+	remembered, err := archive.Targets()
+	if err != nil {
+		return err
+	}
+	targets, err := o.chooseTargets(ctx, host, remembered, given, config.Web)
 	if err != nil {
 		return err
 	}
 	if err := o.credentials(ctx, &config); err != nil {
 		return err
 	}
-	via, err := o.chooseSource(archive, config)
+	via, err := o.chooseSource(archive.ReadThroughAPI, config)
 	if err != nil {
 		return err
 	}
@@ -118,7 +133,7 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 	})
 }
 
-func (o *syncOptions) chooseSource(archive *store.Writer, config transport.Config) (model.Source, error) {
+func (o *syncOptions) chooseSource(readThroughAPI func() (bool, error), config transport.Config) (model.Source, error) {
 	advice := "Put one in " + config.TokenFrom + " or run `gh auth login`, or ask for --via html"
 	switch {
 	case o.via == "html":
@@ -133,7 +148,7 @@ func (o *syncOptions) chooseSource(archive *store.Writer, config transport.Confi
 		return 0, usagef("there is no token, and in CI that is taken for a mistake. %s", advice)
 	}
 	// A token that has gone missing must not quietly turn an exact archive into one of pages.
-	if used, err := archive.ReadThroughAPI(); err != nil || used && o.via == "" {
+	if used, err := readThroughAPI(); err != nil || used && o.via == "" {
 		return 0, cmp.Or(err, usagef("there is no token, but this archive was read through the API. %s", advice))
 	}
 	if o.via == "rest" {

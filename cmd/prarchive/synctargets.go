@@ -37,16 +37,8 @@ func (o *syncOptions) parseTargets(arguments []string) ([]target.Target, error) 
 }
 
 // chooseTargets takes the targets given, else those remembered, else the clone's remote.
-func (o *syncOptions) chooseTargets(ctx context.Context, archive *store.Writer, given []target.Target, web *url.URL) ([]store.Target, error) {
-	host, err := archive.Host()
-	if err != nil {
-		return nil, err
-	}
+func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered []store.Target, given []target.Target, web *url.URL) ([]store.Target, error) {
 	if err := checkArchiveHost(o.path(), host, web); err != nil {
-		return nil, err
-	}
-	remembered, err := archive.Targets()
-	if err != nil {
 		return nil, err
 	}
 	if len(given) == 0 && len(remembered) > 0 {

@@ -62,8 +62,9 @@ func (e *execution) node(id string) any {
 func (e *execution) repository(r *Repo) object {
 	return object{
 		"databaseId": r.ID, "nameWithOwner": r.Name, "url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name,
-		"labels": connection(r.Labels, labelNode),
-		"object": resolver(func(args arguments) any { return r.commitNode(args["oid"].(string)) }),
+		"pushedAt": orNull(r.PushedAt),
+		"labels":   connection(r.Labels, labelNode),
+		"object":   resolver(func(args arguments) any { return r.commitNode(args["oid"].(string)) }),
 		"pullRequest": resolver(func(args arguments) any {
 			if story := r.pull(int(args["number"].(int64))); story != nil {
 				return e.pullRequest(r, story)
@@ -71,7 +72,8 @@ func (e *execution) repository(r *Repo) object {
 			return failure{"NOT_FOUND", "Could not resolve to a PullRequest."}
 		}),
 		"pullRequests": resolver(func(args arguments) any {
-			byUpdate := args["orderBy"].(arguments)["field"] == "UPDATED_AT"
+			order, _ := args["orderBy"].(arguments)
+			byUpdate := order["field"] == "UPDATED_AT"
 			return connection(r.ordered(byUpdate), func(story *demo.Story) object { return e.pullRequest(r, story) })(args)
 		}),
 	}

@@ -52,6 +52,7 @@ type Repo struct {
 	model.Repo
 	Former         string // a name that redirects to it
 	Fork, Archived bool
+	PushedAt       model.Time
 	WithholdsRuns  bool // the token may not read its check runs
 	Labels         []model.Label
 	Pulls          []*demo.Story

@@ -1,6 +1,7 @@
 package graphql
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,8 +11,13 @@ import (
 )
 
 type batchData struct {
-	Repository *batchRepo           `json:"repository"`
-	Nodes      map[string]*lookedUp `json:",embed"` // by alias
+	Top map[string]*topNode `json:",embed"` // by alias
+}
+
+// topNode is a repository, or a node that was looked up by its id.
+type topNode struct {
+	batchRepo
+	lookedUp
 }
 
 type batchRepo struct {
@@ -21,7 +27,9 @@ type batchRepo struct {
 
 type batchAnswer struct{ *transport.Answer[batchData] }
 
-func (a batchAnswer) pull(j *job) *pullNode { return a.Data.Repository.Pulls[pullAlias(j.want.Number)] }
+func (a batchAnswer) repo(from *origin) *topNode { return a.Data.Top[repoAlias(from.place)] }
+
+func (a batchAnswer) pull(j *job) *pullNode { return a.repo(j.from).Pulls[pullAlias(j.want.Number)] }
 
 // errorsOf gives the errors about one job, with paths that start below its alias.
 // Those about a lookup get the path "lookup".
@@ -29,9 +37,9 @@ func (a batchAnswer) errorsOf(j *job) []transport.QueryError {
 	var errs []transport.QueryError
 	for _, e := range a.Errors {
 		switch {
-		case len(e.Path) > 1 && string(e.Path[1]) == pullAlias(j.want.Number):
+		case len(e.Path) > 1 && string(e.Path[0]) == repoAlias(j.from.place) && string(e.Path[1]) == pullAlias(j.want.Number):
 			e.Path = e.Path[2:]
-		case len(e.Path) > 0 && strings.HasPrefix(string(e.Path[0]), strings.TrimSuffix(lookupAlias(j.want.Number, 0), "0")):
+		case len(e.Path) > 0 && strings.HasPrefix(string(e.Path[0]), strings.TrimSuffix(j.lookupAlias(0), "0")):
 			e.Path = []transport.PathStep{"lookup"}
 		default:
 			continue
@@ -46,13 +54,21 @@ func isDenial(e transport.QueryError) bool {
 	return e.Type == "FORBIDDEN" || e.Type == "NOT_FOUND" || e.Type == "INSUFFICIENT_SCOPES"
 }
 
+// pulls gives the pull requests that are not null.
+func (a batchAnswer) pulls(yield func(*pullNode) bool) {
+	for _, top := range a.Data.Top {
+		for _, p := range cmp.Or(top, &topNode{}).Pulls {
+			if p != nil && !yield(p) {
+				return
+			}
+		}
+	}
+}
+
 // classify sets the kind of each timeline node, and reports whether the schema knows them all.
 func (a batchAnswer) classify(f *fragmentSet) (known bool) {
 	known = true
-	for _, p := range a.Data.Repository.Pulls {
-		if p == nil {
-			continue
-		}
+	for p := range a.pulls {
 		for n := range p.Timeline.all {
 			known = known && slices.Contains(f.concrete(timelineUnion), n.Type)
 			// The comments of a thread on a commit are still to be looked up.
@@ -95,11 +111,11 @@ func (p *part) addAnswer(a batchAnswer, shared bool) {
 		t.Comments.begun = true
 	}
 	for i, l := range p.lookups {
-		node := a.Data.Nodes[lookupAlias(j.want.Number, i)]
+		node := a.Data.Top[j.lookupAlias(i)]
 		if node == nil {
-			node = &lookedUp{Comments: connection[comment]{null: true}, Edits: connection[edit]{null: true}}
+			node = &topNode{lookedUp: lookedUp{Comments: connection[comment]{null: true}, Edits: connection[edit]{null: true}}}
 		}
-		l.into.extend(l.of(node))
+		l.into.extend(l.of(&node.lookedUp))
 	}
 	j.shared = j.shared || shared && p.hasTimeline()
 }

@@ -16,7 +16,7 @@ import (
 // jobFrom gives a job that has had one answer about pull request 1, in which the JSON stands for the pull request's members.
 func jobFrom(t *testing.T, members string, errs ...transport.QueryError) *job {
 	t.Helper()
-	p := part{job: newJob(model.Want{Entry: model.Entry{Number: 1}}), lists: []*list{timelineList, threadList}}
+	p := part{job: newJob(&origin{}, model.Want{Entry: model.Entry{Number: 1}}), lists: []*list{timelineList, threadList}}
 	p.addAnswer(answerOf(t, members, errs...), false)
 	return p.job
 }

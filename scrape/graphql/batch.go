@@ -27,11 +27,9 @@ const (
 	maxFailures = 4
 )
 
-// reading is one call of Read.
+// reading is one call of ReadMany.
 type reading struct {
 	*Collector
-	repo       model.Repo
-	sink       source.Sink
 	waiting    []*job
 	active     []*job
 	countsOnly bool // see job.firstPart
@@ -39,23 +37,32 @@ type reading struct {
 	answered bool
 	// unproven lists the pull requests whose batches were accepted without a proof, since the last random second
 	// reading.
-	unproven []int
+	unproven []pullOf
 }
 
-// Read reads pull requests. Queries are packed with first pages of new ones and further pages of earlier ones alike.
+// Read reads pull requests of one repository.
 func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Sink) error {
+	return c.ReadMany(ctx, []source.Batch{{Repo: repo, Wants: wants, Sink: sink}})
+}
+
+// ReadMany reads pull requests of several repositories. Queries are packed with first pages of new ones and further pages of
+// earlier ones alike. An error that concerns only one repository is a *source.RepoError.
+func (c *Collector) ReadMany(ctx context.Context, batches []source.Batch) error {
 	if err := c.prepare(ctx); err != nil {
 		return err
 	}
-	r := &reading{Collector: c, repo: repo, sink: sink, countsOnly: len(wants) > smallRead, answered: true}
 	var batched, alone []*job
-	for _, want := range wants {
-		if want.Alone {
-			alone = append(alone, newJob(want))
-		} else {
-			batched = append(batched, newJob(want))
+	for place, b := range batches {
+		from := &origin{place, b.Repo, b.Sink}
+		for _, want := range b.Wants {
+			if want.Alone {
+				alone = append(alone, newJob(from, want))
+			} else {
+				batched = append(batched, newJob(from, want))
+			}
 		}
 	}
+	r := &reading{Collector: c, countsOnly: len(batched)+len(alone) > smallRead, answered: true}
 	for _, j := range batched {
 		j.alone = len(batched) <= fewPulls && c.guard.proven == 0
 	}
@@ -80,7 +87,7 @@ func (r *reading) pack() []part {
 	var fetches, weight, events, timelines int
 	add := func(j *job) bool {
 		expected := r.guard.expect(j)
-		withTimeline := timelines == 0 || timelines < r.guard.maxTimelines && events+expected <= r.guard.room()
+		withTimeline := timelines == 0 || timelines < r.guard.maxTimelines && events+expected <= r.guard.room(timelines)
 		if j.pull == nil && (!withTimeline || j.alone && timelines > 0) {
 			return false
 		}
@@ -122,7 +129,7 @@ func (r *reading) plan(j *job, room int, withTimeline bool) part {
 // send runs one query. If it fails or lost events, each half is sent by itself.
 func (r *reading) send(ctx context.Context, parts []part) error {
 	started, waited := time.Now(), r.client.Cost().Waited
-	a, err := r.query(ctx, transport.Yield, func() string { return selection(r.repo.Name, parts) })
+	a, err := r.query(ctx, transport.Yield, questionFor(parts))
 	took := time.Since(started) - (r.client.Cost().Waited - waited)
 	if err != nil {
 		return r.sendHalves(ctx, parts, err)
@@ -150,25 +157,30 @@ func (r *reading) sendHalves(ctx context.Context, parts []part, err error) error
 	return r.send(ctx, parts[len(parts)/2:])
 }
 
-// query sends a selection, and refuses an answer that is not about the expected repository. If the answer has a type
+// query sends a question, and refuses an answer that is not about the expected repositories. If the answer has a type
 // that the stored schema lacks, it renews the schema and asks again, to get that type's fields too.
-func (r *reading) query(ctx context.Context, persistence transport.Persistence, selection func() string) (batchAnswer, error) {
-	answer, err := ask[batchData](ctx, r.Collector, persistence, selection)
+func (r *reading) query(ctx context.Context, persistence transport.Persistence, q *question) (batchAnswer, error) {
+	answer, err := ask[batchData](ctx, r.Collector, persistence, q.String)
 	a := batchAnswer{answer}
-	switch {
-	case err != nil:
+	if err != nil {
 		return a, err
-	case a.Data.Repository == nil:
-		return a, repoError(r.repo.Name, a.Errors)
-	case a.Data.Repository.ID != r.repo.ID:
-		return a, source.Replaced(r.repo)
+	}
+	for _, from := range q.origins {
+		switch repo := a.repo(from); {
+		case repo == nil:
+			return a, source.Blame(from.repo, repoError(from.repo.Name, errorsAt(from.place, a.Errors)))
+		case repo.ID != from.repo.ID:
+			return a, source.Blame(from.repo, source.Replaced(from.repo))
+		}
+	}
+	switch {
 	case slices.ContainsFunc(a.Errors, func(e transport.QueryError) bool { return len(e.Path) == 0 }):
 		return a, fmt.Errorf("%w%s", transport.ErrServer, firstMessage(a.Errors))
 	case !a.classify(r.fragments) && !r.freshSchema:
 		if err := r.renewSchema(ctx); err != nil {
 			return a, err
 		}
-		return r.query(ctx, persistence, selection)
+		return r.query(ctx, persistence, q)
 	}
 	r.answered = true
 	return a, nil
@@ -198,7 +210,7 @@ func (r *reading) distribute(ctx context.Context, parts []part, a batchAnswer) e
 		var err error
 		switch null := len(p.lists) > 0 && a.pull(j) == nil; {
 		case null && len(errs) > 0 && errs[0].Type == "NOT_FOUND" && len(errs[0].Path) == 0:
-			j.done, err = true, r.sink.Missing(j.want, a.At, len(parts) == 1)
+			j.done, err = true, source.Blame(j.from.repo, j.from.sink.Missing(j.want, a.At, len(parts) == 1))
 		case null || slices.ContainsFunc(errs, func(e transport.QueryError) bool { return !isDenial(e) || len(e.Path) == 0 }):
 			j.alone = true
 			err = r.fail(ctx, j, fmt.Errorf("%w%s", transport.ErrServer, firstMessage(errs)))
@@ -223,12 +235,12 @@ func (r *reading) fail(ctx context.Context, j *job, cause error) error {
 	}
 	// If GraphQL is down altogether, REST would cost fifty times as much and leave gaps. Better to stop.
 	if !r.answered {
-		if _, err := r.query(ctx, transport.Insist, func() string { return inRepo(r.repo.Name, "") }); err != nil {
+		if _, err := r.query(ctx, transport.Insist, new(question).about(j.from)); err != nil {
 			return err
 		}
 	}
 	j.done, r.answered = true, false
-	return r.fallback(ctx, r.repo, j.want, r.sink)
+	return source.Blame(j.from.repo, r.fallback(ctx, j.from.repo, j.want, j.from.sink))
 }
 
 // advance lets the guards see each finished timeline, and hands finished jobs to the sink.
@@ -247,7 +259,7 @@ func (r *reading) advance(ctx context.Context) error {
 			j.restart()
 		default:
 			j.done = true
-			if err := r.sink.Got(j.want, j.snapshot(r.repo, r.fragments), j.pull.watch()); err != nil {
+			if err := j.from.sink.Got(j.want, j.snapshot(j.from.repo, r.fragments), j.pull.watch()); err != nil {
 				return err
 			}
 		}
@@ -261,10 +273,8 @@ func (r *reading) advance(ctx context.Context) error {
 func (r *reading) identify(ctx context.Context, j *job) error {
 	var bare connection[itemNode]
 	for pending, cursor := true, ""; pending; pending, cursor, _ = bare.next() {
-		a, err := r.query(ctx, transport.Insist, func() string {
-			return inRepo(r.repo.Name, fmt.Sprintf("%s: pullRequest(number: %d) { timelineItems(first: %d%s) { %s nodes { __typename ... on Node { id } } } }",
-				pullAlias(j.want.Number), j.want.Number, maxPage, after(cursor), pageInfo))
-		})
+		a, err := r.query(ctx, transport.Insist, new(question).ofPull(j.from, j.want.Number,
+			fmt.Sprintf("timelineItems(first: %d%s) { %s nodes { __typename ... on Node { id } } }", maxPage, after(cursor), pageInfo)))
 		if errors.Is(err, errRefused) || err == nil && a.pull(j) == nil {
 			return nil
 		}

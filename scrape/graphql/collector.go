@@ -42,6 +42,7 @@ type Collector struct {
 	costs       Costs
 	lastCost    int
 	listing     listingSize
+	counting    counting
 	labels      map[int64]map[string]bool // the names of each repository's labels, by the repository's id
 }
 
@@ -50,7 +51,7 @@ func New(client *transport.Client, cache Cache, fallback Fallback) *Collector {
 	return &Collector{
 		client: client, cache: cache, fallback: fallback,
 		denied: denials{refused: map[string]bool{}}, guard: newGuard(), maxWeight: topWeight,
-		listing: listingSize{size: maxPage}, labels: map[int64]map[string]bool{},
+		listing: listingSize{size: maxPage}, counting: counting{size: maxFetches}, labels: map[int64]map[string]bool{},
 	}
 }
 

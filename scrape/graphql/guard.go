@@ -2,11 +2,9 @@ package graphql
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"github.com/prarchive/prarchive/scrape/transport"
 )
@@ -38,17 +36,22 @@ func newGuard() guard {
 	return guard{maxTimelines: maxTimelines, density: 0.5, untilSample: 1 + rand.N(sampleEvery)}
 }
 
-// room gives how many issue events the next query should aim to hold. Staying under the proven figure would spare
-// proofs, but the smaller batches would cost more than that saves.
-func (g *guard) room() int {
-	if g.ceiling == 0 {
-		return math.MaxInt
+// room gives how many issue events a query should aim to hold, when it has so many timelines already. A proof takes two
+// more queries, so one that is half full stays under the proven figure. A smaller one goes on, and raises that figure.
+func (g *guard) room(timelines int) int {
+	room := math.MaxInt
+	if g.ceiling > 0 {
+		room = g.ceiling * 6 / 10
 	}
-	return g.ceiling * 6 / 10
+	if g.proven > 0 && 2*timelines >= g.maxTimelines {
+		const margin = 0.9 // The events of a timeline that has not been read are only estimated.
+		room = min(room, int(margin*clearlyUnder*float64(g.proven)))
+	}
+	return room
 }
 
 func (g *guard) expect(j *job) int {
-	return max(j.events, int(g.density*float64(sizeOf(j))))
+	return max(j.events, int(math.Round(g.density*float64(sizeOf(j)))))
 }
 
 // longestFirst moves the longest timelines to the front of a run's first read, and keeps the order otherwise. One proof
@@ -94,9 +97,9 @@ func issueEvents(j *job, page *pullNode) (least, most int) {
 func (r *reading) verify(ctx context.Context, parts []part, a batchAnswer) (bool, error) {
 	parts = slices.DeleteFunc(withTimelines(parts), func(p part) bool { return a.pull(p.job) == nil })
 	least, most, size := 0, 0, 0
-	var numbers []int
+	var mates []pullOf
 	for _, p := range parts {
-		numbers = append(numbers, p.job.want.Number)
+		mates = append(mates, p.job.key())
 		low, high := issueEvents(p.job, a.pull(p.job))
 		p.job.events, least, most, size = high, least+low, most+high, size+sizeOf(p.job)
 	}
@@ -108,7 +111,7 @@ func (r *reading) verify(ctx context.Context, parts []part, a batchAnswer) (bool
 	case len(parts) < 2:
 		return true, nil
 	case float64(most) <= clearlyUnder*float64(g.proven):
-		r.unproven = append(r.unproven, numbers...)
+		r.unproven = append(r.unproven, mates...)
 	case g.ceiling > 0 && least >= g.ceiling:
 		return false, nil
 	default:
@@ -123,7 +126,7 @@ func (r *reading) verify(ctx context.Context, parts []part, a batchAnswer) (bool
 		}
 	}
 	for _, p := range parts {
-		p.job.batchMates = append(p.job.batchMates, numbers...)
+		p.job.batchMates = append(p.job.batchMates, mates...)
 	}
 	if g.untilSample--; g.untilSample <= 0 {
 		g.untilSample = 1 + rand.N(2*sampleEvery)
@@ -145,7 +148,7 @@ func (r *reading) prove(ctx context.Context, parts []part, batch batchAnswer) (b
 		halves[half] = append(halves[half], p.job)
 	}
 	for _, jobs := range halves {
-		a, err := r.query(ctx, transport.Insist, func() string { return countSelection(r.repo.Name, jobs) })
+		a, err := r.query(ctx, transport.Insist, countsOf(jobs))
 		if err != nil {
 			return false, err
 		}
@@ -158,10 +161,10 @@ func (r *reading) prove(ctx context.Context, parts []part, batch batchAnswer) (b
 	return true, nil
 }
 
-func countSelection(repo string, jobs []*job) string {
-	var pulls strings.Builder
+func countsOf(jobs []*job) *question {
+	q := &question{}
 	for _, j := range jobs {
-		fmt.Fprintf(&pulls, "%s: pullRequest(number: %d) { timelineItems(first: 1) { totalCount } }\n", pullAlias(j.want.Number), j.want.Number)
+		q.ofPull(j.from, j.want.Number, "timelineItems(first: 1) { totalCount }")
 	}
-	return inRepo(repo, pulls.String())
+	return q
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -78,8 +79,8 @@ func TestCountingAloneFindsEveryLossUnderACap(t *testing.T) {
 }
 
 func TestOnlyABatchClearlyUnderTheProvenSizeGoesUnproved(t *testing.T) {
-	for proven, wantProof := range map[int]bool{75: false, 74: true} { // The batch has 60 issue events.
-		server, c, read := setUp(t, 20)
+	for proven, wantProof := range map[int]bool{53: false, 52: true} { // The batch has 42 issue events.
+		server, c, read := setUp(t, 14)
 		c.guard.proven = proven
 		read()
 		if proved := strings.Contains(strings.Join(server.Requests(), ""), "timelineItems(first: 1) { totalCount }"); proved != wantProof {
@@ -100,9 +101,18 @@ func TestTheRandomSecondReadingFindsALossThatNothingElseCan(t *testing.T) {
 func TestIssueEventsAreBoundedWhileATimelineIsOnlyPartlyRead(t *testing.T) {
 	const page = `"timelineItems": {"totalCount": 10, "nodes": [{"__typename": "ClosedEvent"}, null, {"__typename": "IssueComment"}]}`
 	for members, want := range map[string][2]int{page: {2, 9}, page + `, "notEvents": {"filteredCount": 6}`: {4, 4}} {
-		j := newJob(model.Want{Entry: model.Entry{Number: 1}})
+		j := newJob(&origin{}, model.Want{Entry: model.Entry{Number: 1}})
 		if least, most := issueEvents(j, answerOf(t, members).pull(j)); [2]int{least, most} != want {
 			t.Errorf("got %d to %d, want %v", least, most, want)
 		}
+	}
+}
+
+func TestBatchesOfOneSizeNeedOnlyOneProof(t *testing.T) {
+	server, _, read := setUp(t, 150)
+	read()
+	counts := slices.DeleteFunc(server.Requests(), func(q string) bool { return !strings.Contains(q, "timelineItems(first: 1) { totalCount }") })
+	if len(counts) != 2 {
+		t.Errorf("%d queries counted again, and one proof takes two", len(counts))
 	}
 }

@@ -18,17 +18,18 @@ const (
 
 // job is one pull request on its way to a snapshot. Each query takes it a step further.
 type job struct {
+	from     *origin
 	want     model.Want
 	pull     *pullNode // nil until the first answer
 	at       model.Instant
 	pageSize int
 	done     bool // it has been handed to the sink, as read, missing or failed
 
-	alone      bool  // its timeline must not share a query with another
-	shared     bool  // a page of its timeline has shared a query with another
-	events     int   // how many issue events it has, once a query has counted them
-	batchMates []int // the pull requests that it has shared queries with
-	sampled    bool  // it was picked at random to be read a second time, alone
+	alone      bool     // its timeline must not share a query with another
+	shared     bool     // a page of its timeline has shared a query with another
+	events     int      // how many issue events it has, once a query has counted them
+	batchMates []pullOf // the pull requests that it has shared queries with
+	sampled    bool     // it was picked at random to be read a second time, alone
 	reread     *reread
 	checked    bool // its timeline is known to be whole
 
@@ -41,7 +42,9 @@ type job struct {
 	gaps               []model.Gap
 }
 
-func newJob(want model.Want) *job { return &job{want: want, alone: want.Alone, pageSize: maxPage} }
+func newJob(from *origin, want model.Want) *job {
+	return &job{from: from, want: want, alone: want.Alone, pageSize: maxPage}
+}
 
 // list describes one of a pull request's connections.
 type list struct {
@@ -71,7 +74,7 @@ var (
 
 // restart drops all that has been read, and keeps how it is to be read.
 func (j *job) restart() {
-	*j = job{want: j.want, alone: j.alone, pageSize: j.pageSize, restarts: j.restarts, retried: j.retried}
+	*j = job{from: j.from, want: j.want, alone: j.alone, pageSize: j.pageSize, restarts: j.restarts, retried: j.retried}
 }
 
 // part is what one query asks for one job.
@@ -115,7 +118,7 @@ const headerWeight = 12
 
 // countNotEvents finds how many items of a timeline are not issue events, when one page will not show them all.
 const countNotEvents = "notEvents: timelineItems(first: 1, itemTypes: [ISSUE_COMMENT, PULL_REQUEST_COMMIT, PULL_REQUEST_REVIEW, " +
-	"PULL_REQUEST_COMMIT_COMMENT_THREAD, CROSS_REFERENCED_EVENT]) { filteredCount }"
+	"PULL_REQUEST_COMMIT_COMMENT_THREAD, CROSS_REFERENCED_EVENT]) { filteredCount totalCount }"
 
 // firstPart plans a job's first query, within about room fetches. With countsOnly it asks for only the counts of the
 // lists that are usually empty.
@@ -253,19 +256,20 @@ func (j *job) texts(yield func(textID, *text) bool) {
 
 func pullAlias(number int) string { return fmt.Sprintf("p%d", number) }
 
-func lookupAlias(number, i int) string { return fmt.Sprintf("n%d_%d", number, i) }
+func (j *job) lookupAlias(i int) string {
+	return fmt.Sprintf("n%d_%d_%d", j.from.place, j.want.Number, i)
+}
 
-// selection writes the query for some parts.
-func selection(repo string, parts []part) string {
-	var pulls, nodes strings.Builder
+// questionFor writes the query for some parts.
+func questionFor(parts []part) *question {
+	q := &question{}
 	for _, p := range parts {
-		number := p.job.want.Number
-		if len(p.lists) > 0 {
-			fmt.Fprintf(&pulls, "%s: pullRequest(number: %d) { %s }\n", pullAlias(number), number, strings.Join(p.selection, " "))
+		if q.about(p.job.from); len(p.lists) > 0 {
+			q.ofPull(p.job.from, p.job.want.Number, strings.Join(p.selection, " "))
 		}
 		for i, l := range p.lookups {
-			fmt.Fprintf(&nodes, "%s: node(id: %q) { %s }\n", lookupAlias(number, i), l.id, l.selection)
+			q.nodes += fmt.Sprintf("%s: node(id: %q) { %s }\n", p.job.lookupAlias(i), l.id, l.selection)
 		}
 	}
-	return inRepo(repo, pulls.String()) + nodes.String()
+	return q
 }

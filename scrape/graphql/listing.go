@@ -29,7 +29,10 @@ type listingData struct {
 // listingSize shrinks when a listing fails, and grows back after a run of successes.
 type listingSize struct{ size, successes int }
 
-const smallestListing = 10
+const (
+	smallestListing = 10
+	listingFetches  = 3 // The listing, the newest pull request and the labels take one each.
+)
 
 var walkOrder = map[source.Walk]string{
 	source.OldestFirst:   "{field: CREATED_AT, direction: ASC}",
@@ -62,24 +65,27 @@ func (c *Collector) list(ctx context.Context, req source.Request, size int, pers
 	checks, checkFetches := c.fragments.checks()
 	room := size
 	if req.Walk != source.NoWalk {
-		room = min(size, maxFetches-size-3) // The listing, the newest pull request and the labels take one each.
+		room = min(size, maxFetches-size-listingFetches)
 	}
 	watch := req.Watch[:min(len(req.Watch), room/(1+checkFetches))]
-	answer, err := ask[listingData](ctx, c, persistence, func() string { return listingSelection(req, size, watch, checks) })
+	answer, err := ask[listingData](ctx, c, persistence, func() string { return inRepo(req.Repo, listingSelection(req, size, watch, checks)) })
 	if err != nil {
 		return nil, err
 	}
-	repo := answer.Data.Repository
+	return c.pageOf(ctx, req, watch, answer.Data.Repository, answer.Errors, answer.At)
+}
+
+func (c *Collector) pageOf(ctx context.Context, req source.Request, watch []int, repo *listedRepo, errs []transport.QueryError, at model.Instant) (page *source.Page, err error) {
 	switch {
 	case repo == nil:
-		return nil, repoError(req.Repo, answer.Errors)
+		return nil, repoError(req.Repo, errs)
 	case req.Walk != source.NoWalk && (repo.Listed.null || repo.Listed.Nodes == nil || repo.Newest.null):
-		return nil, repoError(req.Repo, answer.Errors)
-	case slices.ContainsFunc(answer.Errors, func(e transport.QueryError) bool { return !isDenial(e) }):
-		return nil, fmt.Errorf("%w: the listing of %s has holes%s", transport.ErrServer, req.Repo, firstMessage(answer.Errors))
+		return nil, repoError(req.Repo, errs)
+	case slices.ContainsFunc(errs, func(e transport.QueryError) bool { return !isDenial(e) }):
+		return nil, fmt.Errorf("%w: the listing of %s has holes%s", transport.ErrServer, req.Repo, firstMessage(errs))
 	}
-	page := repo.page(watch)
-	page.At = answer.At
+	page = repo.page(watch)
+	page.At = at
 	if req.Opening {
 		page.Labels, err = c.allLabels(ctx, repo)
 	}
@@ -103,7 +109,7 @@ func listingSelection(req source.Request, size int, watch []int, checks string) 
 	for _, number := range watch {
 		fmt.Fprintf(&s, "%s: pullRequest(number: %d) { %s reviewThreads(first: %d) { nodes { isResolved } } }\n", pullAlias(number), number, checks, maxPage)
 	}
-	return inRepo(req.Repo, s.String())
+	return s.String()
 }
 
 func (l *listedRepo) page(watch []int) *source.Page {

@@ -54,7 +54,7 @@ func (r *reading) replay(j *job) []string {
 		}
 	}
 	pull := j.pull.convert()
-	return model.Replay(&pull, items, func(l model.Label) bool { return r.labels[r.repo.ID][l.Name] })
+	return model.Replay(&pull, items, func(l model.Label) bool { return r.labels[j.from.repo.ID][l.Name] })
 }
 
 func (j *job) rereadAlone() {
@@ -91,7 +91,16 @@ func (r *reading) handleLoss(short *job) error {
 			j.rereadAlone()
 			j.reread = nil
 		}
-		suspects = slices.DeleteFunc(suspects, func(number int) bool { return number == j.want.Number })
+		suspects = slices.DeleteFunc(suspects, func(p pullOf) bool { return p == j.key() })
 	}
-	return r.sink.Doubt(suspects)
+	doubted := map[*origin][]int{short.from: nil}
+	for _, p := range suspects {
+		doubted[p.from] = append(doubted[p.from], p.number)
+	}
+	for from, numbers := range doubted {
+		if err := from.sink.Doubt(numbers); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -79,6 +79,15 @@ func (i *issue) entry() model.Entry {
 	return model.Entry{Number: i.Number, CreatedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt, Fingerprint: source.Fingerprint(model.REST, parts...)}
 }
 
+// CountPulls counts a repository's pull requests.
+func (c *Collector) CountPulls(ctx context.Context, repo string) (int, error) {
+	page, err := c.describe(ctx, source.Request{Repo: repo, Walk: source.OldestFirst})
+	if err != nil {
+		return 0, err
+	}
+	return page.Total, nil
+}
+
 // describe gives the part of a page that describes the repository.
 func (c *Collector) describe(ctx context.Context, req source.Request) (*source.Page, error) {
 	page, err := c.getRepo(ctx, req.Repo)

@@ -23,6 +23,7 @@ const (
 type limit struct {
 	remaining int
 	reset     time.Time // by our clock
+	hourly    int       // 0 if it is not known
 }
 
 type limits map[budget]limit
@@ -44,7 +45,8 @@ func (c *Client) noteCost(e *exchange, resp *http.Response, authenticated bool) 
 	remaining, err := strconv.Atoi(resp.Header.Get("X-RateLimit-Remaining"))
 	reset, resetErr := strconv.ParseInt(resp.Header.Get("X-RateLimit-Reset"), 10, 64)
 	if err == nil && resetErr == nil {
-		c.limits[e.budget] = limit{remaining, localTime(reset, resp.Header)}
+		hourly, _ := strconv.Atoi(resp.Header.Get("X-RateLimit-Limit")) // Only forecasts need it.
+		c.limits[e.budget] = limit{remaining, localTime(reset, resp.Header), hourly}
 	}
 }
 
@@ -80,13 +82,25 @@ func (c *Client) learnBudget(ctx context.Context, e *exchange) error {
 		return fmt.Errorf("%w about the rate limit: %w", ErrServer, err)
 	}
 	for name, left := range answer.Resources {
-		c.limits[name] = limit{left.Remaining, time.Now().Add(time.Unix(left.Reset, 0).Sub(reply.At.Time().Std()))}
+		c.limits[name] = limit{remaining: left.Remaining, reset: time.Now().Add(time.Unix(left.Reset, 0).Sub(reply.At.Time().Std()))}
 	}
 	return nil
 }
 
 // ExpectCost says how many points the GraphQL queries from now on may cost, so that none is sent that the budget cannot pay for.
 func (c *Client) ExpectCost(points int) { c.nextCost = points }
+
+// WaitFor estimates how long it is until the rate limit of GraphQL, or else of REST, has allowed so many more units.
+func (c *Client) WaitFor(units int, ofGraphQL bool) time.Duration {
+	l := c.limits[core]
+	if ofGraphQL {
+		l = c.limits[graphql]
+	}
+	if l.hourly <= 0 || units <= l.remaining {
+		return 0
+	}
+	return max(time.Until(l.reset), 0) + time.Duration((units-l.remaining-1)/l.hourly)*time.Hour
+}
 
 // awaitBudget waits for a spent budget to reset, instead of asking and being refused.
 func (c *Client) awaitBudget(ctx context.Context, b budget) error {
@@ -121,7 +135,7 @@ func (c *Client) awaitRefusal(ctx context.Context, e *exchange, r refusal) error
 	// The body is trusted over the header: a refusal can come with units remaining.
 	l := c.limits[e.budget]
 	if spent := !r.secondary || l.remaining == 0; spent && !l.reset.IsZero() {
-		c.limits[e.budget] = limit{0, later(l.reset, time.Now().Add(time.Second<<(e.refusals-1)))}
+		c.limits[e.budget] = limit{reset: later(l.reset, time.Now().Add(time.Second<<(e.refusals-1)))}
 		return nil
 	}
 	return c.pause(ctx, secondaryWait<<min(e.refusals-1, 4), c.config.NoWait, "GitHub asks for a pause")

@@ -57,10 +57,12 @@ type Marks struct {
 	// Shortfall says how the last listing fell short of GitHub's count of pull requests, if it did.
 	Shortfall string `json:"shortfall,omitzero"`
 
-	Counted  int     `json:"counted,omitzero"` // the highest number that a crawl has dealt with
-	Labels   []Label `json:"labels,omitzero"`
-	Events   Feed    `json:"events,omitzero"`
-	Comments Feed    `json:"comments,omitzero"`
+	Counted int `json:"counted,omitzero"` // the highest number that a crawl has dealt with
+	// Lengths has the number of items in each timeline, by pull request. A small repository can have it in place of Events.
+	Lengths  map[int]int `json:"lengths,omitzero"`
+	Labels   []Label     `json:"labels,omitzero"`
+	Events   Feed        `json:"events,omitzero"`
+	Comments Feed        `json:"comments,omitzero"`
 }
 
 // Sweep is a position in the listing of all pull requests, oldest first.

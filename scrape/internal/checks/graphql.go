@@ -24,14 +24,26 @@ const (
 	topWeight = 1200
 )
 
-// ReadGraphQL reads heads, many in one query. It reads a head through REST if GraphQL keeps failing on it.
-func (r *Reader) ReadGraphQL(ctx context.Context, heads []model.Head) error {
-	b := &batcher{Reader: r, maxWeight: topWeight}
-	for len(heads)+len(b.queue) > 0 {
-		// What is begun is finished first, so that few heads are in memory and an interrupted run loses little.
-		for len(heads) > 0 && len(b.queue) < maxFetches {
-			b.add(page{job: &job{Result: Result{Head: heads[0]}}})
-			heads = heads[1:]
+// Batch is one repository's part of a read.
+type Batch struct {
+	Reader *Reader
+	Heads  []model.Head
+}
+
+// ReadGraphQL reads heads, many in one query, from one repository or from several. It reads a head through REST if GraphQL keeps failing on it.
+func ReadGraphQL(ctx context.Context, client *transport.Client, batches ...Batch) error {
+	var jobs []*job
+	for _, batch := range batches {
+		for _, head := range batch.Heads {
+			jobs = append(jobs, &job{Result: Result{Head: head}, reader: batch.Reader})
+		}
+	}
+	b := &batcher{client: client, maxWeight: topWeight}
+	for len(jobs)+len(b.queue) > 0 {
+		// What is begun is finished first, so that few results are in memory and an interrupted run loses little.
+		for len(jobs) > 0 && len(b.queue) < maxFetches {
+			b.add(page{job: jobs[0]})
+			jobs[0], jobs = nil, jobs[1:]
 		}
 		if err := b.send(ctx, b.pack()); err != nil {
 			return err
@@ -41,7 +53,7 @@ func (r *Reader) ReadGraphQL(ctx context.Context, heads []model.Head) error {
 }
 
 type batcher struct {
-	*Reader
+	client    *transport.Client
 	queue     []page
 	maxWeight int
 }
@@ -68,31 +80,40 @@ func (b *batcher) pack() []page {
 	}
 	pages := slices.Clone(b.queue[:n])
 	b.queue = slices.Delete(b.queue, 0, n)
+	slices.SortStableFunc(pages, func(a, b page) int { return cmp.Compare(a.job.reader.Repo.ID, b.job.reader.Repo.ID) })
 	return pages
 }
 
 type answerData struct {
-	Repository *struct {
+	Repos map[string]*struct {
 		ID      int64              `json:"databaseId"`
 		Commits map[string]*commit `json:",embed"` // by alias
-	} `json:"repository"`
+	} `json:",embed"` // by alias
 }
 
 func alias(i int) string { return fmt.Sprint("c", i) }
 
-func (b *batcher) query(pages []page) string {
+func repoAlias(repo model.Repo) string {
+	return fmt.Sprint("r", repo.ID)
+}
+
+// query takes pages that are grouped by repository.
+func query(pages []page) string {
 	var s strings.Builder
-	owner, name := b.Repo.Split()
-	fmt.Fprintf(&s, "query { rateLimit { cost } repository(owner: %q, name: %q) { databaseId\n", owner, name)
 	for i, p := range pages {
+		repo := p.job.reader.Repo
+		if i == 0 || repo != pages[i-1].job.reader.Repo {
+			owner, name := repo.Split()
+			fmt.Fprintf(&s, "} %s: repository(owner: %q, name: %q) { databaseId\n", repoAlias(repo), owner, name)
+		}
 		fmt.Fprintf(&s, "%s: object(oid: %q) { ... on Commit { %s } }\n", alias(i), p.job.Head.SHA, p.selection())
 	}
-	return s.String() + "} }"
+	return "query { rateLimit { cost " + s.String() + "} }"
 }
 
 // send runs one query. If GitHub fails on it, each half is sent by itself.
 func (b *batcher) send(ctx context.Context, pages []page) error {
-	answer, err := transport.Ask[answerData](ctx, b.Client, b.query(pages), transport.Yield)
+	answer, err := transport.Ask[answerData](ctx, b.client, query(pages), transport.Yield)
 	switch {
 	case err != nil && !errors.Is(err, transport.ErrServer):
 		return err
@@ -105,7 +126,7 @@ func (b *batcher) send(ctx context.Context, pages []page) error {
 	case err != nil:
 		answer = &transport.Answer[answerData]{}
 	case answer.Cost > 1:
-		b.Client.ExpectCost(answer.Cost)
+		b.client.ExpectCost(answer.Cost)
 	default:
 		b.maxWeight = min(b.maxWeight+b.maxWeight/4, topWeight)
 	}
@@ -114,20 +135,24 @@ func (b *batcher) send(ctx context.Context, pages []page) error {
 
 // distribute gives each page its share of an answer, which has no data if the query failed or was refused.
 func (b *batcher) distribute(ctx context.Context, pages []page, answer *transport.Answer[answerData]) error {
-	repo := cmp.Or(answer.Data, &answerData{}).Repository
-	if repo != nil && repo.ID != b.Repo.ID {
-		return source.Replaced(b.Repo)
-	}
+	repos := cmp.Or(answer.Data, &answerData{}).Repos
 	errs := map[string][]transport.QueryError{}
 	for _, e := range answer.Errors {
-		if len(e.Path) < 2 {
-			repo = nil
-		} else {
+		switch len(e.Path) {
+		case 0:
+			repos = nil
+		case 1:
+			delete(repos, string(e.Path[0]))
+		default:
 			errs[string(e.Path[1])] = append(errs[string(e.Path[1])], e)
 		}
 	}
 	for i, p := range pages {
-		j := p.job
+		j, reader := p.job, p.job.reader
+		repo := repos[repoAlias(reader.Repo)]
+		if repo != nil && repo.ID != reader.Repo.ID {
+			return source.Blame(reader.Repo, source.Replaced(reader.Repo))
+		}
 		if j.failed = j.failed || repo == nil; !j.failed {
 			j.At = cmp.Or(j.At, answer.At)
 			b.add(p.take(repo.Commits[alias(i)], errs[alias(i)])...)
@@ -135,17 +160,17 @@ func (b *batcher) distribute(ctx context.Context, pages []page, answer *transpor
 		if j.unanswered--; j.unanswered > 0 {
 			continue
 		}
-		if err := b.deliver(ctx, b.finish(ctx, j)); err != nil {
-			return err
+		if err := reader.deliver(ctx, j.finish(ctx)); err != nil {
+			return source.Blame(reader.Repo, err)
 		}
 	}
 	return nil
 }
 
 // finish asks REST for what GraphQL could not give.
-func (b *batcher) finish(ctx context.Context, j *job) Result {
+func (j *job) finish(ctx context.Context) Result {
 	if j.failed {
-		return b.readHead(ctx, j.Head)
+		return j.reader.readHead(ctx, j.Head)
 	}
 	if slices.ContainsFunc(j.Checks, func(c model.Check) bool { return c.Kind == model.CheckRun && c.State == model.CheckPending }) {
 		j.Digest = ""
@@ -153,7 +178,7 @@ func (b *batcher) finish(ctx context.Context, j *job) Result {
 	// GraphQL shows only the last status of each name. One that came after the merge may hide a failure before it.
 	late := func(c model.Check) bool { return c.Kind == model.CommitStatus && c.StartedAt > j.Head.ClosedAt }
 	if !j.Unchanged && j.Head.ClosedAt != "" && slices.ContainsFunc(j.Checks, late) {
-		all := b.readList(ctx, j.Head, statusList, "")
+		all := j.reader.readList(ctx, j.Head, statusList, "")
 		j.Checks, j.Refusal, j.Err = append(j.Checks, all.Checks...), cmp.Or(j.Refusal, all.Refusal), all.Err
 	}
 	return j.Result

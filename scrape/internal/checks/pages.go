@@ -22,6 +22,7 @@ const (
 // job is one head on its way to a Result.
 type job struct {
 	Result
+	reader     *Reader
 	suites     []*suite
 	signs      []string // all that the survey has shown, for the digest
 	unanswered int      // how many of its pages are queued or being sent

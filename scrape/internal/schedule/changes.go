@@ -15,6 +15,7 @@ func (r *repoSync) compare(page *source.Page) ([]model.Want, error) {
 		if r.highest = max(r.highest, entry.Number); entry.CreatedAt != "" {
 			r.listed[entry.Number] = request
 		}
+		r.hasThreads = r.hasThreads || entry.Threads > 0
 		known, err := r.Archive.Known(r.repo, entry.Number)
 		if err != nil {
 			return nil, err

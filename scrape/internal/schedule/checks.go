@@ -22,25 +22,33 @@ const (
 
 func (r *repoSync) wantsChecks() bool { return !r.task.target.NoChecks && r.Via != model.Page }
 
-// readChecks reads the checks of the heads that are due, and that this run has not read as they now stand.
+// readChecks reads the checks of the heads that are due.
 func (r *repoSync) readChecks(ctx context.Context) error {
-	if !r.wantsChecks() {
-		return nil
-	}
-	heads, err := r.Archive.DueHeads(r.repo, store.HeadFilter{
-		Number: r.task.number, All: r.Full || r.task.number != 0, ClosedAfter: r.firstPage.Newest.Add(-watchAfterClose),
-	})
+	c, heads, err := r.dueChecks(ctx)
 	if err != nil {
 		return err
 	}
-	heads = slices.DeleteFunc(heads, func(h model.Head) bool { return r.checked[keyOf(h)] })
-	c := &checkSync{repoSync: r, ctx: ctx, total: len(heads)}
-	c.reader = checks.Reader{Client: r.Client, Repo: r.repo, Got: c.save}
 	if err := c.readAll(heads); !errors.Is(err, errOutage) {
 		return err
 	}
 	return nil
 }
+
+// dueChecks leaves out the heads that this run has read as they now stand.
+func (r *repoSync) dueChecks(ctx context.Context) (c *checkSync, heads []model.Head, err error) {
+	if r.wantsChecks() {
+		heads, err = r.Archive.DueHeads(r.repo, store.HeadFilter{
+			Number: r.task.number, All: r.Full || r.task.number != 0, ClosedAfter: r.firstPage.Newest.Add(-watchAfterClose),
+		})
+	}
+	heads = slices.DeleteFunc(heads, func(h model.Head) bool { return r.checked[keyOf(h)] })
+	c = &checkSync{repoSync: r, ctx: ctx, total: len(heads)}
+	c.reader = checks.Reader{Client: r.Client, Repo: r.repo, Got: c.save}
+	return c, heads, err
+}
+
+// stillRefused reports whether an earlier token was refused a head's checks, and nothing has happened to it since.
+func stillRefused(h model.Head) bool { return h.Last.Refusal != "" && h.Last.Basis == h.Basis }
 
 type headKey struct {
 	number     int
@@ -65,9 +73,8 @@ type checkSync struct {
 
 // readAll tries only one of the heads whose checks an earlier token was refused, and the others if this token may read that.
 func (c *checkSync) readAll(heads []model.Head) error {
-	settled := func(h model.Head) bool { return h.Last.Refusal != "" && h.Last.Basis == h.Basis }
-	refused := slices.DeleteFunc(slices.Clone(heads), func(h model.Head) bool { return !settled(h) })
-	heads = slices.DeleteFunc(heads, settled)
+	refused := slices.DeleteFunc(slices.Clone(heads), func(h model.Head) bool { return !stillRefused(h) })
+	heads = slices.DeleteFunc(heads, stillRefused)
 	if len(refused) == 0 {
 		return c.read(heads)
 	}
@@ -80,7 +87,7 @@ func (c *checkSync) readAll(heads []model.Head) error {
 
 func (c *checkSync) read(heads []model.Head) error {
 	if c.Via == model.GraphQL {
-		return c.reader.ReadGraphQL(c.ctx, heads)
+		return checks.ReadGraphQL(c.ctx, c.Client, checks.Batch{Reader: &c.reader, Heads: heads})
 	}
 	// REST cannot tell which heads have checks without asking for each. So it takes the recent ones,
 	// and then goes back in time for as long as it still finds some.

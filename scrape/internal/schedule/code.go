@@ -23,6 +23,9 @@ func (r *repoSync) readCode(ctx context.Context) error {
 	if !r.task.target.Git {
 		return nil
 	}
+	if still, err := r.codeIsStill(); err != nil || still {
+		return err
+	}
 	dir, err := git.Dir(r.GitCache, r.repo)
 	if err != nil {
 		return err
@@ -35,8 +38,24 @@ func (r *repoSync) readCode(ctx context.Context) error {
 	case err != nil:
 		r.codeGap = "the code could not be read; run sync again"
 		r.problems = append(r.problems, fmt.Errorf("the code could not be read and stays due: %w. If that lasts, delete the mirror %s, which is only a cache", err, dir))
+	case r.task.size != nil:
+		return r.Archive.Cache(ctx, r.pushedKey(), r.task.size.Pushed)
 	}
 	return nil
+}
+
+func (r *repoSync) pushedKey() string { return fmt.Sprint("pushed ", r.repo.ID) }
+
+// codeIsStill reports whether git need not be asked, because nothing was pushed since it last was and no pull request waits for it.
+func (r *repoSync) codeIsStill() (bool, error) {
+	if r.task.size == nil || r.task.size.Pushed == "" || r.Full || r.summary.Read > 0 {
+		return false, nil
+	}
+	if was, err := r.Archive.Cached(r.pushedKey()); err != nil || was != r.task.size.Pushed {
+		return false, err
+	}
+	wants, err := r.Archive.CodeWants(r.repo, 0, model.TimeOf(time.Now().Add(-retryCode)))
+	return len(wants) == 0, err
 }
 
 // codeSync is one call of readCode.

@@ -29,7 +29,7 @@ const (
 func (r *repoSync) probe(ctx context.Context) error {
 	probes := []func(context.Context) error{r.list}
 	if r.Via != model.Page {
-		probes = []func(context.Context) error{r.probeLabels, r.list, r.probeFeeds, r.probeWatches, r.queueRechecks}
+		probes = []func(context.Context) error{r.probeLabels, r.list, r.probeFeeds, r.dropLengths, r.probeWatches, r.queueRechecks}
 	}
 	for _, probe := range probes {
 		if err := probe(ctx); err != nil {
@@ -69,9 +69,12 @@ func (r *repoSync) probeFeeds(ctx context.Context) error {
 	if r.firstPage.Newest == "" {
 		return nil // The repository has no pull requests.
 	}
-	feeds := []feed{{"commit references and other events", &r.marks.Events, r.REST.Events}}
-	if r.marks.Comments.Time == "" {
-		// A first sync reads every comment as it is now, so this mark needs no request.
+	var feeds []feed
+	if !r.countsLengths() {
+		feeds = append(feeds, feed{"commit references and other events", &r.marks.Events, r.REST.Events})
+	}
+	if r.marks.Comments.Time == "" || r.countsLengths() && !r.hasThreads {
+		// A first sync reads every comment as it is now, and with no comments none can have been edited. So this mark needs no request.
 		r.marks.Comments.Time = r.firstPage.Newest
 	} else {
 		feeds = append(feeds, feed{"edits of review comments", &r.marks.Comments, r.REST.Comments})

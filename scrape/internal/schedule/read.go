@@ -28,24 +28,10 @@ const (
 // up.
 func (r *repoSync) readDue(ctx context.Context) error {
 	for {
-		wants, err := r.Archive.Due(r.repo, r.task.number, chunk)
+		wants, err := r.due()
 		if err != nil || len(wants) == 0 {
 			return err
 		}
-		// The newest pull requests are wanted soonest. But GraphQL reads a whole chunk in minutes,
-		// and saving in rising order writes fewer pages of the archive.
-		if r.Via == model.GraphQL {
-			slices.Reverse(wants)
-		}
-		due, err := r.Archive.CountDue(r.repo)
-		if err != nil {
-			return err
-		}
-		if r.task.number != 0 {
-			due = 1
-		}
-		r.total = r.summary.Read + due
-		r.Observer.Step(r.repo.Name, Reading, r.summary.Read, r.total)
 		sink := sink{repoSync: r, ctx: ctx}
 		if i := slices.IndexFunc(wants, func(w model.Want) bool { return r.reads[w.Number] >= maxReads }); i >= 0 {
 			err = sink.Failed(wants[i], errors.New("it kept changing while it was read"))
@@ -60,6 +46,29 @@ func (r *repoSync) readDue(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// due gives the next chunk to read, and reports how much is left.
+func (r *repoSync) due() ([]model.Want, error) {
+	wants, err := r.Archive.Due(r.repo, r.task.number, chunk)
+	if err != nil || len(wants) == 0 {
+		r.expect(r.task, 0)
+		return nil, err
+	}
+	// The newest pull requests are wanted soonest. But GraphQL reads a whole chunk in minutes,
+	// and saving in rising order writes fewer pages of the archive.
+	if r.Via == model.GraphQL {
+		slices.Reverse(wants)
+	}
+	left, err := r.Archive.CountDue(r.repo)
+	if r.task.number != 0 {
+		left = 1
+	}
+	r.total = r.summary.Read + left
+	r.expect(r.task, left)
+	r.tellForecast()
+	r.Observer.Step(r.repo.Name, Reading, r.summary.Read, r.total)
+	return wants, err
 }
 
 // sink stores what a collector reads.
@@ -84,7 +93,9 @@ func (s sink) Got(want model.Want, snapshot *model.Snapshot, watch string) error
 	if saved.New {
 		s.summary.New++
 	}
-	s.failures = 0
+	s.failures, s.forecast.read = 0, s.forecast.read+1
+	s.expect(s.task, max(s.total-s.summary.Read, 0))
+	s.tellForecast()
 	s.Observer.Step(s.repo.Name, Reading, s.summary.Read, s.total)
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 // repoSync is the sync of one task.
 type repoSync struct {
 	*Run
-	task          task
+	task          *task
 	repo          model.Repo // zero until GitHub has shown it
 	marks         model.Marks
 	firstPage     *source.Page
@@ -32,21 +32,27 @@ type repoSync struct {
 	total         int                     // how many pull requests are to be read, for the progress report
 	checked       map[headKey]bool        // the heads whose checks this run has read
 	checkFailures int
-	codeGap       string // why git gave nothing, if it did not
+	ended         bool
+	tokenGaps     []store.TokenGap // those that it had before this run
+	hasThreads    bool             // a listed pull request has review comments
+	codeGap       string           // why git gave nothing, if it did not
 
 	// problems are the errors that did not stop the sync, but leave it unfinished.
 	problems    []error
 	closedFeeds []string // a sentence for each feed that this token may not read
 }
 
-// syncRepo carries out one task and reports on it. It returns an error only if that stops the whole run.
-func (s *Run) syncRepo(ctx context.Context, t *task, m *targetList) error {
-	r := &repoSync{
-		Run: s, task: *t, reads: map[int]int{}, listed: map[int]*source.Request{}, askedAgain: map[int]bool{}, checked: map[headKey]bool{},
+func (s *Run) newRepoSync(t *task) *repoSync {
+	return &repoSync{
+		Run: s, task: t, reads: map[int]int{}, listed: map[int]*source.Request{}, askedAgain: map[int]bool{}, checked: map[headKey]bool{},
 		summary: RepoReport{Repo: t.repo, Outcome: store.Done},
 	}
-	units := s.Client.Cost().Units
-	err := r.run(ctx, m)
+}
+
+// close reports on a task that has ended with err, which may be nil. It returns an error only if that stops the whole run.
+func (r *repoSync) close(ctx context.Context, m *targetList, err error) error {
+	s, t := r.Run, r.task
+	s.expect(t, 0)
 	stop := stopsRun(ctx, err)
 	switch {
 	case stop:
@@ -62,7 +68,6 @@ func (s *Run) syncRepo(ctx context.Context, t *task, m *targetList) error {
 	if t.skipped = r.summary.Outcome == Skipped && t.member; r.summary.Outcome == store.Done {
 		t.syncedAt = model.TimeOf(time.Now())
 	}
-	r.summary.Units = s.Client.Cost().Units - units
 	gaps, countErr := s.Archive.CountGaps(r.summary.Repo)
 	r.summary.Gaps = gaps
 	s.report(r.summary, err)
@@ -109,18 +114,28 @@ func (r *repoSync) noteBlocked(ctx context.Context, cause error) error {
 // Skipped is the outcome for a repository that was left alone, because it was forgotten or GitHub no longer serves it.
 const Skipped store.Outcome = "skipped"
 
-func (r *repoSync) run(ctx context.Context, m *targetList) error {
-	if err := r.start(ctx); err != nil || r.summary.Outcome == Skipped {
+// look finds out what is due.
+func (r *repoSync) look(ctx context.Context, m *targetList) (err error) {
+	if err := r.start(ctx); err != nil || r.ended || r.task.number != 0 {
 		return err
 	}
-	name, read := r.repo.Name, r.readAll
-	if r.task.number != 0 {
-		name, read = model.Ref{Repo: name, Number: r.task.number}.String(), r.readOne
-	}
-	if !r.task.member && r.task.number == 0 {
-		if err := m.confirm(ctx, r.task.target, name); err != nil {
+	if !r.task.member {
+		if err := m.confirm(ctx, r.task.target, r.repo.Name); err != nil {
 			return err
 		}
+	}
+	if r.tokenGaps, err = r.Archive.TokenGaps(r.repo); err != nil {
+		return err
+	}
+	return r.probe(ctx)
+}
+
+// finish reads all that is still due.
+func (r *repoSync) finish(ctx context.Context, m *targetList) error {
+	r.ended = true
+	read := r.readAll
+	if r.task.number != 0 {
+		read = r.readOne
 	}
 	err := read(ctx)
 	if err == nil {
@@ -133,7 +148,7 @@ func (r *repoSync) run(ctx context.Context, m *targetList) error {
 	case err != nil:
 		return err
 	case r.task.number != 0:
-		err = m.confirm(ctx, r.task.target, name)
+		err = m.confirm(ctx, r.task.target, model.Ref{Repo: r.repo.Name, Number: r.task.number}.String())
 	}
 	end := r.end()
 	return errors.Join(err, r.checkGaps(&end), r.Archive.EndRepo(ctx, r.repo, end))
@@ -170,17 +185,10 @@ func (r *repoSync) readOne(ctx context.Context) error {
 var errNoSuchPull = errors.New("has no pull request")
 
 func (r *repoSync) readAll(ctx context.Context) error {
-	gaps, err := r.Archive.TokenGaps(r.repo)
-	if err != nil {
-		return err
-	}
-	if err := r.probe(ctx); err != nil {
-		return err
-	}
 	if err := r.readDue(ctx); err != nil {
 		return err
 	}
-	return r.retryTokenGaps(ctx, gaps)
+	return r.retryTokenGaps(ctx, r.tokenGaps)
 }
 
 func (r *repoSync) end() store.RepoEnd {

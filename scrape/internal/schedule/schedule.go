@@ -1,6 +1,7 @@
 // Package schedule decides what a sync reads next.
 //
-// A run remembers its targets (targets.go) and turns them into one task for each repository (tasks.go). For each task
+// A run remembers its targets (targets.go) and turns them into one task for each repository (tasks.go). Small
+// repositories go through their steps side by side, to share queries (group.go). For each task
 // (repo.go) it asks GitHub which repository the name stands for (start.go), looks for changes with a listing and some
 // cheap probes (listing.go, probes.go), and then reads the pull requests that those have queued (read.go).
 // The queue is in the archive, so a run can stop at any point and the next one carries on.
@@ -9,7 +10,10 @@ package schedule
 import (
 	"context"
 	"errors"
+	"slices"
+	"time"
 
+	"github.com/prarchive/prarchive/scrape/graphql"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
@@ -57,7 +61,8 @@ type Run struct {
 	Archive   *store.Writer
 	Client    *transport.Client
 	Collector Collector
-	REST      *rest.Collector // lists an owner's repositories and reads the feeds, whatever the Collector is
+	GraphQL   *graphql.Collector // the Collector again, if it is GraphQL's, which can read many repositories at once
+	REST      *rest.Collector    // lists an owner's repositories and reads the feeds, whatever the Collector is
 	Via       model.Source
 	Full      bool
 	GitCache  string
@@ -68,6 +73,9 @@ type Run struct {
 	OwnerGaps int     // how many owners have repositories that GitHub does not list
 	Errors    []error // the failures of single repositories, which did not stop the run
 	Reached   bool    // some repository could be read, so a failure elsewhere leaves the run unfinished and not failed
+
+	tasks    int
+	forecast forecast
 }
 
 // Sync brings targets up to date. It returns an error only if that stopped the whole run.
@@ -77,11 +85,12 @@ func (s *Run) Sync(ctx context.Context, targets []store.Target) error {
 		return err
 	}
 	tasks, err := s.plan(ctx, targets, list)
-	for i := 0; i < len(tasks) && err == nil; i++ {
-		if i > 0 && tasks[i].repeats(tasks[i-1]) {
+	if err == nil {
+		err = s.syncAll(ctx, slices.CompactFunc(slices.Clone(tasks), (*task).repeats), list)
+	}
+	for i := 1; i < len(tasks); i++ {
+		if tasks[i].repeats(tasks[i-1]) {
 			tasks[i].syncedAt, tasks[i].skipped = tasks[i-1].syncedAt, tasks[i-1].skipped
-		} else {
-			err = s.syncRepo(ctx, &tasks[i], list)
 		}
 	}
 	// What was done is recorded even if the run stopped early.
@@ -92,6 +101,31 @@ func (s *Run) Sync(ctx context.Context, targets []store.Target) error {
 		err = errors.Join(err, list.dropUnconfirmed(ctx))
 	}
 	return err
+}
+
+func (s *Run) syncAll(ctx context.Context, tasks []*task, targets *targetList) error {
+	// Measuring a single repository would cost a unit and save none.
+	if s.tasks, s.forecast.started = len(tasks), time.Now(); len(tasks) > 1 {
+		if err := s.measure(ctx, tasks); err != nil {
+			return err
+		}
+	}
+	for _, t := range tasks {
+		left, err := s.Archive.CountDue(t.stored.Repo)
+		if err != nil {
+			return err
+		}
+		if t.size != nil && t.target.Since == "" && (s.Full || !t.stored.Marks.Listed) {
+			left = t.size.Pulls
+		}
+		s.expect(t, left)
+	}
+	for _, tasks := range s.groups(tasks) {
+		if err := s.syncGroup(ctx, tasks, targets); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // stopsRun reports whether an error would also hit every other repository.

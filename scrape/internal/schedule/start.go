@@ -7,19 +7,23 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// start makes the first request, which tells which repository the name stands for today. To save a request, it guesses
-// that this is the repository that the archive has under that name, and asks for its first page too.
-func (r *repoSync) start(ctx context.Context) (err error) {
+// prepare takes up what the archive has under the repository's name.
+func (r *repoSync) prepare(ctx context.Context, _ *targetList) error {
 	owner, name := model.Repo{Name: r.task.repo}.Split()
 	if err := r.Client.ActFor(ctx, owner, name); err != nil {
 		return err
 	}
 	r.setMarks(r.task.stored.Marks)
-	if err := r.loadWatches(r.task.stored.Repo); err != nil {
-		return err
-	}
+	return r.loadWatches(r.task.stored.Repo)
+}
+
+// start makes the first request, which tells which repository the name stands for today. To save a request, it guesses
+// that this is the repository that the archive has under that name, and asks for its first page too.
+func (r *repoSync) start(ctx context.Context) (err error) {
 	guess := r.firstRequest()
-	r.firstPage, err = r.listPage(ctx, guess)
+	if r.lastListing = guess; r.firstPage == nil { // Its group may have asked already.
+		r.firstPage, err = r.listPage(ctx, guess)
+	}
 	if err != nil && guess.Cursor != "" && !stopsRun(ctx, err) {
 		// A cursor can go out of date, or belong to the repository that used to have this name.
 		guess.Cursor, r.task.stored.Marks.Sweep = "", model.Sweep{}
@@ -29,7 +33,7 @@ func (r *repoSync) start(ctx context.Context) (err error) {
 		return err
 	}
 	if r.Archive.Forgotten(r.firstPage.Repo, 0) {
-		r.summary.Outcome, r.Reached = Skipped, true
+		r.summary.Outcome, r.Reached, r.ended = Skipped, true, true
 		r.Observer.Note(r.task.repo + " was removed with forget, and is not archived again")
 		return nil
 	}

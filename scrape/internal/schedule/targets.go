@@ -68,7 +68,7 @@ func (m *targetList) dropUnconfirmed(ctx context.Context) error {
 
 // noteFreshness records when each target was last up to date, which is the oldest such time among its tasks. Tasks that
 // were skipped do not count.
-func (m *targetList) noteFreshness(ctx context.Context, tasks []task) error {
+func (m *targetList) noteFreshness(ctx context.Context, tasks []*task) error {
 	stalest := map[string]model.Time{}
 	for _, t := range tasks {
 		if at, ok := stalest[t.target.Name]; !t.skipped && (!ok || t.syncedAt < at) {

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/scrape/graphql"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/target"
@@ -29,22 +31,24 @@ type task struct {
 
 	syncedAt model.Time
 	skipped  bool
+	size     *source.Size // nil if it was not measured
+	left     int          // how many of its pull requests are thought to be left to read
 }
 
 // plan turns targets into tasks, the stalest repository first.
-func (s *Run) plan(ctx context.Context, targets []store.Target, m *targetList) ([]task, error) {
+func (s *Run) plan(ctx context.Context, targets []store.Target, m *targetList) ([]*task, error) {
 	stored, err := s.Archive.Repos()
 	if err != nil {
 		return nil, err
 	}
-	var tasks []task
+	var tasks []*task
 	for _, t := range targets {
 		parsed, err := target.Parse(t.Name)
 		if err != nil {
 			return nil, err
 		}
 		if parsed.Repo != "" {
-			tasks = append(tasks, task{repo: parsed.RepoName(), number: parsed.Number, target: t, stored: findStored(stored, model.Repo{Name: parsed.RepoName()})})
+			tasks = append(tasks, &task{repo: parsed.RepoName(), number: parsed.Number, target: t, stored: findStored(stored, model.Repo{Name: parsed.RepoName()})})
 			continue
 		}
 		members, err := s.members(ctx, t, stored, m)
@@ -57,21 +61,55 @@ func (s *Run) plan(ctx context.Context, targets []store.Target, m *targetList) (
 		}
 		tasks = append(tasks, members...)
 	}
-	for i, t := range tasks {
-		if tasks[i].syncedAt = t.stored.SyncedAt; t.number != 0 {
-			tasks[i].syncedAt = t.target.SyncedAt
+	for _, t := range tasks {
+		if t.syncedAt = t.stored.SyncedAt; t.number != 0 {
+			t.syncedAt = t.target.SyncedAt
 		}
 	}
-	slices.SortStableFunc(tasks, func(a, b task) int {
-		return cmp.Or(cmp.Compare(a.stored.SyncedAt, b.stored.SyncedAt), cmp.Compare(strings.ToLower(a.repo), strings.ToLower(b.repo)),
-			cmp.Compare(b.number, a.number), cmp.Compare(a.target.Since, b.target.Since))
+	slices.SortStableFunc(tasks, func(a, b *task) int {
+		return cmp.Or(cmp.Compare(a.stored.SyncedAt, b.stored.SyncedAt), compareNames(a, b), cmp.Compare(a.target.Since, b.target.Since))
 	})
 	return tasks, nil
 }
 
 // repeats reports whether two targets have led to the same work.
-func (t task) repeats(other task) bool {
-	return strings.EqualFold(t.repo, other.repo) && t.number == other.number
+func (t *task) repeats(other *task) bool { return compareNames(t, other) == 0 }
+
+func compareNames(a, b *task) int {
+	return cmp.Or(cmp.Compare(strings.ToLower(a.repo), strings.ToLower(b.repo)), cmp.Compare(b.number, a.number))
+}
+
+func (t *task) owner() string { return strings.ToLower(path.Dir(t.repo)) }
+
+// measure learns the sizes of the tasks' repositories, where GraphQL gives them. It returns an error only if that stops the run.
+func (s *Run) measure(ctx context.Context, tasks []*task) error {
+	if s.Via != model.GraphQL {
+		return nil
+	}
+	names := map[string][]string{}
+	for _, t := range tasks {
+		if t.number == 0 {
+			names[t.owner()] = append(names[t.owner()], t.repo)
+		}
+	}
+	sizes := map[string]source.Size{}
+	for owner, repos := range names {
+		err := s.Client.ActFor(ctx, owner, "")
+		if err == nil {
+			var some map[string]source.Size
+			some, err = graphql.Sizes(ctx, s.Client, repos)
+			maps.Copy(sizes, some)
+		}
+		if stopsRun(ctx, err) {
+			return err
+		}
+	}
+	for _, t := range tasks {
+		if size, ok := sizes[t.repo]; ok && t.number == 0 {
+			t.size = &size
+		}
+	}
+	return nil
 }
 
 // findStored finds a repository in the archive by its id, else by its name, else by a former name.
@@ -90,7 +128,7 @@ func findStored(stored []store.RepoState, repo model.Repo) store.RepoState {
 }
 
 // members gives a task for each of an owner's repositories that the target's options let through.
-func (s *Run) members(ctx context.Context, t store.Target, stored []store.RepoState, m *targetList) ([]task, error) {
+func (s *Run) members(ctx context.Context, t store.Target, stored []store.RepoState, m *targetList) ([]*task, error) {
 	owned, err := s.listOwner(ctx, t.Name)
 	if errors.Is(err, transport.ErrUnavailable) {
 		return nil, errors.Join(err, m.reject(ctx, t.Name))
@@ -98,10 +136,10 @@ func (s *Run) members(ctx context.Context, t store.Target, stored []store.RepoSt
 	if err != nil {
 		return nil, err
 	}
-	var tasks []task
+	var tasks []*task
 	for _, r := range owned {
 		if !excluded(t, r) && !s.Archive.Forgotten(r.Repo, 0) {
-			tasks = append(tasks, task{repo: r.Name, target: t, member: true, listed: r.Repo, stored: findStored(stored, r.Repo)})
+			tasks = append(tasks, &task{repo: r.Name, target: t, member: true, listed: r.Repo, stored: findStored(stored, r.Repo)})
 		}
 	}
 	if len(tasks) == 0 && t.Shards == 0 {
@@ -112,7 +150,7 @@ func (s *Run) members(ctx context.Context, t store.Target, stored []store.RepoSt
 		owner, _ := r.Split()
 		listed := slices.ContainsFunc(owned, func(o source.Owned) bool { return o.ID == r.ID || strings.EqualFold(o.Name, r.Name) })
 		if strings.EqualFold(owner, t.Name) && !listed && r.Marks.Covered && !strings.Contains(r.Name, "~") && !excluded(t, source.Owned{Repo: r.Repo}) {
-			tasks = append(tasks, task{repo: r.Name, target: t, member: true, stored: r})
+			tasks = append(tasks, &task{repo: r.Name, target: t, member: true, stored: r})
 		}
 	}
 	return tasks, m.confirm(ctx, t, t.Name)

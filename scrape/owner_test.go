@@ -1,0 +1,131 @@
+package scrape_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/prarchive/prarchive/scrape"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/storetest"
+)
+
+// ownerWorld has twelve repositories of the owner o, each with three pull requests that have an event which no replay would miss.
+func ownerWorld(t *testing.T) *world {
+	w := newWorld(t)
+	w.targets = []store.Target{{Name: "o"}}
+	for i := range 11 {
+		w.AddRepo(fmt.Sprint("o/r", i))
+	}
+	for _, repo := range w.Repos {
+		for range 3 {
+			repo.Open(repo.Name).Event("subscribed", bob, "").Event("subscribed", ann, "").After(1)
+		}
+	}
+	return w
+}
+
+const allSubscriptions = `SELECT count(*), count(DISTINCT repo) FROM timeline JOIN prs USING (repo, number) WHERE kind = 'subscribed' AND title = repo`
+
+func TestAnOwnersRepositoriesShareQueries(t *testing.T) {
+	w := ownerWorld(t)
+	first := w.sync()
+	w.want(allSubscriptions, "72|12")
+	w.syncUntilQuiet()
+	w.Repos[7].Pulls[0].Event(model.Referenced, bob, "abc")
+	night := w.sync()
+	w.want(`SELECT repo, number FROM timeline WHERE kind = 'referenced'`, "o/r6|1")
+	charged := 0
+	for _, r := range first.Repos {
+		charged += r.Units
+	}
+	if first.Units > 2*len(w.Repos) || night.Requests >= len(w.Repos) || night.Pulls != 1 || charged < first.Units-3 || charged > first.Units {
+		t.Errorf("first %+v, of which %d are charged; night %+v", first.Run, charged, night.Run)
+	}
+}
+
+func TestAHiddenCapLosesNothingAcrossRepositories(t *testing.T) {
+	// At 72, a query about all of them would show exactly the events that are archived, and hide only the new one.
+	for _, limit := range []int{5, 30, 72} {
+		t.Run(fmt.Sprint(limit), func(t *testing.T) {
+			w := ownerWorld(t)
+			w.Cap = limit
+			w.sync()
+			w.want(allSubscriptions, "72|12")
+			w.syncUntilQuiet()
+			w.Repos[11].Pulls[2].Event(model.Referenced, bob, "abc") // o/r10
+			w.Repos[10].Pulls[2].Event(model.Referenced, bob, "abc") // o/r9, which comes last by name
+			w.sync()
+			w.want(`SELECT repo FROM timeline WHERE kind = 'referenced' ORDER BY repo`, "o/r10", "o/r9")
+		})
+	}
+}
+
+func TestARepositoryThatIsRefusedMidwayDoesNotHoldUpTheRest(t *testing.T) {
+	w := ownerWorld(t)
+	reads := 0
+	w.Intercept = func(_ http.ResponseWriter, _ *http.Request, query string) bool {
+		if strings.Contains(query, "...Header") {
+			if reads++; reads == 1 {
+				w.Repos[4].Name = "hidden/r3"
+			}
+		}
+		return false
+	}
+	if report := w.sync(); report.Pulls != 33 || reads >= 11 {
+		t.Errorf("%d queries read %d pull requests", reads, report.Pulls)
+	}
+	w.want(`SELECT DISTINCT repo FROM gaps`, "o/r3")
+	w.want(`SELECT repo FROM gaps WHERE reason = 'unavailable'`, "o/r3")
+	w.want(allSubscriptions, "66|11")
+}
+
+func TestASharedSyncCanBeCutOffAtAnyRequest(t *testing.T) {
+	w := ownerWorld(t)
+	requests := w.sync().Requests
+	for cut := 1; cut < requests; cut += 2 {
+		cutOff := w.other(fmt.Sprint(cut, ".db"))
+		ctx, cancel := context.WithCancel(t.Context())
+		left := cut
+		w.Intercept = func(http.ResponseWriter, *http.Request, string) bool {
+			if left--; left == 0 {
+				cancel()
+			}
+			return false
+		}
+		_, err := cutOff.try(ctx)
+		if cancel(); err == nil && left <= 0 {
+			t.Errorf("request %d: the sync did not notice", cut)
+		}
+		cutOff.sync()
+		cutOff.want(allSubscriptions, "72|12")
+		cutOff.want(`SELECT reason FROM gaps`)
+	}
+}
+
+func TestNoEventSlipsThroughAChangeOfProbe(t *testing.T) {
+	w := ownerWorld(t)
+	for i, name := range []string{"o", "o/r", "o"} {
+		w.targets = []store.Target{{Name: name}}
+		w.repo.Pulls[0].Event(model.Referenced, bob, fmt.Sprint(i))
+		w.syncUntilQuiet()
+		w.want(`SELECT count(*) FROM timeline WHERE kind = 'referenced'`, fmt.Sprint(i+1))
+	}
+}
+
+func TestAPlanCountsWhatIsMissing(t *testing.T) {
+	for _, via := range []model.Source{model.GraphQL, model.REST} {
+		t.Run(via.String(), func(t *testing.T) {
+			w := ownerWorld(t)
+			targets := []store.Target{{Name: "o", TargetOptions: store.TargetOptions{Exclude: []string{"r1*"}}}, {Name: "o/r"}}
+			plan, err := scrape.PlanSync(t.Context(), w.client(), targets, []store.RepoStatus{{Repo: "O/r0", Pulls: 2}}, scrape.Options{Via: via})
+			storetest.Must(t, err)
+			if len(plan.Repos) != 10 || plan.ToRead != 28 || (plan.Units > plan.ToRead) != (via == model.REST) {
+				t.Errorf("got %+v", plan)
+			}
+		})
+	}
+}
