@@ -251,6 +251,10 @@ CREATE TABLE _found (
     PRIMARY KEY (repo, number)
 ) WITHOUT ROWID;
 
+-- For the web pages: links to commits, and the list of all repositories.
+CREATE INDEX _items_by_hash ON _items (subject) WHERE kind IN ('committed', 'merged');
+CREATE INDEX _pulls_by_age ON _pulls (created_at, number);
+
 CREATE TABLE _shipped (
     repo        TEXT NOT NULL COLLATE NOCASE,
     number      INTEGER NOT NULL,

@@ -5,132 +5,133 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/words"
 )
-
-// ListFilter narrows a repository's list of pull requests. Zero values let everything through.
-type ListFilter struct {
-	Repo                     string
-	State                    string // open, draft, closed or merged
-	Author, Label, Milestone string
-	Since, Until             model.Time // bounds on when it was opened, both included
-	Reverted                 bool
-	ForcePushedAfterApproval bool
-	Words                    words.Query
-	History                  bool // Words also match what was edited away or deleted
-	Before                   int  // keeps only lower numbers, which gives the next page
-	Limit                    int
-}
 
 // Listed is one row of a list.
 type Listed struct {
+	Repo                     string
 	Number                   int
 	Title, State, Author     string
+	AuthorDeleted            bool
+	FormerAuthor             string // who that was, if the archive saw it in time
 	Milestone                string
-	CreatedAt                model.Time
+	CreatedAt, LandedAt      model.Time
+	Verdict, Checks, Release string
 	Labels                   []string
 	Comments                 int
 	Reverted, Gone           bool
 	ForcePushedAfterApproval bool
-	Hit                      *Hit // its best match, in a search
+	// In a search, Matches counts the texts that match, Hits has the best of them, and Hit is the very best.
+	Matches int
+	Hits    []Hit
+	Hit     *Hit
+
+	id int64
 }
+
+// Ref names the row's pull request.
+func (l Listed) Ref() model.Ref { return model.Ref{Repo: l.Repo, Number: l.Number} }
 
 // List is a page of pull requests, the newest first.
 type List struct {
 	Rows   []Listed
+	Total  int // on all pages
 	More   bool
-	Capped bool          // see Hits
 	Labels []model.Label // all the labels of the repository
+
+	// Deprecated: It is always false, since a list looks at every match.
+	Capped bool
 }
 
-// List gives one page of a repository's pull requests.
+// hitsPerRow is how many matches a row describes, unless the filter names that one pull request.
+const hitsPerRow = 4
+
+// List gives one page of pull requests. With a Limit of 0 it only counts them.
 func (a *Archive) List(ctx context.Context, f ListFilter) (List, error) {
 	return read(ctx, a, func(c *db.Conn) (list List, err error) {
 		var marks model.Marks
 		if err := c.Get(`SELECT marks FROM _repos WHERE repo = ?`, db.Args{f.Repo}, db.JSON(&marks)); err != nil {
 			return list, err
 		}
-		var best map[int]match
+		where, params := f.where()
+		var found map[int64][]match
 		if list.Labels = marks.Labels; f.Words != nil {
-			if best, list.Capped, err = bestMatches(c, f); err != nil {
+			if found, err = matchesByPull(c, f); err != nil {
 				return list, err
 			}
+			ids := slices.Sorted(maps.Keys(found))
+			where, params = where+" AND id IN (SELECT value FROM json_each(?))", append(params, cmp.Or(db.JSONText(&ids), "[]"))
 		}
-		if list.Rows, err = listRows(c, f, slices.Sorted(maps.Keys(best))); err != nil {
+		if err := c.Get(`SELECT count(*) FROM _pulls AS p WHERE `+where, params, &list.Total); err != nil {
 			return list, err
 		}
-		if len(list.Rows) > f.Limit {
-			list.Rows, list.More = list.Rows[:f.Limit], true
+		if list.Rows, err = listRows(c, f, where, params); err != nil {
+			return list, err
 		}
-		for i := 0; i < len(list.Rows) && f.Words != nil; i++ {
-			hit, err := describeHit(c, best[list.Rows[i].Number].rowid, f.Words)
-			if err != nil {
+		list.More = f.Offset+len(list.Rows) < list.Total
+		for i, row := range list.Rows {
+			if err := list.Rows[i].describe(c, f, found[row.id]); err != nil {
 				return list, err
 			}
-			list.Rows[i].Hit = &hit
 		}
 		return list, nil
 	})
 }
 
-// bestMatches gives the best match in each pull request that has one.
-func bestMatches(c *db.Conn, f ListFilter) (best map[int]match, capped bool, err error) {
-	type numbered struct {
-		match
-		number int
+func (l *Listed) describe(c *db.Conn, f ListFilter, found []match) error {
+	slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(a.rank, b.rank) })
+	if l.Matches = len(found); f.Number == 0 {
+		found = found[:min(len(found), hitsPerRow)]
 	}
-	query, param := matchQuery(f.Words)
-	found, err := db.All(c, `
-		WITH found (at, rank) AS (`+query+` LIMIT ?4)
-		SELECT at, rank, CASE at >> 40
-			WHEN 0 THEN (SELECT number FROM _pulls WHERE id = at)
-			WHEN 1 THEN (SELECT number FROM _items WHERE id = at - (1 << 40))
-			ELSE (SELECT number FROM _revisions WHERE id = at - (1 << 41)) END
-		FROM found`, db.Args{param, f.Repo, f.History, MaxRanked + 1}, func(m *numbered) db.Args { return db.Args{&m.rowid, &m.rank, &m.number} })
-	best = map[int]match{}
 	for _, m := range found {
-		if known, ok := best[m.number]; !ok || m.rank < known.rank {
-			best[m.number] = m.match
+		hit, err := describeHit(c, m.rowid, f.Words)
+		if err != nil {
+			return err
 		}
+		l.Hits, l.Hit = append(l.Hits, hit), cmp.Or(l.Hit, &hit)
 	}
-	return best, len(found) > MaxRanked, err
+	return nil
 }
 
-func listRows(c *db.Conn, f ListFilter, numbers []int) ([]Listed, error) {
-	conditions, params := []string{"repo = ?1"}, db.Args{f.Repo}
-	for _, filter := range []struct {
-		applies   bool
-		condition string
-		params    db.Args
-	}{
-		{f.Before > 0, "number < ?", db.Args{f.Before}},
-		{f.State == "draft", "state = 'open' AND draft", nil},
-		{f.State != "" && f.State != "draft", "state = ?", db.Args{f.State}},
-		{f.Author != "", "author = ?", db.Args{f.Author}},
-		{f.Label != "", "number IN (SELECT number FROM _labels WHERE repo = ?1 AND label = ? COLLATE NOCASE)", db.Args{f.Label}},
-		{f.Milestone != "", "milestone = ? COLLATE NOCASE", db.Args{f.Milestone}},
-		{f.Since != "", "created_at >= ?", db.Args{f.Since}},
-		{f.Until != "", "created_at <= ?", db.Args{f.Until}},
-		{f.Reverted, "number IN (SELECT reverted_number FROM _reverts WHERE reverted_repo = ?1 AND standing)", nil},
-		{f.ForcePushedAfterApproval, "force_pushed_after_approval", nil},
-		{f.Words != nil, "number IN (SELECT value FROM json_each(?))", db.Args{cmp.Or(db.JSONText(&numbers), "[]")}},
-	} {
-		if filter.applies {
-			conditions, params = append(conditions, filter.condition), append(params, filter.params...)
-		}
+// matchesByPull gives every match, by the id of its pull request. Cutting them short would lose some that the other filters keep.
+func matchesByPull(c *db.Conn, f ListFilter) (map[int64][]match, error) {
+	type placed struct {
+		match
+		pull int64
 	}
-	// The inner query reads only the index of the columns that filters use.
+	query, param := matchQuery(f.Words)
+	found := map[int64][]match{}
+	return found, db.Each(c, `
+		WITH found (at, rank) AS MATERIALIZED (`+query+`)
+		SELECT at, rank, CASE at >> 40
+			WHEN 0 THEN at
+			WHEN 1 THEN (SELECT p.id FROM _items AS i JOIN _pulls AS p USING (repo, number) WHERE i.id = at - (1 << 40))
+			ELSE (SELECT p.id FROM _revisions AS r JOIN _pulls AS p USING (repo, number) WHERE r.id = at - (1 << 41)) END
+		FROM found`, db.Args{param, f.Repo, f.History},
+		func(m *placed) db.Args { return db.Args{&m.rowid, &m.rank, &m.pull} },
+		func(m placed) { found[m.pull] = append(found[m.pull], m.match) })
+}
+
+func listRows(c *db.Conn, f ListFilter, where string, params db.Args) ([]Listed, error) {
+	order := "number DESC"
+	if f.Repo == "" {
+		order = "created_at DESC, number DESC, id DESC"
+	}
+	// The inner query keeps the costly columns to the rows of one page.
 	return db.All(c, `
-		WITH page AS MATERIALIZED (SELECT id FROM _pulls WHERE `+strings.Join(conditions, " AND ")+` ORDER BY number DESC LIMIT ?)
-		SELECT number, coalesce(title, ''), iif(state = 'open' AND draft, 'draft', coalesce(state, '')), coalesce(author, 'ghost'),
-		       coalesce(milestone, ''), coalesce(created_at, ''), human_comments, gone_ms IS NOT NULL, force_pushed_after_approval,
-		       EXISTS (SELECT 1 FROM _reverts WHERE reverted_repo = p.repo AND reverted_number = p.number AND standing),
+		WITH page AS MATERIALIZED (SELECT id FROM _pulls AS p WHERE `+where+` ORDER BY `+order+` LIMIT ? OFFSET ?)
+		SELECT id, repo, number, title, iif(state = 'open' AND draft, 'draft', state), coalesce(author, 'ghost'), `+listedAsDeleted+` IS 1, former_author ->> 'login',
+		       milestone, created_at, landed_at, `+listedVerdict+`, `+listedChecks+`, `+listedRelease+`,
+		       human_comments, gone_ms IS NOT NULL, `+listedForcePushed+`, `+listedReverted+`,
 		       (SELECT json_group_array(label) FROM _labels WHERE repo = p.repo AND number = p.number)
-		FROM page CROSS JOIN _pulls AS p USING (id) ORDER BY number DESC`, append(params, f.Limit+1), func(l *Listed) db.Args {
-		return db.Args{&l.Number, &l.Title, &l.State, &l.Author, &l.Milestone, &l.CreatedAt, &l.Comments, &l.Gone, &l.ForcePushedAfterApproval, &l.Reverted, db.JSON(&l.Labels)}
+		FROM page CROSS JOIN _pulls AS p USING (id) ORDER BY `+order, append(params, f.Limit, f.Offset), func(l *Listed) db.Args {
+		return db.Args{
+			&l.id, &l.Repo, &l.Number, db.Optional(&l.Title), db.Optional(&l.State), &l.Author, &l.AuthorDeleted, db.Optional(&l.FormerAuthor),
+			db.Optional(&l.Milestone), db.Optional(&l.CreatedAt), db.Optional(&l.LandedAt), db.Optional(&l.Verdict), db.Optional(&l.Checks), db.Optional(&l.Release),
+			&l.Comments, &l.Gone, &l.ForcePushedAfterApproval, &l.Reverted, db.JSON(&l.Labels),
+		}
 	})
 }

@@ -59,7 +59,8 @@ func (a *Archive) Overview(ctx context.Context, repo string) (Overview, error) {
 		}
 		o.GapGroups = slices.DeleteFunc(o.GapGroups, func(g GapGroup) bool { return g.Repo != repo })
 		err = c.Get(`
-			SELECT repo, coalesce(synced_at, ''), (SELECT count(DISTINCT reverted_number) FROM _reverts WHERE reverted_repo = ?1 AND standing)
+			SELECT repo, coalesce(synced_at, ''), (SELECT count(DISTINCT reverted_number) FROM _reverts WHERE reverted_repo = ?1 AND standing
+			    AND reverted_number IN (SELECT number FROM _pulls WHERE repo = ?1))
 			FROM _repos WHERE repo = ?1`, db.Args{repo}, &o.Repo, &o.SyncedAt, &o.Reverted)
 		return o, err
 	})

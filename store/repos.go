@@ -25,6 +25,9 @@ func repoNames(c *db.Conn) ([]string, error) {
 // Host gives the GitHub whose data the archive holds, or "" while it holds none.
 func (w *Writer) Host() (string, error) { return repos.Host(w.conn) }
 
+// Host gives the GitHub whose data the archive holds, or "" while it holds none.
+func (a *Archive) Host(ctx context.Context) (string, error) { return read(ctx, a, repos.Host) }
+
 // RepoState is a repository with how far its syncs have come.
 type RepoState struct {
 	model.Repo

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,7 +17,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/export"
 	"github.com/prarchive/prarchive/store/report"
@@ -48,7 +45,6 @@ func BenchmarkScale(b *testing.B) {
 			b.Run("sync", s.sync)
 			b.Run("read", s.read)
 			b.Run("export", s.export)
-			b.Run("serve", s.serve)
 		})
 	}
 }
@@ -154,24 +150,6 @@ func (s scale) export(b *testing.B) {
 				rows += file.Rows
 			}
 			b.ReportMetric(float64(rows*b.N)/b.Elapsed().Seconds(), "rows/s")
-		})
-	}
-}
-
-func (s scale) serve(b *testing.B) {
-	archive := storetest.Open(b, s.db)
-	defer archive.Close()
-	site := web.New(archive, nil)
-	for name, path := range map[string]string{
-		"overview": "", "list": "/pulls", "list-no-match": "/pulls?author=nobody", "list-search": "/pulls?q=valgrind", "pull": "/pull/" + longest,
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				page := httptest.NewRecorder()
-				if site.ServeHTTP(page, httptest.NewRequest(http.MethodGet, "http://localhost/"+benchRepo+path, nil)); page.Code != http.StatusOK {
-					b.Fatalf("%d: %s", page.Code, page.Body)
-				}
-			}
 		})
 	}
 }

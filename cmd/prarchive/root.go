@@ -40,7 +40,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().StringVar(&a.db, "db", "", "the archive `FILE` (default $PRARCHIVE_DB, else prarchive.db)")
 	root.AddCommand(a.syncCommand(), a.importCommand(), a.showCommand(), a.queryCommand(), a.reportCommand(), a.searchCommand(),
-		a.exportCommand(), a.serveCommand(), a.demoCommand(),
+		a.exportCommand(), a.serveCommand(), a.siteCommand(), a.demoCommand(),
 		a.statusCommand(), a.checkCommand(), a.verifyCommand(), a.backupCommand(), a.forgetCommand(), a.upgradeCommand(),
 		a.rulesCommand(), a.schemaCommand(), a.digestCommand(), a.findCommand(), a.diffCommand())
 	return root

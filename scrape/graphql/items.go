@@ -94,6 +94,7 @@ func (t *text) fill(it *model.Item, detail source.CommentDetail) {
 	it.OccurredAt, it.Actor = t.CreatedAt, t.Author.account()
 	it.Body, it.EditedAt, it.Reactions = t.Body, t.LastEditedAt, t.Reactions.counts()
 	detail.Association, detail.Minimized = t.Association, strings.ToLower(t.MinimizedReason)
+	detail.EditedBy = t.Editor.account().Login
 	it.Detail = detail.Encode()
 }
 

@@ -91,7 +91,7 @@ func (p *pullNode) convert() model.Pull {
 		BaseRef: p.BaseRefName, BaseSHA: p.BaseRefOID, HeadRepo: p.HeadRepository.NameWithOwner, HeadRef: p.HeadRefName, HeadSHA: p.HeadRefOID,
 		Milestone: p.Milestone.Title, Checks: p.checksState(), Reactions: p.Reactions.counts(),
 		Size:   model.Size{Additions: p.Additions, Deletions: p.Deletions, Files: p.ChangedFiles},
-		Detail: source.Detail(&source.PullDetail{Association: p.Association, Locked: p.Locked}),
+		Detail: source.Detail(&source.PullDetail{Association: p.Association, Locked: p.Locked, EditedBy: p.Editor.account().Login}),
 	}
 	if pull.State == model.Merged {
 		pull.MergeSHA = p.MergeCommit.OID

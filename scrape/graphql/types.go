@@ -36,6 +36,7 @@ type text struct {
 	Body            string         `json:"body"`
 	CreatedAt       model.Time     `json:"createdAt"`
 	LastEditedAt    model.Time     `json:"lastEditedAt"`
+	Editor          *object        `json:"editor"`
 	MinimizedReason string         `json:"minimizedReason"`
 	State           string         `json:"state"`
 	Reactions       reactionGroups `json:"reactionGroups"`

@@ -4,6 +4,7 @@ package source
 type PullDetail struct {
 	Association string `json:"author_association,omitzero"`
 	Locked      bool   `json:"locked,omitzero"`
+	EditedBy    string `json:"edited_by,omitzero"` // who made the last edit
 }
 
 // CommentDetail is the Detail of a comment, a review or a review comment.
@@ -13,6 +14,7 @@ type CommentDetail struct {
 	OriginalLine int    `json:"original_line,omitzero"`
 	StartLine    int    `json:"start_line,omitzero"`
 	ResolvedBy   string `json:"resolved_by,omitzero"`
+	EditedBy     string `json:"edited_by,omitzero"` // who made the last edit
 }
 
 // Encode gives the Detail.

@@ -26,13 +26,8 @@ func (s *Story) Attach(r *model.Record, known []model.Upload) {
 		s.uploads[u.Address] = u
 	}
 	shown := map[string]Text{model.PullAnchor: s.Text}
-	for _, e := range s.Timeline {
+	for e := range s.Entries {
 		shown[e.Anchor] = e.Text
-		for _, thread := range e.Threads {
-			for _, c := range thread.Comments {
-				shown[c.Anchor] = c.Text
-			}
-		}
 	}
 	for _, a := range uploads.In(r) {
 		u, asked := s.uploads[a.Address]

@@ -43,6 +43,7 @@ type Story struct {
 	Landing       *Landing     `json:"landing,omitzero"`
 	Approvals     []Approval   `json:"approvals"`
 
+	Hidden     []string          `json:"-"` // those of the gaps that say what a page has hidden
 	Host       string            `json:"-"`
 	States     []facts.Span      `json:"-"`
 	Metrics    facts.Metrics     `json:"-"`
@@ -63,18 +64,6 @@ type Size struct {
 	Files     int `json:"changed_files"`
 }
 
-// Text is a body with its earlier wordings, the oldest first.
-type Text struct {
-	Body    string    `json:"body"`
-	Earlier []Wording `json:"revisions,omitempty"`
-}
-
-// Wording is an earlier text.
-type Wording struct {
-	Body      string     `json:"body"`
-	WrittenAt model.Time `json:"occurred_at"`
-}
-
 // ErrTooEarly means that the pull request did not exist yet.
 var ErrTooEarly = errors.New("was not opened until")
 
@@ -91,7 +80,7 @@ func newBuilder(r *model.Record, at model.Time) builder {
 	t := builder{r, at, facts.ReviewsOf(r), map[string][]Wording{}, map[model.Kind]string{}}
 	for _, revision := range r.Revisions {
 		if !revision.TitleOnly {
-			t.earlier[revision.Anchor] = append(t.earlier[revision.Anchor], Wording{revision.Body, revision.WrittenAt})
+			t.earlier[revision.Anchor] = append(t.earlier[revision.Anchor], Wording{revision.Body, revision.WrittenAt, revision.Editor.Login})
 		}
 	}
 	return t
@@ -105,7 +94,7 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 	}
 	s := &Story{
 		Ref: r.Ref(), At: at, Title: r.TitleAt(t.at), Author: t.name(p.Author, p.Origin), CreatedAt: p.CreatedAt, BaseRef: t.base(), HeadRef: p.HeadRef,
-		Text: t.text(model.PullAnchor, p.Body, p.EditedAt), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
+		Text: t.description(), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
 		Host: t.host(), Checks: t.checks(), Metrics: facts.Measure(r), ReadAt: r.LastRead(r.Sources()).Time(),
 	}
 	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
@@ -114,12 +103,16 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 		s.MergedAt, s.MergedBy, s.MergeSHA = p.MergedAt, p.MergedBy.Login, p.MergeSHA
 	}
 	t.addEvidence(s)
+	t.markPushedLater(s)
 	if at == "" && p.Origin.Knows(model.FieldSize) {
 		s.Size, s.Files = &Size{p.Size.Additions, p.Size.Deletions, p.Size.Files}, p.Files
 	}
 	s.Reverts = slices.DeleteFunc(chain, func(l revert.Link) bool { return l.At > t.at })
 	s.Reverted = reverted(s.Reverts, s.Ref, at == "", len(chain))
 	for _, gap := range r.Gaps {
+		if gap.Reason == model.GapHidden {
+			s.Hidden = append(s.Hidden, gap.Detail)
+		}
 		if !slices.Contains(s.Gaps, gap.Detail) {
 			s.Gaps = append(s.Gaps, gap.Detail)
 		}
@@ -182,14 +175,4 @@ func (t builder) addSpans(s *Story) {
 		}
 	}
 	slices.Sort(s.Labels)
-}
-
-// text gives the wording that stood at the moment, or the oldest known if that one was never seen.
-func (t builder) text(anchor, body string, editedAt model.Time) Text {
-	wordings := append(slices.Clip(t.earlier[anchor]), Wording{body, editedAt})
-	last := len(wordings) - 1
-	for last > 0 && wordings[last].WrittenAt > t.at {
-		last--
-	}
-	return Text{wordings[last].Body, wordings[:last]}
 }

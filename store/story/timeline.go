@@ -28,8 +28,14 @@ type Entry struct {
 	Change    string `json:"change,omitzero"`
 	Interdiff string `json:"interdiff,omitzero"`
 
-	Day    string    `json:"-"` // all that a listing gives of the time
-	Source model.Ref `json:"-"` // of a cross-reference
+	Day      string    `json:"-"` // all that a listing gives of the time
+	Source   model.Ref `json:"-"` // of a cross-reference
+	ReviewID int64     `json:"-"` // of a review comment
+	Aliases  []string  `json:"-"` // the anchors of items that it stands for
+	Deletion Deletion  `json:"-"`
+	// These two mark, in a story of the past, what was different afterwards.
+	GoneLater   model.Time `json:"-"`
+	PushedLater bool       `json:"-"` // a commit that is dated before the story's moment, but may have come with a later force-push
 }
 
 // Thread is a conversation about a line.
@@ -77,9 +83,33 @@ func (t builder) timeline() []Entry {
 		// GitHub records a closed event with every merge, and showing it would only confuse.
 		case it.Kind != model.ClosedEvent || t.Pull.MergedAt == "" || it.OccurredAt < t.Pull.MergedAt.Add(-closeSlack):
 			entries = append(entries, t.entry(it))
+		case len(entries) > 0:
+			last := &entries[len(entries)-1]
+			last.Aliases = append(last.Aliases, strings.TrimPrefix(it.Anchor, "~"))
 		}
 	}
 	return t.placeThreads(entries, comments)
+}
+
+// markPushedLater marks the commits of the last branch that come after the head of the story's moment, if a force-push was still to come.
+func (t builder) markPushedLater(s *Story) {
+	if !slices.ContainsFunc(t.Items, func(it model.Item) bool { return it.Kind == model.ForcePushed && it.OccurredAt > t.at }) {
+		return
+	}
+	var head string
+	for _, e := range s.Timeline {
+		if e.Kind == model.ForcePushed {
+			head = e.Subject
+		}
+	}
+	for i := len(s.Timeline) - 1; i >= 0; i-- {
+		if e := &s.Timeline[i]; e.Kind == model.Committed && e.GoneAt+e.GoneLater == "" {
+			if e.Subject == head {
+				return
+			}
+			e.PushedLater = true
+		}
+	}
 }
 
 const closeSlack = 5 * time.Second
@@ -87,7 +117,10 @@ const closeSlack = 5 * time.Second
 func (t builder) entry(it *model.Item) Entry {
 	e := Entry{
 		Anchor: strings.TrimPrefix(it.Anchor, "~"), Kind: it.Kind, ID: it.ID, OccurredAt: it.OccurredAt, Actor: t.name(it.Actor, it.Origin), Subject: it.Subject,
-		Text: t.text(it.Anchor, it.Body, it.EditedAt), GoneAt: t.past(it.GoneAt.Time()),
+		Text: t.text(it), GoneAt: t.past(it.GoneAt.Time()), ReviewID: it.ReviewID, Deletion: t.deletion(it),
+	}
+	if e.GoneAt == "" {
+		e.GoneLater = it.GoneAt.Time()
 	}
 	if it.OccurredAt == "" {
 		e.Day = strings.Replace(model.DetailOf[model.MentionDetail](it).Date, "T", " ", 1)
@@ -176,6 +209,7 @@ func (t builder) placeThreads(entries []Entry, comments []*model.Item) []Entry {
 			continue
 		}
 		alone := thread.Comments[0]
+		alone.GoneLater, alone.ReviewID = "", 0
 		alone.Anchor, alone.Summary, alone.Text, alone.GoneAt, alone.Threads = "thread-"+alone.Anchor, "commented on the diff", Text{}, "", []Thread{thread}
 		apart = append(apart, alone)
 	}
@@ -213,4 +247,10 @@ func (t Thread) Place() string {
 		return cmp.Or(t.Path, "a file")
 	}
 	return fmt.Sprintf("%s:%d", t.Path, t.Line)
+}
+
+// Top gives the lines of the hunk that Tail leaves out.
+func (t Thread) Top(tail int) []string {
+	all := t.Tail(len(t.Hunk) + 1)
+	return all[:max(len(all)-tail, 0)]
 }

@@ -20,10 +20,13 @@ type term struct {
 
 const maxTerms = 64
 
+// plainMarks also undoes the curly quotes that phones and word processors type.
+var plainMarks = strings.NewReplacer("\x00", " ", "“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`)
+
 // Parse reads words, "phrases in quotes" and prefixes*. No other character has a meaning, so nothing is a syntax error.
 func Parse(typed string) (Query, error) {
 	var q Query
-	pieces := strings.Split(strings.ToValidUTF8(strings.ReplaceAll(typed, "\x00", " "), " "), `"`)
+	pieces := strings.Split(strings.ToValidUTF8(plainMarks.Replace(typed), " "), `"`)
 	for i, piece := range pieces {
 		if i%2 == 1 && i < len(pieces)-1 && strings.TrimSpace(piece) != "" {
 			q = append(q, term{text: strings.TrimSpace(piece)})

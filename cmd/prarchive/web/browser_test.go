@@ -102,7 +102,7 @@ func checkInert(b browser, page string) {
 		b.follow(chromedp.EmulateViewport(width, 800), chromedp.Navigate(page))
 		b.want(`[location.href, document.title.endsWith("prarchive"), document.querySelectorAll(".prose").length > 5]`, page+",true,true")
 		b.want(`document.querySelectorAll("script, img, h1 b, .label i, [style], [onerror], [onload], [href^=javascript], .prose :is([id], [class], form, svg, meta)").length`, "0")
-		b.want(`performance.getEntriesByType("resource").filter(r => !r.name.startsWith(location.origin + "/-/")).length`, "0")
+		b.want(`performance.getEntriesByType("resource").filter(r => !(r.name.startsWith(location.origin) && r.name.includes("/-/"))).length`, "0")
 		b.want(`[document.documentElement.scrollWidth <= innerWidth, document.querySelectorAll("main > .columns > aside").length]`, "true,1")
 	}
 }

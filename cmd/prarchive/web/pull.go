@@ -1,8 +1,13 @@
 package web
 
 import (
+	"fmt"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
 	"github.com/prarchive/prarchive/store/model"
@@ -13,16 +18,30 @@ type pullPage struct {
 	*story.Story
 	Description story.Entry
 	Strip       *draw.Strip
-
-	Chosen    string // the date control's value
-	ShowQuiet bool
-	Quiet     int // entries that GitHub's page leaves out too
+	Tab         string        // "", files or commits
+	Commits     []story.Entry // those that the tab shows
+	Standing    []string      // whose approvals stand
+	Chosen      string        // the date control's value
+	JustBefore  string        // the last second before it landed
+	ShowQuiet   bool
+	Quiet       int  // entries that GitHub's page leaves out too
+	FromList    bool // the request's query is that of the list that led here
+	anchors     map[string]bool
 }
 
+// Has reports whether the page has an anchor.
+func (p pullPage) Has(anchor string) bool { return p.anchors[anchor] }
+
+var tabs = map[string]string{"files": "files", "changes": "files", "commits": "commits"}
+
 func (s *server) pull(v *request) error {
-	number, err := strconv.Atoi(v.PathValue("number"))
-	if err != nil {
+	digits, extension, _ := strings.Cut(v.PathValue("number"), ".")
+	number, err := strconv.Atoi(digits)
+	if err != nil || v.repo.Name == "" {
 		return errNoPage
+	}
+	if extension == "diff" || extension == "patch" {
+		return v.redirect(fmt.Sprintf("%s/pull/%d/files", v.base(), number))
 	}
 	at, err := v.moment("at", true)
 	if err != nil {
@@ -32,14 +51,55 @@ func (s *server) pull(v *request) error {
 	if err != nil {
 		return err
 	}
+	return showPull(v, pull, v.PathValue("tab"))
+}
+
+// showPull puts a tab above the conversation and not in its place, since the address of a tab can end in the anchor of a comment.
+func showPull(v *request, pull *story.Story, tab string) error {
+	tab, hash, _ := strings.Cut(tab, "/")
 	page := pullPage{
-		Story: pull, Strip: draw.NewStrip(pull), Chosen: string(at[:min(len(at), len("2006-01-02T15:04"))]), ShowQuiet: v.FormValue("all") != "",
+		Story: pull, Strip: draw.NewStrip(pull), Tab: tabs[tab], Chosen: strings.TrimSuffix(string(pull.At), "Z"), ShowQuiet: v.query.Has("all"),
 		Description: story.Entry{Anchor: model.PullAnchor, Kind: model.Commented, OccurredAt: pull.CreatedAt, Actor: pull.Author, Summary: "opened this", Text: pull.Text},
+		anchors:     addAliases(pull),
 	}
 	for _, e := range pull.Timeline {
 		if e.Quiet() {
 			page.Quiet++
 		}
+		if e.Kind == model.Committed && strings.HasPrefix(e.Subject, hash) {
+			page.Commits = append(page.Commits, e)
+		}
 	}
-	return render(v, http.StatusOK, "pull", pull.Title+" · #"+strconv.Itoa(number), page)
+	for _, a := range pull.Approvals {
+		if a.Stands() && !slices.Contains(page.Standing, a.Approver) {
+			page.Standing = append(page.Standing, a.Approver)
+		}
+	}
+	if l := pull.Landing; l != nil && l.At.Add(-time.Second) >= pull.CreatedAt && l.At != "" {
+		page.JustBefore = string(l.At.Add(-time.Second))
+	}
+	v.query = url.Values{}
+	if from, err := url.Parse(v.Referer()); err == nil && from.Host == v.Host && from.Path == v.base()+"/pulls" {
+		v.query, page.FromList = from.Query(), from.RawQuery != ""
+	}
+	return render(v, http.StatusOK, "pull", pull.Title+" · #"+strconv.Itoa(pull.Number), page)
+}
+
+// addAliases gives review comments the other anchors by which GitHub names them. It returns the entries' own anchors.
+func addAliases(pull *story.Story) map[string]bool {
+	anchors := map[string]bool{}
+	for e := range pull.Entries {
+		anchors[e.Anchor] = true
+	}
+	for e := range pull.Entries {
+		if e.Kind != model.ReviewComment || len(e.Threads) > 0 {
+			continue
+		}
+		e.Aliases = []string{fmt.Sprint("r", e.ID), fmt.Sprint("discussion-diff-", e.ID)}
+		// A review that holds only a reply is in no timeline.
+		if review := model.NewItem(model.Reviewed, e.ReviewID).Anchor; e.ReviewID != 0 && !anchors[review] {
+			e.Aliases, anchors[review] = append(e.Aliases, review), true
+		}
+	}
+	return anchors
 }

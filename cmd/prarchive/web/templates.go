@@ -2,45 +2,74 @@ package web
 
 import (
 	"html/template"
+	"io/fs"
+	"path"
+	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
+	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
-var english = message.NewPrinter(language.English)
-
 var functions = template.FuncMap{
-	"markdown": markdown, "upload": uploadPath, "short": story.Short, "edits": draw.Edits, "minute": story.Minute,
+	"short": story.Short, "edits": draw.Edits, "minute": story.Minute, "lines": story.Lines, "day": day, "words": spaced, "commas": spacedList, "reactions": reactions,
 	// line keeps a title or a name from turning the words around it backwards.
-	"line":   tabular.Line,
-	"day":    func(t model.Time) string { return string(t[:min(len(t), len(time.DateOnly))]) },
-	"ago":    func(t model.Time) string { return model.Roughly(time.Since(t.Std())) },
-	"number": func(n int) string { return english.Sprint(n) },
-	"words":  func(name string) string { return strings.NewReplacer("_", " ", "-", " ").Replace(name) },
+	"line":    tabular.Line,
+	"second":  func(t model.Time) string { return strings.NewReplacer("T", " ", "Z", "").Replace(string(t)) },
+	"number":  func(n int) string { return humanize.Comma(int64(n)) },
+	"counted": func(n int, noun string) string { return english.Plural(n, noun, "") },
 	"sign": func(diffLine string) string {
-		return map[string]string{"+": "added", "-": "removed"}[diffLine[:min(len(diffLine), 1)]]
+		return map[string]string{"+": "added", "-": "removed", "@": "place"}[diffLine[:min(len(diffLine), 1)]]
 	},
-	"within": func(s *story.Story, e story.Entry) placed { return placed{e, s} },
+	"more": func(message string) string {
+		_, rest, _ := strings.Cut(message, "\n")
+		return strings.TrimSpace(rest)
+	},
+	"within": func(f frame[pullPage], e story.Entry) placed { return placed{e, f} },
+	"row":    func(f frame[listPage], l store.Listed) listed { return listed{l, f} },
 }
 
-// placed is an entry with the story that its links are relative to.
+func day(t model.Time) string { return string(t[:min(len(t), len(time.DateOnly))]) }
+
+func spaced(name string) string { return strings.NewReplacer("_", " ", "-", " ").Replace(name) }
+
+func spacedList(list string) string { return strings.ReplaceAll(list, ",", ", ") }
+
+// placed is an entry with the page that it is on.
 type placed struct {
 	story.Entry
-	Story *story.Story
+	On frame[pullPage]
 }
 
-// pages holds each page's template, joined with the layout.
+// listed is a row with the page that it is on.
+type listed struct {
+	store.Listed
+	On frame[listPage]
+}
+
+type reaction struct {
+	Emoji string
+	Count int
+}
+
+func reactions(r model.Reactions) []reaction {
+	all := []reaction{{"👍", r.ThumbsUp}, {"👎", r.ThumbsDown}, {"😄", r.Laugh}, {"🎉", r.Hooray}, {"😕", r.Confused}, {"❤️", r.Heart}, {"🚀", r.Rocket}, {"👀", r.Eyes}}
+	return slices.DeleteFunc(all, func(r reaction) bool { return r.Count == 0 })
+}
+
+// pages holds each page's template, joined with the layout and the parts that pages share.
 var pages = func() map[string]*template.Template {
 	all := map[string]*template.Template{}
-	for _, page := range []string{"home", "overview", "list", "pull", "reports", "report", "error"} {
-		all[page] = template.Must(template.New(page).Funcs(functions).ParseFS(files, "templates/layout.html", "templates/plot.html", "templates/"+page+".html"))
+	names, _ := fs.Glob(files, "templates/*.html") // The pattern is sound.
+	for _, name := range names {
+		page := strings.TrimSuffix(path.Base(name), ".html")
+		all[page] = template.Must(template.New(page).Funcs(functions).ParseFS(files, "templates/parts/*.html", name))
 	}
 	return all
 }()

@@ -2,13 +2,11 @@ package web
 
 import (
 	"bytes"
-	"html/template"
 	"mime"
 	"net/http"
 	"strings"
 	"time"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 )
@@ -21,7 +19,8 @@ const svg = "image/svg+xml"
 // upload serves an attachment. It is someone else's file, so a browser is only told of a type that cannot run.
 // An SVG picture can, if it is opened by itself. So it is sent as a download, which an <img> shows all the same.
 func (s *server) upload(v *request) error {
-	u, content, err := s.archive.Upload(v.Context(), v.repo.Name, v.PathValue("sha256"))
+	hash, _, _ := strings.Cut(v.PathValue("sha256"), ".")
+	u, content, err := s.archive.Upload(v.Context(), v.repo.Name, hash)
 	if err != nil {
 		return err
 	}
@@ -42,14 +41,4 @@ func (s *server) upload(v *request) error {
 	header.Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": a.FileName()}))
 	http.ServeContent(v.out, v.Request, "", time.Time{}, bytes.NewReader(content))
 	return nil
-}
-
-func uploadPath(repo, sha256 string) string { return "/" + repo + "/attachments/" + sha256 }
-
-// markdown renders a text of a story, with archived attachments in place of GitHub's.
-func markdown(s *story.Story, text string) template.HTML {
-	return draw.Markdown(text, draw.Links{Repo: s.Repo, Copy: func(link string) (draw.Copy, bool) {
-		a, ok := s.Stored(link)
-		return draw.Copy{Address: uploadPath(s.Repo, a.SHA256), Picture: a.Picture() || a.ContentType == svg, Video: a.Video()}, ok
-	}})
 }

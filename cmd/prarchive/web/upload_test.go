@@ -20,14 +20,19 @@ const (
 	hostileHTML = `<!DOCTYPE html><script>document.title = "ran"</script>`
 )
 
-// serveUploads adds #98, which has both hostile files.
 func serveUploads(t *testing.T) string {
 	t.Helper()
 	url, path := serve(t)
+	addUploads(t, path)
+	return url
+}
+
+// addUploads adds #98, which has both hostile files.
+func addUploads(t *testing.T, path string) {
+	t.Helper()
 	storetest.Save(t, path, demo.Open(98, model.Account{}, "2026-07-01T00:00:00Z", "Files", "![]("+assets+"svg) ![]("+assets+"html)").Snapshot())
 	storetest.Attach(t, path, assets+"svg", "image/svg+xml", hostileSVG)
 	storetest.Attach(t, path, assets+"html", "text/html", hostileHTML)
-	return url
 }
 
 func uploadPath(content string) string {

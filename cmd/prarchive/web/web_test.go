@@ -17,26 +17,15 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-func hostile() *model.Snapshot {
-	who := model.Account{Login: "x", ID: 1, Type: model.User}
-	s := demo.Open(99, who, "2026-07-01T00:00:00Z", "=1+1 <b>bold</b> \u202ebackwards", "</div></main><table><tr><td>left open").Event(model.Labeled, who, `<i>"`)
-	for _, text := range []string{
-		`<script>document.title = "ran"</script><img src=x onerror="document.title = 'ran'">`, `[click](javascript:void(document.title='ran'))`,
-		`![remote](http://127.0.0.1:1/pixel.png) <svg onload="document.title = 'ran'"></svg>`, `<div style="position: fixed; inset: 0" id="main" class="top">cover</div>`,
-		`<form action="/x"><input name="at"></form><meta http-equiv="refresh" content="0; url=/gone">`, strings.Repeat("w", 65536), "```\n" + strings.Repeat("wide ", 999) + "\n```",
-		strings.Repeat("> ", 2000) + "deep",
-	} {
-		s.After(1).Comment(who, text)
-	}
-	return s.Merge(who).Snapshot()
-}
-
-// serve serves the demo and a hostile pull request, #99.
+// serve serves the demo with the pull requests of fixture_test.go.
 func serve(t *testing.T) (url, path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "a.db")
 	storetest.Write(t, path, func(w *store.Writer) error { _, err := demo.Fill(t.Context(), w, "test"); return err })
-	storetest.Save(t, path, hostile())
+	storetest.Save(t, path, append(eventful(), hostile(), hiding())...)
+	storetest.Write(t, path, func(w *store.Writer) error {
+		return w.SaveMissing(t.Context(), demo.Repo, 96, model.Time("2026-07-20T00:00:00Z").Instant(), true)
+	})
 	archive := storetest.Open(t, path)
 	server := httptest.NewServer(web.New(archive, []string{"archive.test"}))
 	t.Cleanup(func() {
@@ -86,10 +75,12 @@ func TestPages(t *testing.T) {
 
 func TestFilters(t *testing.T) {
 	url, _ := serve(t)
-	titles := regexp.MustCompile(`class="title" href="/demo/lantern/pull/(\d+)"`)
+	titles := regexp.MustCompile(`class="title" href="/demo/lantern/pull/(\d+)`)
 	for query, want := range map[string]string{
-		"state=closed": "29 6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "31 2", "force_pushed=1": "32 31 4",
+		"state=closed": "29 6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "31 2", "force_pushed=1": "97 32 31 4",
 		"since=2026-01-12&until=2026-01-19": "3 2", "q=cache&before=3": "2 1", "q=wrong+branch": "", "q=wrong+branch&history=1": "1", "q=%22NOT+(nowhere": "",
+		"verdict=changed_after_approval": "32 4", "checks=failure": "27", "landing=commit": "29", "release=v1.1": "32 31", "state=gone": "96", "author=ghost": "96",
+		"landed_since=2026-01-12&landed_until=2026-01-12": "2", "q=is:closed+author:demo-regular+tokenizer": "6",
 	} {
 		_, _, body := request(t, http.MethodGet, url+"/demo/lantern/pulls?"+query, "")
 		var numbers []string

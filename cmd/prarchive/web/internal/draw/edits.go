@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"slices"
 	"time"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
@@ -11,7 +12,8 @@ import (
 
 // Edit is the difference between one wording and the next.
 type Edit struct {
-	From   model.Time // when the wording that it replaced was written
+	At     model.Time // "" if that is not known, as is By
+	By     string
 	Pieces []piece
 }
 
@@ -24,12 +26,13 @@ type piece struct {
 func Edits(t story.Text) (all []Edit) {
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 20 * time.Millisecond // After this, the difference is coarser but still right.
-	for i, after := len(t.Earlier)-1, t.Body; i >= 0; i, after = i-1, t.Earlier[i].Body {
-		e := Edit{From: t.Earlier[i].WrittenAt}
-		for _, d := range differ.DiffCleanupSemantic(differ.DiffMain(t.Earlier[i].Body, after, true)) {
+	after := story.Wording{Body: t.Body, WrittenAt: t.EditedAt, Editor: t.EditedBy}
+	for _, before := range slices.Backward(t.Earlier) {
+		e := Edit{At: after.WrittenAt, By: after.Editor}
+		for _, d := range differ.DiffCleanupSemantic(differ.DiffMain(before.Body, after.Body, true)) {
 			e.Pieces = append(e.Pieces, piece{d.Text, d.Type == diffmatchpatch.DiffInsert, d.Type == diffmatchpatch.DiffDelete})
 		}
-		all = append(all, e)
+		all, after = append(all, e), before
 	}
 	return all
 }

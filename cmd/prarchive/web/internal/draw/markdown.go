@@ -4,7 +4,6 @@ package draw
 
 import (
 	"bytes"
-	"cmp"
 	"html/template"
 	"regexp"
 	"slices"
@@ -13,23 +12,26 @@ import (
 	"github.com/JohannesKaufmann/dom"
 	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark"
+	emoji "github.com/yuin/goldmark-emoji"
 	"github.com/yuin/goldmark/extension"
 	goldhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-var allowedTags = strings.Fields(`a b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i input ins kbd li ol p pre
-	s span strong sub summary sup table tbody td tfoot th thead tr tt ul`)
+var allowedTags = strings.Fields(`a b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img input ins kbd li ol p pre
+	s span strong sub summary sup table tbody td tfoot th thead tr tt ul video`)
 
 var (
 	// Raw HTML is let through here, because people write <details>. The sanitiser removes what is not safe.
-	renderer = goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldhtml.WithHardWraps()))
-
+	renderer = goldmark.New(
+		goldmark.WithExtensions(extension.GFM, extension.NewFootnote(extension.WithFootnoteBacklinkHTML("↩")), emoji.New(emoji.WithRenderingMethod(emoji.Unicode))),
+		goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldhtml.WithHardWraps()))
 	sanitiser = func() *bluemonday.Policy {
-		p := bluemonday.NewPolicy().AllowElements(allowedTags...)
+		p := bluemonday.NewPolicy().AllowElements(append([]string{"figure", "figcaption"}, allowedTags...)...)
 		p.AllowStandardURLs()
 		p.AllowAttrs("href").OnElements("a")
+		p.AllowAttrs("id").Matching(regexp.MustCompile(`^note-[\w-]+$`)).OnElements("li", "sup")
 		p.AllowAttrs("src").Matching(regexp.MustCompile(`^/[^/\\]`)).OnElements("img", "video")
 		p.AllowAttrs("alt", "loading").OnElements("img")
 		p.AllowAttrs("width").Matching(bluemonday.NumberOrPercent).OnElements("img")
@@ -39,22 +41,7 @@ var (
 		p.AllowAttrs("checked", "disabled").OnElements("input")
 		return p.RequireNoReferrerOnFullyQualifiedLinks(true)
 	}()
-
-	numberReference = regexp.MustCompile(`\B#(\d{1,9})\b`)
 )
-
-// Links says where the links of a text lead within the archive.
-type Links struct {
-	Repo string // the repository of #123; "" leaves such numbers alone
-	// Copy finds the archived copy of an upload by its URL.
-	Copy func(link string) (Copy, bool)
-}
-
-// Copy is an archived upload.
-type Copy struct {
-	Address        string
-	Picture, Video bool
-}
 
 // Markdown renders a user's text. It is parsed as HTML in between, so that no tag is left open to spoil the page around it.
 func Markdown(text string, links Links) template.HTML {
@@ -62,99 +49,82 @@ func Markdown(text string, links Links) template.HTML {
 		return preformatted(text)
 	}
 	var rendered bytes.Buffer
-	root := &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div}
+	root := element(atom.Div, nil)
 	if err := renderer.Convert([]byte(text), &rendered); err != nil {
 		return preformatted(text)
 	}
-	nodes, err := html.ParseFragment(&rendered, root)
+	nodes, err := html.ParseFragment(escapeUnknownTags(&rendered), root)
 	if err != nil {
 		return preformatted(text)
 	}
 	for _, n := range nodes {
 		root.AppendChild(n)
 	}
-	makeHarmless(root, links)
-	return template.HTML(sanitiser.Sanitize(htmlOf(root)))
+	links.rewrite(root, true)
+	var out strings.Builder
+	_ = html.Render(&out, root) // It fails only on trees that the parser does not make.
+	return template.HTML(sanitiser.Sanitize(out.String()))
 }
 
 func preformatted(text string) template.HTML {
 	return template.HTML("<pre>" + template.HTMLEscapeString(text) + "</pre>")
 }
 
-func htmlOf(n *html.Node) string {
-	var out strings.Builder
-	_ = html.Render(&out, n) // It fails only on trees that the parser does not make.
-	return out.String()
-}
-
-// makeHarmless shows archived pictures, turns other images into links, and markup that is not allowed into its own text.
-// So nothing is loaded from elsewhere, and nothing is lost.
-func makeHarmless(parent *html.Node, links Links) {
-	for _, n := range slices.Collect(parent.ChildNodes()) {
-		switch {
-		case n.Type == html.TextNode && links.Repo != "":
-			linkNumbers(n, links.Repo)
-		case n.Type != html.ElementNode:
-		case n.DataAtom == atom.Img || n.DataAtom == atom.Video:
-			swap(n, picture(n, links))
-		case !slices.Contains(allowedTags, n.Data) || n.Namespace != "" || n.DataAtom == atom.Input && dom.GetAttributeOr(n, "type", "") != "checkbox":
-			swap(n, textNode(htmlOf(n)))
-		case n.DataAtom == atom.A || n.DataAtom == atom.Code || n.DataAtom == atom.Pre:
-			makeHarmless(n, Links{Copy: links.Copy})
-			linkToCopy(n, links)
-		default:
-			makeHarmless(n, links)
+// escapeUnknownTags turns each tag that is not allowed into its own text. That has to come before parsing, where a
+// placeholder such as <file> would take in all that follows it.
+func escapeUnknownTags(markup *bytes.Buffer) *bytes.Buffer {
+	var out bytes.Buffer
+	for tokens := html.NewTokenizer(markup); ; {
+		kind := tokens.Next()
+		raw := string(tokens.Raw())
+		tokens.NextIsNotRawText()
+		name, _ := tokens.TagName()
+		allowed := slices.Contains(allowedTags, string(name)) && (string(name) != "input" || strings.Contains(raw, "checkbox"))
+		if !allowed && kind != html.TextToken && !strings.HasPrefix(raw, "<!--") {
+			raw = html.EscapeString(raw)
+		}
+		if out.WriteString(raw); kind == html.ErrorToken {
+			return &out
 		}
 	}
 }
 
-// linkToCopy leads a link to the archived copy. As on GitHub, the bare address of a video becomes a player.
-func linkToCopy(link *html.Node, links Links) {
-	address := dom.GetAttributeOr(link, "href", "")
-	switch stored, ok := links.Copy(address); {
-	case ok && stored.Video && dom.CollectText(link) == address:
-		swap(link, player(stored))
-	case ok:
-		link.Attr = []html.Attribute{{Key: "href", Val: stored.Address}}
+// rewrite leads links into the archive where it can, and shows archived pictures. Other images become links, so that
+// nothing is loaded from elsewhere. Prose says that the texts are neither code nor links already.
+func (l Links) rewrite(parent *html.Node, prose bool) {
+	for _, n := range slices.Collect(parent.ChildNodes()) {
+		switch {
+		case n.Type == html.TextNode && prose:
+			l.linkReferences(n)
+		case n.Type != html.ElementNode:
+		case n.DataAtom == atom.Img || n.DataAtom == atom.Video:
+			l.showPicture(n)
+		case n.DataAtom == atom.A:
+			l.rewrite(n, false)
+			l.redirect(n)
+		case n.DataAtom == atom.Pre && n.FirstChild != nil && dom.HasClass(n.FirstChild, "language-suggestion"):
+			swap(n, suggestion(dom.CollectText(n)))
+		default:
+			l.renameFootnote(n)
+			l.rewrite(n, prose && n.DataAtom != atom.Code && n.DataAtom != atom.Pre)
+		}
 	}
 }
 
-func player(video Copy) *html.Node {
-	return element(atom.Video, []html.Attribute{{Key: "src", Val: video.Address}, {Key: "controls"}, {Key: "preload", Val: "none"}})
+func suggestion(lines string) *html.Node {
+	caption := "Suggested change"
+	if lines == "" {
+		caption += ": remove these lines"
+	}
+	return element(atom.Figure, nil, element(atom.Figcaption, nil, textNode(caption)), element(atom.Pre, nil, element(atom.Ins, nil, textNode(lines))))
 }
 
-func element(tag atom.Atom, attributes []html.Attribute) *html.Node {
-	return &html.Node{Type: html.ElementNode, Data: tag.String(), DataAtom: tag, Attr: attributes}
-}
-
-func picture(image *html.Node, links Links) *html.Node {
-	address, alt := dom.GetAttributeOr(image, "src", ""), dom.GetAttributeOr(image, "alt", "")
-	text := "[image: " + cmp.Or(alt, address) + "]"
-	switch stored, ok := links.Copy(address); {
-	case ok && stored.Picture:
-		return element(atom.Img, []html.Attribute{
-			{Key: "src", Val: stored.Address}, {Key: "alt", Val: alt}, {Key: "width", Val: dom.GetAttributeOr(image, "width", "")}, {Key: "loading", Val: "lazy"},
-		})
-	case ok && stored.Video:
-		return player(stored)
-	case ok:
-		address = stored.Address
-	case image.DataAtom == atom.Video:
-		return textNode(htmlOf(image))
+func element(tag atom.Atom, attributes []html.Attribute, children ...*html.Node) *html.Node {
+	n := &html.Node{Type: html.ElementNode, Data: tag.String(), DataAtom: tag, Attr: attributes}
+	for _, child := range children {
+		n.AppendChild(child)
 	}
-	if image.Parent.DataAtom == atom.A {
-		return textNode(text)
-	}
-	return linkNode(address, text)
-}
-
-func linkNumbers(n *html.Node, repo string) {
-	var pieces []*html.Node
-	done := 0
-	for _, at := range numberReference.FindAllStringSubmatchIndex(n.Data, -1) {
-		pieces, done = append(pieces, textNode(n.Data[done:at[0]]), linkNode("/"+repo+"/pull/"+n.Data[at[2]:at[3]], n.Data[at[0]:at[1]])), at[1]
-	}
-	swap(n, append(pieces, textNode(n.Data[done:]))...)
+	return n
 }
 
 func swap(old *html.Node, replacements ...*html.Node) {
@@ -165,9 +135,3 @@ func swap(old *html.Node, replacements ...*html.Node) {
 }
 
 func textNode(text string) *html.Node { return &html.Node{Type: html.TextNode, Data: text} }
-
-func linkNode(address, text string) *html.Node {
-	a := element(atom.A, []html.Attribute{{Key: "href", Val: address}})
-	a.AppendChild(textNode(text))
-	return a
-}

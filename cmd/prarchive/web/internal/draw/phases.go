@@ -42,7 +42,7 @@ func NewStrip(s *story.Story) *Strip {
 		return nil
 	}
 	for _, span := range s.States {
-		st.addState(span, s.Metrics)
+		st.addState(span, s)
 	}
 	for _, e := range s.Timeline {
 		if e.OccurredAt >= st.Start && e.OccurredAt <= st.End && slices.Contains([]model.Kind{model.Reviewed, model.Commented, model.ForcePushed}, e.Kind) {
@@ -56,17 +56,44 @@ func (st *Strip) place(at model.Time) float64 {
 	return Round(100 * float64(at.Instant()-st.Start.Instant()) / float64(st.End.Instant()-st.Start.Instant()))
 }
 
-// addState splits an open span by the first review and the first approval.
-func (st *Strip) addState(span facts.Span, m facts.Metrics) {
+// addState splits an open span by the first review, and by the times in which an approval stood.
+func (st *Strip) addState(span facts.Span, s *story.Story) {
 	from, to := span.Start, min(cmp.Or(span.End, st.End), st.End)
 	if span.Name != string(model.Open) {
 		st.addPhase(span.Name, span.Name, from, to)
 		return
 	}
-	reviewed, approved := cmp.Or(m.FirstReviewAt, st.End), cmp.Or(m.FirstApprovalAt, st.End)
+	reviewed := cmp.Or(s.Metrics.FirstReviewAt, st.End)
+	for _, a := range s.Approvals {
+		reviewed = min(reviewed, a.At)
+	}
 	st.addPhase("waiting for review", "waiting", from, min(to, reviewed))
-	st.addPhase("in review", "review", max(from, reviewed), min(to, approved))
-	st.addPhase("approved, to be merged", "approved", max(from, approved), to)
+	from = max(from, reviewed)
+	for _, approved := range approvedSpans(s) {
+		st.addPhase("in review", "review", from, min(to, approved.Start))
+		st.addPhase("approved", "approved", max(from, approved.Start), min(to, approved.End))
+		from = max(from, approved.End)
+	}
+	st.addPhase("in review", "review", from, to)
+}
+
+// approvedSpans gives the times in which some approval stood, in order. One ends when it is withdrawn, or when a force-push may have changed the content.
+func approvedSpans(s *story.Story) (spans []facts.Span) {
+	for _, a := range s.Approvals {
+		end := cmp.Or(a.WithdrawnAt, model.EndOfTime)
+		for _, e := range s.Timeline {
+			harmless := e.Subject == a.SHA || e.Change == model.ChangeNone || e.Change == model.ChangeRebase
+			if e.Kind == model.ForcePushed && e.OccurredAt > a.At && !harmless {
+				end = min(end, e.OccurredAt)
+			}
+		}
+		if last := len(spans) - 1; last >= 0 && a.At <= spans[last].End {
+			spans[last].End = max(spans[last].End, end)
+		} else {
+			spans = append(spans, facts.Span{Start: a.At, End: end})
+		}
+	}
+	return spans
 }
 
 func (st *Strip) addPhase(name, class string, from, to model.Time) {

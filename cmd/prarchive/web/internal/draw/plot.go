@@ -2,6 +2,7 @@ package draw
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -41,6 +42,8 @@ type Plot struct {
 	Stems  bool
 	Across []tick
 	Up     []tick
+	// Values has a row for each month or day, with its label and then a cell for each line.
+	Values [][]string
 }
 
 type plotLine struct {
@@ -83,7 +86,7 @@ func NewPlot(title string, how Scale, all ...Series) *Plot {
 		}
 		return Round(2 + 96*float64(day.Sub(first))/float64(last.Sub(first)))
 	}
-	plot := &Plot{Title: title, Stems: how == Events, Across: calendar(first, last, x)}
+	plot := &Plot{Title: title, Stems: how == Events, Across: calendar(first, last, x), Values: values(how, all)}
 	y := plot.addAxis(how, top)
 	for _, s := range all {
 		line := plotLine{Name: s.Name}
@@ -96,6 +99,22 @@ func NewPlot(title string, how Scale, all ...Series) *Plot {
 		plot.Lines = append(plot.Lines, line)
 	}
 	return plot
+}
+
+func values(how Scale, all []Series) (rows [][]string) {
+	byLabel := map[string][]string{}
+	for i, s := range all {
+		for _, p := range s.Points {
+			if byLabel[p.Label] == nil {
+				byLabel[p.Label] = append([]string{p.Label}, make([]string, len(all))...)
+			}
+			byLabel[p.Label][i+1] = spell(how, p.Value)
+		}
+	}
+	for _, label := range slices.Backward(slices.Sorted(maps.Keys(byLabel))) {
+		rows = append(rows, byLabel[label])
+	}
+	return rows
 }
 
 // Round keeps two decimals, which is enough for a position on a page.

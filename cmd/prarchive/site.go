@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/prarchive/prarchive/cmd/prarchive/web"
+	"github.com/prarchive/prarchive/store"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) siteCommand() *cobra.Command {
+	var site web.Site
+	command := &cobra.Command{
+		Use:   "site [TARGET...] --out DIR",
+		Short: "Write the pages of serve as static files, to publish or to keep",
+		Long: `Write the overview, the lists, the reports and every pull request as files, with a search that needs no server.
+They work from any folder of any file host, and from a disk. A target is an owner or a repository, and the default is all.
+A second run rewrites only what has changed, and removes what the archive has forgotten.`,
+		Example: `  prarchive site --out public
+  prarchive site owner/repo --out public --history`,
+		RunE: a.action(func(ctx context.Context, arguments []string) error { return a.writeSite(ctx, site, arguments) }),
+	}
+	command.Flags().StringVar(&site.Dir, "out", "", "write into this `DIR`")
+	command.Flags().BoolVar(&site.History, "history", false, "also publish what was edited away or deleted on GitHub")
+	return command
+}
+
+func (a *app) writeSite(ctx context.Context, site web.Site, arguments []string) error {
+	sel, err := selectionOf(arguments)
+	switch {
+	case err != nil:
+		return err
+	case site.Dir == "":
+		return usagef("name the folder to write to with --out")
+	case len(sel.Pulls) > 0:
+		return usagef("a site is of owners or repositories. For one pull request, use `prarchive export --format markdown`")
+	}
+	return a.reading(ctx, func(archive *store.Archive) error {
+		progress := &progressMeter{console: a.console, unit: "pull request", unannounced: true}
+		site.Owners, site.Repos, site.Progress = sel.Owners, sel.Repos, func(done, total int) { progress.show("writing", done, total) }
+		report, err := site.Write(ctx, archive)
+		if progress.finish(); err != nil {
+			return err
+		}
+		a.say("The site has %s in %s: %s written, %s removed. Open %s.", counted(report.Pulls, "pull request"), counted(report.Files, "file"),
+			thousands(report.Written), thousands(report.Removed), filepath.Join(site.Dir, "index.html"))
+		a.say("It shows what the sync's token could see, such as mentions in private repositories%s.", when(site.History, ", and what people have edited away or deleted"))
+		return nil
+	})
+}

@@ -1,0 +1,32 @@
+package web
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/prarchive/prarchive/store"
+)
+
+type digestPage struct {
+	store.Digest
+	Shown int // how many things a section lists at most
+}
+
+func (s *server) digest(v *request) (err error) {
+	var sel store.Selection
+	for _, name := range v.repos() {
+		if strings.Contains(name, "/") {
+			sel.Repos = append(sel.Repos, name)
+		} else {
+			sel.Owners = append(sel.Owners, name)
+		}
+	}
+	if sel.Since, err = v.moment("since", false); err != nil {
+		return err
+	}
+	digest, err := s.archive.Digest(v.Context(), sel)
+	if err != nil {
+		return err
+	}
+	return render(v, http.StatusOK, "digest", "What is new", digestPage{digest, 200})
+}

@@ -1,0 +1,97 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// frame is what every page's template gets.
+type frame[T any] struct {
+	chrome
+	Data T
+}
+
+// chrome is the part of a frame that all pages have alike.
+type chrome struct {
+	mode
+	Page, Title, Repo string
+	Base              string // see request.base
+	Form              url.Values
+	To                *links
+}
+
+func render[T any](v *request, status int, page, title string, data T) error {
+	var drawn bytes.Buffer
+	f := frame[T]{chrome{v.links.mode, page, title, v.repo.Name, v.base(), v.query, v.links}, data}
+	if err := cmp.Or(pages[page].ExecuteTemplate(&drawn, "layout.html", f), v.links.err); err != nil {
+		return err
+	}
+	v.out.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.out.WriteHeader(status)
+	_, _ = drawn.WriteTo(v.out) // A visitor who has left needs no error page.
+	return nil
+}
+
+// With gives the address of a page below Base with the present filters, and with some replaced. Names and values alternate, and an empty value removes its name.
+func (c chrome) With(page string, changes ...string) string {
+	query := maps.Clone(c.Form)
+	query.Del("page")
+	for change := range slices.Chunk(changes, 2) {
+		if query.Set(change[0], change[1]); change[1] == "" {
+			query.Del(change[0])
+		}
+	}
+	return strings.TrimSuffix(c.Base+"/"+page+"?"+query.Encode(), "?")
+}
+
+// sharedFilters mean something on lists and on reports, and so go along from one to the other.
+var sharedFilters = []string{"repo", "author", "label", "base", "release", "since", "until"}
+
+// Tab gives the address of a page in the navigation.
+func (c chrome) Tab(page string) string {
+	if c.Static {
+		return c.Base + "/" + page
+	}
+	if page != "pulls" || c.Page != "list" && c.Page != "pull" {
+		c.Form = maps.Clone(c.Form)
+		maps.DeleteFunc(c.Form, func(name string, _ []string) bool { return !slices.Contains(sharedFilters, name) })
+	}
+	return c.With(page, "page", c.Form.Get("page"))
+}
+
+// Only gives the address of the list with one more filter. A static site has no such lists, and searches instead.
+func (c chrome) Only(name, value string) string {
+	if c.Static {
+		return strings.Replace(c.With("search", name, value, "repo", c.Repo, "state", "", "landing", "", "reverted", "", "verdict", ""), c.Base, everywhere, 1)
+	}
+	return c.With("pulls", name, value)
+}
+
+// input is a field of a form. With Options it is a menu.
+type input struct {
+	Label, Name, Type, Value string
+	Options                  []string
+}
+
+// Input describes a field with its present value.
+func (c chrome) Input(label, name, kind string) input {
+	value := c.Form.Get(name)
+	// A date control shows nothing of a year or a month alone, and the filter would be lost with the next submission.
+	if first, last, ok := model.ParsePeriod(value); ok && kind == "date" {
+		if value = day(first); strings.HasSuffix(name, "until") {
+			value = day(last)
+		}
+	}
+	return input{label, name, kind, value, nil}
+}
+
+// Menu is Input for a field with a choice of values.
+func (c chrome) Menu(label, name string, options []string) input {
+	return input{label, name, "", c.Form.Get(name), options}
+}

@@ -1,0 +1,150 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"html/template"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/story"
+)
+
+// links gives the addresses on one page. They lead into the archive if it has the thing, and to GitHub if not.
+type links struct {
+	mode
+	ctx     context.Context
+	archive *store.Archive
+	host    string // GitHub's; "" until it is needed
+	known   map[string]string
+	err     error // the first failure of a lookup, which a template cannot return
+}
+
+func (s *server) newLinks(ctx context.Context) *links {
+	return &links{mode: s.mode, ctx: ctx, archive: s.archive, known: map[string]string{}}
+}
+
+func onGitHub(host, path string) string { return "https://" + cmp.Or(host, "github.com") + path }
+
+func pullPath(ref model.Ref) string { return fmt.Sprintf("/%s/pull/%d", ref.Repo, ref.Number) }
+
+func (l *links) github() string {
+	if l.host == "" {
+		host, err := l.archive.Host(l.ctx)
+		l.host, l.err = cmp.Or(host, "github.com"), cmp.Or(l.err, err)
+	}
+	return l.host
+}
+
+// lookUp gives the path of a place, or "" if the pages do not show it.
+func (l *links) lookUp(key string, locate func() (store.Place, error)) string {
+	if path, ok := l.known[key]; ok {
+		return path
+	}
+	place, err := locate()
+	path := pullPath(place.Ref)
+	switch l.err = cmp.Or(l.err, err); {
+	case place.Number == 0 || !l.shows(place.Repo) || place.Gone && l.NoHistory:
+		path = ""
+	case place.Anchor != "" && (!place.AnchorGone || !l.NoHistory):
+		path += (&url.URL{Fragment: place.Anchor}).String()
+	}
+	l.known[key] = path
+	return path
+}
+
+var commentOnFiles = regexp.MustCompile(`^(?:r|discussion-diff-)(\d+)$`)
+
+func (l *links) archived(ref model.Ref, anchor string) string {
+	anchor = commentOnFiles.ReplaceAllString(anchor, "discussion_r$1")
+	return l.lookUp(ref.String()+"#"+anchor, func() (store.Place, error) { return l.archive.Locate(l.ctx, ref, anchor) })
+}
+
+func (l *links) archivedCommit(repo, hash string) string {
+	return l.lookUp(repo+"@"+hash, func() (store.Place, error) { return l.archive.LocateCommit(l.ctx, repo, hash) })
+}
+
+// Pull gives the address of a pull request or an issue.
+func (l *links) Pull(ref model.Ref) string {
+	if path := l.archived(ref, ""); path != "" {
+		return path
+	}
+	return onGitHub(l.github(), pullPath(ref))
+}
+
+// Commit gives the address of a commit. Served pages can look further for it.
+func (l *links) Commit(repo, hash string) string {
+	if path := l.archivedCommit(repo, hash); path != "" {
+		return path
+	}
+	if !l.Static {
+		return "/" + repo + "/commit/" + hash
+	}
+	return onGitHub(l.github(), "/"+repo+"/commit/"+hash)
+}
+
+var (
+	pullAddress   = regexp.MustCompile(`^/([^/]+/[^/]+)/(?:pull|issues)/(\d{1,9})(?:/(?:(?:commits|files|changes)(?:/([0-9a-f]{7,40}))?[^#]*)?)?$`)
+	commitAddress = regexp.MustCompile(`^/([^/]+/[^/]+)/commit/([0-9a-f]{7,40})/?$`)
+)
+
+// address follows a link in a text of a story. One that is relative means what it would on GitHub's page.
+func (l *links) address(s *story.Story, link string) string {
+	page, _ := url.Parse(s.URL) // We wrote it.
+	u, err := page.Parse(strings.TrimSpace(link))
+	switch {
+	case err != nil:
+		return ""
+	case !strings.EqualFold(strings.TrimPrefix(u.Host, "www."), s.Host):
+		return u.String()
+	}
+	var path string
+	if match := pullAddress.FindStringSubmatch(u.Path); match != nil {
+		number, _ := strconv.Atoi(match[2]) // The pattern allows at most nine digits.
+		anchor := u.Fragment
+		if anchor == "" && match[3] != "" {
+			anchor = "commit-" + match[3]
+		}
+		path = l.archived(model.Ref{Repo: match[1], Number: number}, anchor)
+	} else if match := commitAddress.FindStringSubmatch(u.Path); match != nil {
+		path = l.archivedCommit(match[1], match[2])
+	}
+	return cmp.Or(path, u.String())
+}
+
+// reference follows #12, owner/repo#12 or a hash in a text of a story. A hash that the archive lacks may be any word.
+func (l *links) reference(s *story.Story, text string) string {
+	repo, digits, numbered := strings.Cut(text, "#")
+	if !numbered {
+		return l.archivedCommit(s.Repo, text)
+	}
+	number, _ := strconv.Atoi(digits) // draw passes at most nine digits.
+	return l.Pull(model.Ref{Repo: cmp.Or(repo, s.Repo), Number: number})
+}
+
+// Upload gives the address of an attachment. In a static site, only its extension keeps it from being taken for a page.
+func (l *links) Upload(repo string, a story.Attachment) string {
+	if l.Static {
+		return "/" + repo + "/attachments/" + a.FileName()
+	}
+	return "/" + repo + "/attachments/" + a.SHA256
+}
+
+// Markdown renders a text of a story.
+func (l *links) Markdown(s *story.Story, anchor, text string) template.HTML {
+	return draw.Markdown(text, draw.Links{
+		Anchor:    anchor,
+		Address:   func(link string) string { return l.address(s, link) },
+		Reference: func(text string) string { return l.reference(s, text) },
+		Copy: func(link string) (draw.Copy, bool) {
+			a, ok := s.Stored(link)
+			return draw.Copy{Address: l.Upload(s.Repo, a), Picture: a.Picture() || a.ContentType == svg && !l.Static, Video: a.Video()}, ok
+		},
+	})
+}

@@ -1,0 +1,95 @@
+package web
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// This file leads the addresses that people paste from GitHub to the pages here.
+
+// hostInFront matches the start of a whole address that was pasted after ours. Only a host has a dot where an owner would be.
+var hostInFront = regexp.MustCompile(`^/+(?:https?:/+[^/]+|[\w-]+(?:\.[\w-]+)+)/`)
+
+// cleanPath takes off a pasted host, a final slash, and the .git of a clone's address.
+func cleanPath(pasted string) string {
+	clean := path.Clean("/" + strings.ReplaceAll(hostInFront.ReplaceAllString(pasted, "/"), `\`, "/"))
+	if strings.Count(clean, "/") == 2 {
+		return strings.TrimSuffix(clean, ".git")
+	}
+	return clean
+}
+
+// elsewhere answers the paths of GitHub's that have no page of the same name here.
+func (s *server) elsewhere(v *request) error {
+	rest := v.PathValue("rest")
+	_, file, _ := strings.Cut(rest, "/") // what follows the name of a branch
+	to := func(page, name, value string) error {
+		return v.redirect(v.base() + "/" + page + "?" + url.Values{name: {value}}.Encode())
+	}
+	switch section := v.PathValue("section"); {
+	case section == "" && v.URL.Path != "/":
+		owner := v.URL.Path[1:]
+		if _, err := s.archive.CurrentNames(v.Context(), []string{owner}); err != nil {
+			return err
+		}
+		return to("pulls", "repo", owner)
+	case v.repo.Name == "":
+	case section == "issues" && rest != "":
+		return v.redirect(v.base() + "/pull/" + url.PathEscape(rest))
+	case section == "issues":
+		return to("pulls", "q", v.field("q"))
+	case section == "commit":
+		return to("find", "q", strings.TrimSuffix(rest, path.Ext(rest)))
+	case section == "compare" && strings.Contains(rest, ".."):
+		return to("find", "q", rest[strings.LastIndex(rest, "..")+2:])
+	case slices.Contains([]string{"blob", "tree", "blame", "commits"}, section) && file != "":
+		return to("find", "q", file)
+	case section == "tree" || section == "commits":
+		return v.redirect(v.base())
+	case section == "labels" && rest != "":
+		return to("pulls", "label", rest)
+	case section == "pulls":
+		return to("pulls", "author", rest)
+	case section == "releases" && strings.HasPrefix(rest, "tag/"):
+		return to("pulls", "release", file)
+	}
+	return errNoPage
+}
+
+var qualifier = regexp.MustCompile(`(?:^|\s)(is|state|type|sort|author|label|milestone|base):(?:"([^"]*)"|(\S+))`)
+
+// qualifiers turns those of GitHub's search, such as "is:open label:bug", into our fields. It reports whether there were any.
+func qualifiers(query url.Values) bool {
+	found := qualifier.FindAllStringSubmatch(query.Get("q"), -1)
+	for _, match := range found {
+		switch name, value := match[1], match[2]+match[3]; name {
+		case "is", "state":
+			if slices.Contains(states, value) {
+				query.Set("state", value)
+			}
+		case "author":
+			if app, ok := strings.CutPrefix(value, "app/"); ok {
+				value = app + "[bot]"
+			}
+			query.Set(name, value)
+		case "label", "milestone", "base":
+			query.Set(name, value)
+		}
+	}
+	if len(found) > 0 {
+		query.Set("q", strings.TrimSpace(qualifier.ReplaceAllString(query.Get("q"), "")))
+	}
+	return len(found) > 0
+}
+
+// pastedPath gives the path for an address of GitHub's that was typed into the search, or "".
+func pastedPath(typed, host string) string {
+	u, err := url.Parse(typed)
+	if err != nil || u.Scheme != "https" && u.Scheme != "http" || !strings.EqualFold(strings.TrimPrefix(u.Host, "www."), host) {
+		return ""
+	}
+	return (&url.URL{Path: cleanPath(u.Path), RawQuery: u.RawQuery, Fragment: u.Fragment}).String()
+}

@@ -1,0 +1,144 @@
+package story
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Text is a body with its earlier wordings, the oldest first.
+type Text struct {
+	Body    string    `json:"body"`
+	Earlier []Wording `json:"revisions,omitempty"`
+
+	EditedAt model.Time `json:"-"` // when Body was written, if not at the start
+	EditedBy string     `json:"-"` // "" if that is not known
+	// Later means that Body was written after the story's moment, and the wording of that moment is not archived.
+	Later bool `json:"-"`
+	// Unseen means that a page named the text without showing it.
+	Unseen bool `json:"-"`
+	// GitHub does not say since when these hold, so a story of the past has neither.
+	Minimized string          `json:"-"` // the reason for which GitHub folds it away
+	Reactions model.Reactions `json:"-"`
+}
+
+// Wording is an earlier text.
+type Wording struct {
+	Body      string     `json:"body"`
+	WrittenAt model.Time `json:"occurred_at"`
+	Editor    string     `json:"editor,omitzero"`
+}
+
+type textDetail struct {
+	Minimized string `json:"minimized"`
+	EditedBy  string `json:"edited_by"`
+}
+
+// text gives the wording that stood at the moment, or the oldest known if that one was never seen.
+func (t builder) text(it *model.Item) Text {
+	detail := model.DetailOf[textDetail](it)
+	wordings := append(slices.Clip(t.earlier[it.Anchor]), Wording{it.Body, it.EditedAt, detail.EditedBy})
+	last := len(wordings) - 1
+	for last > 0 && wordings[last].WrittenAt > t.at {
+		last--
+	}
+	shown := wordings[last]
+	text := Text{Body: shown.Body, Earlier: wordings[:last], Later: shown.WrittenAt > t.at}
+	if last > 0 || last == len(wordings)-1 {
+		text.EditedAt, text.EditedBy = shown.WrittenAt, shown.Editor
+	}
+	text.Unseen = it.Kind.Info().Text && it.Body == "" && !it.Origin.Knows(model.FieldBody)
+	if t.at == model.EndOfTime {
+		text.Minimized, text.Reactions = detail.Minimized, it.Reactions
+	}
+	return text
+}
+
+func (t builder) description() Text {
+	p := &t.Pull
+	return t.text(&model.Item{
+		Anchor: model.PullAnchor, Kind: model.Commented, Body: p.Body, EditedAt: p.EditedAt, Reactions: p.Reactions, Detail: p.Detail, Origin: p.Origin,
+	})
+}
+
+// Deletion is GitHub's record that someone deleted a comment. It does not say which.
+type Deletion struct {
+	By string
+	At model.Time // "" if the same person deleted several that could be this one
+}
+
+type deletionDetail struct {
+	Author struct {
+		Login string `json:"login"`
+	} `json:"deletedCommentAuthor"`
+}
+
+// deletion gives the record that can be of this item, unless records by different people can.
+func (t builder) deletion(it *model.Item) (d Deletion) {
+	if it.GoneAt == 0 || it.Kind != model.Commented {
+		return d
+	}
+	for event := range t.Standing("comment_deleted") {
+		author := model.DetailOf[deletionDetail](event).Author.Login
+		switch {
+		case event.OccurredAt < max(it.OccurredAt, it.EditedAt) || event.OccurredAt > it.GoneAt.Time():
+		case author != "" && !strings.EqualFold(author, strings.TrimSuffix(it.Who().Login, "[bot]")):
+		case d.By == "":
+			d = Deletion{event.Actor.Name(), event.OccurredAt}
+		case d.By == event.Actor.Name():
+			d.At = ""
+		default:
+			return Deletion{}
+		}
+	}
+	return d
+}
+
+// Entries visits the entries of the timeline, and the comments of their threads.
+func (s *Story) Entries(yield func(*Entry) bool) {
+	for i := range s.Timeline {
+		if !yield(&s.Timeline[i]) {
+			return
+		}
+		for _, thread := range s.Timeline[i].Threads {
+			for j := range thread.Comments {
+				if !yield(&thread.Comments[j]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// DropHistory takes out what was edited away or deleted, with the attachments that only those texts name.
+func (s *Story) DropHistory() {
+	deleted := func(e Entry) bool { return e.GoneAt != "" && e.Kind != model.Committed }
+	for i := range s.Timeline {
+		e := &s.Timeline[i]
+		for j := range e.Threads {
+			e.Threads[j].Comments = slices.DeleteFunc(e.Threads[j].Comments, deleted)
+		}
+		threads := len(e.Threads)
+		e.Threads = slices.DeleteFunc(e.Threads, func(t Thread) bool { return len(t.Comments) == 0 })
+		if deleted(*e) {
+			e.Text = Text{}
+		} else if threads > 0 && len(e.Threads) == 0 && e.Kind == model.ReviewComment {
+			e.GoneAt = model.EndOfTime // It only stood for its thread.
+		}
+	}
+	s.Timeline = slices.DeleteFunc(s.Timeline, func(e Entry) bool { return deleted(e) && len(e.Threads) == 0 })
+	s.Earlier = nil
+	texts := map[string]Text{model.PullAnchor: s.Text}
+	for e := range s.Entries {
+		e.Earlier = nil
+		texts[e.Anchor] = e.Text
+	}
+	s.Attachments = slices.DeleteFunc(s.Attachments, func(a Attachment) bool {
+		if texts[strings.TrimPrefix(a.Anchor, "~")].holds(a.URL) {
+			return false
+		}
+		s.Gaps = slices.DeleteFunc(s.Gaps, func(gap string) bool { return strings.HasPrefix(gap, a.URL+", in "+a.Anchor+":") })
+		return true
+	})
+}
