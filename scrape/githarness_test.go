@@ -97,10 +97,10 @@ func (f *forge) commit(message string, files ...string) string {
 }
 
 // onMain commits straight to the main branch, and goes back.
-func (f *forge) onMain(message string, files ...string) string {
+func (f *forge) onMain(message string, files ...string) {
 	defer f.git("checkout", "-q", f.git("branch", "--show-current"))
 	f.git("checkout", "-q", "main")
-	return f.commit(message, files...)
+	f.commit(message, files...)
 }
 
 // open makes a pull request with one commit, and leaves its branch checked out.

@@ -57,8 +57,12 @@ func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
 			t.Errorf("migration %d has changed. Undo that, and add a new one", i+1)
 		}
 		tamper(t, built, script)
-		const tables = `SELECT type, name, sql FROM sqlite_schema WHERE type <> 'view' ORDER BY name`
-		if !slices.Equal(plainRows(t, built, tables), plainRows(t, released(t, i+1), tables)) {
+		// A writer appends derived columns to _pulls, so that table is compared by the columns that come before those.
+		const tables = `SELECT type, name, iif(name = '_pulls', '', sql) FROM sqlite_schema WHERE type <> 'view' ORDER BY name`
+		const columns = `SELECT * FROM pragma_table_info('_pulls')`
+		archive, own := released(t, i+1), plainRows(t, built, columns)
+		if !slices.Equal(plainRows(t, built, tables), plainRows(t, archive, tables)) ||
+			!slices.Equal(own, plainRows(t, archive, fmt.Sprint(columns, " LIMIT ", len(own)))) {
 			t.Errorf("the first %d migrations no longer build the tables of that release's archive", i+1)
 		}
 	}
@@ -80,11 +84,12 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 				t.Errorf("%s\n got %.300q\nwant %.300q", query, got, want)
 			}
 		}
+		pulls := []int{25, 33}[version-1]
 		for _, path := range []string{asReleased, upgraded} {
-			storetest.Want(t, path, `SELECT count(*), sum(reverted), (SELECT count(*) FROM revisions), (SELECT count(*) FROM vanished) FROM prs`, "25|1|2|2")
+			storetest.Want(t, path, `SELECT count(*), sum(reverted), (SELECT count(*) FROM revisions), (SELECT count(*) FROM vanished) FROM prs`, []string{"25|1|2|2", "V2COUNTS"}[version-1])
 			archive := storetest.Open(t, path)
 			findings, err := archive.Check(t.Context(), nil)
-			if hits := found(t, path, "wrong branch", true); err != nil || !findings.Sound() || findings.Replayed != 25 || !strings.Contains(hits, "deleted") {
+			if hits := found(t, path, "wrong branch", true); err != nil || !findings.Sound() || findings.Replayed != pulls || !strings.Contains(hits, "deleted") {
 				t.Errorf("version %d: %+v, %q, %v", version, findings, hits, err)
 			}
 			storetest.Must(t, archive.Close())

@@ -20,7 +20,7 @@ func (a *app) backupCommand() *cobra.Command {
 		Short: "Write a consistent copy of the archive, also during a sync",
 		Example: `  prarchive backup prarchive-2026-01.db
   prarchive backup --force latest.db`,
-		Args: exactly(1, "name the file to write"),
+		Args: exactlyOne("name the file to write"),
 		RunE: a.action(o.run),
 	}
 	command.Flags().BoolVar(&o.force, "force", false, "replace FILE if it exists")

@@ -28,7 +28,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Example: `  prarchive diff owner/repo#12
   prarchive diff owner/repo#12 --push 2
   prarchive diff owner/repo#12 --since-approval LOGIN`,
-		Args: exactly(1, "name one pull request, as owner/repo#N or by its URL"),
+		Args: exactlyOne("name one pull request, as owner/repo#N or by its URL"),
 		RunE: a.action(o.run),
 	}
 	command.Flags().StringVar(&o.push, "push", "", "what one force-push changed: its `NUMBER` from 1, its github_id, the hash that it brought, or \"last\"")

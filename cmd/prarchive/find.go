@@ -30,7 +30,7 @@ A path is a file, a folder or a pattern with *. A line is one of the default bra
 		Example: `  prarchive find 1a2b3c4
   prarchive find src/net
   prarchive find src/net/dial.go:120 --repo owner/repo`,
-		Args: exactly(1, "name one hash, path, or PATH:LINE"),
+		Args: exactlyOne("name one hash, path, or PATH:LINE"),
 		RunE: a.action(o.run),
 	}
 	o.add(command)

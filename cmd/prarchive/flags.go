@@ -166,10 +166,10 @@ func gitCacheFlag(command *cobra.Command, dir *string) {
 	command.Flags().StringVar(dir, "git-cache", os.Getenv("PRARCHIVE_GIT_CACHE"), "the `DIR` of git's mirrors (default $PRARCHIVE_GIT_CACHE, else one in your cache folder)")
 }
 
-// exactly is cobra.ExactArgs, with a message that says what to do.
-func exactly(n int, advice string) cobra.PositionalArgs {
+// exactlyOne is cobra.ExactArgs(1), with a message that says what to do.
+func exactlyOne(advice string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, arguments []string) error {
-		if len(arguments) != n {
+		if len(arguments) != 1 {
 			return errors.New(advice)
 		}
 		return nil

@@ -18,13 +18,14 @@ type progressMeter struct {
 	task           string
 	bar            *progressbar.ProgressBar
 	started, wrote time.Time
+	doneBefore     int // a task can be taken up again after another
 }
 
 // show reports progress. A total of 0 is not known.
 func (m *progressMeter) show(task string, done, total int) {
 	if task != m.task {
 		m.finish()
-		m.task, m.started, m.wrote = task, time.Now(), time.Now()
+		m.task, m.started, m.wrote, m.doneBefore = task, time.Now(), time.Now(), done
 		if !m.live && !m.unannounced && total >= 100 {
 			m.say("%s: %s", task, counted(total, m.unit))
 		}
@@ -38,8 +39,8 @@ func (m *progressMeter) show(task string, done, total int) {
 }
 
 func (m *progressMeter) sentence(done, total int) string {
-	rate := float64(done) / time.Since(m.started).Seconds()
-	if total <= done || done == 0 {
+	rate := float64(done-m.doneBefore) / time.Since(m.started).Seconds()
+	if total <= done || rate <= 0 {
 		return fmt.Sprintf("%s, %.1f a second", counted(done, m.unit), rate)
 	}
 	left := time.Duration(float64(total-done)/rate) * time.Second

@@ -29,7 +29,7 @@ They are kept in the archive, so every SQLite gives the same answers. With none,
 		&cobra.Command{Use: "suggest", Short: "Print rules that fit the archived data, with the grounds for each", Args: cobra.NoArgs, RunE: a.action(a.suggestRules)},
 		&cobra.Command{
 			Use: "set FILE", Short: "Replace the rules with a TOML file, and derive everything again",
-			Args: exactly(1, "name the TOML file of rules. An empty file removes them all"), RunE: a.action(a.setRules),
+			Args: exactlyOne("name the TOML file of rules. An empty file removes them all"), RunE: a.action(a.setRules),
 		})
 	return command
 }

@@ -30,7 +30,7 @@ func (a *app) showCommand() *cobra.Command {
 		Example: `  prarchive show owner/repo#12
   prarchive show https://github.com/owner/repo/pull/12 --at 2026-03-31
   prarchive show 12 --json`,
-		Args: exactly(1, "name one pull request, as owner/repo#N or by its URL"),
+		Args: exactlyOne("name one pull request, as owner/repo#N or by its URL"),
 		RunE: a.action(o.run),
 	}
 	command.Flags().Var(timeFlag{time: &o.at, end: true}, "at", "show it as it stood then; a date means the end of that day")

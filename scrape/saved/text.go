@@ -62,7 +62,7 @@ type explained struct{ io.Reader }
 
 func (e explained) Read(into []byte) (int, error) {
 	n, err := e.Reader.Read(into)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = damaged(err)
 	}
 	return n, err

@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -58,7 +59,7 @@ func (s *server) pull(v *request) error {
 func showPull(v *request, pull *story.Story, tab string) error {
 	tab, hash, _ := strings.Cut(tab, "/")
 	page := pullPage{
-		Story: pull, Strip: draw.NewStrip(pull), Tab: tabs[tab], Chosen: strings.TrimSuffix(string(pull.At), "Z"), ShowQuiet: v.query.Has("all"),
+		Story: pull, Strip: draw.NewStrip(pull), Standing: standing(pull), Tab: tabs[tab], Chosen: strings.TrimSuffix(string(pull.At), "Z"), ShowQuiet: v.query.Has("all"),
 		Description: story.Entry{Anchor: model.PullAnchor, Kind: model.Commented, OccurredAt: pull.CreatedAt, Actor: pull.Author, Summary: "opened this", Text: pull.Text},
 		anchors:     addAliases(pull),
 	}
@@ -70,11 +71,7 @@ func showPull(v *request, pull *story.Story, tab string) error {
 			page.Commits = append(page.Commits, e)
 		}
 	}
-	for _, a := range pull.Approvals {
-		if a.Stands() && !slices.Contains(page.Standing, a.Approver) {
-			page.Standing = append(page.Standing, a.Approver)
-		}
-	}
+
 	if l := pull.Landing; l != nil && l.At.Add(-time.Second) >= pull.CreatedAt && l.At != "" {
 		page.JustBefore = string(l.At.Add(-time.Second))
 	}
@@ -83,6 +80,23 @@ func showPull(v *request, pull *story.Story, tab string) error {
 		v.query, page.FromList = from.Query(), from.RawQuery != ""
 	}
 	return render(v, http.StatusOK, "pull", pull.Title+" · #"+strconv.Itoa(pull.Number), page)
+}
+
+// standing names those whose approval stands, and says if that is only of other code.
+func standing(pull *story.Story) (names []string) {
+	current := map[string]bool{}
+	for _, a := range pull.Approvals {
+		if a.Stands() {
+			current[a.Approver] = current[a.Approver] || a.SHA == pull.Head || a.SHA == "" || a.Bearing == "covers"
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(current)) {
+		if !current[name] {
+			name += " (of an earlier head)"
+		}
+		names = append(names, name)
+	}
+	return names
 }
 
 // addAliases gives review comments the other anchors by which GitHub names them. It returns the entries' own anchors.

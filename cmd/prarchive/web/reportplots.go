@@ -76,7 +76,7 @@ func (r *result) burndown(until model.Time) *draw.Plot {
 	// A milestone stays as it is until the end of the plot.
 	for i, s := range all {
 		if last(s).Value > 0 && end > last(s).Label {
-			all[i].Points = append(s.Points, draw.Point{Label: end, Value: last(s).Value})
+			all[i].Points = append(all[i].Points, draw.Point{Label: end, Value: last(s).Value})
 		}
 	}
 	return draw.NewPlot("Open pull requests in the latest milestones", draw.Counts, all...)

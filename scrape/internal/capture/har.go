@@ -41,7 +41,7 @@ func ReadHAR(text io.Reader, into sink.Sink) error {
 		values := sink.NewValues(text, sink.MaxFile)
 		for {
 			token, err := values.ReadToken()
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				return ErrNoPage
 			}
 			if err != nil {

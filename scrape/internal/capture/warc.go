@@ -2,6 +2,7 @@ package capture
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -54,7 +55,7 @@ func damaged(cause error) error {
 func nextRecord(records *textproto.Reader) (header textproto.MIMEHeader, size int64, err error) {
 	var version string
 	for strings.TrimSpace(version) == "" {
-		if version, err = records.ReadLine(); err == io.EOF {
+		if version, err = records.ReadLine(); errors.Is(err, io.EOF) {
 			return nil, 0, nil
 		} else if err != nil {
 			return nil, 0, err

@@ -75,7 +75,7 @@ func (r *reader) lines(text io.Reader) error {
 			}
 			_, err = buffered.ReadSlice('\n')
 		}
-		if err != nil && err != io.EOF {
+		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
 		if fault == nil {
@@ -86,7 +86,7 @@ func (r *reader) lines(text io.Reader) error {
 				return err
 			}
 		}
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 	}
@@ -99,11 +99,11 @@ func (r *reader) line(line []byte) error {
 		var e event
 		if err = json.UnmarshalDecode(decoder, &e); err == nil {
 			err = r.add(&e)
-		} else if err != io.EOF {
+		} else if !errors.Is(err, io.EOF) {
 			err = fmt.Errorf("it is no event (%.200s)", err.Error())
 		}
 	}
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
@@ -119,7 +119,7 @@ func (r *reader) values(text io.Reader) error {
 			continue
 		}
 		value, err := values.Next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {

@@ -158,7 +158,7 @@ func (r *pullReader) rebased(ctx context.Context, v *version, onto *commit) (tre
 		return v.head.tree, false, err
 	}
 	out, err := r.lines(ctx, "", nil, "merge-tree", "--write-tree", "--no-messages", v.head.sha, onto.sha)
-	if conflict, ok := errors.AsType[*Error](err); err != nil && !(ok && conflict.Code == 1) || len(out) == 0 {
+	if conflict, ok := errors.AsType[*Error](err); err != nil && (!ok || conflict.Code != 1) || len(out) == 0 {
 		return "", false, cmp.Or(err, io.ErrUnexpectedEOF)
 	}
 	return out[0], err == nil && shared.sha == v.base.sha, nil

@@ -67,6 +67,7 @@ const (
 type forecast struct {
 	left, read    int
 	started, told time.Time
+	before        transport.Cost // when the reading started; a listing is paid for only once
 }
 
 // expect replaces how many pull requests are thought to be left in a task.
@@ -77,12 +78,15 @@ func (s *Run) expect(t *task, pulls int) {
 // tellForecast goes by the usual prices until this run has read enough to know its own.
 func (s *Run) tellForecast() {
 	f := &s.forecast
+	if f.read == 0 {
+		f.started, f.before = time.Now(), s.Client.Cost()
+	}
 	if f.left < longSync || time.Since(f.told) < forecastEvery {
 		return
 	}
 	p := usualPrices[s.Via]
 	if cost := s.Client.Cost(); f.read >= longSync {
-		p = price{float64(cost.Units) / float64(f.read), (time.Since(f.started) - cost.Waited).Seconds() / float64(f.read)}
+		p = price{float64(cost.Units-f.before.Units) / float64(f.read), (time.Since(f.started) - cost.Waited + f.before.Waited).Seconds() / float64(f.read)}
 	}
 	f.told = time.Now()
 	s.Observer.Note(fmt.Sprintf("%s pull requests are left in all, which need %s", humanize.Comma(int64(f.left)), s.estimate(f.left, p)))

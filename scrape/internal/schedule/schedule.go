@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/prarchive/prarchive/scrape/graphql"
 	"github.com/prarchive/prarchive/scrape/rest"
@@ -105,7 +104,7 @@ func (s *Run) Sync(ctx context.Context, targets []store.Target) error {
 
 func (s *Run) syncAll(ctx context.Context, tasks []*task, targets *targetList) error {
 	// Measuring a single repository would cost a unit and save none.
-	if s.tasks, s.forecast.started = len(tasks), time.Now(); len(tasks) > 1 {
+	if s.tasks = len(tasks); len(tasks) > 1 {
 		if err := s.measure(ctx, tasks); err != nil {
 			return err
 		}

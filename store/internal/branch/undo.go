@@ -68,8 +68,8 @@ type undoFinder struct {
 const mostCandidates = 20
 
 // undoneBy is given one of a change's prints, and all of them.
-func (f undoFinder) undoneBy(by Change, print model.Print, all []model.Print) (undos []Undo, err error) {
-	has := idsOf(print)
+func (f undoFinder) undoneBy(by Change, own model.Print, all []model.Print) (undos []Undo, err error) {
+	has := idsOf(own)
 	for _, id := range slices.Sorted(maps.Keys(has)) {
 		candidates := f.waiting[id]
 		for _, target := range slices.Backward(candidates[max(len(candidates)-mostCandidates, 0):]) {
@@ -80,7 +80,7 @@ func (f undoFinder) undoneBy(by Change, print model.Print, all []model.Print) (u
 			if err != nil {
 				return nil, err
 			}
-			if !undoes(print, has, prints[0]) || slices.ContainsFunc(all[1:], func(p model.Print) bool { return holds(idsOf(p), prints[0], same) }) {
+			if !undoes(own, has, prints[0]) || slices.ContainsFunc(all[1:], func(p model.Print) bool { return holds(idsOf(p), prints[0], same) }) {
 				continue
 			}
 			// If the same change was made twice, this undoes the later.
