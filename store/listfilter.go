@@ -70,7 +70,7 @@ func (f *ListFilter) where() (string, db.Args) {
 	if strings.EqualFold(f.Author, "ghost") {
 		add(true, listedAsDeleted)
 	} else {
-		add(f.Author != "", "? COLLATE NOCASE IN (author, former_author ->> 'login')", f.Author)
+		add(f.Author != "", "(author = ? OR coalesce(author, 'ghost') = 'ghost' AND former_author ->> 'login' = ? COLLATE NOCASE)", f.Author, f.Author)
 	}
 	add(f.Label != "", "EXISTS (SELECT 1 FROM _labels WHERE repo = p.repo AND number = p.number AND label = ? COLLATE NOCASE)", f.Label)
 	equal("milestone COLLATE NOCASE", f.Milestone)

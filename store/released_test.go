@@ -42,7 +42,10 @@ func plainRows(t *testing.T, path, query string) (found []string) {
 }
 
 // releasedMigrations holds the SHA-256 of each migration that an archive out there may have run.
-var releasedMigrations = []string{"f56a8f92d0df3eb995b023c34b3a905b1a30d196948bc61bd8f352f299e9e077"}
+var releasedMigrations = []string{
+	"f56a8f92d0df3eb995b023c34b3a905b1a30d196948bc61bd8f352f299e9e077",
+	"851e8ae77d8442da729e3ee7d6811d6966a9ceade70c2eb836fb7db920d27230",
+}
 
 // The checksum alone could be changed along with the migration. The archive that the release wrote cannot.
 func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
@@ -86,7 +89,7 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 		}
 		pulls := []int{25, 33}[version-1]
 		for _, path := range []string{asReleased, upgraded} {
-			storetest.Want(t, path, `SELECT count(*), sum(reverted), (SELECT count(*) FROM revisions), (SELECT count(*) FROM vanished) FROM prs`, []string{"25|1|2|2", "V2COUNTS"}[version-1])
+			storetest.Want(t, path, `SELECT count(*), sum(reverted), (SELECT count(*) FROM revisions), (SELECT count(*) FROM vanished) FROM prs`, []string{"25|1|2|2", "33|2|2|2"}[version-1])
 			archive := storetest.Open(t, path)
 			findings, err := archive.Check(t.Context(), nil)
 			if hits := found(t, path, "wrong branch", true); err != nil || !findings.Sound() || findings.Replayed != pulls || !strings.Contains(hits, "deleted") {

@@ -141,7 +141,8 @@ func (s *surface) addRoutes() {
 		return resp.StatusCode, resp.Header.Get("Content-Type"), string(text)
 	}
 	const repo = "/demo/lantern"
-	paths := []string{"/", "/-/style.css", "/-/icon.svg", repo, repo + "/pulls", repo + "/pull/1", repo + "/pull/1?at=2026-01-07&all=1", repo + "/reports"}
+	paths := []string{"/", "/-/style.css", "/-/icon.svg", repo, repo + "/pulls", repo + "/pull/1", repo + "/pull/1?at=2026-01-07&all=1", repo + "/reports",
+		"/-/pulls", "/-/reports", "/-/digest", "/-/find?q=src", repo + "/digest", repo + "/find?q=src", repo + "/pull/1/files", repo + "/pull/1/commits"}
 	for _, report := range s.table("report")[1:] {
 		paths = append(paths, repo+"/reports/"+report[0], repo+"/reports/"+report[0]+"?format=csv&since=2026&until=2027")
 	}
@@ -150,7 +151,8 @@ func (s *surface) addRoutes() {
 		s.add("route %s %d %s", path, status, contentType)
 	}
 	// A filter that the list ignores would leave the newest pull request in it.
-	for _, filter := range strings.Fields("state=closed author=nobody label=none milestone=none since=2030 until=2020 before=2 q=zzz q=zzz&history=1 reverted=1 force_pushed=1") {
+	for _, filter := range strings.Fields("state=closed author=nobody label=none milestone=none since=2030 until=2020 before=2 q=zzz q=zzz&history=1 reverted=1 force_pushed=1 " +
+		"verdict=unapproved checks=failure landing=commit release=v1.1 base=none landed_since=2030 landed_until=2020 page=2") {
 		status, _, body := get(repo + "/pulls?" + filter)
 		s.add("route %s/pulls?%s %d filters: %t", repo, filter, status, !strings.Contains(body, `/pull/25"`))
 	}

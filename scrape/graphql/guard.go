@@ -37,13 +37,13 @@ func newGuard() guard {
 }
 
 // room gives how many issue events a query should aim to hold, when it has so many timelines already. A proof takes two
-// more queries, so one that is half full stays under the proven figure. A smaller one goes on, and raises that figure.
+// more queries, so one that is nearly full stays under the proven figure. A smaller one goes on, and raises that figure.
 func (g *guard) room(timelines int) int {
 	room := math.MaxInt
 	if g.ceiling > 0 {
 		room = g.ceiling * 6 / 10
 	}
-	if g.proven > 0 && 2*timelines >= g.maxTimelines {
+	if g.proven > 0 && 4*timelines >= 3*g.maxTimelines {
 		const margin = 0.9 // The events of a timeline that has not been read are only estimated.
 		room = min(room, int(margin*clearlyUnder*float64(g.proven)))
 	}
