@@ -1,9 +1,10 @@
 package scrape_test
 
 import (
-	"context"
+	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -83,26 +84,33 @@ func TestARepositoryThatIsRefusedMidwayDoesNotHoldUpTheRest(t *testing.T) {
 	w.want(allSubscriptions, "66|11")
 }
 
-func TestASharedSyncCanBeCutOffAtAnyRequest(t *testing.T) {
+// A copy of the files, made while the sync waits for a reply, is what a kill at that moment would leave.
+func TestASharedSyncCanBeKilledAtAnyRequest(t *testing.T) {
 	w := ownerWorld(t)
-	requests := w.sync().Requests
-	for cut := 1; cut < requests; cut += 2 {
-		cutOff := w.other(fmt.Sprint(cut, ".db"))
-		ctx, cancel := context.WithCancel(t.Context())
-		left := cut
-		w.Intercept = func(http.ResponseWriter, *http.Request, string) bool {
-			if left--; left == 0 {
-				cancel()
+	var killed []*world
+	w.Intercept = func(http.ResponseWriter, *http.Request, string) bool {
+		left := w.other(fmt.Sprint(len(killed), ".db"))
+		for _, suffix := range []string{"", "-wal"} {
+			content, err := os.ReadFile(w.db + suffix)
+			if err := errors.Join(err, os.WriteFile(left.db+suffix, content, 0o600)); err != nil {
+				t.Error(err)
 			}
-			return false
 		}
-		_, err := cutOff.try(ctx)
-		if cancel(); err == nil && left <= 0 {
-			t.Errorf("request %d: the sync did not notice", cut)
+		killed = append(killed, left)
+		return false
+	}
+	w.sync()
+	w.Intercept = nil
+	partlyRead := 0
+	for _, left := range killed {
+		if read := left.sync().Pulls; read > 12 && read < 36 || read > 0 && read < 12 {
+			partlyRead++
 		}
-		cutOff.sync()
-		cutOff.want(allSubscriptions, "72|12")
-		cutOff.want(`SELECT reason FROM gaps`)
+		left.want(allSubscriptions, "72|12")
+		left.want(`SELECT reason FROM gaps`)
+	}
+	if partlyRead == 0 {
+		t.Errorf("none of %d kills came between two batches whose work was kept", len(killed))
 	}
 }
 
