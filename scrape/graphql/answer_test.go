@@ -127,3 +127,11 @@ func TestFingerprintsAreThoseOfEarlierReleases(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestTheLastEditorIsKept(t *testing.T) {
+	const editor = `"editor": {"__typename": "User", "login": "bob"}`
+	s := jobFrom(t, editor+", "+timelineOf(`{"__typename": "IssueComment", "id": `+id(7)+`, `+editor+`}`)).take()
+	if want := `{"edited_by":"bob"}`; s.Pull.Detail != want || s.Items[0].Detail != want {
+		t.Errorf("got %s and %s", s.Pull.Detail, s.Items[0].Detail)
+	}
+}

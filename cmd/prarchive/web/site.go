@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/folder"
@@ -43,6 +44,10 @@ type builder struct {
 
 // Write brings the folder up to date with an archive.
 func (site Site) Write(ctx context.Context, archive *store.Archive) (report SiteReport, err error) {
+	shown, err := archive.CurrentNames(ctx, slices.Concat(site.Owners, site.Repos))
+	if err != nil {
+		return report, err
+	}
 	err = archive.Extract(ctx, store.Selection{Owners: site.Owners, Repos: site.Repos}, func(x *store.Extract) error {
 		out, err := folder.Open(site.Dir)
 		if err != nil {
@@ -50,7 +55,7 @@ func (site Site) Write(ctx context.Context, archive *store.Archive) (report Site
 		}
 		defer out.Close()
 		b := &builder{
-			server: newServer(archive, nil, mode{Static: true, NoHistory: !site.History, repos: x.Repos}),
+			server: newServer(archive, nil, mode{Static: true, NoHistory: !site.History, repos: shown}),
 			ctx:    ctx, out: out, index: searchIndex{out: out}, queued: map[string]bool{},
 		}
 		err = x.Stories(site.Progress, func(s *story.Story) error {
