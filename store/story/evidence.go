@@ -138,7 +138,7 @@ func (s *Story) describe(a Approval) string {
 		text += "; that is not what landed"
 	case bearing == approval.Absent && a.At >= s.Landing.At:
 		text += ", after it had landed"
-	case bearing == "" && a.WithdrawnAt == "" && a.SHA != s.Head:
+	case bearing == "" && a.WithdrawnAt == "" && a.SHA != s.Head && a.SHA != "" && s.Head != "":
 		text += "; the head has moved since"
 	}
 	if a.WithdrawnAt != "" {

@@ -87,7 +87,7 @@ func standing(pull *story.Story) (names []string) {
 	current := map[string]bool{}
 	for _, a := range pull.Approvals {
 		if a.Stands() {
-			current[a.Approver] = current[a.Approver] || a.SHA == pull.Head || a.SHA == "" || a.Bearing == "covers"
+			current[a.Approver] = current[a.Approver] || a.SHA == pull.Head || a.SHA == "" || pull.Head == "" || a.Bearing == "covers"
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(current)) {
