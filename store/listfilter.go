@@ -39,6 +39,9 @@ const (
 	// An imported fragment can lack its author, and then it lacks the time of its opening too.
 	listedAsDeleted = `(author = 'ghost' OR author IS NULL AND created_at IS NOT NULL)`
 	listedReverted  = `EXISTS (SELECT 1 FROM _reverts WHERE reverted_repo = p.repo AND reverted_number = p.number AND standing)`
+	// The index _pulls_listed lacks these two columns. Named directly, they would make SQLite pass it over and read every wide row.
+	listedAsPresent    = `(SELECT gone_ms IS NULL FROM _pulls WHERE id = p.id)`
+	listedFormerAuthor = `(SELECT former_author ->> 'login' FROM _pulls WHERE id = p.id)`
 	// The derived column knows only GitHub's own approvals, and not those by comment.
 	listedForcePushed = `(force_pushed_after_approval OR force_pushes > 0 AND EXISTS (
 		SELECT 1 FROM _approvals AS a CROSS JOIN _items AS i ON i.repo = a.repo AND i.number = a.number AND i.kind = 'head_ref_force_pushed'
@@ -58,7 +61,7 @@ func (f *ListFilter) where() (string, db.Args) {
 	add(len(f.Repos) > 0, `repo IN (SELECT repo FROM _repos, json_each(?) WHERE value COLLATE NOCASE IN (repo, substr(repo, 1, instr(repo, '/') - 1)))`, db.JSON(&f.Repos))
 	add(f.Number > 0, "number = ?", f.Number)
 	add(f.Before > 0, "number < ?", f.Before)
-	add(f.WithoutGone || f.State == "open" || f.State == "draft", "gone_ms IS NULL")
+	add(f.WithoutGone || f.State == "open" || f.State == "draft", listedAsPresent)
 	switch f.State {
 	case "draft":
 		add(true, "state = 'open' AND draft")
@@ -70,7 +73,7 @@ func (f *ListFilter) where() (string, db.Args) {
 	if strings.EqualFold(f.Author, "ghost") {
 		add(true, listedAsDeleted)
 	} else {
-		add(f.Author != "", "(author = ? OR coalesce(author, 'ghost') = 'ghost' AND former_author ->> 'login' = ? COLLATE NOCASE)", f.Author, f.Author)
+		add(f.Author != "", "(author = ? OR coalesce(author, 'ghost') = 'ghost' AND "+listedFormerAuthor+" = ? COLLATE NOCASE)", f.Author, f.Author)
 	}
 	add(f.Label != "", "EXISTS (SELECT 1 FROM _labels WHERE repo = p.repo AND number = p.number AND label = ? COLLATE NOCASE)", f.Label)
 	equal("milestone COLLATE NOCASE", f.Milestone)

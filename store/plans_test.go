@@ -37,3 +37,14 @@ func TestOnePullRequestIsReadWithoutAScan(t *testing.T) {
 		t.Errorf("a scan went unnoticed: %q", plan)
 	}
 }
+
+func TestCommonListsAreCountedFromTheIndex(t *testing.T) {
+	path := archiveOf(t, demo.Snapshots()...)
+	for _, f := range []store.ListFilter{{State: "open"}, {State: "draft"}, {State: "merged"}, {Author: "ann"}, {Author: "ghost"}, {Milestone: "v1"}, {Label: "bug"}} {
+		f.Repo = "demo/lantern"
+		where := strings.ReplaceAll(store.ListCondition(f), "?", "'x'")
+		if plan := storetest.Rows(t, path, `EXPLAIN QUERY PLAN SELECT count(*) FROM _pulls AS p WHERE `+where); !strings.Contains(plan[0], "SEARCH p USING COVERING INDEX") {
+			t.Errorf("%s\n%s", where, plan[0])
+		}
+	}
+}

@@ -30,8 +30,9 @@ func BenchmarkPages(b *testing.B) {
 	}
 	repo := "/" + benchRepo
 	for name, path := range map[string]string{
-		"list": repo + "/pulls", "list-of-all": "/-/pulls", "list-by-state": repo + "/pulls?state=merged", "list-by-author": repo + "/pulls?author=sipa",
-		"list-by-verdict": repo + "/pulls?verdict=approved", "list-by-words": repo + "/pulls?q=valgrind", "pull": repo + "/pull/1368", "longest-pull": repo + "/pull/" + longest,
+		"list": repo + "/pulls", "list-of-all": "/-/pulls", "list-by-state": repo + "/pulls?state=merged", "list-of-open": repo + "/pulls?state=open",
+		"list-by-author": repo + "/pulls?author=sipa", "list-by-verdict": repo + "/pulls?verdict=approved", "list-by-words": repo + "/pulls?q=valgrind",
+		"pull": repo + "/pull/1368", "longest-pull": repo + "/pull/" + longest,
 	} {
 		b.Run(name, func(b *testing.B) {
 			var took [2]time.Duration
