@@ -88,7 +88,11 @@ func TestARepositoryThatIsRefusedMidwayDoesNotHoldUpTheRest(t *testing.T) {
 func TestASharedSyncCanBeKilledAtAnyRequest(t *testing.T) {
 	w := ownerWorld(t)
 	var killed []*world
-	w.Intercept = func(http.ResponseWriter, *http.Request, string) bool {
+	reads := 0
+	w.Intercept = func(_ http.ResponseWriter, _ *http.Request, query string) bool {
+		if strings.Contains(query, "...Header") {
+			reads++
+		}
 		left := w.other(fmt.Sprint(len(killed), ".db"))
 		for _, suffix := range []string{"", "-wal"} {
 			content, err := os.ReadFile(w.db + suffix)
@@ -100,10 +104,13 @@ func TestASharedSyncCanBeKilledAtAnyRequest(t *testing.T) {
 		return false
 	}
 	w.sync()
+	if reads >= len(w.Repos) {
+		t.Errorf("%d queries read the pull requests, so no batch had to span repositories", reads)
+	}
 	w.Intercept = nil
 	partlyRead := 0
 	for _, left := range killed {
-		if read := left.sync().Pulls; read > 12 && read < 36 || read > 0 && read < 12 {
+		if read := left.sync().Pulls; read > 12 && read < 36 {
 			partlyRead++
 		}
 		left.want(allSubscriptions, "72|12")
