@@ -77,7 +77,7 @@ func TestAnUpgradeSurvivesAKill(t *testing.T) {
 
 func TestAClosedPipeLeavesNoTemporaryCopy(t *testing.T) {
 	temp := t.TempDir()
-	command := exec.Command("sh", "-c", `prarchive query --db "$0" "SELECT * FROM timeline, prs" | head -1`, releasedArchive(t))
+	command := exec.Command("sh", "-c", `prarchive query --db "$0" "SELECT * FROM timeline, prs" | { read -r line; echo "$line"; }`, releasedArchive(t))
 	command.Env = append(os.Environ(), "TMPDIR="+temp)
 	out, err := command.CombinedOutput()
 	if left, _ := os.ReadDir(temp); err != nil || len(left) != 0 || strings.Count(string(out), "\n") != 2 {
