@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,11 +89,7 @@ func TestARepositoryThatIsRefusedMidwayDoesNotHoldUpTheRest(t *testing.T) {
 func TestASharedSyncCanBeKilledAtAnyRequest(t *testing.T) {
 	w := ownerWorld(t)
 	var killed []*world
-	reads := 0
-	w.Intercept = func(_ http.ResponseWriter, _ *http.Request, query string) bool {
-		if strings.Contains(query, "...Header") {
-			reads++
-		}
+	w.Intercept = func(http.ResponseWriter, *http.Request, string) bool {
 		left := w.other(fmt.Sprint(len(killed), ".db"))
 		for _, suffix := range []string{"", "-wal"} {
 			content, err := os.ReadFile(w.db + suffix)
@@ -104,8 +101,9 @@ func TestASharedSyncCanBeKilledAtAnyRequest(t *testing.T) {
 		return false
 	}
 	w.sync()
-	if reads >= len(w.Repos) {
-		t.Errorf("%d queries read the pull requests, so no batch had to span repositories", reads)
+	reads := slices.DeleteFunc(w.Requests(), func(r string) bool { return !strings.Contains(r, "...Header") })
+	if len(reads) >= len(w.Repos) {
+		t.Errorf("%d queries read the pull requests, so no batch had to span repositories", len(reads))
 	}
 	w.Intercept = nil
 	partlyRead := 0
