@@ -61,7 +61,8 @@ func (f *ListFilter) where() (string, db.Args) {
 	add(len(f.Repos) > 0, `repo IN (SELECT repo FROM _repos, json_each(?) WHERE value COLLATE NOCASE IN (repo, substr(repo, 1, instr(repo, '/') - 1)))`, db.JSON(&f.Repos))
 	add(f.Number > 0, "number = ?", f.Number)
 	add(f.Before > 0, "number < ?", f.Before)
-	add(f.WithoutGone || f.State == "open" || f.State == "draft", listedAsPresent)
+	add(f.WithoutGone, "gone_ms IS NULL") // It has to read every row anyway, and a subquery would only add to that.
+	add(f.State == "open" || f.State == "draft", listedAsPresent)
 	switch f.State {
 	case "draft":
 		add(true, "state = 'open' AND draft")
