@@ -62,13 +62,6 @@ linters:
           files: ["!**/scrape/transport/**"]
           deny:
             - { pkg: github.com/google/go-github, desc: requests go through scrape/transport }
-        # Three released signatures name types of these packages, and so must import them.
-        deprecated:
-          files: ["!**/deprecated.go", "!$test"]
-          deny:
-            - { pkg: github.com/prarchive/prarchive/store/direct, desc: use database/sql }
-            - { pkg: github.com/prarchive/prarchive/store/pattern, desc: use regexp }
-            - { pkg: github.com/prarchive/prarchive/scrape/jsonread, desc: use struct tags }
         no-unsafe:
           deny:
             - { pkg: unsafe, desc: use a library through its public interface }
@@ -81,10 +74,6 @@ linters:
     rules:
       - path: _test\.go
         linters: [funlen]
-      # These are the deprecated names' own definitions and tests.
-      - path: (deprecated|deprecated_test|direct_test|jsonread_test)\.go
-        text: SA1019
-        linters: [staticcheck]
       # The JSON library has this option, and staticcheck's list of options is older.
       - text: "SA5008: .* unknown `embed` tag option"
         linters: [staticcheck]

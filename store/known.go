@@ -12,15 +12,12 @@ type Known struct {
 	UpdatedAt   model.Time
 	Fingerprint string
 	Reads       []model.Read
-
-	// Deprecated: Use Archived, which has the same value.
-	Held bool
 }
 
 // Known says how the archive last saw a pull request.
 func (w *Writer) Known(repo model.Repo, number int) (k Known, err error) {
-	err = w.conn.Get(`SELECT true, true, gone_ms IS NOT NULL, updated_at, fingerprint, reads FROM _pulls WHERE repo = ? AND number = ?`,
-		db.Args{repo.Name, number}, &k.Archived, &k.Held, &k.Gone, db.Optional(&k.UpdatedAt), db.Optional(&k.Fingerprint), db.JSON(&k.Reads))
+	err = w.conn.Get(`SELECT true, gone_ms IS NOT NULL, updated_at, fingerprint, reads FROM _pulls WHERE repo = ? AND number = ?`,
+		db.Args{repo.Name, number}, &k.Archived, &k.Gone, db.Optional(&k.UpdatedAt), db.Optional(&k.Fingerprint), db.JSON(&k.Reads))
 	return k, err
 }
 

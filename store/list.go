@@ -41,9 +41,6 @@ type List struct {
 	Total  int // on all pages
 	More   bool
 	Labels []model.Label // all the labels of the repository
-
-	// Deprecated: It is always false, since a list looks at every match.
-	Capped bool
 }
 
 // hitsPerRow is how many matches a row describes, unless the filter names that one pull request.

@@ -19,11 +19,3 @@ type CommentDetail struct {
 
 // Encode gives the Detail.
 func (d CommentDetail) Encode() string { return Detail(&d) }
-
-// Details encodes values as the function Detail does.
-//
-// Deprecated: Use Detail.
-type Details[T comparable] struct{}
-
-// Of gives a value's Detail.
-func (*Details[T]) Of(value T) string { return Detail(&value) }

@@ -2,7 +2,6 @@ package source_test
 
 import (
 	"encoding/base64"
-	"fmt"
 	"testing"
 
 	"github.com/prarchive/prarchive/scrape/source"
@@ -33,15 +32,5 @@ func TestDetailHasNoNULAndKeepsBackslashes(t *testing.T) {
 	detail := source.CommentDetail{Minimized: "\x00\x00 \\u0000"}
 	if got, want := source.Detail(&detail), `{"minimized":"\ufffd\ufffd \\u0000"}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestRememberedDetailsAreThoseOfTheirValues(t *testing.T) {
-	var details source.Details[source.CommentDetail]
-	for i := range 6000 {
-		line := 1 + i/2%1500
-		if got, want := details.Of(source.CommentDetail{StartLine: line}), fmt.Sprintf(`{"start_line":%d}`, line); got != want {
-			t.Fatalf("got %s, want %s", got, want)
-		}
 	}
 }

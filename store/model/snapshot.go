@@ -119,11 +119,6 @@ func (p *Pull) lost() Field {
 
 func (it *Item) lost() Field { return (it.Kind.Info().Lasting | FieldTime) & it.Empty() }
 
-// RecordIn is the same as Record.
-//
-// Deprecated: Use Record.
-func (s *Snapshot) RecordIn([]Item) *Record { return s.Record() }
-
 func (s *Snapshot) read() Read {
 	read := Read{Source: s.Source, At: s.ReadAt}
 	if s.Whole {
