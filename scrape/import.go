@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
+	"github.com/prarchive/prarchive/scrape/internal/capture"
 	"github.com/prarchive/prarchive/scrape/internal/importer"
 	"github.com/prarchive/prarchive/scrape/internal/migration"
 	"github.com/prarchive/prarchive/scrape/internal/sink"
@@ -25,11 +27,13 @@ type Import struct {
 	Stdin   io.Reader // is read for the path "-"
 	// Only keeps to some owners and repositories, each given as owner or owner/name. If it is empty, all are imported.
 	Only []string
-	// Progress, Reading, Refused and Removed may be nil.
+	// Progress, Reading, Refused, Empty and Removed may be nil.
 	// Reading is told how many bytes of a large file have been read. Total is 0 when it is not known.
 	Reading  func(path string, done, total int64)
 	Progress func(done, total int)
 	Refused  func(path string, cause error)
+	// Empty is told of each file that is of a known format and gives nothing.
+	Empty func(path, why string)
 	// Removed is told what this archive has lost because an imported one had been told to forget it.
 	Removed func(path string, loss store.Loss)
 
@@ -44,6 +48,7 @@ type ImportReport struct {
 	New        int
 	Forgotten  int // pull requests left out because of an earlier forget
 	Skipped    int // files in folders that are of no kind that import reads
+	Unwanted   int // files in folders that hold only repositories outside Only
 	Refused    int
 	PassedOver int // lines, members and records of files that were otherwise imported
 }
@@ -78,13 +83,16 @@ func (im *Import) Run(ctx context.Context, paths []string) (ImportReport, error)
 
 func (im *Import) importAll(ctx context.Context, inputs []importer.Input) error {
 	for i, in := range inputs {
-		switch err := im.importFile(ctx, in); {
+		var got yield
+		switch err := im.importFile(ctx, in, &got); {
 		case err == nil:
-			im.report.Files++
+			im.noteRead(in, got)
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case errors.Is(err, store.ErrFile):
 			return err
+		case in.InFolder && (errors.Is(err, capture.ErrNoPage) || errors.Is(err, migration.ErrNotMigration)):
+			im.nameEmpty(in.Path, err.Error())
 		case in.Stray(err):
 			im.report.Skipped++
 		default:
@@ -99,8 +107,26 @@ func (im *Import) importAll(ctx context.Context, inputs []importer.Input) error 
 	return nil
 }
 
-func (im *Import) importFile(ctx context.Context, in importer.Input) error {
-	into := im.sinkFor(ctx, in.Path)
+func (im *Import) noteRead(in importer.Input, got yield) {
+	switch im.report.Files++; {
+	case got.pulls > 0 || got.faults > 0:
+	case !got.others:
+		im.nameEmpty(in.Path, "it holds nothing of any pull request")
+	case in.InFolder: // Most of GH Archive's hours have nothing of any one repository.
+		im.report.Unwanted++
+	default:
+		im.nameEmpty(in.Path, "it holds no pull request of "+strings.Join(im.Only, " or "))
+	}
+}
+
+func (im *Import) nameEmpty(path, why string) {
+	if im.Empty != nil {
+		im.Empty(path, why)
+	}
+}
+
+func (im *Import) importFile(ctx context.Context, in importer.Input, got *yield) error {
+	into := im.sinkFor(ctx, in.Path, got)
 	open := func() (io.ReadCloser, error) {
 		file, err := os.Open(in.Path)
 		if err != nil {
@@ -156,8 +182,8 @@ func (w *watched) Read(into []byte) (int, error) {
 	return n, err
 }
 
-func (im *Import) count(saved store.Saved) {
-	switch {
+func (im *Import) count(saved store.Saved, got *yield) {
+	switch got.pulls++; {
 	case saved.Forgotten:
 		im.report.Forgotten++
 		return

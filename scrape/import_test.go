@@ -16,7 +16,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/prarchive/prarchive/scrape"
-	"github.com/prarchive/prarchive/scrape/backup"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/storetest"
 )
@@ -73,7 +72,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		variants := []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\n\t  "), little, big, windows, gzipped(text)}
 		if name == "rails.html" {
 			quoted := through(text, func(w io.Writer) io.WriteCloser { return quotedprintable.NewWriter(w) })
-			variants = append(variants, "HTTP/2 200\r\n\r\n"+text,
+			variants = append(variants, "HTTP/2 200\r\n\r\n"+text, "* Connected\n"+text,
 				"Content-Type: multipart/related; boundary=B\r\n\r\n--B\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n"+quoted+"\r\n--B--\r\n")
 		}
 		clean := imported(t, text)
@@ -111,10 +110,10 @@ func TestOneBadFileDoesNotStopTheRest(t *testing.T) {
 
 func TestAPageFromTheWaybackMachineReadsAsTheOriginal(t *testing.T) {
 	page := strings.Replace(saved(t, "rails.html"), "beep", `<a href="https://github.com/own/repo/wiki">beep</a>`, 1)
-	rewritten := regexp.MustCompile(`href="(https://github.com)?/`).ReplaceAllString(page, `href="/web/20260401000000/https://github.com/`)
-	db := imported(t, rewritten)
-	storetest.Same(t, imported(t, page), db, `SELECT key, actor, subject, body FROM timeline`, `SELECT repo, number, author, body, state FROM prs`)
-	storetest.Want(t, db, `SELECT DISTINCT sources FROM timeline`, "capture")
+	for _, host := range []string{"", "https://web.archive.org"} {
+		rewritten := regexp.MustCompile(`href="(https://github.com)?/`).ReplaceAllString(page, `href="`+host+`/web/20260401000000/https://github.com/`)
+		storetest.Same(t, imported(t, page), imported(t, rewritten), storetest.All("prs", "timeline")...)
+	}
 }
 
 func TestAFileOfSeveralThingsIsNotTakenForOne(t *testing.T) {
@@ -122,7 +121,8 @@ func TestAFileOfSeveralThingsIsNotTakenForOne(t *testing.T) {
 	if _, refusals, _ := importing(t, page+page); len(refusals) != 1 || !strings.Contains(refusals[0].Error(), "several pages") {
 		t.Errorf("two pages: got %v", refusals)
 	}
-	if _, err := backup.Parse([]byte("{\"a\": 1}\r\n{\"a\": 2}")); !errors.Is(err, backup.ErrOther) {
-		t.Errorf("JSON Lines: got %v", err)
+	backup := saved(t, "backup.json")
+	if _, refusals, _ := importing(t, backup+backup); len(refusals) != 1 || !strings.Contains(refusals[0].Error(), "several JSON values") {
+		t.Errorf("two backups: got %v", refusals)
 	}
 }

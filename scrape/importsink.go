@@ -20,25 +20,38 @@ import (
 // mostNamed is how many of one file's bad parts are named.
 const mostNamed = 20
 
+// yield is what one file has given.
+type yield struct {
+	pulls, faults int
+	others        bool // it holds repositories that were not asked for
+}
+
 // sinkFor puts what one file holds into the archive.
-func (im *Import) sinkFor(ctx context.Context, path string) sink.Sink {
-	faults := 0
+func (im *Import) sinkFor(ctx context.Context, path string, yield *yield) sink.Sink {
+	wanted := func(repo string) bool {
+		ok := im.wanted(repo)
+		yield.others = yield.others || !ok
+		return ok
+	}
 	return sink.Sink{
-		Wanted: im.wanted,
+		Wanted: wanted,
 		Save: func(snapshots ...*model.Snapshot) error {
-			if !im.wanted(snapshots[0].Repo.Name) {
+			if !wanted(snapshots[0].Repo.Name) {
 				return nil
 			}
 			saved, err := im.Archive.SaveAll(ctx, snapshots)
 			if err == nil {
-				im.count(saved)
+				im.count(saved, yield)
 			}
 			return err
 		},
 		SaveUpload: func(link, contentType string, size int64, content io.Reader) error {
 			return im.saveUpload(ctx, link, contentType, size, content)
 		},
-		MergeArchive: func(path string) error { return im.mergeArchive(ctx, path) },
+		MissUpload: func(link, why string) error {
+			return im.Archive.SaveUpload(ctx, model.Upload{Address: store.UploadAddress(link), Failure: why}, nil)
+		},
+		MergeArchive: func(path string) error { return im.mergeArchive(ctx, path, wanted, yield) },
 		PassOver: func(part string, fault error) error {
 			switch {
 			case ctx.Err() != nil:
@@ -46,7 +59,7 @@ func (im *Import) sinkFor(ctx context.Context, path string) sink.Sink {
 			case fault == nil || errors.Is(fault, store.ErrFile):
 				return fault
 			}
-			if faults, im.report.PassedOver = faults+1, im.report.PassedOver+1; im.Refused != nil && faults <= mostNamed {
+			if yield.faults, im.report.PassedOver = yield.faults+1, im.report.PassedOver+1; im.Refused != nil && yield.faults <= mostNamed {
 				im.Refused(path+": "+part, fault)
 			}
 			return nil
@@ -65,7 +78,8 @@ func (im *Import) saveUpload(ctx context.Context, link, contentType string, size
 		return err
 	}
 	if size > store.DefaultMaxAttachment {
-		return fmt.Errorf("it is larger than the limit of %d MiB. `prarchive sync --attachments --max-attachment SIZE` can fetch it", store.DefaultMaxAttachment>>20)
+		u.Failure = fmt.Sprintf("it is larger than the limit of %d MiB. `prarchive sync --attachments --max-attachment SIZE` can fetch it", store.DefaultMaxAttachment>>20)
+		return cmp.Or(im.Archive.SaveUpload(ctx, u, nil), errors.New(u.Failure))
 	}
 	content := make([]byte, size)
 	if _, err := io.ReadFull(from, content); err != nil {
@@ -76,9 +90,9 @@ func (im *Import) saveUpload(ctx context.Context, link, contentType string, size
 	return im.Archive.SaveUpload(ctx, u, bytes.NewReader(content))
 }
 
-func (im *Import) mergeArchive(ctx context.Context, path string) error {
-	loss, err := im.Archive.MergeRepos(ctx, path, im.wanted, func(saved store.Saved, done, total int) {
-		if im.count(saved); im.Progress != nil {
+func (im *Import) mergeArchive(ctx context.Context, path string, wanted func(string) bool, yield *yield) error {
+	loss, err := im.Archive.MergeRepos(ctx, path, wanted, func(saved store.Saved, done, total int) {
+		if im.count(saved, yield); im.Progress != nil {
 			im.Progress(done, total)
 		}
 	})

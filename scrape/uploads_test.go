@@ -163,3 +163,12 @@ func TestAFineGrainedTokenGetsAPictureThroughASignedAddress(t *testing.T) {
 	w.sync()
 	w.want(`SELECT content_type, CAST(content AS TEXT) FROM attachments JOIN attachment_contents USING (sha256)`, "image/gif|GIF89a")
 }
+
+func TestAPictureOnAServersMediaHostIsAGapUntilItIsFetched(t *testing.T) {
+	w, s := withUploads(t)
+	w.repo.Open("one").Comment(bob, "https://media.github.com/user/3/files/abc-1 https://media.elsewhere.invalid/user/3/files/abc-2")
+	w.sync()
+	s.want(t)
+	w.want(`SELECT count(*) FROM gaps WHERE reason = 'attachment' AND detail LIKE '%abc-1%'`, "1")
+	w.want(`SELECT count(*) FROM gaps`, "1")
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +29,7 @@ func (a *app) importCommand() *cobra.Command {
 
 Any file but an archive may be gzipped. The order does not matter, and importing a file
 twice changes nothing. A bad file or line is named, the rest are imported, and the exit
-code is 3.`,
+code is 3. A file of one of these kinds that holds no pull request is named too.`,
 		Example: `  prarchive import saved-pages/
   prarchive import gharchive/ --only owner/repo
   prarchive import shard-*.db`,
@@ -69,6 +70,10 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 				progress.clear()
 				a.say("%s: %v", path, cause)
 			},
+			Empty: func(path, why string) {
+				progress.clear()
+				a.say("%s gave nothing: %s.", path, strings.TrimSuffix(why, "."))
+			},
 			Removed: func(path string, loss store.Loss) {
 				progress.clear()
 				a.say("%s was told to forget things, and this archive now forgets them too. Removed %s", path, describeLoss(loss))
@@ -84,6 +89,9 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 		}
 		if report.Forgotten > 0 {
 			a.say("Left out, because of an earlier forget: %s.", counted(report.Forgotten, "pull request"))
+		}
+		if report.Unwanted > 0 {
+			a.say("Passed over %s with nothing of %s.", counted(report.Unwanted, "file"), strings.Join(only, " or "))
 		}
 		if report.Skipped > 0 {
 			a.say("Passed over %s of other kinds.", counted(report.Skipped, "file"))

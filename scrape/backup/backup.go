@@ -2,43 +2,25 @@
 package backup
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/prarchive/prarchive/scrape/internal/lenient"
+	"github.com/prarchive/prarchive/scrape/internal/outline"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// ErrOther means that a file is valid JSON but holds something else, as a backup's issues and its state.json do.
-var ErrOther = errors.New("it is JSON, but no backup of a pull request, and holds no events")
-
-// MaxDepth is how deeply JSON may nest. It is the decoder's own limit.
-const MaxDepth = 10000
+// Recognise reports whether a file is the backup of a pull request. That of an issue has the type "issue".
+func Recognise(start outline.Outline) bool {
+	return !start.First.InList && (start.First.HasObject("pull") || start.First.String("type") == "pull")
+}
 
 // Parse reads one file.
 func Parse(text []byte) (*model.Snapshot, error) {
-	var kind struct {
-		Type string    `json:"type"`
-		Pull *struct{} `json:"pull"`
-	}
-	if !lenient.Valid(text) {
-		if severalValues(text) {
-			return nil, fmt.Errorf("%w: of JSON Lines, import reads only GitHub's events", ErrOther)
-		}
-		err := source.Decode(text, new(jsontext.Value))
-		if err != nil && strings.Contains(err.Error(), "max depth") {
-			return nil, fmt.Errorf("its JSON is nested deeper than the limit of %d", MaxDepth)
-		}
-		return nil, fmt.Errorf("its JSON is damaged or cut short. Copy it again (%.200s)", fmt.Sprint(err))
-	}
-	if source.Decode(text, &kind) != nil || kind.Pull == nil && kind.Type != "pull" {
-		return nil, ErrOther
+	if err := lenient.Check(text); err != nil {
+		return nil, err
 	}
 	bundle, err := decode(text)
 	if err != nil {
@@ -56,12 +38,6 @@ func Parse(text []byte) (*model.Snapshot, error) {
 		p.Silent |= p.Empty() & (model.FieldMergedBy | model.FieldMergeSHA)
 	}
 	return snapshot, nil
-}
-
-func severalValues(text []byte) bool {
-	decoder := jsontext.NewDecoder(bytes.NewReader(text), lenient.Options)
-	first, second := decoder.SkipValue(), decoder.SkipValue()
-	return first == nil && second == nil
 }
 
 func decode(text []byte) (bundle rest.Bundle, err error) {

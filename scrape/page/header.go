@@ -101,6 +101,9 @@ func (d *Document) repo(name string) model.Repo {
 	repo := model.Repo{Name: name, Host: cmp.Or(meta["hostname"], meta["expected-hostname"], link.Parse(meta["og:url"]).Host)}
 	if strings.EqualFold(meta["octolytics-dimension-repository_nwo"], name) {
 		repo.ID, _ = strconv.ParseInt(meta["octolytics-dimension-repository_id"], 10, 64)
+		if public, err := strconv.ParseBool(meta["octolytics-dimension-repository_public"]); err == nil {
+			repo.Visibility = model.VisibilityOf(new(!public))
+		}
 	}
 	return repo
 }

@@ -50,7 +50,7 @@ func TestRailsPage(t *testing.T) {
 	s := mustParse(t, fixture(t))
 	p := s.Pull
 	header := fmt.Sprintln(s.Repo, p.Number, p.ID, p.Title, p.State, p.Author.Login, p.MergedBy.Login, p.CreatedAt, p.MergedAt, p.BaseRef, p.HeadRepo, p.HeadRef, p.Milestone, p.Labels, p.Body)
-	if want := "{100 own/repo github.com} 7 70 Use `mmap` merged ann bob 2026-01-01T09:00:00Z 2026-01-02T09:00:00Z main ann/repo fast 2.0 [{0 speed}] Café **faster**, see #3\n"; header != want {
+	if want := "{100 own/repo github.com } 7 70 Use `mmap` merged ann bob 2026-01-01T09:00:00Z 2026-01-02T09:00:00Z main ann/repo fast 2.0 [{0 speed}] Café **faster**, see #3\n"; header != want {
 		t.Errorf(" got %swant %s", header, want)
 	}
 	want := "committed 0 aaaaaaaaaaaa Use mmap It is faster.; commented 11 helper[bot] beep; reviewed 21 changes_requ; review_comment 31 why?; " +

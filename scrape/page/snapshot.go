@@ -186,10 +186,8 @@ func (r *reader) finish() {
 	if t, err := http.ParseTime(r.landmarks.lastModified); err == nil {
 		modified = model.TimeOf(t)
 	}
-	// A saved page does not say when it was saved. It is dated by the latest time that it shows.
-	if r.ReadAt = max(r.LatestTime(), modified, r.landmarks.capturedAt, "1970-01-01T00:00:01Z").Instant(); r.landmarks.wayback {
-		r.Source = model.Capture
-	}
+	// Only the Wayback Machine says when it saved a page. Any other is dated by the latest time that it shows.
+	r.ReadAt = max(r.LatestTime(), modified, r.landmarks.capturedAt, "1970-01-01T00:00:01Z").Instant()
 }
 
 // rowDetail is the Detail of a row that cannot be recognised, or of one that says more than its columns.

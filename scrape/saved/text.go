@@ -29,12 +29,12 @@ func ReadText(from io.Reader, limit int) ([]byte, error) {
 	return Decode(data), nil
 }
 
-// Peek gives the start of what ReadText would give, and a reader of the whole input as it was.
+// Peek gives the first bytes of a stream's content, unpacked, and a reader of the whole input as it was.
 // It passes over any fault, which reading the rest will meet again.
 func Peek(from io.Reader, size int) (start []byte, whole io.Reader) {
 	var used bytes.Buffer
-	data, _ := unpack(io.TeeReader(from, &used), size)
-	return Decode(data), io.MultiReader(&used, from)
+	start, _ = unpack(io.TeeReader(from, &used), size)
+	return start, io.MultiReader(&used, from)
 }
 
 func unpack(from io.Reader, size int) ([]byte, error) {

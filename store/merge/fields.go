@@ -21,7 +21,7 @@ func pullSide(p *model.Pull) side[model.Pull] {
 	s := side[model.Pull]{p, p.Origin, p.FieldTimes, lasting &^ p.Empty()}
 	// The issue that stands for a merged pull request calls it closed.
 	if p.State == model.Merged {
-		s.sure |= model.FieldState
+		s.sure |= model.FieldState | model.FieldClosed&^p.Empty()
 	}
 	return s
 }

@@ -174,7 +174,7 @@ func TestATextThatIsChangedBackHasBothRevisions(t *testing.T) {
 func TestAnotherSpellingIsNoRevision(t *testing.T) {
 	s := open()
 	spelled := func(body string) func(*model.Snapshot) { return func(s *model.Snapshot) { s.Pull.Body = body } }
-	want(t, history, "", read(s, model.Page, spelled("something else")), read(s, model.REST))
+	want(t, history, "", read(s, model.Page, spelled("**Description** :")), read(s, model.REST))
 	want(t, history, "", read(s, model.Backup, spelled("a\r\nb\r\n")), read(s, model.REST, spelled("a\nb")))
 	// Two pages disagree, but GraphQL says that the text was never edited.
 	want(t, history, "", read(s, model.Page, spelled("old layout")), read(s, model.Page, spelled("new layout")), read(s, model.GraphQL))
@@ -222,4 +222,36 @@ func TestForgettingReachesCopiesInOtherPullRequests(t *testing.T) {
 	if r.Items[1].Detail != "" || !strings.Contains(r.Items[2].Detail, "other title") {
 		t.Errorf("got %q and %q", r.Items[1].Detail, r.Items[2].Detail)
 	}
+}
+
+func TestAPagesWordingIsARevisionOnceTheAPIShowsItReplaced(t *testing.T) {
+	noHistory := func(s *model.Snapshot) { s.Revisions = nil }
+	for _, source := range []model.Source{model.Capture, model.Page} {
+		s := open().Comment(bob, "first wording")
+		page := read(s, source)
+		edited := read(s.After(1).Edit("first wording", "second wording"), model.REST, noHistory)
+		want(t, history, "first wording "+hour(edited.Items[1].OccurredAt), page, edited)
+		want(t, history, "first wording "+hour(edited.Items[1].OccurredAt), page, read(s, model.GraphQL))
+	}
+	// REST does not say whether a description was edited, so only other words show that it was.
+	s := open()
+	page := read(s, model.Page, func(s *model.Snapshot) { s.Pull.Body = "*Description*, [#3](https://github.com/o/r/issues/3)" })
+	want(t, history, "", page, read(s, model.REST))
+	page = read(s, model.Page, func(s *model.Snapshot) { s.Pull.Body = "a draft" })
+	want(t, history, "a draft "+hour(s.Pull.CreatedAt), page, read(s, model.REST))
+}
+
+func TestRESTDoesNotProveGoneWhatATokenMayNotSee(t *testing.T) {
+	s := open().MentionedIn(bob, 2, "other").Event("connected", bob, "").Event("added_to_project_v2", bob, "").Event(model.Labeled, bob, "bug")
+	local := func(snapshot *model.Snapshot) { snapshot.Repo.Name, _, _ = strings.Cut(s.Items[1].Subject, "#") }
+	wide, narrow := read(s, model.REST, local), read(s, model.REST, local, func(s *model.Snapshot) { s.Items = s.Items[:1] })
+	gone := func(r *model.Record) (kinds string) {
+		for _, it := range r.Items {
+			if it.GoneAt != 0 {
+				kinds += string(it.Kind)
+			}
+		}
+		return kinds
+	}
+	want(t, gone, "labeled", wide, narrow)
 }

@@ -3,6 +3,7 @@ package merge
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,7 +53,7 @@ func knowsMore(a, b []model.Revision) bool {
 }
 
 // addObserved adds a revision for each wording that its own rank has seen replaced, unless the history has it already.
-// Only a difference within a rank is an edit. Between ranks it is usually just another spelling.
+// Between ranks a difference is usually just another spelling, so there it takes more to show an edit.
 func (m *merger) addObserved(history []model.Revision, t text, wordings []model.Wording) []model.Revision {
 	// The highest rank goes first, so that its spelling is the one that is kept.
 	for i, w := range slices.Backward(wordings) {
@@ -63,7 +64,7 @@ func (m *merger) addObserved(history []model.Revision, t text, wordings []model.
 				original = original && (other.First > w.First || other.First == w.First && j > i)
 			}
 		}
-		if !replaced || m.accountedFor(history, t, w) {
+		if !replaced && !m.editedSincePage(history, t, w) || m.accountedFor(history, t, w) {
 			continue
 		}
 		r := t.row
@@ -82,6 +83,42 @@ func (m *merger) addObserved(history []model.Revision, t text, wordings []model.
 		history = append(history, r)
 	}
 	return history
+}
+
+// editedSincePage reports whether a page's wording is one that the API has since shown replaced, and whose history lacks it.
+func (m *merger) editedSincePage(history []model.Revision, t text, w model.Wording) bool {
+	if w.Rank != model.PageRank || t.rank != model.APIRank || t.field != model.FieldBody || t.spoken <= w.Last {
+		return false
+	}
+	if slices.ContainsFunc(history, func(r model.Revision) bool { return !r.Observed && r.WrittenAt.Instant() <= w.Last }) {
+		return false
+	}
+	edited := t.editedAt.Instant() > w.Last
+	if it := m.byAnchor[t.anchor]; edited && m.LastRead(model.Capture) >= w.Last && (it == nil || it.Sources&model.Capture != 0) {
+		return true
+	}
+	// A saved page has no date of its own, and REST does not say when a description or a review was edited.
+	undated := *t.editedAt == "" && (t.row.Kind == model.PullRequest || t.row.Kind == model.Reviewed)
+	return (edited || undated) && hasOtherWords(w.Text, *t.value)
+}
+
+// madeByPage matches what a page's spelling of a text has that the author need not have typed: addresses, references, and a block's language.
+var madeByPage = regexp.MustCompile(`\S*(?:://|[#@])\S*|\x60{3}.*`)
+
+// hasOtherWords reports whether a page's wording has a word that is nowhere in the API's.
+func hasOtherWords(page, api string) bool {
+	words := func(text string) []string {
+		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	}
+	// A page shortens hashes, so only the start of a word is compared. It also numbers lists afresh.
+	const start = 7
+	known := map[string]bool{}
+	for _, word := range words(api) {
+		known[word], known[word[:min(len(word), start)]] = true, true
+	}
+	return slices.ContainsFunc(words(madeByPage.ReplaceAllString(page, " ")), func(word string) bool {
+		return !known[word] && (len(word) > 2 || strings.ContainsFunc(word, unicode.IsLetter))
+	})
 }
 
 // accountedFor reports whether a replaced wording needs no revision of its own.

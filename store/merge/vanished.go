@@ -49,8 +49,9 @@ func (m *merger) wouldShow(source model.Source, it *model.Item) bool {
 	if !source.ProvesGone() || source.Rank() < it.Sources.Rank() || it.Provisional() || m.fromElsewhere(it) {
 		return false
 	}
-	// An API that has shown an item once will show it again, even if the table of kinds does not say so.
-	return it.Kind.Info().ShownBy&source != 0 || source.Rank() == model.APIRank && it.Sources&source != 0
+	// An API that has shown an item once will show it again, unless that depends on the token.
+	info := it.Kind.Info()
+	return info.ShownBy&source != 0 || source.Rank() == model.APIRank && it.Sources&source != 0 && (source == model.GraphQL || !info.Guarded)
 }
 
 // fromElsewhere reports whether an item is a reference from another repository. GitHub leaves such an item out,

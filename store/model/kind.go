@@ -59,6 +59,8 @@ type KindInfo struct {
 	ShownBy     Source // the sources whose whole read is sure to hold every such item
 	Phrase      string // what its actor did; %s stands for the subject
 	Lasting     Field  // the fields that GitHub may lose, but whose values cannot become untrue
+	// Guarded is set if REST leaves such items out, with no sign, for a token that lacks a further permission.
+	Guarded bool
 }
 
 // commitFields are those in which an event names a commit. They turn null once GitHub has collected it.
@@ -74,8 +76,7 @@ var kinds = map[Kind]KindInfo{
 	ReviewComment:   {Prefix: "discussion_r", Text: true, ShownBy: APIs | Page | Capture, Phrase: "commented", Lasting: FieldSHA | FieldHunk | FieldPath},
 	CommitCommented: {GraphQLType: "PullRequestCommitCommentThread", Prefix: "commitcomment-", Text: true, Phrase: "commented on commit %s", Lasting: FieldSubject},
 	Committed:       {GraphQLType: "PullRequestCommit", Prefix: "commit-", ShownBy: APIs | Page | Capture, Phrase: "committed %s", Lasting: FieldDetail},
-	// REST hides cross-references from fine-grained tokens.
-	CrossReferenced: {Prefix: "ref-", ShownBy: GraphQL, Phrase: "mentioned this in %s"},
+	CrossReferenced: {Prefix: "ref-", ShownBy: GraphQL, Guarded: true, Phrase: "mentioned this in %s"},
 
 	Referenced:           {ShownBy: APIs, Phrase: "referenced this in commit %s", Lasting: commitFields},
 	Labeled:              {ShownBy: APIs, Phrase: "added the label %s", Lasting: FieldSubject | FieldTarget},
@@ -109,9 +110,9 @@ var kinds = map[Kind]KindInfo{
 	RemovedFromMergeQueue: {Phrase: "removed this from the merge queue"},
 	"auto_merge_enabled":  {Phrase: "enabled auto-merge"},
 	"auto_merge_disabled": {Phrase: "disabled auto-merge"},
-	"connected":           {Phrase: "linked an issue"},
-	"disconnected":        {Phrase: "unlinked an issue"},
-	"deployed":            {Phrase: "deployed this"},
+	"connected":           {Phrase: "linked an issue", Guarded: true},
+	"disconnected":        {Phrase: "unlinked an issue", Guarded: true},
+	"deployed":            {Phrase: "deployed this", Guarded: true},
 	Unknown:               {Phrase: "did something that the source does not name"},
 }
 
@@ -122,7 +123,8 @@ func (k Kind) Info() KindInfo {
 		info.Prefix = eventPrefix
 	}
 	if info.Phrase == "" {
-		info.Phrase = strings.ReplaceAll(string(k), "_", " ")
+		// The events of projects and deployments are among these.
+		info.Phrase, info.Guarded = strings.ReplaceAll(string(k), "_", " "), true
 	}
 	return info
 }

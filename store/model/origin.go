@@ -40,6 +40,9 @@ type FieldTimes struct {
 	at [32]Instant
 }
 
+// Inferred is the time to Set for a value that was worked out from an event. Any source that states the value is then later.
+const Inferred Instant = 1
+
 // Of gives the time at which a single field was last spoken of, in a row with this origin.
 func (t *FieldTimes) Of(f Field, o Origin) Instant {
 	if !o.Knows(f) {

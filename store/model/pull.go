@@ -13,9 +13,30 @@ import (
 
 // Repo identifies a repository.
 type Repo struct {
-	ID   int64  // GitHub's id, or 0 when the source does not show it
-	Name string // owner/name
-	Host string // the host of its web URLs, or "" when the source does not show it
+	ID         int64  // GitHub's id, or 0 when the source does not show it
+	Name       string // owner/name
+	Host       string // the host of its web URLs, or "" when the source does not show it
+	Visibility Visibility
+}
+
+// Visibility says who can read a repository. It is "" when that is not known.
+type Visibility string
+
+// The visibilities. An enterprise's internal repositories count as private.
+const (
+	Public  Visibility = "public"
+	Private Visibility = "private"
+)
+
+// VisibilityOf converts the flag that REST's objects have, if it is there.
+func VisibilityOf(private *bool) Visibility {
+	switch {
+	case private == nil:
+		return ""
+	case *private:
+		return Private
+	}
+	return Public
 }
 
 // Split gives the two halves of the name.

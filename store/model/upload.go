@@ -23,3 +23,6 @@ type Upload struct {
 
 // ContentHosts are where github.com kept uploads before they had addresses on its web host.
 var ContentHosts = []string{"user-images.githubusercontent.com", "cloud.githubusercontent.com", "f.cloud.github.com"}
+
+// MediaPrefix comes before the host of an Enterprise Server with subdomain isolation, in the addresses of its uploads.
+const MediaPrefix = "media."

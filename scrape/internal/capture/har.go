@@ -6,19 +6,17 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strings"
 
+	"github.com/prarchive/prarchive/scrape/internal/outline"
 	"github.com/prarchive/prarchive/scrape/internal/sink"
 	"github.com/prarchive/prarchive/scrape/saved"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-var harMarks = regexp.MustCompile(`^\{\s*"log"\s*:\s*\{`)
-
-// IsHAR reports whether a text starts as a HAR file does.
-func IsHAR(start []byte) bool { return harMarks.Match(start) }
+// IsHAR reports whether a file is a browser's log of requests.
+func IsHAR(start outline.Outline) bool { return !start.First.InList && start.First.HasObject("log") }
 
 type entry struct {
 	Started model.Time `json:"startedDateTime"`

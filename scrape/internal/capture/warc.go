@@ -80,12 +80,14 @@ func visitRecord(header textproto.MIMEHeader, block io.Reader, visit func(respon
 	got := response{address: strings.Trim(header.Get("WARC-Target-URI"), "<>"), at: model.ParseTime(header.Get("WARC-Date"))}
 	got.body = func() ([]byte, error) { return saved.ReadText(block, sink.MaxFile) }
 	if kind == "response" {
-		// A crawl also records DNS lookups, redirects and errors, none of which is a page.
-		reply, unreadable := http.ReadResponse(bufio.NewReader(block), nil)
-		if ok := unreadable == nil && reply.StatusCode == http.StatusOK; !ok {
+		switch reply, err := readReply(block); {
+		case err != nil: // It only matters if its address is a pull request's: a crawl also records DNS lookups.
+			got.body = func() ([]byte, error) { return nil, fmt.Errorf("the recorded reply is no HTTP (%.200s)", err.Error()) }
+		case reply.StatusCode != http.StatusOK:
 			return nil
+		default:
+			got.body = func() ([]byte, error) { return bodyOf(reply) }
 		}
-		got.body = func() ([]byte, error) { return bodyOf(reply) }
 	}
 	return visit(got)
 }
@@ -105,4 +107,13 @@ func bodyOf(reply *http.Response) ([]byte, error) {
 		body = unpacked
 	}
 	return saved.ReadText(body, sink.MaxFile)
+}
+
+// readReply passes over the protocol's version. Crawlers write HTTP/2 and HTTP/3 replies as those of HTTP/1.1, but for that word.
+func readReply(block io.Reader) (*http.Response, error) {
+	buffered := bufio.NewReader(block)
+	if _, err := buffered.ReadSlice(' '); err != nil {
+		return nil, err
+	}
+	return http.ReadResponse(bufio.NewReader(io.MultiReader(strings.NewReader("HTTP/1.1 "), buffered)), nil)
 }

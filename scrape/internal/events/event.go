@@ -31,6 +31,7 @@ type event struct {
 		Name string `json:"name"`
 		URL  string `json:"url"`
 	} `json:"repo"`
+	Public    *bool          `json:"public"`
 	CreatedAt string         `json:"created_at"`
 	Payload   jsontext.Value `json:"payload"`
 }
@@ -77,6 +78,9 @@ func (e *event) snapshot() (*model.Snapshot, error) {
 		return nil, err
 	}
 	repo := model.Repo{ID: int64(e.Repo.ID), Name: e.Repo.Name, Host: fragment.RepoAt(cmp.Or(object.HTMLURL, e.Repo.URL)).Host}
+	if e.Public != nil {
+		repo.Visibility = model.VisibilityOf(new(!*e.Public))
+	}
 	s := object.Snapshot(model.Events, repo, lists, lacks)
 	for _, c := range lists.Comments {
 		// A reply comes without the first comment of its thread, and old events do not mark replies.
@@ -183,6 +187,7 @@ func (p *payload) inferState(s *model.Snapshot, actor model.Account, at model.Ti
 		pull.State, pull.ClosedAt = model.Closed, at
 	case "merged":
 		pull.State, pull.ClosedAt, pull.MergedAt, known = model.Merged, at, at, known|model.FieldMerged
+		pull.FieldTimes.Set(model.FieldClosed|model.FieldMerged, model.Inferred)
 	default:
 		known = 0
 	}

@@ -7,13 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/prarchive/prarchive/scrape/internal/lenient"
+	"github.com/prarchive/prarchive/scrape/internal/outline"
 	"github.com/prarchive/prarchive/scrape/internal/sink"
 	"github.com/prarchive/prarchive/scrape/saved"
 	"github.com/prarchive/prarchive/store/model"
@@ -28,15 +29,16 @@ const (
 	mostWaiting = 16 << 20
 )
 
-var (
-	// Inside a string each quote has a backslash before it, so these match only the JSON's own structure.
-	eventMarks = regexp.MustCompile(`(?s)"(?:type"\s*:\s*"\w+Event"|actor"\s*:).*[{,]\s*"payload"\s*:|[{,]\s*"payload"\s*:.*"type"\s*:\s*"\w+Event"`)
-	oneToALine = regexp.MustCompile(`(?m)^[ \t]*\{.*"payload"`)
-)
+// Recognise reports whether a file starts with an event. Its first line may be damaged, as that of a file that was cut in two is.
+func Recognise(start outline.Outline) bool { return isEvent(start.First) || oneToALine(start) }
 
-// Recognise reports whether a text starts as a file of events does.
-func Recognise(start []byte) bool {
-	return !bytes.HasPrefix(start, []byte("<")) && eventMarks.Match(start)
+func isEvent(o outline.Object) bool {
+	return strings.HasSuffix(o.String("type"), "Event") && o.Has("payload")
+}
+
+func oneToALine(start outline.Outline) bool {
+	onALine := func(o outline.Object) bool { return isEvent(o) && o.OneLine && !o.InList }
+	return !start.StartsWith("[") && (onALine(start.First) || onALine(start.Second))
 }
 
 type reader struct {
@@ -52,13 +54,13 @@ type key struct {
 }
 
 // Read reads events that are one to a line, in arrays, or one after the other. What came before a fault is saved all the same.
-func Read(start []byte, text io.Reader, into sink.Sink) error {
-	if bytes.Contains(start, []byte(`"actor_attributes"`)) {
+func Read(start outline.Outline, text io.Reader, into sink.Sink) error {
+	if start.First.Has("actor_attributes") {
 		return errors.New("its events are from before 2015, and have another shape. Import reads those from 2015 on")
 	}
 	r := &reader{Sink: into, waiting: map[key][]*model.Snapshot{}}
 	read := r.values
-	if !bytes.HasPrefix(start, []byte("[")) && oneToALine.Match(start) {
+	if oneToALine(start) {
 		read = r.lines
 	}
 	return cmp.Or(read(text), r.flush())
@@ -79,7 +81,13 @@ func (r *reader) lines(text io.Reader) error {
 			return err
 		}
 		if fault == nil {
-			fault = r.line(line)
+			// A crash leaves NUL bytes in place of what was being written, and the next event follows them.
+			for part := range bytes.FieldsFuncSeq(line, func(r rune) bool { return r == 0 }) {
+				fault = cmp.Or(r.line(part), fault)
+			}
+			if fault == nil && bytes.IndexByte(line, 0) >= 0 {
+				fault = errors.New("it has NUL bytes, in whose place events may have been. Those around them were read")
+			}
 		}
 		if fault != nil {
 			if err := r.PassOver(fmt.Sprint("line ", number), fault); err != nil {

@@ -78,6 +78,7 @@ func (o *Object) Snapshot(from model.Source, repo model.Repo, lists Lists, lacks
 	bundle := rest.Bundle{Pull: &o.Pull, Events: lists.Events, Comments: lists.Comments, Commits: lists.Accounts}
 	bundle.Pull.Base.Repo.FullName = repo.Name
 	s := bundle.Snapshot(from)
+	repo.Visibility = cmp.Or(repo.Visibility, s.Repo.Visibility)
 	s.Repo, s.Whole, s.Flawed, s.Gaps = repo, false, false, []model.Gap{{Reason: model.GapSource, Detail: lacks}}
 	p := &s.Pull
 	// Before 2017, merge_commit_sha can still be the test merge.
@@ -107,6 +108,8 @@ func Finish(s *model.Snapshot) {
 			it.Silent &^= model.FieldBody
 		}
 		if it.Kind == model.MergedEvent {
+			// The event can trail the merge.
+			p.FieldTimes.Set(model.FieldMerged&p.Empty(), model.Inferred)
 			p.State, p.MergedAt, p.MergedBy, p.MergeSHA = model.Merged, cmp.Or(p.MergedAt, it.OccurredAt), cmp.Or(p.MergedBy, it.Actor), cmp.Or(p.MergeSHA, it.Subject)
 			p.Silent &^= (model.FieldState | model.FieldMerged | model.FieldMergedBy | model.FieldMergeSHA) &^ p.Empty()
 		}

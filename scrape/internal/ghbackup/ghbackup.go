@@ -10,13 +10,18 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/prarchive/prarchive/scrape/internal/fragment"
+	"github.com/prarchive/prarchive/scrape/internal/lenient"
+	"github.com/prarchive/prarchive/scrape/internal/outline"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// ErrOther means that a file is neither a pull request nor the issue of one.
-var ErrOther = errors.New("it is no pull request")
+// Recognise reports whether a file is a pull request, or the issue that stands for one.
+func Recognise(start outline.Outline) bool {
+	o := start.First
+	return !o.InList && o.Has("number") && (o.Has("head") && o.Has("base") || o.HasObject("pull_request"))
+}
 
 const lacks = "python-github-backup has no files, checks, resolved threads, earlier texts or heads before a force-push, and only the lists that it was told to fetch"
 
@@ -38,9 +43,8 @@ type commit struct {
 
 // Parse reads one file.
 func Parse(text []byte) (*model.Snapshot, error) {
-	var members source.Rest
-	if source.Decode(text, &members) != nil || members["pull_request"].Kind() != '{' && (members["head"] == nil || members["base"] == nil) || members["number"] == nil {
-		return nil, ErrOther
+	if err := lenient.Check(text); err != nil {
+		return nil, err
 	}
 	var object fragment.Object
 	var f file

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/scrape/backup"
-	"github.com/prarchive/prarchive/scrape/internal/capture"
 	"github.com/prarchive/prarchive/scrape/internal/migration"
 	"github.com/prarchive/prarchive/store"
 )
@@ -39,7 +37,7 @@ func Expand(paths []string) (inputs []Input) {
 				inputs = append(inputs, Input{Path: filepath.Clean(path), Migration: true})
 				return filepath.SkipDir
 			case path == start:
-			case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(entry.Name(), "_files") || besideBackup(path)):
+			case entry.IsDir() && (hidden(path) || besideBackup(path)):
 				return filepath.SkipDir
 			// Opening the log of an archive that is in use would drop SQLite's locks on it.
 			case !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(path, "-wal") && !strings.HasSuffix(path, "-shm"):
@@ -56,15 +54,11 @@ func Expand(paths []string) (inputs []Input) {
 // Stray reports whether a file that could not be imported just lies in a folder, and so is not worth a complaint.
 func (in Input) Stray(err error) bool {
 	likely := slices.Contains([]string{".html", ".htm", ".mhtml", ".mht", ".txt", ".json", ".gz"}, strings.ToLower(filepath.Ext(in.Path)))
-	return in.InFolder && (errors.Is(err, backup.ErrOther) || errors.Is(err, store.ErrSameFile) || errors.Is(err, capture.ErrNoPage) || errors.Is(err, migration.ErrNotMigration) ||
-		errors.Is(err, ErrUnknownKind) && !likely)
+	return in.InFolder && (errors.Is(err, ErrOtherJSON) || errors.Is(err, store.ErrSameFile) || errors.Is(err, ErrUnknownKind) && !likely)
 }
 
 // besideBackup reports whether a folder is one of python-github-backup's that holds no pull requests. Its clones and attachments can hold any JSON or HTML.
 func besideBackup(dir string) bool {
-	has := func(dir string, names ...string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { _, err := os.Stat(filepath.Join(dir, name)); return err == nil })
-	}
 	parent := filepath.Dir(dir)
 	switch filepath.Base(dir) {
 	case "repository", "wiki", "attachments", "releases", "discussions", "gists":
@@ -75,4 +69,14 @@ func besideBackup(dir string) bool {
 		return inBackup && !isRepo
 	}
 	return false
+}
+
+// hidden reports whether a folder is a tool's or a browser's own. The backup of a repository such as .github is neither.
+func hidden(dir string) bool {
+	name := filepath.Base(dir)
+	return (strings.HasPrefix(name, ".") || strings.HasSuffix(name, "_files")) && !has(dir, "pulls", "issues")
+}
+
+func has(dir string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { _, err := os.Stat(filepath.Join(dir, name)); return err == nil })
 }

@@ -10,11 +10,12 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/internal/capture"
 	"github.com/prarchive/prarchive/scrape/internal/ghbackup"
+	"github.com/prarchive/prarchive/scrape/internal/outline"
 	"github.com/prarchive/prarchive/scrape/internal/sink"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-func sample(f *testing.F, name string) []byte {
+func sample(f testing.TB, name string) []byte {
 	text, err := os.ReadFile("../../../testdata/saved/" + name)
 	if err != nil {
 		f.Fatal(err)
@@ -25,10 +26,11 @@ func sample(f *testing.F, name string) []byte {
 // fuzz holds a reader to this: whatever it is given, it never claims a whole read, and it admits what it lacks.
 func fuzz(f *testing.F, read func(File, sink.Sink) error, seeds ...[]byte) {
 	run := func(t testing.TB, text []byte) (saved int) {
-		_ = read(File{Content: bytes.NewReader(text), start: text}, sink.Sink{ // Most inputs are rightly refused.
+		_ = read(File{Content: bytes.NewReader(text), start: outline.Of(text)}, sink.Sink{ // Most inputs are rightly refused.
 			Wanted:     func(string) bool { return true },
 			PassOver:   func(string, error) error { return nil },
 			SaveUpload: func(string, string, int64, io.Reader) error { return nil },
+			MissUpload: func(string, string) error { return nil },
 			Save: func(snapshots ...*model.Snapshot) error {
 				for _, s := range snapshots {
 					if saved++; s.Pull.Number <= 0 || s.Source != model.Capture && (s.Whole || len(s.Gaps) == 0) {

@@ -3,12 +3,14 @@
 package importer
 
 import (
+	"archive/tar"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
+
+	"golang.org/x/net/html"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,7 +19,9 @@ import (
 	"github.com/prarchive/prarchive/scrape/internal/capture"
 	"github.com/prarchive/prarchive/scrape/internal/events"
 	"github.com/prarchive/prarchive/scrape/internal/ghbackup"
+	"github.com/prarchive/prarchive/scrape/internal/lenient"
 	"github.com/prarchive/prarchive/scrape/internal/migration"
+	"github.com/prarchive/prarchive/scrape/internal/outline"
 	"github.com/prarchive/prarchive/scrape/internal/sink"
 	"github.com/prarchive/prarchive/scrape/listing"
 	"github.com/prarchive/prarchive/scrape/page"
@@ -26,8 +30,12 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// ErrUnknownKind means that a file is of no format in the table.
-var ErrUnknownKind = errors.New("it is no saved page, link listing, backup file or archive")
+var (
+	// ErrUnknownKind means that a file is of no format in the table.
+	ErrUnknownKind = errors.New("it is no saved page, link listing, backup file or archive")
+	// ErrOtherJSON means that a file is valid JSON but holds something else, as a backup's issues and its state.json do.
+	ErrOtherJSON = errors.New("it is JSON, but no backup of a pull request, and holds no events")
+)
 
 // File is something to read.
 type File struct {
@@ -35,42 +43,50 @@ type File struct {
 	Content io.Reader
 	// Reopen gives the content once more.
 	Reopen func() (io.ReadCloser, error)
-	start  []byte // how it starts: unpacked, as UTF-8, and without leading space
+	start  outline.Outline
 }
 
-// formats are tried in order, and the first that recognises a file reads it.
-var formats = []struct {
-	recognise func(start []byte) bool
+type format struct {
+	name      string
+	recognise func(outline.Outline) bool
 	read      func(File, sink.Sink) error
-}{
-	{startsWith("SQLite format 3"), readArchive},
-	{isTar, readTar},
-	{startsWith("WARC/"), streamed(capture.ReadWARC)},
-	{capture.IsHAR, streamed(capture.ReadHAR)},
-	{events.Recognise, readEvents},
-	{migration.IsMember, readMember},
-	{startsWith("{", "["), whole(parseBackup)},
-	{isPage, whole(parsePage)},
-	// Nothing at its start marks a link listing, so this line must stay last.
-	{startsWith(""), whole(parseListing)},
+}
+
+// formats has no order: a file is of one of them at most.
+var formats = []format{
+	{"archive", startsWith("SQLite format 3\x00"), readArchive},
+	{"migration archive", isTar, readTar},
+	{"migration records", migration.IsMember, readMember},
+	{"WARC", startsWith("WARC/"), streamed(capture.ReadWARC)},
+	{"HAR", capture.IsHAR, streamed(capture.ReadHAR)},
+	{"events", events.Recognise, readEvents},
+	{"github-metadata-backup", backup.Recognise, whole(backup.Parse)},
+	{"python-github-backup", ghbackup.Recognise, whole(ghbackup.Parse)},
+	{"page", isPage, whole(parsePage)},
 }
 
 // Read reads one file.
 func Read(f File, into sink.Sink) error {
-	f.start, f.Content = saved.Peek(f.Content, 64<<10)
-	f.start = bytes.TrimSpace(f.start)
-	for _, format := range formats {
-		if format.recognise(f.start) {
-			return format.read(f, into)
+	// What tells a format can come after a long member, so more is looked at until the first object ends.
+	for size := 64 << 10; size <= sink.MaxFile; size *= 32 {
+		var raw []byte
+		raw, f.Content = saved.Peek(f.Content, size)
+		f.start = outline.Of(raw)
+		if i := slices.IndexFunc(formats, func(format format) bool { return format.recognise(f.start) }); i >= 0 {
+			return formats[i].read(f, into)
+		}
+		if len(raw) < size || !f.start.Cut() {
+			break
 		}
 	}
-	return ErrUnknownKind
+	if f.start.StartsWith("{") || f.start.StartsWith("[") {
+		return whole(refuseJSON)(f, into)
+	}
+	return whole(parseUnmarked)(f, into)
 }
 
-func startsWith(prefixes ...string) func([]byte) bool {
-	return func(start []byte) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(start, []byte(prefix)) })
-	}
+func startsWith(mark string) func(outline.Outline) bool {
+	return func(start outline.Outline) bool { return start.StartsWith(mark) }
 }
 
 // whole adapts the parser of a format that has one pull request in each file.
@@ -121,13 +137,18 @@ func readArchive(f File, into sink.Sink) error {
 	if f.Path == "-" || !store.IsDatabase(f.Path) {
 		return errors.New("an archive cannot be read packed or from standard input. Unpack it, and give its path")
 	}
-	return into.MergeArchive(f.Path)
+	err := into.MergeArchive(f.Path)
+	if errors.Is(err, store.ErrNotArchive) {
+		return fmt.Errorf("it is another program's SQLite database, so %w", ErrUnknownKind)
+	}
+	return err
 }
 
-// isTar looks for the mark in the first header. A name that is not ASCII can have moved it.
-func isTar(start []byte) bool {
-	header := start[:min(len(start), 512)]
-	return bytes.Contains(header, []byte("\x00ustar"))
+// isTar goes by the first header's checksum. An extended header can be longer than what has been looked at.
+func isTar(start outline.Outline) bool {
+	const block = 512
+	_, err := tar.NewReader(bytes.NewReader(start.Raw)).Next()
+	return err == nil || len(start.Raw) >= block && errors.Is(err, io.ErrUnexpectedEOF) && !bytes.Equal(start.Raw[:block], make([]byte, block))
 }
 
 func readTar(f File, into sink.Sink) error {
@@ -149,18 +170,18 @@ func readTar(f File, into sink.Sink) error {
 	}), into)
 }
 
-func parseBackup(text []byte) (*model.Snapshot, error) {
-	if snapshot, err := ghbackup.Parse(text); !errors.Is(err, ghbackup.ErrOther) {
-		return snapshot, err
+// refuseJSON says why JSON of no known format is not read.
+func refuseJSON(text []byte) (*model.Snapshot, error) {
+	err := lenient.Check(text)
+	if err == nil || errors.Is(err, lenient.ErrSeveral) {
+		err = ErrOtherJSON
 	}
-	return backup.Parse(text)
+	return nil, err
 }
 
 // isPage also recognises a page that comes after headers, as in the output of curl -i and in an MHTML file.
-func isPage(text []byte) bool {
-	start := strings.ToLower(string(text[:min(len(text), 4096)]))
-	return strings.HasPrefix(start, "<") && !strings.HasPrefix(start, "<svg") || strings.Contains(start, "<!doctype html") ||
-		strings.Contains(start, "<html") || strings.Contains(start, "content-type: multipart/related")
+func isPage(start outline.Outline) bool {
+	return start.StartsWith("<") && !start.StartsWith("<svg") || start.StartsWith("HTTP/") || saved.IsMHTML(start.Text)
 }
 
 func parsePage(text []byte) (*model.Snapshot, error) {
@@ -172,10 +193,29 @@ func parsePage(text []byte) (*model.Snapshot, error) {
 	return document.Snapshot()
 }
 
-func parseListing(text []byte) (*model.Snapshot, error) {
+// parseUnmarked reads what nothing at its start marks: a link listing, or a page that follows a program's own output.
+func parseUnmarked(text []byte) (*model.Snapshot, error) {
+	if at := pageAt(text); at >= 0 {
+		if snapshot, err := parsePage(text[at:]); err == nil {
+			return snapshot, nil
+		}
+	}
 	snapshot, err := listing.Parse(string(text))
 	if errors.Is(err, listing.ErrNotListing) {
 		return nil, ErrUnknownKind
 	}
 	return snapshot, err
+}
+
+// pageAt gives the place of a text's first markup if that opens a page, or else -1.
+func pageAt(text []byte) int {
+	tokens, at := html.NewTokenizer(bytes.NewReader(text)), 0
+	kind := tokens.Next()
+	for ; kind == html.TextToken || kind == html.CommentToken; kind = tokens.Next() {
+		at += len(tokens.Raw())
+	}
+	if kind == html.DoctypeToken || tokens.Token().Data == "html" {
+		return at
+	}
+	return -1
 }

@@ -9,7 +9,9 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/prarchive/prarchive/scrape/internal/outline"
 	"github.com/prarchive/prarchive/scrape/internal/sink"
 )
 
@@ -71,20 +73,23 @@ func InFolder(dir string) Members {
 	}
 }
 
-var (
-	// numbered allows a folder before the name, as there is once an archive has been unpacked and packed again.
-	numbered    = regexp.MustCompile(`^(?:[^/]+/)?(?:pull_requests|issue_comments|issue_events|pull_request_review\w*?|milestones|attachments)_\d+\.json$`)
-	recordMarks = regexp.MustCompile(`(?s)^\[\s*\{.*"type"\s*:\s*"(?:pull_request\w*|issue_comment|issue_event)"`)
-)
+// numbered allows a folder before the name, as there is once an archive has been unpacked and packed again.
+var numbered = regexp.MustCompile(`^(?:[^/]+/)?(?:pull_requests|issue_comments|issue_events|pull_request_review\w*?|milestones|attachments|repository_files|repositories)_\d+\.json$`)
 
 // IsFolder reports whether a folder is an unpacked archive.
 func IsFolder(dir string) bool {
 	entries, _ := os.ReadDir(dir) // What cannot be listed is reported as any other folder is.
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return numbered.MatchString(e.Name()) })
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		// Other tools number their lists of repositories too.
+		return numbered.MatchString(e.Name()) && !strings.HasPrefix(e.Name(), "repositories_")
+	})
 }
 
-// IsMember reports whether a text starts as one of an archive's numbered files does.
-func IsMember(start []byte) bool { return recordMarks.Match(start) }
+// IsMember reports whether a file is one of an archive's numbered files that can hold something of a pull request.
+func IsMember(start outline.Outline) bool {
+	kind := start.First.String("type")
+	return start.First.InList && start.First.Has("url") && (strings.HasPrefix(kind, "pull_request") || kind == "issue_comment" || kind == "issue_event")
+}
 
 // Alone gives a numbered file as an archive's only member.
 func Alone(content io.Reader) Members {

@@ -1,17 +1,22 @@
 package migration
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path"
-	"strings"
+	"regexp"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/prarchive/prarchive/scrape/internal/fragment"
 	"github.com/prarchive/prarchive/scrape/internal/lenient"
 	"github.com/prarchive/prarchive/scrape/internal/sink"
 	"github.com/prarchive/prarchive/scrape/saved"
@@ -26,14 +31,15 @@ var ErrNotMigration = errors.New("it is a tar file, but no migration archive. Un
 // reader gathers the records of each pull request, which are spread over members that come in any order. They wait in a temporary file.
 type reader struct {
 	sink.Sink
-	spool       *os.File
-	size        int64
-	places      map[pull][]place
-	order       []pull
-	milestones  map[string]string
-	attachments map[string]record // by the name of their member, from "attachments/" on
-	latest      model.Time
-	recognised  bool
+	spool      *os.File
+	size       int64
+	places     map[pull][]place
+	order      []pull
+	milestones map[string]string
+	uploads    map[string][]upload         // by uploadName
+	visibility map[string]model.Visibility // by the repository's name
+	latest     model.Time
+	recognised bool
 }
 
 type pull struct {
@@ -41,11 +47,13 @@ type pull struct {
 	number int
 }
 
+type upload struct{ link, contentType string }
+
 type place struct{ offset, size int64 }
 
 // Read reads an archive. It goes through the members a second time if pull requests have attachments among them.
 func Read(members Members, into sink.Sink) (err error) {
-	r := &reader{Sink: into, places: map[pull][]place{}, milestones: map[string]string{}, attachments: map[string]record{}}
+	r := &reader{Sink: into, places: map[pull][]place{}, milestones: map[string]string{}, uploads: map[string][]upload{}, visibility: map[string]model.Visibility{}}
 	if r.spool, err = os.CreateTemp("", "prarchive-import-"); err != nil {
 		return fmt.Errorf("%w. Set TMPDIR to a folder that can be written", err)
 	}
@@ -60,10 +68,20 @@ func Read(members Members, into sink.Sink) (err error) {
 	if !r.recognised {
 		return ErrNotMigration
 	}
-	if len(r.attachments) == 0 {
+	if len(r.uploads) == 0 {
 		return nil
 	}
-	return members(r.keepAttachment)
+	if err := members(r.keepUpload); err != nil {
+		return err
+	}
+	for _, missing := range r.uploads {
+		for _, u := range missing {
+			if err := r.MissUpload(u.link, "the migration archive lists it, but does not hold it"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (r *reader) gather(name string, size int64, content io.Reader) error {
@@ -101,15 +119,19 @@ func (r *reader) add(value jsontext.Value) error {
 	case "milestone":
 		r.milestones[rec.URL] = rec.Title
 		return nil
-	case "attachment":
-		r.attachments[attachmentName(rec.AssetURL)] = record{URL: rec.URL, AssetType: rec.AssetType}
+	case "attachment", "repository_file":
+		name := uploadName(cmp.Or(rec.AssetURL, rec.FileURL))
+		r.uploads[name] = append(r.uploads[name], upload{rec.URL, cmp.Or(rec.AssetType, rec.FileType)})
+		return nil
+	case "repository":
+		r.visibility[fragment.RepoAt(rec.URL).Name] = model.VisibilityOf(rec.Private)
 		return nil
 	case "pull_request":
 		rec.Pull = rec.URL
 	}
 	if rec.Pull == "" {
-		return nil
-	} // It belongs to an issue.
+		return nil // It belongs to an issue.
+	}
 	named, err := target.Parse(rec.Pull)
 	if err != nil || named.Number == 0 {
 		return fmt.Errorf("%.200q is not the address of a pull request", rec.Pull)
@@ -137,6 +159,7 @@ func (r *reader) save() error {
 			}
 		}
 		s := snapshot(p.repo, p.number, records, r.milestones)
+		s.Repo.Visibility = r.visibility[p.repo.Name]
 		// The archive was made after all that it holds.
 		s.ReadAt = max(s.ReadAt, r.latest.Instant())
 		if err := r.PassOver(model.Ref{Repo: p.repo.Name, Number: p.number}.String(), r.Save(s)); err != nil {
@@ -146,15 +169,36 @@ func (r *reader) save() error {
 	return nil
 }
 
-func attachmentName(name string) string {
-	_, name, _ = strings.Cut(name, "attachments/")
-	return name
+var uploadMember = regexp.MustCompile(`(?s)(?:^|/)((?:attachments|repository_files)/.+)`)
+
+// uploadName gives what the name of an upload's member has in common with its record's address, or "".
+func uploadName(name string) string {
+	match := uploadMember.FindStringSubmatch(name)
+	if match == nil {
+		return ""
+	}
+	// Either of the two may be percent-encoded, and macOS decomposes accents when it unpacks.
+	plain, err := url.PathUnescape(match[1])
+	if err != nil {
+		plain = match[1]
+	}
+	return norm.NFC.String(plain)
 }
 
-func (r *reader) keepAttachment(name string, size int64, content io.Reader) error {
-	rec, ok := r.attachments[attachmentName(name)]
-	if !ok || attachmentName(name) == "" {
+func (r *reader) keepUpload(name string, size int64, content io.Reader) error {
+	key := uploadName(name)
+	named := r.uploads[key]
+	if key == "" || named == nil {
 		return nil
 	}
-	return r.PassOver(name, r.SaveUpload(rec.URL, rec.AssetType, size, content))
+	delete(r.uploads, key)
+	// Several records can name one member, whose bytes come only once.
+	var read bytes.Buffer
+	for _, u := range named {
+		again := bytes.NewReader(read.Bytes())
+		if err := r.PassOver(name, r.SaveUpload(u.link, u.contentType, size, io.MultiReader(again, io.TeeReader(content, &read)))); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -32,6 +32,9 @@ type record struct {
 	reviewFields
 	AssetURL  string `json:"asset_url"`
 	AssetType string `json:"asset_content_type"`
+	FileURL   string `json:"file_url"`
+	FileType  string `json:"file_content_type"`
+	Private   *bool  `json:"private"`
 }
 
 type pullFields struct {

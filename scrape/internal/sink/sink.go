@@ -25,7 +25,9 @@ type Sink struct {
 	// Save takes one or more snapshots of the same pull request.
 	Save func(...*model.Snapshot) error
 	// SaveUpload keeps an attachment, if an archived text has its link.
-	SaveUpload   func(link, contentType string, size int64, content io.Reader) error
+	SaveUpload func(link, contentType string, size int64, content io.Reader) error
+	// MissUpload makes a gap of an attachment whose bytes the file should have had.
+	MissUpload   func(link, why string) error
 	MergeArchive func(path string) error
 	// PassOver reports the fault of one part of a file, if there is any. It gives an error only if the import has to stop.
 	PassOver func(part string, fault error) error

@@ -24,7 +24,7 @@ import (
 )
 
 // ErrElsewhere means that an upload was not asked for, because it is not on the GitHub that this run talks to.
-var ErrElsewhere = errors.New("it is on one of GitHub's content hosts, which are only asked while --web-url is https://github.com")
+var ErrElsewhere = errors.New("it is on a content host of its GitHub, which is only asked while --web-url is that GitHub's own address")
 
 // Fetcher fetches the uploads of one repository, one at a time, into a temporary file.
 type Fetcher struct {
@@ -41,8 +41,8 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (model.Upload, io.R
 	u := model.Upload{Address: address}
 	host, path, _ := strings.Cut(address, "/")
 	link := f.Client.WebAddress(path)
-	if slices.Contains(model.ContentHosts, host) {
-		if link = "https://" + address; !f.onGitHubItself() {
+	if web := webHostOf(host, path); web != "" {
+		if link = "https://" + address; !f.Client.OnWeb(&url.URL{Scheme: "https", Host: web}) {
 			return u, nil, ErrElsewhere
 		}
 	}
@@ -57,6 +57,17 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (model.Upload, io.R
 		}
 	}
 	return u, io.NewSectionReader(f.file, 0, u.Size), err
+}
+
+// webHostOf gives the GitHub that keeps an upload on a host of its own, or "" if the upload is on the web host. Such a host gets no token.
+func webHostOf(host, path string) string {
+	if slices.Contains(model.ContentHosts, host) {
+		return "github.com"
+	}
+	if server, ok := strings.CutPrefix(host, model.MediaPrefix); ok && strings.HasPrefix(path, "user/") {
+		return server
+	}
+	return ""
 }
 
 func (f *Fetcher) onGitHubItself() bool {
@@ -88,7 +99,7 @@ func (f *Fetcher) keep(d transport.Download, u *model.Upload) (err error) {
 	u.ContentType, _, _ = mime.ParseMediaType(d.ContentType) // A type that cannot be read is found from the bytes.
 	if u.Size = d.Size; u.Size <= f.Limit {
 		// The web host answers a missing or unauthorised token with a sign-in page and the status 200.
-		if u.ContentType == "text/html" && f.Client.OnWeb(d.URL) && !strings.Contains(path.Ext(d.URL.Path), "htm") {
+		if u.ContentType == "text/html" && (f.Client.OnWeb(d.URL) || strings.HasPrefix(d.URL.Host, model.MediaPrefix)) && !strings.Contains(path.Ext(d.URL.Path), "htm") {
 			return fmt.Errorf("%w: GitHub asks to sign in for it. Use a classic token that is authorised for any single sign-on", transport.ErrRefused)
 		}
 		if err := f.copy(d.Body, u); err != nil {

@@ -22,7 +22,7 @@ import (
 
 // Version must be raised whenever a rule would give another result for the same record.
 // The next writer then derives everything again.
-const Version = "3"
+const Version = "4"
 
 // Column is one derived column.
 type Column struct {

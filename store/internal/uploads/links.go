@@ -24,7 +24,8 @@ var (
 	anyURL = regexp.MustCompile(`(?i)https?://(?:[^\s<>"'\x60()\[\]|\\]|\([^\s<>"()]*\))+`)
 	// onWebHost matches the paths of uploads on a GitHub's web host. The last is that of Enterprise Server.
 	// The token is sent with these, so a text must not be able to name any other page.
-	onWebHost = regexp.MustCompile(`^/(?:user-attachments/assets/[\w-]+|` + repo + `/assets/\d+/[\w-]+|(?:user-attachments|` + repo + `)/files/\d+/[^/\\]+|storage/user/\d+/files/[\w-]+)$`)
+	onWebHost   = regexp.MustCompile(`^/(?:user-attachments/assets/[\w-]+|` + repo + `/assets/\d+/[\w-]+|(?:user-attachments|` + repo + `)/files/\d+/[^/\\]+|storage/user/\d+/files/[\w-]+)$`)
+	onMediaHost = regexp.MustCompile(`^/user/\d+/files/[\w-]+$`)
 	// signed matches what a page has in place of a private picture's address. It is only valid for minutes.
 	signed = regexp.MustCompile(`^private-user-images\.githubusercontent\.com/\d+/\d+-(` + uuid + `)\b`)
 )
@@ -40,7 +41,8 @@ func Address(link string) string {
 	if match := signed.FindStringSubmatch(address); match != nil {
 		return "github.com/user-attachments/assets/" + match[1]
 	}
-	if onWebHost.MatchString(u.Path) || slices.Contains(model.ContentHosts, host) && u.Path != "/" {
+	if onWebHost.MatchString(u.Path) || strings.HasPrefix(host, model.MediaPrefix) && onMediaHost.MatchString(u.Path) ||
+		slices.Contains(model.ContentHosts, host) && u.Path != "/" {
 		return address
 	}
 	return ""

@@ -32,7 +32,7 @@ func Of(c *db.Conn, ref model.Ref) ([]model.Upload, error) {
 
 // Want makes a gap of each upload of the archive's own GitHub that a pull request names, until it is fetched.
 func Want(c *db.Conn, ref model.Ref, host string) error {
-	hosts := []string{host}
+	hosts := []string{host, model.MediaPrefix + host}
 	if host == "github.com" {
 		hosts = append(hosts, model.ContentHosts...)
 	}
