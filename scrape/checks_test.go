@@ -177,3 +177,15 @@ func TestChecksThatCannotBeReadStayDue(t *testing.T) {
 	w.sync()
 	w.want(`SELECT state FROM checks UNION ALL SELECT reason FROM gaps WHERE number IS NULL`, "success")
 }
+
+func TestHeadsThatCameAndWentBetweenTwoSyncsKeepTheirChecks(t *testing.T) {
+	eachAPI(t, func(w *world) {
+		w.repo.Open("pushed").Check("first", "failure").ForcePush(ann, "again").Check("second", "failure").Commit(ann, "more").Check("third", "success")
+		w.sync()
+		want := []string{"first|0", "second|0", "third|1"}
+		if w.options.Via == model.REST {
+			want = want[1:] // It does not show the first head, and its gap says so.
+		}
+		w.want(`SELECT name, sha = (SELECT head_sha FROM prs) FROM checks ORDER BY started_at, name`, want...)
+	})
+}

@@ -225,3 +225,43 @@ func TestGitIsAskedOnlyAfterAPush(t *testing.T) {
 	f.syncCode()
 	f.want(`SELECT count(*) FROM branch_commits WHERE message LIKE 'Direct%'`, "1")
 }
+
+func TestTheMirrorHasNoRefNamedAfterABranch(t *testing.T) {
+	f := newForge(t)
+	f.git("branch", "Topic")
+	f.git("branch", "topic")
+	f.git("tag", "-a", "-m", "First", "aux")
+	f.syncCode()
+	f.want(`SELECT released_in FROM branch_commits`, "aux")
+	mirrors, _ := filepath.Glob(filepath.Join(f.options.GitCache, "*"))
+	if names := f.git("--git-dir", mirrors[0], "for-each-ref", "--format=%(refname)"); !regexp.MustCompile(`^(refs/tips/[0-9a-f]{40}\n?){2}$`).MatchString(names) {
+		t.Errorf("got %q", names)
+	}
+}
+
+func TestARepositoryWithLongerHashesIsRead(t *testing.T) {
+	f := newForge(t)
+	storetest.Must(t, os.RemoveAll(filepath.Join(f.dir, ".git")))
+	f.git("init", "-q", "-b", "main", "--object-format=sha256")
+	f.git("config", "uploadpack.allowAnySHA1InWant", "true")
+	f.commit("First", "a.txt", numbered("a"))
+	s := f.open("Change", "a.txt", "3>one")
+	f.commit("", "a.txt", "3>two")
+	f.land(f.forcePushed(s))
+	f.syncCode()
+	f.want(`SELECT length(sha), path, (SELECT change FROM force_pushes), (SELECT count(*) FROM branch_commits) FROM patches`, "64|a.txt|content|2")
+}
+
+func TestABranchKeepsItsCommitsOnceTheDefaultOneHasThemToo(t *testing.T) {
+	f := newForge(t)
+	f.git("checkout", "-q", "-b", "release")
+	fix := f.commit("Fix", "a.txt", "3>fixed")
+	s := f.repo.Open("Fix").Merge(bob)
+	s.Pull.BaseRef, s.Pull.MergeSHA = "release", fix
+	f.syncCode()
+	f.git("merge", "-q", "--ff-only", "release")
+	f.git("checkout", "-q", "release")
+	f.commit("Later", "a.txt", "4>later")
+	f.syncCode()
+	f.want(`SELECT message, seq, gone_at FROM branch_commits WHERE branch = 'release' ORDER BY seq`, "Fix|2|NULL", "Later|3|NULL")
+}

@@ -2,8 +2,11 @@ package scrape_test
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +22,7 @@ func (w *world) verify(options scrape.VerifyOptions) (*scrape.VerifyReport, stri
 	w.t.Helper()
 	archive := storetest.Open(w.t, w.db)
 	defer archive.Close()
-	options.Repos = []string{"o/r"}
+	options.Repos, options.GitCache = []string{"o/r"}, w.options.GitCache
 	report, err := scrape.Verify(context.Background(), archive, w.client(), options)
 	storetest.Must(w.t, err)
 	var found []string
@@ -102,4 +105,84 @@ func TestVerifyCountsWhatItCannotAffordToList(t *testing.T) {
 	if got != "loss 0" || report.Repos[0].Listed != 100 || report.Points.Charged != 2*report.Points.Predicted {
 		t.Errorf("got %s, in %+v", got, report)
 	}
+}
+
+func TestVerifyFindsAWrongValueOfEachKind(t *testing.T) {
+	for what, spoil := range map[string][2]string{
+		"state of pullrequestreview": {`"APPROVED"`, `"CHANGES_REQUESTED"`},
+		"draft flag":                 {`"isDraft":false`, `"isDraft":true`},
+		"list of files":              {`"path":"a.go"`, `"path":"b.go"`},
+		"message of commit":          {`"message":"again"`, `"message":"other"`},
+		"hunk of":                    {`@@ hunk`, `@@ other`},
+		"checks of":                  {`(?i)"conclusion":"failure"`, `"conclusion":"SUCCESS"`},
+	} {
+		t.Run(what, func(t *testing.T) {
+			w := newWorld(t)
+			w.repo.Open("one").Touch("a.go", 1, 2).ForcePush(ann, "again").Check("test", "failure").Review(bob, model.Approved, "").Thread("@@ hunk", "why", false)
+			w.spoil("graphql", spoil[0], spoil[1])
+			w.repo.Open("the latest").After(1).Comment(bob, "later")
+			w.sync()
+			w.Rewrite = nil
+			w.wantLoss(what)
+		})
+	}
+}
+
+func (w *world) wantLoss(what string) {
+	w.t.Helper()
+	report, _ := w.verify(scrape.VerifyOptions{Sample: 9})
+	if !slices.ContainsFunc(report.Differences, func(d scrape.Difference) bool { return !d.Harmless() && strings.Contains(d.What, what) }) {
+		w.t.Fatalf("want a loss of %q, got %+v", what, report.Differences)
+	}
+}
+
+func TestVerifyTellsChecksThatWereLostFromThoseNotAskedFor(t *testing.T) {
+	w := newWorld(t)
+	w.repo.Open("one").Check("test", "success")
+	w.targets[0].NoChecks = true
+	w.sync()
+	if _, got := w.verify(scrape.VerifyOptions{Sample: 9}); got != "gap 1" {
+		t.Errorf("got %s", got)
+	}
+	w.targets[0].NoChecks = false
+	w.sync()
+	w.tamper(`DELETE FROM _checks`)
+	w.wantLoss("checks of")
+	w.options.Full = true
+	w.sync()
+	if _, got := w.verify(scrape.VerifyOptions{Sample: 9}); got != "" {
+		t.Errorf("after the mend: got %s", got)
+	}
+}
+
+func (w *world) tamper(statement string) {
+	w.t.Helper()
+	file, err := sql.Open("sqlite", w.db)
+	storetest.Must(w.t, err)
+	_, err = file.Exec(statement)
+	storetest.Must(w.t, errors.Join(err, file.Close()))
+}
+
+func TestVerifyComparesAttachments(t *testing.T) {
+	w, s := withUploads(t)
+	w.repo.Open("one").Comment(bob, assets+"a")
+	s.answer = func(out http.ResponseWriter, _ string) bool { _, _ = io.WriteString(out, "x"); return true }
+	w.sync()
+	if _, got := w.verify(scrape.VerifyOptions{Sample: 9}); got != "" {
+		t.Errorf("got %s", got)
+	}
+	s.answer = nil
+	w.wantLoss("bytes of the attachment")
+}
+
+func TestVerifyComparesCode(t *testing.T) {
+	f := newForge(t)
+	f.land(f.open("Change", "a.txt", "3>one"))
+	f.syncCode()
+	if _, got := f.verify(scrape.VerifyOptions{Sample: 9}); got != "" {
+		t.Errorf("got %s", got)
+	}
+	f.tamper(`UPDATE _patches SET hunks = 'other'; DELETE FROM _branch_commits WHERE position = 1`)
+	f.wantLoss("patches")
+	f.wantLoss("default branch")
 }

@@ -81,7 +81,7 @@ func (w *Writer) BranchState(repo model.Repo) (s BranchState, err error) {
 	tips, err := code.Tips(w.conn, repo.Name)
 	s.Tips = map[string]string{}
 	for _, t := range tips {
-		if s.Tips[t.Name], s.ReadAt = t.SHA, max(s.ReadAt, t.ReadAt); t.Default {
+		if s.Tips[t.Name], s.ReadAt = t.Tip, max(s.ReadAt, t.ReadAt); t.Default {
 			s.Default = t.Name
 		}
 	}

@@ -41,7 +41,7 @@ const pathPlaces = `
 	FROM (SELECT repo, number, path FROM _files UNION ALL SELECT repo, number, path FROM _patches UNION ALL SELECT repo, number, old_path FROM _patches)
 	WHERE path = ?2 OR path GLOB ?2 OR instr(path, rtrim(?2, '/') || '/') = 1`
 
-var hashStart = regexp.MustCompile(`^[0-9a-fA-F]{6,40}$`)
+var hashStart = regexp.MustCompile(`^[0-9a-fA-F]{6,64}$`)
 
 // Find names the pull requests behind a hash, which may be short, or else behind a path. The latest come first. Repo is "" for all.
 func (a *Archive) Find(ctx context.Context, repo, hashOrPath string) ([]Match, error) {

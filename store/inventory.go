@@ -1,22 +1,31 @@
 package store
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/prarchive/prarchive/store/internal/code"
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/removal"
 	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/model"
 )
 
 // Inventory is what an archive has of one repository, in enough detail to compare it with GitHub.
 type Inventory struct {
-	Repo       model.Repo
-	Marks      model.Marks
-	Pulls      []Holding // by number
-	Due        []int     // the numbers that a sync has still to read
-	Tombstones []model.Tombstone
+	Repo        model.Repo
+	Marks       model.Marks
+	Pulls       []Holding // by number
+	Due         []int     // the numbers that a sync has still to read
+	Tombstones  []model.Tombstone
+	Targets     []Target     // all that the archive remembers
+	Settled     bool         // its last sync ended with nothing left to do
+	Trunk       model.Branch // the default branch, without its line
+	TrunkLength int
+	// ForgottenCommits are those that no mirror may keep.
+	ForgottenCommits []string
 }
 
 // Holding is one pull request of an Inventory.
@@ -50,6 +59,16 @@ func (a *Archive) Inventory(ctx context.Context, name string) (*Inventory, error
 		if i.Tombstones, err = removal.InForce(c); err != nil {
 			return nil, err
 		}
+		if i.Targets, err = targets(c); err != nil {
+			return nil, err
+		}
+		err = c.Get(`
+			SELECT NOT EXISTS (SELECT 1 FROM _repo_gaps WHERE repo = ?1 AND reason IN ('unfinished', 'failed', 'code')), branch, tip,
+			       (SELECT count(*) FROM _branch_commits JOIN _commits USING (repo, sha) WHERE repo = ?1 AND branch = b.branch AND gone_ms IS NULL)
+			FROM (SELECT 1) LEFT JOIN _branches AS b ON repo = ?1 AND is_default`, db.Args{repo.Name}, &i.Settled, db.Optional(&i.Trunk.Name), db.Optional(&i.Trunk.Tip), &i.TrunkLength)
+		if err != nil {
+			return nil, err
+		}
 		if i.Due, err = db.All(c, `SELECT number FROM _due WHERE repo = ? ORDER BY number`, db.Args{repo.Name}, db.One[int]); err != nil {
 			return nil, err
 		}
@@ -69,5 +88,26 @@ func (a *Archive) Record(ctx context.Context, ref model.Ref) (*model.Record, err
 	return read(ctx, a, func(c *db.Conn) (*model.Record, error) {
 		stored, err := rows.Require(c, ref)
 		return stored.Record, err
+	})
+}
+
+// Evidence is what an archive has of a pull request besides its record.
+type Evidence struct {
+	Code    model.PullCode
+	Uploads []model.Upload // one for each that its texts name on the archive's GitHub; only the address is set if it was never asked for
+}
+
+// Evidence gives the code and the uploads of a pull request.
+func (a *Archive) Evidence(ctx context.Context, ref model.Ref) (Evidence, error) {
+	return read(ctx, a, func(c *db.Conn) (e Evidence, err error) {
+		host, err := repos.Host(c)
+		if err != nil {
+			return e, err
+		}
+		if e.Uploads, err = uploads.Named(c, ref, cmp.Or(host, "github.com")); err != nil {
+			return e, err
+		}
+		e.Code, err = code.Of(c, ref)
+		return e, err
 	})
 }

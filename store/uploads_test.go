@@ -1,11 +1,13 @@
 package store_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -74,6 +76,7 @@ func TestCheckFindsAnUploadThatHasChanged(t *testing.T) {
 func TestAnUpgradedArchiveIsDueForItsChecksOldestFirst(t *testing.T) {
 	storetest.Write(t, released(t, 1), func(w *store.Writer) error {
 		heads, err := w.DueHeads(demo.Repo, store.HeadFilter{ClosedAfter: "2030"})
+		heads = slices.DeleteFunc(heads, func(h model.Head) bool { return h.Basis == model.ReplacedBasis })
 		if len(heads) != 25 || heads[0].Number != 1 || heads[24].Number != 7 {
 			t.Errorf("got %+v", heads)
 		}

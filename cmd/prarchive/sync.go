@@ -7,6 +7,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/spf13/pflag"
+
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/scrape"
@@ -19,6 +21,8 @@ import (
 type syncOptions struct {
 	*app
 	connectFlags
+	flags                                             *pflag.FlagSet
+	excludeNone                                       bool
 	filters                                           store.TargetOptions
 	via, gitCache                                     string
 	maxTime, pace                                     duration
@@ -33,8 +37,11 @@ func (a *app) syncCommand() *cobra.Command {
 		Short: "Archive repositories, or bring them up to date",
 		Long: `Archive owner/repo, owner (all its repositories), owner/repo#N, or any GitHub URL of these.
 
-Targets are remembered with their filters, and with no target sync reads them all again.
+Targets are remembered with their options, and with no target sync reads them all again.
 With none remembered, it takes the remote of the git clone that it is run in.
+Naming a target again changes only the options that you give. To take one back, write
+--git=false (and so for every switch), --since all, --reset-exclude or --shard 1/1.
+
 The token comes from $GH_TOKEN or $GITHUB_TOKEN, for Enterprise Server from $GH_ENTERPRISE_TOKEN,
 or else from ` + "`gh auth token`.",
 		Example: `  prarchive sync cli/cli
@@ -44,11 +51,13 @@ or else from ` + "`gh auth token`.",
 		RunE: a.action(o.run),
 	}
 	flags := command.Flags()
+	o.flags = flags
 	choiceFlag(command, &o.via, "via", []string{"graphql", "rest", "html"}, "how to read (default graphql, or html with no token)")
 	flags.Var(&o.pace, "pace", "the time between two HTML pages")
 	flags.BoolVar(&o.full, "full", false, "read everything again, changed or not")
-	flags.Var(timeFlag{time: &o.filters.Since}, "since", "add only pull requests updated since a date, or as long ago as 30d")
+	flags.Var(sinceFlag{timeFlag{time: &o.filters.Since}}, "since", "add only pull requests updated since a date, or as long ago as 30d; or all")
 	flags.StringSliceVar(&o.filters.Exclude, "exclude", nil, "leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
+	flags.BoolVar(&o.excludeNone, "reset-exclude", false, "drop the remembered patterns of --exclude")
 	flags.BoolVar(&o.filters.NoForks, "no-forks", false, "leave out an owner's forks")
 	flags.BoolVar(&o.filters.NoArchived, "no-archived", false, "leave out an owner's archived repositories")
 	flags.BoolVar(&o.filters.NoChecks, "no-checks", false, "do not archive check runs and statuses, which GitHub deletes after 90 days")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +44,10 @@ func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered
 		if o.filters.Shards > 0 {
 			return nil, usagef("--shard needs the targets to divide. Once given, this job's share is remembered")
 		}
-		return o.addFilters(remembered), nil
+		for i := range remembered {
+			remembered[i].TargetOptions = o.withFlags(remembered[i].TargetOptions)
+		}
+		return remembered, nil
 	}
 	if len(given) == 0 {
 		remote, found := cloneRemote(ctx)
@@ -60,7 +62,7 @@ func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered
 		if err := checkHost(t, web); err != nil {
 			return nil, err
 		}
-		options := o.filters
+		options := o.optionsFor(t, remembered)
 		if t.Repo != "" {
 			// Only an owner keeps its shard. A named repository that is later renamed must not drop out of this job.
 			options.Shard, options.Shards = 0, 0
@@ -72,16 +74,41 @@ func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered
 	return targets, nil
 }
 
-// addFilters adds this run's filters to the remembered ones.
-func (o *syncOptions) addFilters(targets []store.Target) []store.Target {
-	for i := range targets {
-		t := &targets[i]
-		t.Since, t.NoForks, t.NoArchived = cmp.Or(o.filters.Since, t.Since), t.NoForks || o.filters.NoForks, t.NoArchived || o.filters.NoArchived
-		t.NoChecks, t.Attachments = t.NoChecks || o.filters.NoChecks, t.Attachments || o.filters.Attachments
-		t.MaxAttachment, t.Git = cmp.Or(o.filters.MaxAttachment, t.MaxAttachment), t.Git || o.filters.Git
-		t.Exclude = slices.Compact(slices.Sorted(slices.Values(append(t.Exclude, o.filters.Exclude...))))
+// optionsFor starts from what a target was given before, and says what of that still holds.
+func (o *syncOptions) optionsFor(t target.Target, remembered []store.Target) store.TargetOptions {
+	var before store.TargetOptions
+	if i := slices.IndexFunc(remembered, func(r store.Target) bool { return strings.EqualFold(r.Name, t.String()) }); i >= 0 {
+		before = remembered[i].TargetOptions
 	}
-	return targets
+	options := o.withFlags(before)
+	if all := describeFilters(options); all != describeFilters(o.withFlags(store.TargetOptions{})) {
+		o.say("%s keeps its options, which are %s. `prarchive sync --help` tells how to take one back.", t, all)
+	}
+	return options
+}
+
+// withFlags changes those options for which a flag was given.
+func (o *syncOptions) withFlags(t store.TargetOptions) store.TargetOptions {
+	given := o.filters
+	for flag, take := range map[string]func(){
+		"since":          func() { t.Since = given.Since },
+		"no-forks":       func() { t.NoForks = given.NoForks },
+		"no-archived":    func() { t.NoArchived = given.NoArchived },
+		"no-checks":      func() { t.NoChecks = given.NoChecks },
+		"attachments":    func() { t.Attachments = given.Attachments },
+		"max-attachment": func() { t.MaxAttachment = given.MaxAttachment },
+		"git":            func() { t.Git = given.Git },
+		"shard":          func() { t.Shard, t.Shards = given.Shard, given.Shards },
+	} {
+		if o.flags.Changed(flag) {
+			take()
+		}
+	}
+	if o.excludeNone {
+		t.Exclude = nil
+	}
+	t.Exclude = slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Exclude, given.Exclude))))
+	return t
 }
 
 // checkHost refuses a target on another host, so that the token never goes to a host that only a pasted URL or a git
@@ -149,4 +176,15 @@ func (s shard) Set(text string) error {
 		return errors.New("write which of how many, counting from 1, such as 2/8")
 	}
 	return nil
+}
+
+// sinceFlag is a timeFlag that can also take a remembered time back.
+type sinceFlag struct{ timeFlag }
+
+func (s sinceFlag) Set(text string) error {
+	if strings.EqualFold(text, "all") {
+		*s.time = ""
+		return nil
+	}
+	return s.timeFlag.Set(text)
 }

@@ -36,7 +36,8 @@ func (a *app) verifyCommand() *cobra.Command {
 		Use:   "verify [TARGET...]",
 		Short: "Compare the archive with GitHub, on its totals and on a sample",
 		Long: `Compare each repository's list of pull requests with the archive. Then read a sample of them again, each
-alone, through GraphQL and through REST, and compare every item. The longest timelines are always in the sample.
+alone, through GraphQL and through REST, and compare every item, with its checks, attachments and code.
+The longest timelines are always in the sample.
 
 It tells a change since the last sync from a loss, and exits with code 1 on a loss. It writes nothing to the archive,
 and without --sample it spends fewer than 200 rate-limit units.`,
@@ -55,6 +56,7 @@ and without --sample it spends fewer than 200 rate-limit units.`,
 	flags.Uint64Var(&o.job.Seed, "seed", 1, "draw another sample with another `NUMBER`")
 	flags.BoolVar(&o.noWait, "no-wait", false, "stop with exit code 3 instead of waiting for a rate limit")
 	flags.BoolVar(&o.json, "json", false, "print JSON")
+	gitCacheFlag(command, &o.job.GitCache)
 	o.add(flags)
 	return command
 }

@@ -67,7 +67,7 @@ func saveCode(ctx context.Context, archive *store.Writer, all []coded) error {
 		SHA: Hash("hotfix"), AuthorName: lead.Login, CommittedAt: "2026-07-03T18:00:00Z", Message: "Raise the limit on open files",
 		Print: edit("src/open.go", "mostOpen = 64", "mostOpen = 512").Print,
 	})
-	branch := model.Branch{Name: "main", Default: true, ReadAt: commits[len(commits)-1].CommittedAt.Instant()}
+	branch := model.Branch{Name: "main", Default: true, Tip: commits[len(commits)-1].SHA, ReadAt: commits[len(commits)-1].CommittedAt.Instant()}
 	for i := range commits {
 		commits[i].Via, branch.Line = commits[i].SHA, append(branch.Line, commits[i].SHA)
 	}

@@ -45,7 +45,7 @@ func saveStory(ctx context.Context, archive *store.Writer, s *Story) error {
 		byHead[c.SHA] = append(byHead[c.SHA], c)
 	}
 	for sha, checks := range byHead {
-		if err := archive.SaveChecks(ctx, Repo, s.Pull.Number, model.CheckRead{SHA: sha, At: snapshot.ReadAt, WholeAt: snapshot.ReadAt}, checks); err != nil {
+		if err := archive.SaveChecks(ctx, Repo, s.Pull.Number, store.HeadChecks{CheckRead: model.CheckRead{SHA: sha, At: snapshot.ReadAt, WholeAt: snapshot.ReadAt}, Checks: checks}); err != nil {
 			return err
 		}
 	}

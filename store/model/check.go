@@ -117,3 +117,6 @@ type Head struct {
 	Last      CheckRead // zero if they were never read
 	HasChecks bool      // the archive has some
 }
+
+// ReplacedBasis is the Basis of a head that is no longer the last.
+const ReplacedBasis = "replaced"

@@ -22,7 +22,10 @@ type Branch struct {
 	Name    string
 	Default bool
 	ReadAt  Instant
-	Line    []string // its first-parent history, the oldest first
+	Tip     string
+	// Its first-parent history, the oldest first, is the first Shared commits of the default branch, and then Line.
+	Shared int
+	Line   []string
 }
 
 // Release is the earliest tag that holds a commit.
@@ -139,4 +142,16 @@ type Found struct {
 	How string
 	At  Time
 	SHA string
+}
+
+// Forgotten is why a patch is omitted that forget has removed.
+const Forgotten = "forgotten"
+
+// Hashes lists the commits that it takes to read what is wanted.
+func (w CodeWant) Hashes() []string {
+	hashes := []string{w.HeadSHA, w.BaseSHA}
+	for _, pair := range w.Pairs {
+		hashes = append(hashes, pair.Before, pair.After)
+	}
+	return hashes
 }

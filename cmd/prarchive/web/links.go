@@ -90,8 +90,8 @@ func (l *links) Commit(repo, hash string) string {
 }
 
 var (
-	pullAddress   = regexp.MustCompile(`^/([^/]+/[^/]+)/(?:pull|issues)/(\d{1,9})(?:/(?:(?:commits|files|changes)(?:/([0-9a-f]{7,40}))?[^#]*)?)?$`)
-	commitAddress = regexp.MustCompile(`^/([^/]+/[^/]+)/commit/([0-9a-f]{7,40})/?$`)
+	pullAddress   = regexp.MustCompile(`^/([^/]+/[^/]+)/(?:pull|issues)/(\d{1,9})(?:/(?:(?:commits|files|changes)(?:/([0-9a-f]{7,64}))?[^#]*)?)?$`)
+	commitAddress = regexp.MustCompile(`^/([^/]+/[^/]+)/commit/([0-9a-f]{7,64})/?$`)
 )
 
 // address follows a link in a text of a story. One that is relative means what it would on GitHub's page.

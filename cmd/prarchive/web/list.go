@@ -36,7 +36,7 @@ type listPage struct {
 
 var (
 	numberSought = regexp.MustCompile(`^([\w.-]+/[\w.-]+)?#?(\d{1,9})$`)
-	hashOrPath   = regexp.MustCompile(`^(?:[0-9a-fA-F]{6,40}|\S*[/.]\S+)$`)
+	hashOrPath   = regexp.MustCompile(`^(?:[0-9a-fA-F]{6,64}|\S*[/.]\S+)$`)
 )
 
 func (s *server) list(v *request) error {

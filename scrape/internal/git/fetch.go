@@ -7,10 +7,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
-	"time"
-
-	"github.com/prarchive/prarchive/store/model"
 )
 
 // ErrRefused means that GitHub does not give this repository's code to this token.
@@ -42,47 +38,6 @@ func complains(err error, of *regexp.Regexp) bool {
 func (m *Mirror) fetch(ctx context.Context, refspecs []string, options ...string) error {
 	_, err := m.online(ctx, refspecs, slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--stdin"}, options, []string{"--", m.remote.URL})...)
 	return err
-}
-
-// Refs is what a mirror holds after an update.
-type Refs struct {
-	Default  string
-	Branches map[string]string // their tips, by name
-	Tags     []model.Release
-}
-
-// Update fetches the branches and the tags.
-func (m *Mirror) Update(ctx context.Context) (refs Refs, err error) {
-	head, err := m.online(ctx, nil, "ls-remote", "--symref", "--", m.remote.URL, "HEAD")
-	if err != nil {
-		return refs, err
-	}
-	for _, line := range head {
-		if name, ok := strings.CutPrefix(line, "ref: refs/heads/"); ok && strings.HasSuffix(name, "\tHEAD") {
-			refs.Default = strings.TrimSuffix(name, "\tHEAD")
-		}
-	}
-	if len(head) == 0 {
-		return refs, nil // The repository is empty.
-	}
-	if err := m.fetch(ctx, []string{"+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*"}, "--prune"); err != nil {
-		return refs, err
-	}
-	listed, err := m.lines(ctx, "", nil, "for-each-ref", "--format=%(refname) %(objectname) %(creatordate:unix)")
-	refs.Branches = map[string]string{}
-	for _, line := range listed {
-		var name, sha string
-		var seconds int64
-		if _, err := fmt.Sscan(line, &name, &sha, &seconds); err != nil {
-			continue // A tag of a file has no date.
-		}
-		if branch, ok := strings.CutPrefix(name, "refs/heads/"); ok {
-			refs.Branches[model.CleanText(branch)] = sha
-		} else {
-			refs.Tags = append(refs.Tags, model.Release{SHA: sha, Tag: strings.TrimPrefix(name, "refs/tags/"), At: model.TimeOf(time.Unix(seconds, 0))})
-		}
-	}
-	return refs, err
 }
 
 const (

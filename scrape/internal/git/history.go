@@ -5,32 +5,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
 )
-
-// Line is a branch's first-parent history, the oldest first.
-type Line struct {
-	Hashes []string
-	by     []int64 // for each commit, the earliest date from it on
-}
-
-// Line reads a branch.
-func (m *Mirror) Line(ctx context.Context, tip string) (l Line, err error) {
-	err = m.each(ctx, "", []string{tip}, func(line string) error {
-		date, sha, _ := strings.Cut(line, " ")
-		seconds, _ := strconv.ParseInt(date, 10, 64) // A date that cannot be read counts as old.
-		l.Hashes, l.by = append(l.Hashes, sha), append(l.by, seconds)
-		return nil
-	}, "rev-list", "--first-parent", "--reverse", "--timestamp", "--stdin")
-	// Dates are not in order, and one in the future must not hide the commits after it.
-	for i := len(l.by) - 2; i >= 0; i-- {
-		l.by[i] = min(l.by[i], l.by[i+1])
-	}
-	return l, err
-}
 
 // spread walks down from some commits, and visits each with the least label among the commits that hold it.
 // A commit comes after all its children, so only the labels at the edge of the walk are kept.
@@ -48,8 +26,11 @@ func (m *Mirror) spread(ctx context.Context, revisions []string, labels map[stri
 	}, "rev-list", "--topo-order", "--parents", "--ignore-missing", "--stdin")
 }
 
-// Commits visits those commits of a branch that are not known, with all that its merges brought. What some tips hold is passed over.
-func (m *Mirror) Commits(ctx context.Context, l Line, tips []string, known func(sha string, onLine bool) (bool, error), visit func(model.Commit) error) error {
+// Commits visits those commits of a branch that are not known, with all that its merges brought. What its earlier tip
+// or the trunk holds is passed over.
+func (m *Mirror) Commits(ctx context.Context, l *Line, earlierTip string, known func(sha string, onLine bool) (bool, error), visit func(model.Commit) error) error {
+	// Only a merge brings further commits. One that is known may have been saved by a run that was then killed.
+	merges := l.trunk == nil
 	offer := func(sha, via string) error {
 		if has, err := known(sha, sha == via); has || err != nil {
 			return err
@@ -60,21 +41,34 @@ func (m *Mirror) Commits(ctx context.Context, l Line, tips []string, known func(
 		}
 		return visit(c)
 	}
-	places, revisions := map[string]int{}, []string{l.Hashes[len(l.Hashes)-1]}
-	for i, sha := range l.Hashes {
-		places[sha] = i
+	places := map[string]int{}
+	for i, sha := range l.Own {
+		if places[sha] = i; !merges {
+			c, err := m.commit(ctx, sha)
+			if err != nil {
+				return err
+			}
+			merges = len(c.parents) > 1
+		}
 		if err := offer(sha, sha); err != nil {
 			return err
 		}
 	}
-	for _, tip := range tips {
-		revisions = append(revisions, "^"+tip)
+	if !merges {
+		return nil
+	}
+	revisions := []string{l.at(l.length() - 1)}
+	if earlierTip != "" {
+		revisions = append(revisions, "^"+earlierTip)
+	}
+	if l.trunk != nil {
+		revisions = append(revisions, "^"+l.trunk.at(l.trunk.length()-1))
 	}
 	return m.spread(ctx, revisions, places, func(sha string, place int) error {
-		if l.Hashes[place] == sha {
+		if l.Own[place] == sha {
 			return nil
 		}
-		return offer(sha, l.Hashes[place])
+		return offer(sha, l.Own[place])
 	})
 }
 
@@ -82,16 +76,16 @@ func (m *Mirror) Commits(ctx context.Context, l Line, tips []string, known func(
 func (m *Mirror) describe(ctx context.Context, sha, via string) (model.Commit, error) {
 	c, whole, err := m.readCommit(ctx, sha)
 	if c == nil {
-		return whole, cmp.Or(err, error(&Error{Command: "cat-file", Message: "the commit " + sha + " is missing"}))
+		return whole, cmp.Or(err, missingObject("the commit "+sha))
 	}
 	if whole.Via = via; len(c.parents) > 1 && sha != via {
 		return whole, nil
 	}
-	from := emptyTree
+	from := m.format.emptyTree
 	if len(c.parents) > 0 {
 		parent, err := m.commit(ctx, c.parents[0])
 		if parent == nil {
-			return whole, cmp.Or(err, error(&Error{Command: "cat-file", Message: "the parent of " + sha + " is missing"}))
+			return whole, cmp.Or(err, missingObject("the parent of "+sha))
 		}
 		from = parent.tree
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,7 @@ type Mirror struct {
 	objects *process // git cat-file
 	differ  *process // git diff-tree
 	commits map[string]*commit
+	format  objectFormat // known after Update
 }
 
 // Remote is where a mirror is fetched from.
@@ -48,13 +50,13 @@ func Dir(cache string, repo model.Repo) (string, error) {
 	return filepath.Abs(filepath.Join(cache, fmt.Sprintf("%s_%d.git", url.QueryEscape(cmp.Or(repo.Host, "github.com")), repo.ID)))
 }
 
-// Open makes a mirror if there is none, and mends what a killed run has left. It waits for any other run that has the mirror.
+// Open makes the mirror's folder if there is none, and mends what a killed run has left. It waits for any other run that has the mirror.
 func Open(ctx context.Context, dir string, remote Remote) (*Mirror, error) {
 	// The code may be private.
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the mirror: %w. Name another folder with --git-cache", err)
 	}
-	m := &Mirror{dir: dir, remote: remote, lock: flock.New(filepath.Join(dir, "in-use")), commits: map[string]*commit{}}
+	m := &Mirror{dir: dir, remote: remote, lock: flock.New(filepath.Join(dir, lockName)), commits: map[string]*commit{}}
 	if _, err := m.lock.TryLockContext(ctx, time.Second); err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
@@ -64,10 +66,6 @@ func Open(ctx context.Context, dir string, remote Remote) (*Mirror, error) {
 		}
 		return err
 	})
-	if err == nil {
-		// HEAD names no branch, so that no git reads attributes from the repository's own files.
-		_, err = m.lines(ctx, "", nil, "init", "--bare", "--quiet", "--template=", "--initial-branch=prarchive/none")
-	}
 	if err != nil {
 		m.Close()
 		return nil, err
@@ -87,6 +85,39 @@ func (m *Mirror) Close() {
 	_ = m.lock.Close()
 }
 
+// CloseWithout is Close, but also deletes the mirror if it holds any of some commits. Git cannot give up one commit and keep those after it.
+func (m *Mirror) CloseWithout(ctx context.Context, forgotten []string) error {
+	lacking, err := m.lacking(context.WithoutCancel(ctx), forgotten)
+	if m.Close(); err == nil && len(lacking) == len(slices.Compact(slices.Sorted(slices.Values(forgotten)))) {
+		return nil
+	}
+	_, err = Remove(context.WithoutCancel(ctx), m.dir)
+	return err
+}
+
+// Remove deletes a mirror, and reports whether there was one. It waits for any run that has it.
+func Remove(ctx context.Context, dir string) (found bool, err error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	lock := flock.New(filepath.Join(dir, lockName))
+	if err == nil {
+		_, err = lock.TryLockContext(ctx, time.Second)
+	}
+	for i := 0; i < len(entries) && err == nil; i++ {
+		if entries[i].Name() != lockName { // Windows cannot remove it while it is held.
+			err = os.RemoveAll(filepath.Join(dir, entries[i].Name()))
+		}
+	}
+	if err = cmp.Or(err, lock.Close(), os.Remove(filepath.Join(dir, lockName)), os.Remove(dir)); err != nil {
+		return true, fmt.Errorf("the mirror %s may hold what was forgotten, and could not be deleted: %w. Delete it yourself; it is only a cache", dir, err)
+	}
+	return true, nil
+}
+
+const lockName = "in-use"
+
 // Blame gives the commit that last changed a line of a file, as of some commit.
 func Blame(ctx context.Context, dir, tip, path string, line int) (string, error) {
 	if _, err := os.Stat(dir); err != nil || !IsHash(tip) {
@@ -103,7 +134,7 @@ func Blame(ctx context.Context, dir, tip, path string, line int) (string, error)
 // ErrNoMirror means that a repository has not been synced with its code on this machine.
 var ErrNoMirror = errors.New("there is no mirror")
 
-var wholeHash = regexp.MustCompile(`^[0-9a-f]{40}$`)
+var wholeHash = regexp.MustCompile(`^[0-9a-f]{40}(?:[0-9a-f]{24})?$`)
 
 // IsHash reports whether a text can be handed to git as a commit.
 func IsHash(text string) bool { return wholeHash.MatchString(text) }

@@ -3,6 +3,8 @@ package git
 import (
 	"cmp"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"regexp"
@@ -109,7 +111,16 @@ func readObject(p *process, name string) (sha, text string, err error) {
 	return sha, string(start), err
 }
 
-const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+// objectFormat is the kind of hash that a repository has.
+type objectFormat struct{ name, emptyTree string }
+
+func formatOf(sha string) objectFormat {
+	const empty = "tree 0\x00"
+	if len(sha) == 2*sha256.Size {
+		return objectFormat{"sha256", fmt.Sprintf("%x", sha256.Sum256([]byte(empty)))}
+	}
+	return objectFormat{"sha1", fmt.Sprintf("%x", sha1.Sum([]byte(empty)))}
+}
 
 func noText(string) bool  { return false }
 func allText(string) bool { return true }

@@ -29,7 +29,7 @@ type pullReader struct {
 }
 
 // Pull reads what is wanted of a pull request, given the history of its base branch. A commit that the mirror lacks is a failure in the result.
-func (m *Mirror) Pull(ctx context.Context, want model.CodeWant, base Line) (code model.PullCode, err error) {
+func (m *Mirror) Pull(ctx context.Context, want model.CodeWant, base *Line) (code model.PullCode, err error) {
 	r, now := pullReader{Mirror: m, want: want, versions: map[string]*version{}}, model.TimeOf(time.Now())
 	if err := r.findUpstream(ctx, base); err != nil {
 		return code, err
@@ -65,11 +65,11 @@ func gone(sha string) string {
 
 // findUpstream finds the base branch as it was just before it had the pull request's own commits.
 // Against the branch as it is now, the change of a pull request that was merged would be empty.
-func (r *pullReader) findUpstream(ctx context.Context, base Line) error {
-	last := len(base.Hashes)
+func (r *pullReader) findUpstream(ctx context.Context, base *Line) error {
+	last := base.length()
 	if r.want.ClosedAt != "" {
 		closed := r.want.ClosedAt.Std().Unix()
-		last = max(sort.Search(last, func(i int) bool { return base.by[i] > closed }), min(last, 1))
+		last = max(sort.Search(last, func(i int) bool { return base.by(i) > closed }), min(last, 1))
 	}
 	var failed error
 	holdsOwn := func(upstream string) bool {
@@ -79,12 +79,12 @@ func (r *pullReader) findUpstream(ctx context.Context, base Line) error {
 	}
 	// The place is nearly always among the last few, so the steps back double before a binary search.
 	step := 1
-	for last-step >= 0 && holdsOwn(base.Hashes[last-step]) {
+	for last-step >= 0 && holdsOwn(base.at(last-step)) {
 		step *= 2
 	}
 	from := max(last-step+1, 0)
-	if at := from + sort.Search(last-step/2-from, func(i int) bool { return holdsOwn(base.Hashes[from+i]) }); at > 0 {
-		r.upstream = []string{base.Hashes[at-1]}
+	if at := from + sort.Search(last-step/2-from, func(i int) bool { return holdsOwn(base.at(from + i)) }); at > 0 {
+		r.upstream = []string{base.at(at - 1)}
 	}
 	// The base that GitHub recorded is all there is of a branch that has since been deleted or rewritten.
 	if !holdsOwn(r.want.BaseSHA) {
@@ -103,7 +103,7 @@ func (r *pullReader) version(ctx context.Context, sha string, keep func(string) 
 	if err != nil {
 		return nil, err
 	}
-	v := &version{head: head, base: cmp.Or(base, &commit{tree: emptyTree})}
+	v := &version{head: head, base: cmp.Or(base, &commit{tree: r.format.emptyTree})}
 	if v.Change, err = r.diff(ctx, v.base.tree, head.tree, keep); err != nil {
 		return nil, err
 	}

@@ -110,6 +110,16 @@ func (r *reader) gather(name string, size int64, content io.Reader) error {
 }
 
 func (r *reader) add(value jsontext.Value) error {
+	// A repository's members have the same names as a pull request's, and other shapes.
+	var repo struct {
+		Type    string `json:"type"`
+		URL     string `json:"url"`
+		Private *bool  `json:"private"`
+	}
+	if err := source.Decode(value, &repo); err != nil || repo.Type == "repository" {
+		r.visibility[fragment.RepoAt(repo.URL).Name] = model.VisibilityOf(repo.Private)
+		return err
+	}
 	var rec record
 	if err := source.Decode(value, &rec); err != nil {
 		return err
@@ -122,9 +132,6 @@ func (r *reader) add(value jsontext.Value) error {
 	case "attachment", "repository_file":
 		name := uploadName(cmp.Or(rec.AssetURL, rec.FileURL))
 		r.uploads[name] = append(r.uploads[name], upload{rec.URL, cmp.Or(rec.AssetType, rec.FileType)})
-		return nil
-	case "repository":
-		r.visibility[fragment.RepoAt(rec.URL).Name] = model.VisibilityOf(rec.Private)
 		return nil
 	case "pull_request":
 		rec.Pull = rec.URL

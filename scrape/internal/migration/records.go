@@ -34,7 +34,6 @@ type record struct {
 	AssetType string `json:"asset_content_type"`
 	FileURL   string `json:"file_url"`
 	FileType  string `json:"file_content_type"`
-	Private   *bool  `json:"private"`
 }
 
 type pullFields struct {

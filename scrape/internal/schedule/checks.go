@@ -20,16 +20,22 @@ const (
 	enoughEmpty = 25
 )
 
-func (r *repoSync) wantsChecks() bool { return !r.task.target.NoChecks && r.Via != model.Page }
+func (r *repoSync) wantsChecks() bool { return !r.task.extras.NoChecks && r.Via != model.Page }
 
-// readChecks reads the checks of the heads that are due.
+// readChecks reads the checks of the heads that are due. If an old pull request turns out to have some, its earlier heads become due.
 func (r *repoSync) readChecks(ctx context.Context) error {
-	c, heads, err := r.dueChecks(ctx)
-	if err != nil {
-		return err
-	}
-	if err := c.readAll(heads); !errors.Is(err, errOutage) {
-		return err
+	for range 2 {
+		c, heads, err := r.dueChecks(ctx)
+		if err != nil || len(heads) == 0 {
+			return err
+		}
+		err = c.readAll(heads)
+		if saveErr := c.flush(); saveErr != nil || errors.Is(err, errOutage) {
+			return saveErr
+		}
+		if err != nil || c.refused {
+			return err
+		}
 	}
 	return nil
 }
@@ -38,10 +44,14 @@ func (r *repoSync) readChecks(ctx context.Context) error {
 func (r *repoSync) dueChecks(ctx context.Context) (c *checkSync, heads []model.Head, err error) {
 	if r.wantsChecks() {
 		heads, err = r.Archive.DueHeads(r.repo, store.HeadFilter{
-			Number: r.task.number, All: r.Full || r.task.number != 0, ClosedAfter: r.firstPage.Newest.Add(-watchAfterClose),
+			Number: r.task.number, All: r.Full || r.task.number != 0,
+			ClosedAfter: r.firstPage.Newest.Add(-watchAfterClose), UpdatedAfter: r.firstPage.Newest.Add(-retention),
 		})
 	}
 	heads = slices.DeleteFunc(heads, func(h model.Head) bool { return r.checked[keyOf(h)] })
+	for i := 0; r.Full && i < len(heads); i++ {
+		heads[i].Last.Digest = "" // With it, checks that the archive has lost would not be read again.
+	}
 	c = &checkSync{repoSync: r, ctx: ctx, total: len(heads)}
 	c.reader = checks.Reader{Client: r.Client, Repo: r.repo, Got: c.save}
 	return c, heads, err
@@ -69,6 +79,9 @@ type checkSync struct {
 	failed      int // how many heads in a row have failed
 	empty       int // how many heads in a row have had no checks
 	refused     bool
+	// waiting holds the results for the pull request number. It is written once for all its heads.
+	waiting []store.HeadChecks
+	number  int
 }
 
 // readAll tries only one of the heads whose checks an earlier token was refused, and the others if this token may read that.
@@ -99,10 +112,10 @@ func (c *checkSync) read(heads []model.Head) error {
 	c.empty = 0
 	for _, head := range slices.Backward(old) {
 		var err error
-		if c.empty < enoughEmpty {
+		if c.checked[keyOf(head)] = true; c.empty < enoughEmpty || head.Basis == model.ReplacedBasis {
 			err = c.reader.ReadREST(c.ctx, []model.Head{head})
 		} else if head.Last.Basis != head.Basis || head.Last.Refusal != "" && !c.refused {
-			err = c.Archive.SaveChecks(c.ctx, c.repo, head.Number, c.readOf(checks.Result{Head: head}), nil)
+			err = c.keep(head.Number, store.HeadChecks{CheckRead: c.readOf(checks.Result{Head: head})})
 		}
 		if err != nil {
 			return err
@@ -120,8 +133,10 @@ func (c *checkSync) save(got checks.Result) error {
 	head, read := got.Head, c.readOf(got)
 	c.done, c.checked[keyOf(head)], c.refused = c.done+1, true, c.refused || got.Refusal != ""
 	c.Observer.Step(c.repo.Name, Checks, c.done, c.total)
-	if c.empty++; len(got.Checks) > 0 || got.Unchanged && head.HasChecks {
+	if len(got.Checks) > 0 || got.Unchanged && head.HasChecks {
 		c.empty = 0
+	} else if head.Basis != model.ReplacedBasis { // Most commits never were the head.
+		c.empty++
 	}
 	if got.Err != nil {
 		return c.fail(head, got.Err)
@@ -132,7 +147,24 @@ func (c *checkSync) save(got checks.Result) error {
 	if got.Refusal == "" {
 		read.WholeAt = read.At
 	}
-	return c.Archive.SaveChecks(c.ctx, c.repo, head.Number, read, got.Checks)
+	return c.keep(head.Number, store.HeadChecks{CheckRead: read, Checks: got.Checks})
+}
+
+func (c *checkSync) keep(number int, got store.HeadChecks) (err error) {
+	if number != c.number {
+		err = c.flush()
+	}
+	c.number, c.waiting = number, append(c.waiting, got)
+	return err
+}
+
+// flush saves what is waiting, also in a run that was interrupted.
+func (c *checkSync) flush() error {
+	heads := c.waiting
+	if c.waiting = nil; len(heads) == 0 {
+		return nil
+	}
+	return c.Archive.SaveChecks(context.WithoutCancel(c.ctx), c.repo, c.number, heads...)
 }
 
 func (c *checkSync) fail(head model.Head, cause error) error {

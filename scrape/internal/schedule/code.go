@@ -6,8 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/internal/git"
@@ -20,7 +18,7 @@ const retryCode = 180 * 24 * time.Hour
 
 // readCode reads a repository's branches and the code of its pull requests. It costs no rate-limit unit.
 func (r *repoSync) readCode(ctx context.Context) error {
-	if !r.task.target.Git {
+	if !r.task.extras.Git {
 		return nil
 	}
 	if still, err := r.codeIsStill(); err != nil || still {
@@ -63,11 +61,11 @@ type codeSync struct {
 	*repoSync
 	mirror *git.Mirror
 	refs   git.Refs
-	lines  map[string]git.Line
+	lines  *git.Lines
 }
 
 func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
-	c := codeSync{repoSync: r, lines: map[string]git.Line{}}
+	c := codeSync{repoSync: r}
 	if c.mirror, err = git.Open(ctx, dir, git.Remote{URL: r.Client.WebAddress(r.repo.Name + ".git"), Header: r.Client.GitHeader}); err != nil {
 		return err
 	}
@@ -76,25 +74,12 @@ func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
 	if c.refs, err = c.mirror.Update(ctx); err != nil || c.refs.Branches[c.refs.Default] == "" {
 		return err
 	}
+	c.lines = git.NewLines(c.mirror, c.refs)
 	// Pull requests go first, since GitHub collects their dropped heads.
 	if err := c.readPulls(ctx); err != nil {
 		return err
 	}
 	return c.readBranches(ctx)
-}
-
-// line takes the default branch for one that is gone.
-func (c *codeSync) line(ctx context.Context, branch string) (l git.Line, err error) {
-	tip := cmp.Or(c.refs.Branches[branch], c.refs.Branches[c.refs.Default])
-	if l, ok := c.lines[tip]; ok {
-		return l, nil
-	}
-	const mostKept = 8
-	if len(c.lines) == mostKept {
-		clear(c.lines)
-	}
-	c.lines[tip], err = c.mirror.Line(ctx, tip)
-	return c.lines[tip], err
 }
 
 func (c *codeSync) readPulls(ctx context.Context) error {
@@ -108,17 +93,14 @@ func (c *codeSync) readPulls(ctx context.Context) error {
 	}
 	var hashes []string
 	for _, w := range wants {
-		hashes = append(hashes, w.HeadSHA, w.BaseSHA)
-		for _, pair := range w.Pairs {
-			hashes = append(hashes, pair.Before, pair.After)
-		}
+		hashes = append(hashes, w.Hashes()...)
 	}
 	if err := c.mirror.FetchCommits(ctx, c.refs.Branches[c.refs.Default], hashes); err != nil {
 		return err
 	}
 	for i, w := range wants {
 		c.Observer.Step(c.repo.Name, Comparing, i, len(wants))
-		base, err := c.line(ctx, w.BaseRef)
+		base, err := c.lines.Of(ctx, w.BaseRef)
 		if err != nil {
 			return err
 		}
@@ -163,7 +145,7 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 }
 
 func (c *codeSync) readBranch(ctx context.Context, name string, state store.BranchState) error {
-	line, err := c.line(ctx, name)
+	line, err := c.lines.Of(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -174,14 +156,16 @@ func (c *codeSync) readBranch(ctx context.Context, name string, state store.Bran
 		return c.Archive.SaveCommits(context.WithoutCancel(ctx), c.repo, some, nil)
 	}}
 	known := func(sha string, onLine bool) (bool, error) { return c.Archive.HasCommit(c.repo, sha, onLine) }
-	if err := cmp.Or(c.mirror.Commits(ctx, line, slices.Collect(maps.Values(state.Tips)), known, commits.add), commits.flush()); err != nil {
+	if err := cmp.Or(c.mirror.Commits(ctx, line, state.Tips[name], known, commits.add), commits.flush()); err != nil {
 		return err
 	}
 	var formerName string
 	if name == c.refs.Default && c.refs.Branches[state.Default] == "" {
 		formerName = state.Default
 	}
-	return c.Archive.SaveBranch(ctx, c.repo, model.Branch{Name: name, Default: name == c.refs.Default, ReadAt: max(c.firstPage.At, state.ReadAt+1), Line: line.Hashes}, formerName)
+	return c.Archive.SaveBranch(ctx, c.repo, model.Branch{
+		Name: name, Default: name == c.refs.Default, ReadAt: max(c.firstPage.At, state.ReadAt+1), Tip: c.refs.Branches[name], Shared: line.Shared, Line: line.Own,
+	}, formerName)
 }
 
 // batcher saves things some at a time, which keeps both memory and the number of transactions small.

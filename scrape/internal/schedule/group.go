@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -143,12 +144,18 @@ func (g *group) readPulls(ctx context.Context, repos []*repoSync) error {
 
 func (g *group) readChecks(ctx context.Context, repos []*repoSync) error {
 	var batches []checks.Batch
+	var syncs []*checkSync
 	for _, r := range repos {
 		c, heads, err := r.dueChecks(ctx)
 		if err != nil {
 			return err
 		}
+		syncs = append(syncs, c)
 		batches = append(batches, checks.Batch{Reader: &c.reader, Heads: slices.DeleteFunc(heads, stillRefused)})
 	}
-	return checks.ReadGraphQL(ctx, g.Client, batches...)
+	err := checks.ReadGraphQL(ctx, g.Client, batches...)
+	for _, c := range syncs {
+		err = cmp.Or(c.flush(), err)
+	}
+	return err
 }

@@ -116,7 +116,10 @@ const Skipped store.Outcome = "skipped"
 
 // look finds out what is due.
 func (r *repoSync) look(ctx context.Context, m *targetList) (err error) {
-	if err := r.start(ctx); err != nil || r.ended || r.task.number != 0 {
+	if err := r.start(ctx); err != nil || r.ended {
+		return err
+	}
+	if err := r.followRename(); err != nil || r.task.number != 0 {
 		return err
 	}
 	if !r.task.member {
@@ -198,7 +201,7 @@ func (r *repoSync) end() store.RepoEnd {
 	case !r.marks.Covered:
 		end.Partial = "only single pull requests were asked for; `prarchive sync " + r.repo.Name + "` reads the rest"
 	case r.marks.CoveredSince != "":
-		end.Partial = fmt.Sprintf("pull requests last updated before %s were not asked for; sync it without --since to read them", r.marks.CoveredSince)
+		end.Partial = fmt.Sprintf("pull requests last updated before %s were not asked for; sync it with --since all to read them", r.marks.CoveredSince)
 	}
 	end.Blind, end.Code = strings.Join(r.closedFeeds, "; "), r.codeGap
 	return end

@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store"
@@ -43,6 +44,16 @@ func (m *targetList) confirm(ctx context.Context, t store.Target, name string) e
 	}
 	old := t.Name
 	t.Name, m.renamed[old] = name, name
+	known, err := m.archive.Targets()
+	if err != nil {
+		return err
+	}
+	// Naming a repository by its former name must not take away what it was given under its new one.
+	if i := slices.IndexFunc(known, func(k store.Target) bool { return strings.EqualFold(k.Name, name) }); i >= 0 && !strings.EqualFold(old, name) {
+		e := extrasOf([]store.Target{t, known[i]})
+		t.Attachments, t.Git, t.MaxAttachment = e.Attachments, e.Git, e.MaxAttachment
+		t.Since, t.NoChecks = cmp.Or(t.Since, known[i].Since), t.NoChecks || known[i].NoChecks
+	}
 	if err := m.archive.Remember(ctx, t); err != nil || strings.EqualFold(old, name) {
 		return err
 	}

@@ -25,6 +25,7 @@ type task struct {
 	repo   string
 	number int
 	target store.Target
+	extras Extras
 	member bool            // the target is the repository's owner
 	listed model.Repo      // the repository as its owner's list shows it
 	stored store.RepoState // what the archive has under that name, if anything
@@ -61,7 +62,13 @@ func (s *Run) plan(ctx context.Context, targets []store.Target, m *targetList) (
 		}
 		tasks = append(tasks, members...)
 	}
+	remembered, err := s.Archive.Targets()
+	if err != nil {
+		return nil, err
+	}
+	named := byName(remembered)
 	for _, t := range tasks {
+		t.extras = extrasOf(t.covering(named))
 		if t.syncedAt = t.stored.SyncedAt; t.number != 0 {
 			t.syncedAt = t.target.SyncedAt
 		}

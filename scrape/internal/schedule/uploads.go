@@ -24,10 +24,10 @@ const (
 
 // fetchUploads fetches the uploads that archived texts name and that the archive lacks.
 func (r *repoSync) fetchUploads(ctx context.Context) error {
-	if !r.task.target.Attachments {
+	if !r.task.extras.Attachments {
 		return nil
 	}
-	fetcher := uploads.Fetcher{Client: r.Client, Repo: r.repo.Name, Limit: cmp.Or(r.task.target.MaxAttachment, store.DefaultMaxAttachment)}
+	fetcher := uploads.Fetcher{Client: r.Client, Repo: r.repo.Name, Limit: cmp.Or(r.task.extras.MaxAttachment, store.DefaultMaxAttachment)}
 	defer fetcher.Close()
 	due, err := r.dueUploads(ctx, fetcher.Limit)
 	if err != nil {

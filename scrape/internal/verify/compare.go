@@ -24,19 +24,20 @@ type comparison struct {
 	source  model.Source          // that of the read at hand
 	found   []finding
 	noted   map[string]bool
+	labels  []model.Label // the repository's, as its last sync saw them
 }
 
 type finding struct {
-	class    Class
-	what     string
-	onlyREST bool
+	class Class
+	what  string
+	flags string // those that the sync which mends it needs
 }
 
 // eventDelay is how late GitHub may show an event.
 const eventDelay = time.Minute
 
 func newComparison(stored *model.Record, p pick) *comparison {
-	c := &comparison{stored: stored, items: byAnchor(stored), edits: map[string]model.Time{}, noted: map[string]bool{}}
+	c := &comparison{stored: stored, items: byAnchor(stored), edits: map[string]model.Time{}, noted: map[string]bool{}, labels: p.repo.Marks.Labels}
 	// The cutoff comes from GitHub's data and not from a clock: it is the latest thing that the archive has seen happen.
 	c.cutoff = (&model.Snapshot{Pull: stored.Pull, Items: stored.Items}).LatestTime()
 	c.cutoff = min(c.cutoff, stored.LastAPIRead().Time().Add(-eventDelay))
@@ -63,8 +64,12 @@ func (c *comparison) note(class Class, format string, values ...any) {
 	if class == Loss && c.excused {
 		class = Gap
 	}
-	if what := fmt.Sprintf(format, values...); !c.noted[what] {
-		c.found, c.noted[what] = append(c.found, finding{class, what, c.source == model.REST}), true
+	found := finding{class: class, what: fmt.Sprintf(format, values...)}
+	if c.source == model.REST {
+		found.flags = " --via rest"
+	}
+	if !c.noted[found.what] {
+		c.found, c.noted[found.what] = append(c.found, found), true
 	}
 }
 
@@ -100,31 +105,6 @@ func (c *comparison) with(live *model.Record) {
 	c.compareHistory(live)
 }
 
-func (c *comparison) comparePull(live *model.Record) {
-	was, now := &c.stored.Pull, &live.Pull
-	for _, f := range []struct {
-		name    string
-		field   model.Field
-		differs bool
-	}{
-		{"title", model.FieldSubject, was.Title != now.Title},
-		{"state", model.FieldState, was.State != now.State},
-		{"time of creation", model.FieldTime, was.CreatedAt != now.CreatedAt},
-		{"time of merging", model.FieldMerged, was.MergedAt != now.MergedAt},
-		{"head", model.FieldHeadSHA, was.HeadSHA != now.HeadSHA},
-		// A label can be renamed or deleted at any time, but not added without an update.
-		{"number of labels", model.FieldLabels, len(was.Labels) < len(now.Labels)},
-		{"list of files", model.FieldFiles, len(was.Files) < len(now.Files) && was.Size == now.Size},
-	} {
-		if f.differs && was.Origin.Knows(f.field) && now.Origin.Knows(f.field) {
-			c.note(c.undated(live), "its %s is not what GitHub shows", f.name)
-		}
-	}
-	if was.Origin.RankOf(model.FieldBody) == model.APIRank {
-		c.compareText(model.PullAnchor, was.Body, now.Body)
-	}
-}
-
 func (c *comparison) compareText(anchor, was, now string) {
 	plain := func(text string) string { return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), "\n") }
 	if plain(was) == plain(now) {
@@ -152,7 +132,7 @@ func (c *comparison) compareItems(live *model.Record) {
 		case now != nil && was.GoneAt != 0:
 			c.note(Change, "%s is marked as vanished, and GitHub shows it again", describe(it))
 		case now != nil && was.Sources.Rank() == model.APIRank:
-			c.compareItem(was, now)
+			c.compareItem(was, now, live)
 		}
 	}
 }
@@ -172,25 +152,6 @@ func (c *comparison) classOfMissing(it *model.Item, live *model.Record, shown ma
 		return c.dated(max(it.OccurredAt, review.OccurredAt))
 	}
 	return c.dated(it.OccurredAt)
-}
-
-// compareItem looks at what cannot change. A login, a label's name or a review's state can, and with no trace.
-func (c *comparison) compareItem(was, now *model.Item) {
-	both := func(f model.Field) bool { return was.Origin.Knows(f) && now.Origin.Knows(f) }
-	namesCommit := was.Kind.Info().Lasting&model.FieldBody != 0
-	switch {
-	case was.Sources&c.source == 0:
-		// The two APIs need not agree to the second, or on the name of a rare kind.
-	case was.Kind != now.Kind, both(model.FieldTime) && was.OccurredAt != now.OccurredAt:
-		c.note(Loss, "the kind or the time of %s is not what GitHub shows", describe(now))
-	case namesCommit && both(model.FieldSubject) && was.Subject != now.Subject:
-		c.note(Loss, "the hash of %s is not what GitHub shows", describe(now))
-	case both(model.FieldActor) && was.Actor.ID != 0 && now.Actor.ID != 0 && was.Actor.ID != now.Actor.ID:
-		c.note(Change, "%s is now put down to %s", describe(now), now.Actor.Login)
-	}
-	if was.Kind.Info().Text && both(model.FieldBody) {
-		c.compareText(was.Anchor, was.Body, now.Body)
-	}
 }
 
 // compareHistory looks for the earlier texts that GraphQL gives.

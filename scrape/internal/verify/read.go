@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/prarchive/prarchive/scrape/internal/schedule"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
@@ -63,10 +64,9 @@ func (v *verifier) checkPull(ctx context.Context, p pick) error {
 		}
 	}
 	for _, d := range c.found {
-		if v.add(p.ref(), d.class, d.what); d.class == Loss && d.onlyREST {
-			v.report.Differences[len(v.report.Differences)-1].Mend += " --via rest"
-		}
+		v.addFinding(p.ref(), d)
 	}
 	v.report.Compared = append(v.report.Compared, p.ref())
+	v.compared = append(v.compared, compared{p, stored, schedule.ExtrasFor(p.repo.Targets, p.ref())})
 	return nil
 }

@@ -1,7 +1,8 @@
 // Package verify compares an archive with GitHub, and writes nothing.
 //
 // It lists each repository and holds the archive to that list (totals.go). It then picks a sample (sample.go), reads each
-// pull request of it alone through both APIs, and compares what they show with the archive (compare.go).
+// pull request of it alone through both APIs, and compares what they show with the archive (compare.go, fields.go).
+// Last come the checks, attachments and code of the sample (checks.go, uploads.go, code.go).
 package verify
 
 import (
@@ -14,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/prarchive/prarchive/scrape/graphql"
+	"github.com/prarchive/prarchive/scrape/internal/schedule"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
@@ -28,6 +30,7 @@ type Options struct {
 	Sample   int
 	Seed     uint64
 	MaxUnits int                   // 0 for no limit
+	GitCache string                // as for a sync
 	Progress func(done, total int) // may be nil
 }
 
@@ -78,12 +81,28 @@ func (r *Report) count(class Class) int {
 
 type verifier struct {
 	Options
-	archive *store.Archive
-	client  *transport.Client
-	graphql *graphql.Collector
-	rest    *rest.Collector
-	random  *rand.Rand
-	report  Report
+	archive  *store.Archive
+	client   *transport.Client
+	graphql  *graphql.Collector
+	rest     *rest.Collector
+	random   *rand.Rand
+	report   Report
+	compared []compared
+}
+
+// compared is a pull request whose timeline has been compared, and whose other data is still to be.
+type compared struct {
+	pick
+	stored *model.Record
+	asked  schedule.Extras
+}
+
+// missing says what it means that the archive lacks something which a sync only reads if it is asked to.
+func (c compared) missing(asked bool) Class {
+	if asked && c.repo.Settled && !c.repo.due(c.Number) && c.stored.Sources()&(model.GraphQL|model.REST) != 0 {
+		return Loss
+	}
+	return Gap
 }
 
 // repo is a repository of the archive, with what its listing has shown.
@@ -127,13 +146,37 @@ func (v *verifier) run(ctx context.Context) error {
 	}
 	sample := v.sample(repos)
 	for i, p := range sample {
-		if v.client.Cost().Units+p.estimate() > v.MaxUnits {
+		if v.client.Cost().Units+p.estimate()+checkUnits(i+1) > v.MaxUnits {
 			v.report.SkippedPulls++
 		} else if err := v.checkPull(ctx, p); err != nil {
 			return err
 		}
 		if v.Progress != nil {
 			v.Progress(i+1, len(sample))
+		}
+	}
+	for _, r := range repos {
+		pulls := slices.DeleteFunc(slices.Clone(v.compared), func(c compared) bool { return c.repo != r })
+		if err := v.checkEvidence(ctx, r, pulls); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *verifier) checkEvidence(ctx context.Context, r *repo, pulls []compared) error {
+	if len(pulls) == 0 {
+		return nil
+	}
+	owner, name := r.live.Split()
+	if err := v.client.ActFor(ctx, owner, name); err != nil {
+		return v.failed(ctx, model.Ref{Repo: r.Repo.Name}, err)
+	}
+	for _, check := range []func(context.Context, *repo, []compared) error{v.checkChecks, v.checkUploads, v.checkCode} {
+		if err := check(ctx, r, pulls); err != nil {
+			if err := v.failed(ctx, model.Ref{Repo: r.Repo.Name}, err); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -180,13 +223,17 @@ func (v *verifier) noteDamage(r *repo) (damaged bool) {
 }
 
 func (v *verifier) add(ref model.Ref, class Class, what string) {
-	d := Difference{Ref: ref, Class: class, What: what}
+	v.addFinding(ref, finding{class: class, what: what})
+}
+
+func (v *verifier) addFinding(ref model.Ref, f finding) {
+	d := Difference{Ref: ref, Class: f.class, What: f.what}
 	switch {
-	case class != Loss:
+	case f.class != Loss:
 	case ref.Number == 0:
 		d.Mend = "prarchive sync --full " + ref.Repo
 	default:
-		d.Mend = "prarchive sync " + ref.String()
+		d.Mend = "prarchive sync " + ref.String() + f.flags
 	}
 	v.report.Differences = append(v.report.Differences, d)
 }

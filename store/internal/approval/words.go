@@ -1,6 +1,8 @@
 package approval
 
 import (
+	"crypto/sha1"
+	"crypto/sha256"
 	"regexp"
 	"slices"
 	"strings"
@@ -106,9 +108,8 @@ func (f *finder) readACK(before, word, after string) (statement, bool) {
 
 // naming makes a hash whole. A short one that is not known stays out, since all hashes in the archive are whole.
 func (f *finder) naming(how How, start string) statement {
-	const wholeLength = 40
 	sha := f.heads.Whole(start)
-	if sha == "" && len(start) == wholeLength {
+	if sha == "" && (len(start) == 2*sha1.Size || len(start) == 2*sha256.Size) {
 		sha = start
 	}
 	return statement{how: how, sha: sha, unknown: sha == ""}

@@ -29,16 +29,10 @@ func PutRelease(c *db.Conn, repo string, r model.Release) error {
 		repo, r.SHA, model.CleanText(r.Tag), r.At)
 }
 
-// Tip is a branch as it was last read.
-type Tip struct {
-	model.Branch
-	SHA string
-}
-
-// Tips lists a repository's branches, the default one first.
-func Tips(c *db.Conn, repo string) ([]Tip, error) {
+// Tips lists a repository's branches without their lines, the default one first.
+func Tips(c *db.Conn, repo string) ([]model.Branch, error) {
 	return db.All(c, `SELECT branch, is_default, read_ms, tip FROM _branches WHERE repo = ? ORDER BY is_default DESC, branch`, db.Args{repo},
-		func(t *Tip) db.Args { return db.Args{&t.Name, &t.Default, &t.ReadAt, &t.SHA} })
+		func(t *model.Branch) db.Args { return db.Args{&t.Name, &t.Default, &t.ReadAt, &t.Tip} })
 }
 
 // place is a row of _branch_commits.
@@ -56,17 +50,25 @@ func places(c *db.Conn, repo, branch string) ([]place, error) {
 		})
 }
 
-// PutBranch stores a read of a branch whose commits are stored already.
+// PutBranch stores a read of a branch whose commits are stored already, after that of the default branch.
 func PutBranch(c *db.Conn, repo string, b model.Branch) error {
-	rows := make([]place, len(b.Line))
-	for i, sha := range b.Line {
-		rows[i] = place{sha: sha, position: i + 1}
+	// A commit keeps its row if the default branch has come to hold it too.
+	rows, err := db.All(c, `
+		SELECT own.sha, trunk.position FROM _branch_commits AS own CROSS JOIN _branch_commits AS trunk
+		WHERE own.repo = ?1 AND own.branch = ?2 AND trunk.repo = ?1 AND trunk.branch = (SELECT branch FROM _branches WHERE repo = ?1 AND is_default)
+		  AND trunk.sha = own.sha AND trunk.gone_ms IS NULL AND trunk.position <= ?3`,
+		db.Args{repo, b.Name, b.Shared}, func(p *place) db.Args { return db.Args{&p.sha, &p.position} })
+	if err != nil {
+		return err
 	}
-	return putBranch(c, repo, Tip{b, b.Line[len(b.Line)-1]}, rows)
+	for i, sha := range b.Line {
+		rows = append(rows, place{sha: sha, position: b.Shared + i + 1})
+	}
+	return putBranch(c, repo, b, rows)
 }
 
 // putBranch joins two reads. What only the earlier one has was taken off the branch by the time of the later.
-func putBranch(c *db.Conn, repo string, t Tip, rows []place) error {
+func putBranch(c *db.Conn, repo string, t model.Branch, rows []place) error {
 	var ourRead model.Instant
 	if err := c.Get(`SELECT read_ms FROM _branches WHERE repo = ? AND branch = ?`, db.Args{repo, t.Name}, &ourRead); err != nil {
 		return err
@@ -101,10 +103,10 @@ func putBranch(c *db.Conn, repo string, t Tip, rows []place) error {
 	if err := c.Exec(`UPDATE _branches SET is_default = false WHERE repo = ? AND ?`, repo, t.Default); err != nil {
 		return err
 	}
-	return c.Exec(`INSERT OR REPLACE INTO _branches VALUES (?, ?, ?, ?, ?)`, repo, t.Name, t.Default, t.SHA, t.ReadAt)
+	return c.Exec(`INSERT OR REPLACE INTO _branches VALUES (?, ?, ?, ?, ?)`, repo, t.Name, t.Default, t.Tip, t.ReadAt)
 }
 
-func putPlace(c *db.Conn, repo string, t Tip, row place, had bool) error {
+func putPlace(c *db.Conn, repo string, t model.Branch, row place, had bool) error {
 	return c.Exec(`
 		INSERT INTO _branch_commits SELECT ?1, ?2, ?3, ?4, ?5, ?6
 		WHERE ?7 OR NOT EXISTS (

@@ -30,16 +30,29 @@ func Of(c *db.Conn, ref model.Ref) ([]model.Upload, error) {
 	return Where(c, `address IN (SELECT address FROM _attachments WHERE repo = ? AND number = ?)`, ref.Repo, ref.Number)
 }
 
-// Want makes a gap of each upload of the archive's own GitHub that a pull request names, until it is fetched.
-func Want(c *db.Conn, ref model.Ref, host string) error {
+// onOwnGitHub selects the addresses that a pull request names on the hosts in ?3. With the number 0 it takes the whole repository.
+const onOwnGitHub = `
+	SELECT DISTINCT address FROM _attachments
+	WHERE repo = ?1 AND ?2 IN (0, number) AND substr(address, 1, instr(address, '/') - 1) IN (SELECT value FROM json_each(?3))`
+
+func ownParams(ref model.Ref, host string) db.Args {
 	hosts := []string{host, model.MediaPrefix + host}
 	if host == "github.com" {
 		hosts = append(hosts, model.ContentHosts...)
 	}
-	return c.Exec(`
-		INSERT OR IGNORE INTO _uploads (address) SELECT address FROM _attachments
-		WHERE repo = ?1 AND ?2 IN (0, number) AND substr(address, 1, instr(address, '/') - 1) IN (SELECT value FROM json_each(?3))`,
-		ref.Repo, ref.Number, db.JSON(&hosts))
+	return db.Args{ref.Repo, ref.Number, db.JSON(&hosts)}
+}
+
+// Want makes a gap of each upload of the archive's own GitHub that a pull request names, until it is fetched.
+func Want(c *db.Conn, ref model.Ref, host string) error {
+	return c.Exec(`INSERT OR IGNORE INTO _uploads (address) `+onOwnGitHub, ownParams(ref, host)...)
+}
+
+// Named lists the uploads that Want would take, with what is known of them.
+func Named(c *db.Conn, ref model.Ref, host string) ([]model.Upload, error) {
+	return db.All(c, `
+		SELECT address, sha256, content_type, size, failure, coalesce(failures, 0), retry_at
+		FROM (`+onOwnGitHub+`) LEFT JOIN _uploads USING (address)`, ownParams(ref, host), places)
 }
 
 // Put stores what is known of an upload, unless its bytes are stored already or no text names it.

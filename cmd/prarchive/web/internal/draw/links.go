@@ -28,7 +28,7 @@ type Copy struct {
 }
 
 var (
-	reference = regexp.MustCompile(`(?:\b[\w-]+/[\w.-]+|\B)#\d{1,9}\b|\b[0-9a-f]{7,40}\b`)
+	reference = regexp.MustCompile(`(?:\b[\w-]+/[\w.-]+|\B)#\d{1,9}\b|\b[0-9a-f]{7,64}\b`)
 	footnote  = regexp.MustCompile(`^fn(?:ref\d*)?:\d+$`)
 	notInID   = regexp.MustCompile(`[^\w-]`)
 )

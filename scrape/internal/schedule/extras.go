@@ -1,0 +1,74 @@
+package schedule
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Extras says what a task archives besides timelines.
+type Extras struct {
+	NoChecks, Attachments, Git bool
+	MaxAttachment              int64
+}
+
+// covering lists the targets that hold a task, the narrowest first: its pull request, its repository, and that one's owner.
+// Remembered has them by their names in lower case.
+func (t *task) covering(remembered map[string]store.Target) (targets []store.Target) {
+	add := func(name string) {
+		if found, ok := remembered[strings.ToLower(name)]; ok {
+			targets = append(targets, found)
+		}
+	}
+	if t.number != 0 {
+		targets = append(targets, t.target)
+	}
+	add(t.repo)
+	add(t.stored.Name) // The repository may have been renamed since it was named.
+	if owner, ok := remembered[t.owner()]; ok && !excluded(owner, source.Owned{Repo: model.Repo{Name: t.repo}}) {
+		targets = append(targets, owner)
+	}
+	return append(targets, t.target)
+}
+
+// extrasOf archives what any of the targets asks for. On checks and sizes, the narrowest has the say.
+func extrasOf(targets []store.Target) Extras {
+	e := Extras{NoChecks: targets[0].NoChecks}
+	for _, t := range targets {
+		e.Attachments, e.Git, e.MaxAttachment = e.Attachments || t.Attachments, e.Git || t.Git, cmp.Or(e.MaxAttachment, t.MaxAttachment)
+	}
+	return e
+}
+
+// ExtrasFor says what the remembered targets ask for of a pull request. If none holds it, they ask for nothing.
+func ExtrasFor(remembered []store.Target, ref model.Ref) Extras {
+	named := byName(remembered)
+	t := task{repo: ref.Repo, target: store.Target{TargetOptions: store.TargetOptions{NoChecks: true}}}
+	if own, ok := named[strings.ToLower(ref.String())]; ok {
+		t.number, t.target = ref.Number, own
+	}
+	return extrasOf(t.covering(named))
+}
+
+func byName(targets []store.Target) map[string]store.Target {
+	named := map[string]store.Target{}
+	for _, t := range targets {
+		named[strings.ToLower(t.Name)] = t
+	}
+	return named
+}
+
+// followRename adds what the targets ask for under the name that GitHub has just given.
+func (r *repoSync) followRename() error {
+	if strings.EqualFold(r.repo.Name, r.task.repo) {
+		return nil
+	}
+	remembered, err := r.Archive.Targets()
+	renamed := *r.task
+	renamed.stored.Name = r.repo.Name
+	r.task.extras = extrasOf(renamed.covering(byName(remembered)))
+	return err
+}
