@@ -91,6 +91,9 @@ func (im *Import) saveUpload(ctx context.Context, link, contentType string, size
 }
 
 func (im *Import) mergeArchive(ctx context.Context, path string, wanted func(string) bool, yield *yield) error {
+	if len(im.Only) == 0 {
+		wanted = nil
+	}
 	loss, err := im.Archive.MergeRepos(ctx, path, wanted, func(saved store.Saved, done, total int) {
 		if im.count(saved, yield); im.Progress != nil {
 			im.Progress(done, total)

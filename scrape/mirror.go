@@ -2,6 +2,7 @@ package scrape
 
 import (
 	"context"
+	"errors"
 
 	"github.com/prarchive/prarchive/scrape/internal/git"
 	"github.com/prarchive/prarchive/store"
@@ -11,8 +12,28 @@ import (
 // ErrNoMirror means that a repository has not been synced with its code into this cache.
 var ErrNoMirror = git.ErrNoMirror
 
-// MirrorDir gives the folder in which a sync keeps a repository's mirror. Cache is as in Options.
-func MirrorDir(cache string, repo model.Repo) (string, error) { return git.Dir(cache, repo) }
+// RemoveForgottenMirrors deletes the mirrors that may hold something forgotten, and lists their folders.
+// It looks in a cache that is given as in Options, in the user's own, and in those that the archive's syncs have used.
+func RemoveForgottenMirrors(ctx context.Context, archive *store.Writer, cache string) (removed []string, err error) {
+	repos, err := archive.ReposWithForgottenCode()
+	if err != nil {
+		return nil, err
+	}
+	caches, err := archive.GitCaches()
+	for _, repo := range repos {
+		for _, cache := range append([]string{cache, ""}, caches...) {
+			dir, noCache := git.Dir(cache, repo)
+			if noCache != nil {
+				continue
+			}
+			found, removeErr := git.Remove(ctx, dir)
+			if err = errors.Join(err, removeErr); found && removeErr == nil {
+				removed = append(removed, dir)
+			}
+		}
+	}
+	return removed, err
+}
 
 // Blame gives the commit that last changed a line of a file, as of the archived tip of the default branch. It needs the mirror, and no network.
 func Blame(ctx context.Context, archive *store.Archive, cache string, repo model.Repo, path string, line int) (string, error) {

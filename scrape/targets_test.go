@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
 )
 
 func TestARepositoryGetsWhatAnyOfItsTargetsAsksFor(t *testing.T) {
@@ -35,4 +36,14 @@ func TestAFormerNameKeepsTheOptionsOfTheNewOne(t *testing.T) {
 	w.sync()
 	s.want(t, "a")
 	w.want(`SELECT target, options FROM _targets`, `o/r|{"attachments":true}`)
+}
+
+func TestASyncNotesWhoCanReadARepository(t *testing.T) {
+	eachAPI(t, func(w *world) {
+		w.repo.Open("one")
+		for _, w.repo.Visibility = range []model.Visibility{model.Public, model.Private} {
+			w.sync()
+			w.want(`SELECT visibility FROM repos`, string(w.repo.Visibility))
+		}
+	})
 }

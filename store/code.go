@@ -9,7 +9,6 @@ import (
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
 	"github.com/prarchive/prarchive/store/internal/index"
-	"github.com/prarchive/prarchive/store/internal/removal"
 	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/model"
@@ -34,7 +33,8 @@ func (w *Writer) putCode(c *db.Conn, repo model.Repo, number int, read model.Pul
 	if err := code.Put(c, model.Ref{Repo: repo.Name, Number: number}, read); err != nil {
 		return err
 	}
-	if err := w.forgetCode(c, repo, number); err != nil {
+	texts, err := code.ForgetPull(c, repo, number, w.tombstones, true)
+	if err := cmp.Or(err, markErased(c, texts)); err != nil {
 		return err
 	}
 	// Only two heads with the same change can alter what is derived.
@@ -44,15 +44,10 @@ func (w *Writer) putCode(c *db.Conn, repo model.Repo, number int, read model.Pul
 	return index.MarkChanged(c, repo.Name)
 }
 
-// forgetCode applies the tombstones of one pull request, or with the number 0 those of the repository, to code that has just come in.
-func (w *Writer) forgetCode(c *db.Conn, repo model.Repo, number int) error {
-	own := slices.DeleteFunc(slices.Clone(w.tombstones), func(t model.Tombstone) bool { return !t.Covers(repo, cmp.Or(number, t.Number)) })
-	if len(own) == 0 {
+// markErased has the file rewritten if texts that had just come in were taken out again.
+func markErased(c *db.Conn, texts int) error {
+	if texts == 0 {
 		return nil
-	}
-	texts, err := code.Forget(c, repo, own, true)
-	if err != nil || texts == 0 {
-		return err
 	}
 	return c.SetSetting(eraseSetting, "yes")
 }
@@ -134,7 +129,7 @@ func (w *Writer) tieBranches(c *db.Conn) error {
 }
 
 func (w *Writer) tie(c *db.Conn, name string) error {
-	repo, history, err := readHistory(c, name, w.tombstones)
+	named, history, err := readHistory(c, name, w.tombstones)
 	if err != nil {
 		return err
 	}
@@ -143,23 +138,26 @@ func (w *Writer) tie(c *db.Conn, name string) error {
 		return err
 	}
 	for _, number := range landed {
-		if err := deriveOne(c, repo, number); err != nil {
+		if err := deriveOne(c, named.Repo, number); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(w.forgetCode(c, repo, 0), code.Ship(c, name))
+	texts, err := code.ForgetCommits(c, named, w.tombstones, true)
+	return cmp.Or(err, markErased(c, texts), code.Ship(c, name))
 }
 
-func readHistory(c *db.Conn, name string, tombstones []model.Tombstone) (repo model.Repo, history *code.History, err error) {
-	if repo, err = repos.Require(c, name); err != nil {
-		return repo, nil, err
+// readHistory also gives a record with the repository's names.
+func readHistory(c *db.Conn, name string, tombstones *model.Tombstones) (*model.Record, *code.History, error) {
+	repo, err := repos.Require(c, name)
+	if err != nil {
+		return nil, nil, err
 	}
 	named := &model.Record{Repo: repo}
 	if err := rows.AddContext(c, named); err != nil {
-		return repo, nil, err
+		return nil, nil, err
 	}
-	history, err = code.Read(c, named, func(number int) bool { return removal.CoversWhole(tombstones, repo, number) })
-	return repo, history, err
+	history, err := code.Read(c, named, func(number int) bool { return tombstones.Whole(repo, number) })
+	return named, history, err
 }
 
 // DefaultTip gives the last archived commit of a repository's default branch, or "".

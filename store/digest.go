@@ -33,14 +33,15 @@ type News struct {
 	At          model.Time `json:"occurred_at"`
 	FirstSeenAt model.Time `json:"first_seen_at,omitzero"` // the start of the run that brought it
 	Actor       string     `json:"actor,omitzero"`         // for an edit or a deletion, who wrote the text
-	// Detail is who approved, what reverted it, or the start of the text that is gone.
+	// Detail is who approved, what reverted it, or with history the start of the text that is gone.
 	Detail  string `json:"detail,omitzero"`
 	Verdict string `json:"verdict,omitzero"`
 	Checks  string `json:"checks_at_merge,omitzero"`
 }
 
 // Digest tells what the time since sel.Since has brought to the selected repositories, or with no time what the last run did.
-func (a *Archive) Digest(ctx context.Context, sel Selection) (Digest, error) {
+// Only with history does it quote what was edited away or deleted.
+func (a *Archive) Digest(ctx context.Context, sel Selection, history bool) (Digest, error) {
 	return read(ctx, a, func(c *db.Conn) (d Digest, err error) {
 		whole, _, err := sel.resolve(c)
 		if err != nil {
@@ -54,10 +55,10 @@ func (a *Archive) Digest(ctx context.Context, sel Selection) (Digest, error) {
 		switch d.Host, d.Since = cmp.Or(d.Host, "github.com"), sel.Since; {
 		case err != nil:
 		case d.Since != "":
-			found, err = news.Since(c, d.Since, whole)
+			found, err = news.Since(c, d.Since, whole, history)
 		case len(runs) > 0:
 			d.Run = &runs[0]
-			found, err = news.OfRun(c, d.Run.ID, whole)
+			found, err = news.OfRun(c, d.Run.ID, whole, history)
 		}
 		lists := map[string]*[]News{
 			"opened": &d.Opened, "landed": &d.Landed, "reverted": &d.Reverted, "force_pushed": &d.ForcePushed, "edited": &d.Edited, "deleted": &d.Deleted,

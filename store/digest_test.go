@@ -29,7 +29,7 @@ func wantDigest(t *testing.T, path string, since model.Time, want ...string) {
 	t.Helper()
 	archive := storetest.Open(t, path)
 	defer archive.Close()
-	digest, err := archive.Digest(t.Context(), store.Selection{Since: since})
+	digest, err := archive.Digest(t.Context(), store.Selection{Since: since}, true)
 	var got []string
 	for _, section := range digest.Sections() {
 		for _, n := range section.News {

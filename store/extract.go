@@ -145,10 +145,17 @@ func (x *Extract) scan(visit func([]Value) error, query string, params ...any) e
 	return cmp.Or(db.EachRow(found, visit), context.Cause(x.ctx))
 }
 
-// Stories visits the story of each selected pull request.
-func (x *Extract) Stories(progress func(done, total int), visit func(*story.Story) error) error {
+// Stories visits the story of each selected pull request. Only with history has it what was edited away, deleted or pushed away.
+func (x *Extract) Stories(history bool, progress func(done, total int), visit func(*story.Story) error) error {
+	dropper, err := newHistoryDropper(x.conn)
+	if err != nil {
+		return err
+	}
 	return eachStored(x.ctx, x.conn, x.sel, progress, func(stored rows.Stored) error {
 		s, err := storyOf(x.conn, stored.Record, "")
+		if err == nil && !history {
+			err = dropper.drop(s)
+		}
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/removal"
+	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -27,6 +28,8 @@ type Loss struct {
 	Touched   []model.Ref
 	Repeated  bool // it had been forgotten before
 	Uploads   int  // attachments whose bytes go, since no other text names them
+	// Repeats are the texts of others that stay although they repeat what is forgotten, each as the arguments that would forget it.
+	Repeats []string
 }
 
 // Preview says what Forget would remove.
@@ -51,22 +54,23 @@ func (w *Writer) Forget(ctx context.Context, r Removal) (Loss, error) {
 	if err != nil {
 		return loss, err
 	}
+	removeAbandonedCopies()
 	return loss, w.eraseDeleted()
 }
 
 // Forgotten reports whether a whole pull request was removed with Forget. With the number 0 it asks about the repository.
 func (w *Writer) Forgotten(repo model.Repo, number int) bool {
-	return removal.CoversWhole(w.tombstones, repo, number)
+	return w.tombstones.Whole(repo, number)
 }
 
 func (w *Writer) remove(ctx context.Context, plan removal.Plan) (loss Loss, err error) {
-	var tombstones []model.Tombstone
+	var tombstones *model.Tombstones
 	err = w.write(ctx, func(c *db.Conn) error {
 		removed, err := plan.Apply(c)
 		if err != nil {
 			return err
 		}
-		if loss = Loss(removed); len(loss.Touched) > 0 {
+		if loss = Loss(removed); len(loss.Touched)+loss.Texts > 0 {
 			if err := c.SetSetting(eraseSetting, "yes"); err != nil {
 				return err
 			}
@@ -79,6 +83,33 @@ func (w *Writer) remove(ctx context.Context, plan removal.Plan) (loss Loss, err 
 	}
 	w.tombstones = tombstones
 	return loss, nil
+}
+
+// forgetIn takes what is forgotten out of a record that is about to be written, and remembers the copies that it finds there.
+func (w *Writer) forgetIn(c *db.Conn, r *model.Record) error {
+	_, copies := merge.Forget(r, w.tombstones)
+	for _, t := range copies {
+		if !w.tombstones.Add(t) {
+			continue
+		}
+		if err := removal.Put(c, t); err != nil {
+			return err
+		}
+		w.unspread = append(w.unspread, t)
+	}
+	return nil
+}
+
+// spreadCopies takes the copies that this run has found out of the other pull requests that hold them.
+func (w *Writer) spreadCopies() error {
+	if len(w.unspread) == 0 {
+		return nil
+	}
+	plan, err := removal.Spread(w.conn, w.unspread)
+	if w.unspread = nil; err == nil {
+		_, err = w.remove(context.Background(), plan)
+	}
+	return err
 }
 
 // eraseSetting marks an archive in which removed rows may still have their bytes. If a run cannot erase them, the next one does.

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,4 +85,57 @@ func TestAForgottenPullRequestIsNotQueued(t *testing.T) {
 		return w.Queue(t.Context(), demo.Repo, []model.Want{{Entry: model.Entry{Number: 1}}, {Entry: model.Entry{Number: 2}}}, nil)
 	})
 	storetest.Want(t, path, `SELECT number FROM gaps`, "2")
+}
+
+func TestImportingOneRepositoryLeavesTheOthersAlone(t *testing.T) {
+	other := model.Repo{ID: 7, Name: "demo/other"}
+	both := func() string {
+		return archiveOf(t, open(1, "x").Comment(cy, "ours").Snapshot(), in(other, open(1, "x").Comment(cy, "theirs").Snapshot()))
+	}
+	for _, removal := range []store.Removal{{Repo: demo.Repo.Name}, {Repo: demo.Repo.Name, Number: 1}, {Account: "cy"}} {
+		ours, theirs := both(), forget(t, both(), removal)
+		storetest.Write(t, ours, func(w *store.Writer) error {
+			_, err := w.MergeRepos(t.Context(), theirs, func(repo string) bool { return repo == other.Name }, func(store.Saved, int, int) {})
+			return err
+		})
+		want := []string{"ours", "theirs"}
+		if removal.Account != "" {
+			want = want[:1]
+		}
+		storetest.Want(t, ours, `SELECT body FROM timeline WHERE kind = 'commented' AND body <> '' ORDER BY repo`, want...)
+	}
+}
+
+func TestACopyThatComesAfterAForgetGoesToo(t *testing.T) {
+	s := open(1, "x").Comment(bob, "the key is secretword")
+	path := forget(t, archiveOf(t, s.Snapshot()), store.Removal{Repo: demo.Repo.Name, Number: 1, Item: s.Last().Anchor})
+	const message = "Merge #1: a title\n\nthe key is secretword\nand more"
+	elsewhere := open(2, "x").Event(model.Referenced, bob, demo.MergeHash(1))
+	elsewhere.Last().Body = message
+	s.After(1).Comment(cy, "> the key is secretword\n\nRotate it").Land(cy, message)
+	storetest.Save(t, path, elsewhere.Snapshot(), s.Snapshot(), s.After(1).Snapshot())
+	if strings.Contains(content(t, path), "secretword") {
+		t.Error("the text is in the file again")
+	}
+	storetest.Want(t, path, `SELECT body FROM timeline WHERE kind IN ('commented', 'referenced') ORDER BY number`, ">\n\nRotate it", "Merge #1: a title\n\n\nand more")
+	storetest.Want(t, path, `SELECT count(*), (SELECT landed_how FROM merges) FROM revisions`, "0|commit")
+}
+
+func TestWordsThatAnotherRepeatsAreListed(t *testing.T) {
+	const words = "the old key was secretword"
+	s, again := open(1, "x").Comment(bob, words), open(2, "x").Comment(cy, "Note that "+words+".")
+	storetest.Write(t, archiveOf(t, s.Snapshot(), again.Snapshot()), func(w *store.Writer) error {
+		loss, err := w.Forget(t.Context(), store.Removal{Repo: demo.Repo.Name, Number: 1, Item: s.Last().Anchor})
+		if want := []string{"demo/lantern#2 --item " + again.Last().Anchor}; !slices.Equal(loss.Repeats, want) {
+			t.Errorf("got %q, want %q", loss.Repeats, want)
+		}
+		return err
+	})
+}
+
+func TestAPullRequestWithTheWrongBaseTakesNoOtherCommitsWithIt(t *testing.T) {
+	first, spam := open(1, "x").Commit(bob, "real work"), open(2, "x")
+	spam.Items = append(spam.Items, first.Items...)
+	path := forget(t, archiveOf(t, first.Snapshot(), spam.Snapshot()), store.Removal{Repo: demo.Repo.Name, Number: 2})
+	storetest.Want(t, path, `SELECT count(*) FROM commits WHERE message <> ''`, "2")
 }

@@ -19,7 +19,7 @@ type Inventory struct {
 	Marks       model.Marks
 	Pulls       []Holding // by number
 	Due         []int     // the numbers that a sync has still to read
-	Tombstones  []model.Tombstone
+	Tombstones  *model.Tombstones
 	Targets     []Target     // all that the archive remembers
 	Settled     bool         // its last sync ended with nothing left to do
 	Trunk       model.Branch // the default branch, without its line
@@ -41,7 +41,7 @@ type Holding struct {
 
 // Forgotten reports whether a pull request was removed with Forget.
 func (i *Inventory) Forgotten(number int) bool {
-	return removal.CoversWhole(i.Tombstones, i.Repo, number)
+	return i.Tombstones.Whole(i.Repo, number)
 }
 
 // Inventory lists what the archive has of a repository, which may be given by a former name.
@@ -57,6 +57,9 @@ func (a *Archive) Inventory(ctx context.Context, name string) (*Inventory, error
 		}
 		i := &Inventory{Repo: repo, Marks: row.Marks}
 		if i.Tombstones, err = removal.InForce(c); err != nil {
+			return nil, err
+		}
+		if i.ForgottenCommits, err = forgottenCommits(c, repo, i.Tombstones); err != nil {
 			return nil, err
 		}
 		if i.Targets, err = targets(c); err != nil {

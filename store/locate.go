@@ -13,7 +13,7 @@ import (
 type Place struct {
 	model.Ref
 	Anchor           string // "" if the pull request has no such item
-	Gone, AnchorGone bool   // GitHub has deleted the pull request, or the item
+	Gone, AnchorGone bool   // GitHub no longer has the pull request, or the item
 }
 
 // Locate finds a pull request by any name of its repository, and an item of it by its anchor, which may be "".
@@ -29,7 +29,7 @@ func (a *Archive) Locate(ctx context.Context, ref model.Ref, anchor string) (Pla
 		}
 		// A review that holds only a reply is no item, but its comment names it.
 		err = c.Get(`
-			SELECT ?3, gone_ms IS NOT NULL AND kind <> 'committed' FROM _items
+			SELECT ?3, gone_ms IS NOT NULL FROM _items
 			WHERE repo = ?1 AND number = ?2 AND ?3 IN (anchor, 'pullrequestreview-' || review_id) ORDER BY 2`,
 			db.Args{p.Repo, p.Number, anchor}, &p.Anchor, &p.AnchorGone)
 		return p, err
@@ -44,10 +44,10 @@ func (a *Archive) LocateCommit(ctx context.Context, name, hash string) (Place, e
 			return p, err
 		}
 		err = c.Get(`
-			SELECT i.repo, number, ltrim(anchor, '~'), p.gone_ms IS NOT NULL FROM _items AS i CROSS JOIN _pulls AS p USING (repo, number)
+			SELECT i.repo, number, ltrim(anchor, '~'), p.gone_ms IS NOT NULL, i.gone_ms IS NOT NULL FROM _items AS i CROSS JOIN _pulls AS p USING (repo, number)
 			WHERE kind IN ('committed', 'merged') AND subject >= ?2 AND subject < ?2 || 'g' AND +i.repo = ?1 AND (kind = 'committed' OR i.gone_ms IS NULL)
 			ORDER BY p.gone_ms IS NOT NULL, landed_at IS NULL, i.gone_ms IS NOT NULL, landed_at, number`,
-			db.Args{repo.Name, strings.ToLower(hash)}, &p.Repo, &p.Number, &p.Anchor, &p.Gone)
+			db.Args{repo.Name, strings.ToLower(hash)}, &p.Repo, &p.Number, &p.Anchor, &p.Gone, &p.AnchorGone)
 		return p, err
 	})
 }

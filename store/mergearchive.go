@@ -51,10 +51,11 @@ func (w *Writer) Is(path string) bool {
 // what it was told to forget. The order in which archives are merged does not matter.
 // The Loss is what this archive had of those forgotten things. It is also given with an error.
 func (w *Writer) MergeArchive(ctx context.Context, path string, progress func(saved Saved, done, total int)) (Loss, error) {
-	return w.MergeRepos(ctx, path, func(string) bool { return true }, progress)
+	return w.MergeRepos(ctx, path, nil, progress)
 }
 
 // MergeRepos is MergeArchive for the repositories that are wanted under their current name or a former one.
+// What the other archive has forgotten elsewhere stays here. With a nil wanted it takes all.
 func (w *Writer) MergeRepos(ctx context.Context, path string, wanted func(repo string) bool, progress func(saved Saved, done, total int)) (Loss, error) {
 	other, err := Open(ctx, path)
 	if err != nil {
@@ -95,17 +96,19 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 	if err := m.write(ctx, func(c *db.Conn) error { return repos.SetHost(c, model.Repo{Name: "the other archive", Host: host}) }); err != nil {
 		return m.ours(err)
 	}
-	if err := m.copyTombstones(ctx, from); err != nil {
+	theirRepos, err := repos.All(from)
+	if err != nil {
+		return err
+	}
+	theirRepos = slices.DeleteFunc(theirRepos, func(r repos.Row) bool {
+		return m.wanted != nil && !slices.ContainsFunc(append(r.Former, r.Name), m.wanted)
+	})
+	if err := m.copyTombstones(ctx, from, theirRepos); err != nil {
 		return err
 	}
 	if err := m.copyRules(ctx, from); err != nil {
 		return err
 	}
-	theirRepos, err := repos.All(from)
-	if err != nil {
-		return err
-	}
-	theirRepos = slices.DeleteFunc(theirRepos, func(r repos.Row) bool { return !slices.ContainsFunc(append(r.Former, r.Name), m.wanted) })
 	if len(theirRepos) == 0 {
 		return nil
 	}
@@ -207,8 +210,11 @@ func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, chosen Sele
 }
 
 // copyTombstones forgets here what was forgotten there. Otherwise the order of merging would decide whether a removal holds.
-func (m *archiveMerge) copyTombstones(ctx context.Context, from *db.Conn) error {
+func (m *archiveMerge) copyTombstones(ctx context.Context, from *db.Conn, chosen []repos.Row) error {
 	theirs, err := removal.Tombstones(from)
+	if m.wanted != nil {
+		theirs, err = removal.Within(from, chosen, m.wanted)
+	}
 	if err != nil {
 		return err
 	}
@@ -245,6 +251,9 @@ func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs repos
 			return err
 		}
 		if err := ours.AddFormerNames(c, append(theirs.Former, name)...); err != nil {
+			return err
+		}
+		if err := repos.SetVisibility(c, repo.ID, theirs.Visibility, theirs.VisibleAt, false); err != nil {
 			return err
 		}
 		// The later sync says what is still missing, and where to carry on.

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/schema"
 )
@@ -19,6 +21,7 @@ type Archive struct {
 	path      string
 	pool      *sql.DB
 	copyDir   string // the folder of the upgraded copy, if one is read in place of the file
+	copyLock  *flock.Flock
 	upgrade   *Upgrade
 	abandoned atomic.Bool // an interrupted statement may still be running
 }
@@ -85,9 +88,9 @@ func openAsIs(ctx context.Context, path string) (a *Archive, outdated bool, err 
 func (a *Archive) Close() error {
 	if a.abandoned.Load() {
 		go a.pool.Close()
-		return os.RemoveAll(a.copyDir)
+		return a.removeCopy()
 	}
-	return errors.Join(a.pool.Close(), os.RemoveAll(a.copyDir))
+	return errors.Join(a.pool.Close(), a.removeCopy())
 }
 
 // Path gives the file's name as it was given to Open.

@@ -60,10 +60,11 @@ func (w *Writer) AddRepo(ctx context.Context, seen model.Repo, at model.Instant)
 
 func (w *Writer) resolveRepo(c *db.Conn, seen model.Repo, at model.Instant, live bool) (model.Repo, error) {
 	repo, err := repos.Resolve(c, seen, at, live)
-	if err != nil {
+	if err != nil || w.resolved[seen] == repo {
 		return repo, err
 	}
-	// The repository's tombstones change too when it gets its id.
+	// The repository's tombstones change too when it gets its id, or another name.
+	w.resolved[seen] = repo
 	w.tombstones, err = removal.InForce(c)
 	return repo, err
 }

@@ -92,8 +92,14 @@ func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.R
 	if err := rows.AddContext(c, incoming); err != nil {
 		return err
 	}
+	// Before the merge, so that a text is not taken for an edit of what is left of it. And after, since only that tells whose a text is once its account is deleted.
+	if err := w.forgetIn(c, incoming); err != nil {
+		return err
+	}
 	merged := merge.Records(stored.Record, incoming)
-	merge.Forget(merged.Record, w.tombstones)
+	if err := w.forgetIn(c, merged.Record); err != nil {
+		return err
+	}
 	stored.Sync.Mismatches = len(derive.Mismatches(merged.Record, nil))
 	if err := stored.Write(c, merged.Record, derive.From(merged.Record)); err != nil {
 		return err

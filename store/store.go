@@ -45,6 +45,7 @@ func Nearest(wrong string, candidates []string) string { return hint.Nearest(wro
 type Upgrade struct {
 	From    int       // the format version that the file had
 	Renamed []Renamed // the user's own objects that had to give up their names
+	Closed  bool      // everyone on the machine could read the file, and now only its owner can
 }
 
 // Renamed is a table, view or index of the user's own that had a name which prarchive needs.

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 )
@@ -25,7 +28,12 @@ func (a *Archive) switchToCopy(ctx context.Context) error {
 }
 
 func (a *Archive) upgradedCopy(ctx context.Context) (path string, err error) {
-	if a.copyDir, err = os.MkdirTemp("", "prarchive-copy-"); err != nil {
+	removeAbandonedCopies()
+	if a.copyDir, err = os.MkdirTemp("", copyPrefix); err != nil {
+		return "", err
+	}
+	a.copyLock = flock.New(filepath.Join(a.copyDir, copyLockName))
+	if err := a.copyLock.Lock(); err != nil {
 		return "", err
 	}
 	path = filepath.Join(a.copyDir, "archive.db")
@@ -43,4 +51,32 @@ func (a *Archive) upgradedCopy(ctx context.Context) (path string, err error) {
 	}
 	a.upgrade = w.Upgraded()
 	return path, w.Close()
+}
+
+const copyPrefix, copyLockName = "prarchive-copy-", "in-use"
+
+func (a *Archive) removeCopy() error {
+	if a.copyLock != nil {
+		_ = a.copyLock.Close() // Nothing was written to it.
+	}
+	return os.RemoveAll(a.copyDir)
+}
+
+// removeAbandonedCopies removes the copies that killed runs have left. Those of other users are out of reach, and stay.
+func removeAbandonedCopies() {
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), copyPrefix) {
+			continue
+		}
+		dir := filepath.Join(os.TempDir(), entry.Name())
+		// The copy is only begun once the lock is held.
+		if _, err := os.Stat(filepath.Join(dir, "archive.db")); err != nil {
+			continue
+		}
+		lock := flock.New(filepath.Join(dir, copyLockName))
+		if free, _ := lock.TryLock(); free && lock.Close() == nil {
+			_ = os.RemoveAll(dir)
+		}
+	}
 }

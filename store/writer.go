@@ -26,7 +26,9 @@ type Writer struct {
 	run        int64 // the id of the run that this Writer has started, if any
 	eraseTried bool
 	saves      int // how many pull requests this Writer has saved
-	tombstones []model.Tombstone
+	tombstones *model.Tombstones
+	unspread   []model.Tombstone         // those that this Writer has found, and not yet applied to other pull requests
+	resolved   map[model.Repo]model.Repo // what each repository that a source showed is in the archive
 }
 
 // OpenWriter opens an archive for writing. It creates the file if there is none, and upgrades one of an earlier format.
@@ -35,9 +37,14 @@ func OpenWriter(ctx context.Context, path string) (*Writer, error) {
 	if err == nil && info.IsDir() {
 		return nil, isFolder(path)
 	}
-	w := &Writer{path: path, created: errors.Is(err, fs.ErrNotExist)}
+	w := &Writer{path: path, created: errors.Is(err, fs.ErrNotExist), tombstones: model.NewTombstones(), resolved: map[model.Repo]model.Repo{}}
 	if w.lock, err = db.TakeLock(path); err != nil {
 		return nil, err
+	}
+	if w.created {
+		if err := createForOwner(path); err != nil {
+			return nil, errors.Join(err, w.lock.Release())
+		}
 	}
 	if w.pool, err = db.Open(path, db.ReadWrite); err != nil {
 		return nil, errors.Join(err, w.lock.Release())
@@ -56,6 +63,9 @@ func (w *Writer) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	// Earlier formats were made readable to all. SQLite gives its log the file's mode, so this comes first.
+	const firstPrivateFormat = 3
+	closed := version < firstPrivateFormat && closeToOthers(w.path)
 	// A new file gets its tables before WAL mode starts, so that the file alone is always an archive.
 	if version == 0 {
 		if _, err := w.upgradeFrom(ctx, 0); err != nil {
@@ -71,8 +81,10 @@ func (w *Writer) start(ctx context.Context) (err error) {
 		_ = w.conn.LeaveWAL() // The upgrade's own error says more.
 		return err
 	}
-	w.tombstones, err = removal.InForce(w.conn)
-	return err
+	if w.upgrade != nil {
+		w.upgrade.Closed = closed
+	}
+	return nil
 }
 
 func (w *Writer) bringUpToDate(ctx context.Context, version int) error {
@@ -84,6 +96,9 @@ func (w *Writer) bringUpToDate(ctx context.Context, version int) error {
 		if w.upgrade, err = w.upgradeFrom(ctx, version); err != nil {
 			return err
 		}
+	}
+	if w.tombstones, err = removal.InForce(w.conn); err != nil {
+		return err
 	}
 	if derived, err := schema.Derived(w.conn); err != nil || derived {
 		return err
@@ -109,7 +124,7 @@ func (w *Writer) Upgraded() *Upgrade { return w.upgrade }
 // that file alone holds everything. If this Writer created the file and its run failed with nothing archived, the file is removed.
 func (w *Writer) Close() error {
 	var used bool
-	err := cmp.Or(db.Explain(w.path, w.updateIndexes()), w.eraseIfPending(), w.conn.Get(`
+	err := cmp.Or(db.Explain(w.path, w.spreadCopies()), db.Explain(w.path, w.updateIndexes()), w.eraseIfPending(), w.conn.Get(`
 		SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)
 			OR EXISTS (SELECT 1 FROM _runs WHERE outcome IN ('done', 'unfinished'))`, nil, &used))
 	if walErr := w.conn.LeaveWAL(); walErr != nil {

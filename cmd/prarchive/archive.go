@@ -41,6 +41,9 @@ func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error
 		if upgrade.From < store.FormatVersion() {
 			a.say("Upgraded %s from format %d to format %d. Earlier versions of prarchive can no longer open it.", a.path(), upgrade.From, store.FormatVersion())
 		}
+		if upgrade.Closed {
+			a.say("Only its owner can now read %s. To share it with a group, run `chmod g+r` on it.", a.path())
+		}
 		a.sayRenamed(upgrade, "it is now called")
 	}
 	err = work(archive)

@@ -13,10 +13,10 @@ import (
 
 type digestOptions struct {
 	*app
-	since  model.Time
-	format tabular.Format
-	json   bool
-	limit  int
+	since         model.Time
+	format        tabular.Format
+	json, history bool
+	limit         int
 }
 
 func (a *app) digestCommand() *cobra.Command {
@@ -25,8 +25,7 @@ func (a *app) digestCommand() *cobra.Command {
 		Use:   "digest [TARGET...]",
 		Short: "Tell what the last run, or the time since a moment, has brought",
 		Long: `Tell what was opened, what landed and how well it was approved, and what was reverted, force-pushed after approval,
-edited and deleted. With --since, it also has what happened earlier but was first seen since then.
-It quotes the start of texts that were edited or deleted, so mind who gets to read it.`,
+edited and deleted. With --since, it also has what happened earlier but was first seen since then.`,
 		Example: `  prarchive digest >> "$GITHUB_STEP_SUMMARY"
   prarchive digest owner/repo --since 7d --format json`,
 		RunE: a.action(o.run),
@@ -35,6 +34,7 @@ It quotes the start of texts that were edited or deleted, so mind who gets to re
 	choiceFlag(command, &o.format, "format", []tabular.Format{tabular.Markdown, tabular.JSON}, "how to write it")
 	command.Flags().BoolVar(&o.json, "json", false, "the same as --format json")
 	command.Flags().IntVar(&o.limit, "limit", 50, "in Markdown, list at most `N` things under each heading")
+	command.Flags().BoolVar(&o.history, "history", false, "also quote the start of what was edited away or deleted")
 	return command
 }
 
@@ -49,7 +49,7 @@ func (o *digestOptions) run(ctx context.Context, arguments []string) error {
 		return usagef("--limit must be 1 or more")
 	}
 	return o.reading(ctx, func(archive *store.Archive) error {
-		digest, err := archive.Digest(ctx, sel)
+		digest, err := archive.Digest(ctx, sel, o.history)
 		switch {
 		case err != nil:
 			return err

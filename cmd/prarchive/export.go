@@ -28,7 +28,8 @@ func (a *app) exportCommand() *cobra.Command {
 		Long: `Write one consistent moment of the archive to a folder, with a manifest of row counts, checksums and gaps.
 
 Targets (owner, owner/repo, owner/repo#N) and dates choose pull requests, and each comes with all its rows.
-The dates keep those that were open at some moment between them, or with --landed those that landed then.`,
+The dates keep those that were open at some moment between them, or with --landed those that landed then.
+The files of an earlier export to the same folder are replaced or removed.`,
 		Example: `  prarchive export --format parquet --partition --out data
   prarchive export owner/repo --view prs,merges --since 2026-01-01 --until 2026-03-31 --out q1
   prarchive export owner/repo#12 owner/repo#40 --format markdown --out evidence
@@ -43,9 +44,11 @@ The dates keep those that were open at some moment between them, or with --lande
 	flags.Var(timeFlag{time: &o.job.Since}, "since", "from this date on, or from as long ago as 30d")
 	flags.Var(timeFlag{time: &o.job.Until, end: true}, "until", "up to this date, the whole day included")
 	flags.BoolVar(&o.job.Landed, "landed", false, "only what landed between the dates, as in the report audit")
-	flags.BoolVar(&o.job.Pseudonymise, "pseudonymise", false, "give accounts made-up names, and leave out names, addresses and texts")
+	flags.BoolVar(&o.job.Pseudonymise, "pseudonymise", false, "mask accounts and all that can be looked up on GitHub, and leave out texts")
+	flags.BoolVar(&o.job.KeepIDs, "keep-ids", false, "with --pseudonymise, keep repositories, numbers, ids, hashes, labels and paths")
 	flags.BoolVar(&o.job.KeepTexts, "keep-texts", false, "with --pseudonymise, keep the texts, with the logins and addresses in them replaced")
 	flags.StringVar(&o.keyFile, "key-file", "", "make the names with the secret in this `FILE`, so that several archives agree (default the archive's own)")
+	flags.BoolVar(&o.job.History, "history", false, "in Markdown, also write what was edited away, deleted or pushed away")
 	flags.BoolVar(&o.job.Partition, "partition", false, "write one Hive-style folder for each repository")
 	flags.BoolVar(&o.job.Raw, "raw", false, "in CSV, do not guard texts that a spreadsheet would run as formulas")
 	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(store.Views(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
@@ -59,6 +62,8 @@ func (o *exportOptions) prepare(arguments []string) error {
 		return usagef("name the folder to write to with --out")
 	case job.Format == export.Markdown && (job.Partition || len(job.Views) > 0):
 		return usagef("Markdown is one file for each pull request, so --view and --partition do not apply")
+	case job.Format != export.Markdown && job.History:
+		return usagef("--history is for Markdown. The views always have it; --view chooses among them")
 	}
 	for _, view := range job.Views {
 		if !slices.Contains(store.Views(), view) {
@@ -72,8 +77,8 @@ func (o *exportOptions) prepare(arguments []string) error {
 
 func (o *exportOptions) preparePseudonyms() error {
 	switch job := &o.job; {
-	case !job.Pseudonymise && (job.KeepTexts || o.keyFile != ""):
-		return usagef("--keep-texts and --key-file go with --pseudonymise")
+	case !job.Pseudonymise && (job.KeepTexts || job.KeepIDs || o.keyFile != ""):
+		return usagef("--keep-texts, --keep-ids and --key-file go with --pseudonymise")
 	case job.Pseudonymise && job.Format == export.Markdown:
 		return usagef("Markdown is mostly texts, and cannot be pseudonymised. Choose csv, jsonl or parquet")
 	case o.keyFile == "":
@@ -120,14 +125,14 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 		o.say("Wrote %s of %s to %s.", counted(len(manifest.Files), "file"), counted(manifest.Pulls, "pull request"), o.job.Dir)
 		o.sayGuarded(manifest.Guarded)
 		if o.job.Pseudonymise {
-			o.say("This is not anonymous. Whoever can read the repository on GitHub can tell who is who from its numbers, ids, hashes and times%s.",
-				when(o.job.KeepTexts, ", and the texts can name anyone"))
+			o.say("This is not anonymous. Whoever knows the repository and can read it on GitHub can tell who is who from its times%s%s.",
+				when(o.job.KeepIDs, ", numbers, ids and hashes"), when(o.job.KeepTexts, ", and the texts can name anyone"))
 		}
 		if len(manifest.Gaps) > 0 {
 			o.say("The data has gaps, which %s lists.", export.ManifestName)
 		}
-		if manifest.Leftovers > 0 {
-			o.say("Not replaced, and not in the manifest: %s of an earlier export.", counted(manifest.Leftovers, "file"))
+		if manifest.Removed > 0 {
+			o.say("Removed %s of an earlier export.", counted(manifest.Removed, "file"))
 		}
 		return nil
 	})

@@ -162,8 +162,10 @@ func (c console) sayGuarded(count int) {
 	}
 }
 
+const gitCacheVariable = "PRARCHIVE_GIT_CACHE"
+
 func gitCacheFlag(command *cobra.Command, dir *string) {
-	command.Flags().StringVar(dir, "git-cache", os.Getenv("PRARCHIVE_GIT_CACHE"), "the `DIR` of git's mirrors (default $PRARCHIVE_GIT_CACHE, else one in your cache folder)")
+	command.Flags().StringVar(dir, "git-cache", os.Getenv(gitCacheVariable), "the `DIR` of git's mirrors (default $PRARCHIVE_GIT_CACHE, else one in your cache folder)")
 }
 
 // exactlyOne is cobra.ExactArgs(1), with a message that says what to do.

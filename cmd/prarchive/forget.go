@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,7 +12,6 @@ import (
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
-	"github.com/prarchive/prarchive/store/model"
 )
 
 type forgetOptions struct {
@@ -31,7 +28,8 @@ func (a *app) forgetCommand() *cobra.Command {
 		Long: `Remove something for good, for a removal request or a leaked secret. Its bytes leave the file and the
 search index, and no later sync or import brings it back. Without --yes, it only shows what would go.
 
-Backups and exports made earlier keep their copy, and so does a quotation in someone else's text.`,
+It follows a text into commit messages, hunks, patches and quotations, and deletes a mirror that holds it.
+Run export and site again to bring their folders up to date. A backup made earlier keeps its copy.`,
 		Example: `  prarchive forget --account LOGIN
   prarchive forget 'https://github.com/owner/repo/pull/12#issuecomment-345' --yes
   prarchive forget owner/repo#12 --item description --yes
@@ -92,35 +90,38 @@ func (o *forgetOptions) preview(ctx context.Context, removal store.Removal) erro
 			return err
 		}
 		o.print("This would remove %s", describeLoss(loss))
+		o.sayRepeats(loss)
 		return usagef("nothing was removed. Add --yes to remove it for good")
 	})
 }
 
 func (o *forgetOptions) remove(ctx context.Context, removal store.Removal) error {
 	return o.changing(ctx, func(archive *store.Writer) error {
-		held, err := archive.Repos()
-		if err != nil {
-			return err
-		}
 		loss, err := archive.Forget(ctx, removal)
-		if err != nil {
-			return err
+		if err == nil {
+			o.print("Removed %s", describeLoss(loss))
+			o.sayRepeats(loss)
 		}
-		o.print("Removed %s", describeLoss(loss))
-		o.mentionMirrors(held, removal, loss)
-		return nil
+		// The rows may be gone even if their bytes could not be erased yet.
+		return errors.Join(err, o.removeMirrors(ctx, archive, o.gitCache))
 	})
 }
 
-func (o *forgetOptions) mentionMirrors(repos []store.RepoState, removal store.Removal, loss store.Loss) {
-	for _, r := range repos {
-		if !strings.EqualFold(r.Name, removal.Repo) && !slices.ContainsFunc(loss.Touched, func(ref model.Ref) bool { return ref.Repo == r.Name }) {
-			continue
-		}
-		dir, _ := scrape.MirrorDir(o.gitCache, r.Repo) // With no cache folder there is no mirror.
-		if _, err := os.Stat(dir); err == nil {
-			o.say("The mirror %s still holds the commits of %s, with their code, messages and authors. It is only a cache: delete it to remove them from this machine.", dir, r.Name)
-		}
+func (a *app) removeMirrors(ctx context.Context, archive *store.Writer, cache string) error {
+	removed, err := scrape.RemoveForgottenMirrors(ctx, archive, cache)
+	for _, dir := range removed {
+		a.say("Deleted the mirror %s, which may have held what is forgotten.", dir)
+	}
+	return err
+}
+
+func (o *forgetOptions) sayRepeats(loss store.Loss) {
+	const shown = 10
+	if len(loss.Repeats) > 0 {
+		o.say("The same words are in %s that must be forgotten apart:", counted(len(loss.Repeats), "other text"))
+	}
+	for _, arguments := range loss.Repeats[:min(len(loss.Repeats), shown)] {
+		o.say("  prarchive forget %s", arguments)
 	}
 }
 
@@ -139,6 +140,8 @@ func describeLoss(loss store.Loss) string {
 		return "nothing more: it is already forgotten."
 	case len(parts) == 0:
 		return "nothing that is archived now, but all that would be in future."
+	case len(loss.Touched) == 0:
+		return strings.Join(parts, ", ") + "."
 	}
 	const shown = 10
 	for _, ref := range loss.Touched[:min(len(loss.Touched), shown)] {

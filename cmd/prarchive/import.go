@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,6 +57,7 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 	}
 	return a.writing(ctx, func(archive *store.Writer) error {
 		progress := &progressMeter{console: a.console, unit: "item"}
+		forgot := false
 		job := scrape.Import{
 			Archive: archive, Version: programVersion(),
 			Only: only,
@@ -75,6 +78,7 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 				a.say("%s gave nothing: %s.", path, strings.TrimSuffix(why, "."))
 			},
 			Removed: func(path string, loss store.Loss) {
+				forgot = true
 				progress.clear()
 				a.say("%s was told to forget things, and this archive now forgets them too. Removed %s", path, describeLoss(loss))
 			},
@@ -95,6 +99,9 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 		}
 		if report.Skipped > 0 {
 			a.say("Passed over %s of other kinds.", counted(report.Skipped, "file"))
+		}
+		if forgot {
+			err = errors.Join(err, a.removeMirrors(ctx, archive, os.Getenv(gitCacheVariable)))
 		}
 		return err
 	})

@@ -3,10 +3,12 @@ package main
 import (
 	"context"
 	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web"
 	"github.com/prarchive/prarchive/store"
-	"github.com/spf13/cobra"
 )
 
 func (a *app) siteCommand() *cobra.Command {
@@ -16,13 +18,14 @@ func (a *app) siteCommand() *cobra.Command {
 		Short: "Write the pages of serve as static files, to publish or to keep",
 		Long: `Write the overview, the lists, the reports and every pull request as files, with a search that needs no server.
 They work from any folder of any file host, and from a disk. A target is an owner or a repository, and the default is all.
+A private repository, and what it says in other timelines, is left out unless you name that repository itself.
 A second run rewrites only what has changed, and removes what the archive has forgotten.`,
 		Example: `  prarchive site --out public
   prarchive site owner/repo --out public --history`,
 		RunE: a.action(func(ctx context.Context, arguments []string) error { return a.writeSite(ctx, site, arguments) }),
 	}
 	command.Flags().StringVar(&site.Dir, "out", "", "write into this `DIR`")
-	command.Flags().BoolVar(&site.History, "history", false, "also publish what was edited away or deleted on GitHub")
+	command.Flags().BoolVar(&site.History, "history", false, "also publish what was edited away, deleted or pushed away on GitHub")
 	return command
 }
 
@@ -45,7 +48,9 @@ func (a *app) writeSite(ctx context.Context, site web.Site, arguments []string) 
 		}
 		a.say("The site has %s in %s: %s written, %s removed. Open %s.", counted(report.Pulls, "pull request"), counted(report.Files, "file"),
 			thousands(report.Written), thousands(report.Removed), filepath.Join(site.Dir, "index.html"))
-		a.say("It shows what the sync's token could see, such as mentions in private repositories%s.", when(site.History, ", and what people have edited away or deleted"))
+		if len(report.LeftOut) > 0 {
+			a.say("Left out, since GitHub has not shown them to be public: %s. To publish one, name it.", strings.Join(report.LeftOut, ", "))
+		}
 		return nil
 	})
 }

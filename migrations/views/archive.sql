@@ -13,7 +13,7 @@ UNION ALL
 SELECT repo, NULL, reason, detail FROM _repo_gaps;
 
 CREATE VIEW repos AS
-SELECT repo, iif(id > 0, id, NULL) AS id, coalesce(former_names, '[]') AS former_names, synced_at
+SELECT repo, iif(id > 0, id, NULL) AS id, coalesce(former_names, '[]') AS former_names, synced_at, visibility
 FROM _repos;
 
 CREATE VIEW syncs AS

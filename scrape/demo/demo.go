@@ -12,7 +12,7 @@ import (
 
 // Repo is the invented repository. It claims no host, so that its archive can later take a real one,
 // and its id is one that GitHub will not reach.
-var Repo = model.Repo{ID: 1 << 52, Name: "demo/lantern"}
+var Repo = model.Repo{ID: 1 << 52, Name: "demo/lantern", Visibility: model.Public}
 
 // Snapshots gives the reads of the pull requests that have nothing but a timeline, in order. Some are read twice, and so
 // have a history. Fill adds a few more.

@@ -62,9 +62,9 @@ func (e *execution) node(id string) any {
 func (e *execution) repository(r *Repo) object {
 	return object{
 		"databaseId": r.ID, "nameWithOwner": r.Name, "url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name,
-		"pushedAt": orNull(r.PushedAt),
-		"labels":   connection(r.Labels, labelNode),
-		"object":   resolver(func(args arguments) any { return r.commitNode(args["oid"].(string)) }),
+		"pushedAt": orNull(r.PushedAt), "visibility": strings.ToUpper(string(cmp.Or(r.Visibility, model.Public))),
+		"labels": connection(r.Labels, labelNode),
+		"object": resolver(func(args arguments) any { return r.commitNode(args["oid"].(string)) }),
 		"pullRequest": resolver(func(args arguments) any {
 			if story := r.pull(int(args["number"].(int64))); story != nil {
 				return e.pullRequest(r, story)

@@ -115,7 +115,7 @@ func (r *Repo) feed(keep func(model.Item) bool, order string) []object {
 }
 
 func repoJSON(r *Repo) object {
-	return object{"id": r.ID, "full_name": r.Name, "html_url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name, "fork": r.Fork, "archived": r.Archived}
+	return object{"id": r.ID, "full_name": r.Name, "html_url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name, "private": r.Visibility == model.Private, "fork": r.Fork, "archived": r.Archived}
 }
 
 func userJSON(a model.Account) object {

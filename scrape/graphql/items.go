@@ -116,7 +116,9 @@ func fillCommit(n *itemNode, it *model.Item) {
 
 func fillCrossReference(n *itemNode, it *model.Item) {
 	from := cmp.Or(n.Source, &object{})
-	it.Detail = source.Detail(&model.ReferenceDetail{Title: from.Title, PullRequest: from.Type == "PullRequest", WillClose: n.WillCloseTarget})
+	it.Detail = source.Detail(&model.ReferenceDetail{
+		Title: from.Title, PullRequest: from.Type == "PullRequest", WillClose: n.WillCloseTarget, Visibility: cmp.Or(from.Repository, &repoName{}).Visibility.model(),
+	})
 }
 
 func fillLabel(n *itemNode, it *model.Item) {
@@ -153,15 +155,16 @@ func fillHash(commit *object, it *model.Item) {
 
 // mention is a model.MentionDetail as GraphQL gives it.
 type mention struct {
-	Repo   string      `json:"commit_repo,omitzero"`
-	Direct bool        `json:"isDirectReference,omitzero"`
-	Rest   source.Rest `json:",embed"`
+	Repo       string           `json:"commit_repo,omitzero"`
+	Visibility model.Visibility `json:"visibility,omitzero"`
+	Direct     bool             `json:"isDirectReference,omitzero"`
+	Rest       source.Rest      `json:",embed"`
 }
 
 func fillReference(n *itemNode, it *model.Item) {
 	fillHash(take(&n.Commit), it)
 	if from := take(&n.CommitRepository); from != nil {
-		it.Detail = source.Detail(&mention{from.NameWithOwner, n.IsDirectReference, n.Rest})
+		it.Detail = source.Detail(&mention{from.NameWithOwner, from.Visibility.model(), n.IsDirectReference, n.Rest})
 	}
 }
 

@@ -14,12 +14,13 @@ import (
 )
 
 type listedRepo struct {
-	batchRepo                       // its Pulls are those that are watched
-	Name      string                `json:"nameWithOwner"`
-	URL       string                `json:"url"`
-	Newest    connection[entryNode] `json:"newest"`
-	Labels    connection[object]    `json:"labels"`
-	Listed    connection[entryNode] `json:"listed"`
+	batchRepo                        // its Pulls are those that are watched
+	Name       string                `json:"nameWithOwner"`
+	Visibility visibility            `json:"visibility"`
+	URL        string                `json:"url"`
+	Newest     connection[entryNode] `json:"newest"`
+	Labels     connection[object]    `json:"labels"`
+	Listed     connection[entryNode] `json:"listed"`
 }
 
 type listingData struct {
@@ -98,7 +99,7 @@ func labelsSelection(cursor string) string {
 
 func listingSelection(req source.Request, size int, watch []int, checks string) string {
 	var s strings.Builder
-	s.WriteString("nameWithOwner url\n")
+	s.WriteString("nameWithOwner url visibility\n")
 	if req.Opening {
 		fmt.Fprintf(&s, "newest: pullRequests(first: 1, orderBy: %s) { totalCount nodes { updatedAt } }\n", walkOrder[source.LatestUpdated])
 		s.WriteString(labelsSelection(""))
@@ -113,7 +114,7 @@ func listingSelection(req source.Request, size int, watch []int, checks string) 
 }
 
 func (l *listedRepo) page(watch []int) *source.Page {
-	page := &source.Page{Repo: model.Repo{ID: l.ID, Name: l.Name}, Total: max(l.Newest.TotalCount, l.Listed.TotalCount)}
+	page := &source.Page{Repo: model.Repo{ID: l.ID, Name: l.Name, Visibility: l.Visibility.model()}, Total: max(l.Newest.TotalCount, l.Listed.TotalCount)}
 	if u, err := url.Parse(l.URL); err == nil {
 		page.Repo.Host = u.Host
 	}

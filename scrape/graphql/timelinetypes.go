@@ -122,7 +122,7 @@ func (f *fragmentSet) operandSelection(typeName string) string {
 	if len(members) > 1 {
 		selections = append(selections, "__typename")
 	}
-	names := reserved("login", "oid", "message", "name", "color", "combinedSlug", "number", "title", "nameWithOwner", "state", "description")
+	names := reserved("login", "oid", "message", "name", "color", "combinedSlug", "number", "title", "nameWithOwner", "visibility", "state", "description")
 	for _, member := range members {
 		selection := "...Of" + member
 		switch {

@@ -25,7 +25,18 @@ type object struct {
 }
 
 type repoName struct {
-	NameWithOwner string `json:"nameWithOwner"`
+	NameWithOwner string     `json:"nameWithOwner"`
+	Visibility    visibility `json:"visibility,omitzero"`
+}
+
+// visibility is PUBLIC, PRIVATE or INTERNAL.
+type visibility string
+
+func (v visibility) model() model.Visibility {
+	if v == "" {
+		return ""
+	}
+	return model.VisibilityOf(new(v != "PUBLIC"))
 }
 
 // text is what everything with a body has.

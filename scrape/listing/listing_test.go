@@ -32,7 +32,7 @@ func TestBothLayoutsGiveOnlyWhatTheyProve(t *testing.T) {
 		for _, it := range s.Items {
 			got += strings.TrimSpace(fmt.Sprintf("%s %d %s %.10s %s", it.Kind, it.ID, it.Actor.Login, it.Subject, it.OccurredAt)) + "\n"
 		}
-		const want = `{100 own/repo github.com} 8 80 Cache more merged ann bob cache/more 2.0 [{0 speed}]
+		const want = `{100 own/repo github.com } 8 80 Cache more merged ann bob cache/more 2.0 [{0 speed}]
 committed 0  dddddddddd
 labeled 51 bob wip
 labeled 0 bob speed

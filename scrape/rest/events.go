@@ -138,7 +138,8 @@ func fillCommit(e *Event, it *model.Item, _ model.Repo) {
 }
 
 func fillCrossReference(e *Event, it *model.Item, _ model.Repo) {
-	it.Detail = source.Detail(&model.ReferenceDetail{Title: e.Source.Issue.Title, PullRequest: e.Source.Issue.PullRequest != nil})
+	from := &e.Source.Issue
+	it.Detail = source.Detail(&model.ReferenceDetail{Title: from.Title, PullRequest: from.PullRequest != nil, Visibility: model.VisibilityOf(from.Repository.Private)})
 }
 
 // fillLabel is silent on the label's id, which REST does not give. The name is the one that the label had on the day.

@@ -38,13 +38,14 @@ type repository struct {
 	ID       int64  `json:"id"`
 	FullName string `json:"full_name"`
 	HTMLURL  string `json:"html_url"`
+	Private  *bool  `json:"private"`
 	Fork     bool   `json:"fork"`
 	Archived bool   `json:"archived"`
 	HasPulls *bool  `json:"has_pull_requests"` // older servers do not have the setting
 }
 
 func (r *repository) repo() model.Repo {
-	repo := model.Repo{ID: r.ID, Name: r.FullName}
+	repo := model.Repo{ID: r.ID, Name: r.FullName, Visibility: model.VisibilityOf(r.Private)}
 	if u, err := url.Parse(r.HTMLURL); err == nil {
 		repo.Host = u.Host
 	}

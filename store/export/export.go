@@ -33,15 +33,20 @@ type Job struct {
 	Views     []string // all of them if empty
 	Partition bool     // one Hive-style folder for each repository
 	Raw       bool     // turns off the guard against spreadsheet formulas in CSV
+	History   bool     // Markdown also has what was edited away, deleted or pushed away
 	// Pseudonymise gives accounts made-up names, and leaves out names, addresses and texts. It does not go with Markdown.
 	Pseudonymise bool
 	KeepTexts    bool   // keeps the texts of a pseudonymised export, with the logins and addresses in them replaced
+	KeepIDs      bool   // keeps the names of repositories, numbers, ids and hashes in a pseudonymised export
 	Key          string // the secret that the made-up names follow from; "" for the archive's own
 	// Progress counts pull requests, averaged over the views. It may be nil.
 	Progress func(task string, done, total int)
 }
 
+const firstFormatWithKey = 2
+
 // Run exports one consistent moment of an archive. Each file appears whole or not at all, and the manifest comes last.
+// The files of an earlier export to the same folder are replaced or removed.
 func (j Job) Run(ctx context.Context, archive *store.Archive) (manifest *Manifest, err error) {
 	if j.Progress == nil {
 		j.Progress = func(string, int, int) {}
@@ -49,8 +54,20 @@ func (j Job) Run(ctx context.Context, archive *store.Archive) (manifest *Manifes
 	if len(j.Views) == 0 {
 		j.Views = store.Views()
 	}
+	if upgrade := archive.Upgraded(); j.Pseudonymise && j.Key == "" && upgrade != nil && upgrade.From < firstFormatWithKey {
+		return nil, errors.New("this archive has no key for pseudonyms yet, so its names would change with each run. Run `prarchive upgrade`, or give --key-file")
+	}
+	mode, err := archive.Mode()
+	if err != nil {
+		return nil, err
+	}
+	out, err := newFolder(j.Dir, mode)
+	if err != nil {
+		return nil, err
+	}
+	defer out.close()
 	err = archive.Extract(ctx, j.Selection, func(x *store.Extract) error {
-		e := exporter{Job: j, extract: x, folder: newFolder(j.Dir)}
+		e := exporter{Job: j, extract: x, folder: out}
 		if err := e.prepareMask(); err != nil {
 			return err
 		}
@@ -82,7 +99,7 @@ func (e *exporter) prepareMask() error {
 		return errors.New("a Markdown export cannot be pseudonymised")
 	}
 	key, accounts, err := e.extract.Identities()
-	e.mask = pseudonym.New(cmp.Or(e.Key, key), accounts, e.extract.Repos, e.KeepTexts)
+	e.mask = pseudonym.New(cmp.Or(e.Key, key), accounts, e.extract.Repos, pseudonym.Keep{Texts: e.KeepTexts, IDs: e.KeepIDs})
 	return err
 }
 

@@ -7,8 +7,10 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -120,7 +122,7 @@ func TestSelections(t *testing.T) {
 }
 
 func TestMarkdownKeepsTextsAsTexts(t *testing.T) {
-	_, read := run(t, archive(t), export.Job{Format: export.Markdown})
+	_, read := run(t, archive(t), export.Job{Format: export.Markdown, History: true})
 	for name, wants := range map[string][]string{
 		"other/one/3.md":    {"# =1+1 &lt;b&gt; (", "``````text\n```\n# forged heading\n<script>␛[2J\n``````", "| Note | **its author landed it** |", "- too long"},
 		"demo/lantern/1.md": {"| Approval | demo-reviewer (not known to be an insider) approved ", "commented *(deleted)*", "Earlier wording", "### Thread on src/index.go:42 (resolved)", "#2 reverted #1"},
@@ -212,6 +214,56 @@ func TestAnOwnersGapIsExportedWithThatOwner(t *testing.T) {
 		_, read := run(t, path, export.Job{Format: export.CSV, Selection: store.Selection{Owners: []string{owner}}})
 		if strings.Contains(read("gaps.csv"), "demo/*") != want || strings.Contains(read(export.ManifestName), "some are hidden") != want {
 			t.Errorf("%s: got %s", owner, read("gaps.csv"))
+		}
+	}
+}
+
+func TestAnExportIsNoMoreOpenThanItsArchiveAndReplacesTheLast(t *testing.T) {
+	a, dir := storetest.Open(t, archive(t)), filepath.Join(t.TempDir(), "out")
+	defer a.Close()
+	_, err := export.Job{Format: export.Markdown, Dir: dir}.Run(t.Context(), a)
+	storetest.Must(t, errors.Join(err, os.WriteFile(filepath.Join(dir, "mine.csv"), nil, 0o600)))
+	// This one is stopped when it has written a file, and removed the first one's manifest.
+	ctx, stop := context.WithCancel(t.Context())
+	if _, err := (export.Job{Format: export.Markdown, Dir: dir, Progress: func(string, int, int) { stop() }}).Run(ctx, a); err == nil {
+		t.Fatal("the export was not stopped")
+	}
+	_, err = export.Job{Format: export.Markdown, Dir: dir, Selection: store.Selection{Owners: []string{"other"}}}.Run(t.Context(), a)
+	storetest.Must(t, err)
+	var names []string
+	storetest.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
+		info, err := entry.Info()
+		if names = append(names, name); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+			t.Errorf("%s has the mode %v", name, info.Mode())
+		}
+		return err
+	}))
+	if got := strings.Join(names, " "); got != ". manifest.json mine.csv other other/one other/one/3.md" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestMarkdownHasHistoryOnlyIfAsked(t *testing.T) {
+	who := model.Account{Login: "x", ID: 1, Type: model.User}
+	s := demo.Open(3, who, "2025-01-01T00:00:00Z", "old title", "old description").Commit(who, "old message").Comment(who, "old comment").
+		Review(who, model.ReviewCommented, "").Thread("@@ -1 +1 @@\n+old code", "a remark", false)
+	oldHead, first := s.Pull.HeadSHA, s.Snapshot()
+	s.After(1).Event(model.Renamed, who, "new title").Edit("old description", "new description").Delete("old comment").ForcePush(who, "new message")
+	other := demo.Open(4, who, "2025-01-01T00:00:00Z", "another", "").MentionedIn(who, 3, "old title").Event(model.Referenced, who, oldHead)
+	other.Last().Body = "old message"
+	path := filepath.Join(t.TempDir(), "a.db")
+	storetest.Save(t, path, first, s.Snapshot(), other.Snapshot())
+	for _, history := range []bool{true, false} {
+		_, read := run(t, path, export.Job{Format: export.Markdown, History: history})
+		for name, kinds := range map[string][]string{"demo/lantern/3.md": {"title", "description", "message", "comment", "code"}, "demo/lantern/4.md": {"title", "message"}} {
+			for _, kind := range kinds {
+				if strings.Contains(read(name), "old "+kind) != history {
+					t.Errorf("with history %t, %s has the old %s: %t", history, name, kind, !history)
+				}
+			}
+		}
+		if !strings.Contains(read("demo/lantern/3.md"), "a remark") {
+			t.Error("a comment that stands went with its code")
 		}
 	}
 }

@@ -9,61 +9,119 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/prarchive/prarchive/store"
 )
 
-// folder writes files so that none is ever seen half done.
+// journalName lists, while an export is unfinished, the files that the folder may hold. The next export goes by it.
+const journalName = ".prarchive-export"
+
+// folder writes files so that none is ever seen half done, and removes those of earlier exports.
 type folder struct {
 	dir     string
-	earlier Manifest
-
-	files []File
+	mode    fs.FileMode
+	root    *os.Root // nil until the first file
+	journal *os.File
+	earlier []string
+	files   []File
 }
 
-func newFolder(dir string) *folder {
-	f := &folder{dir: dir}
-	if text, err := os.ReadFile(filepath.Join(dir, ManifestName)); err == nil {
-		_ = json.Unmarshal(text, &f.earlier) // It only serves to count leftovers, so a broken one does no harm.
+func newFolder(dir string, mode fs.FileMode) (*folder, error) {
+	f := &folder{dir: dir, mode: mode}
+	if text, err := os.ReadFile(filepath.Join(dir, journalName)); err == nil {
+		f.earlier = strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
 	}
-	return f
+	text, err := os.ReadFile(filepath.Join(dir, ManifestName))
+	if err != nil {
+		return f, nil //nolint:nilerr // If the folder cannot be used, the first write says so.
+	}
+	var earlier Manifest
+	if json.Unmarshal(text, &earlier) != nil || !slices.Contains(Formats, earlier.Format) {
+		return nil, fmt.Errorf("%s is not an export's manifest, or is damaged. Move it, or name another folder with --out", filepath.Join(dir, ManifestName))
+	}
+	for _, file := range earlier.Files {
+		f.earlier = append(f.earlier, file.Path)
+	}
+	return f, nil
 }
 
-func (f *folder) write(file File, fill func(io.Writer) (rows int, err error)) error {
-	target := filepath.Join(f.dir, filepath.FromSlash(file.Path))
-	if !filepath.IsLocal(filepath.FromSlash(file.Path)) {
-		return fmt.Errorf("%q cannot be a file's name", file.Path)
+func (f *folder) open() (err error) {
+	if err := os.MkdirAll(f.dir, store.FolderMode(f.mode)); err != nil {
+		return err
 	}
-	err := f.replace(target, &file, fill)
-	if fault, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("cannot write %s: %w. Check --out, its permissions and the free space", target, fault.Err)
+	if f.root, err = os.OpenRoot(f.dir); err != nil {
+		return err
 	}
-	f.files = append(f.files, file)
+	if f.journal, err = f.root.OpenFile(journalName, os.O_WRONLY|os.O_CREATE|os.O_APPEND, f.mode); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(f.journal, strings.Join(f.earlier, "\n"))
 	return err
 }
 
-func (f *folder) replace(target string, file *File, fill func(io.Writer) (int, error)) error {
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+func (f *folder) close() {
+	if f.root != nil {
+		_, _ = f.journal.Close(), f.root.Close() // Finish reports the errors that matter.
+	}
+}
+
+func (f *folder) write(file File, fill func(io.Writer) (rows int, err error)) error {
+	if !filepath.IsLocal(filepath.FromSlash(file.Path)) {
+		return fmt.Errorf("%q cannot be a file's name", file.Path)
+	}
+	err := f.replace(&file, fill)
+	f.files = append(f.files, file)
+	return f.explain(file.Path, err)
+}
+
+func (f *folder) explain(name string, err error) error {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("cannot write %s: %w. Check --out, its permissions and the free space", filepath.Join(f.dir, name), fault.Err)
+	}
+	return err
+}
+
+// partialName starts with a dot, so that Spark and the shell's * pass over it.
+func partialName(name string) string {
+	return path.Join(path.Dir(name), "."+path.Base(name)+".partial")
+}
+
+func (f *folder) replace(file *File, fill func(io.Writer) (int, error)) error {
+	if f.root == nil {
+		if err := f.open(); err != nil {
+			return err
+		}
+	}
+	if _, err := fmt.Fprintln(f.journal, file.Path); err != nil {
 		return err
 	}
-	// The name starts with a dot, so that Spark and the shell's * pass over it.
-	partial := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".partial")
-	defer os.Remove(partial)
-	if err := fillFile(partial, file, fill); err != nil {
+	if err := f.root.MkdirAll(path.Dir(file.Path), store.FolderMode(f.mode)); err != nil {
+		return err
+	}
+	partial := partialName(file.Path)
+	_ = f.root.Remove(partial) // One that a killed run has left would keep its own mode.
+	defer func() { _ = f.root.Remove(partial) }()
+	if err := f.fill(partial, file, fill); err != nil {
 		return err
 	}
 	// From the first change on, the earlier manifest would be untrue.
 	if len(f.files) == 0 {
-		_ = os.Remove(filepath.Join(f.dir, ManifestName))
+		_ = f.root.Remove(ManifestName)
 	}
-	return os.Rename(partial, target)
+	return f.root.Rename(partial, file.Path)
 }
 
-func fillFile(path string, file *File, fill func(io.Writer) (int, error)) error {
-	out, err := os.Create(path)
+func (f *folder) fill(name string, file *File, fill func(io.Writer) (int, error)) error {
+	out, err := f.root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, f.mode)
 	if err != nil {
 		return err
 	}
@@ -79,19 +137,44 @@ func fillFile(path string, file *File, fill func(io.Writer) (int, error)) error 
 func (f *folder) finish(m *Manifest) error {
 	slices.SortStableFunc(f.files, func(a, b File) int { return cmp.Compare(a.View, b.View) })
 	m.Files = f.files
-	written := map[string]bool{}
-	for _, file := range f.files {
-		written[file.Path] = true
-	}
-	for _, file := range f.earlier.Files {
-		if _, err := os.Stat(filepath.Join(f.dir, file.Path)); err == nil && !written[file.Path] {
-			m.Leftovers++
-		}
-	}
-	return f.write(File{Path: ManifestName}, func(to io.Writer) (int, error) {
+	err := f.write(File{Path: ManifestName}, func(to io.Writer) (int, error) {
 		if err := json.MarshalWrite(to, m, jsontext.WithIndent("  ")); err != nil {
 			return 0, err
 		}
 		return io.WriteString(to, "\n")
 	})
+	if err != nil {
+		return err
+	}
+	if m.Removed, err = f.removeEarlier(); err != nil {
+		return err
+	}
+	return f.explain(journalName, cmp.Or(f.journal.Close(), f.root.Remove(journalName)))
 }
+
+func (f *folder) removeEarlier() (removed int, err error) {
+	written := map[string]bool{}
+	for _, file := range f.files {
+		written[file.Path] = true
+	}
+	for _, name := range f.earlier {
+		// Anyone can have edited the manifest, and it must not reach what no export writes.
+		if written[name] || !exported.MatchString(name) || !filepath.IsLocal(name) {
+			continue
+		}
+		_ = f.root.Remove(partialName(name))
+		switch err := f.root.Remove(name); {
+		case err == nil:
+			removed++
+		case !errors.Is(err, fs.ErrNotExist):
+			return removed, f.explain(name, err)
+		}
+		// Removing a folder fails unless it is empty.
+		for dir := path.Dir(name); dir != "." && f.root.Remove(dir) == nil; {
+			dir = path.Dir(dir)
+		}
+	}
+	return removed, nil
+}
+
+var exported = regexp.MustCompile(`\.(?:csv|jsonl|parquet)$|/\d+\.md$|/attachments/[0-9a-f]{64}\.\w+$`)

@@ -24,8 +24,8 @@ type Manifest struct {
 	Files         []File     `json:"files"`
 	Gaps          []Gap      `json:"gaps"`
 
-	// Leftovers counts the files of an earlier export to the same folder that this one did not replace.
-	Leftovers int `json:"-"`
+	// Removed counts the files of an earlier export to the same folder that this one did not replace.
+	Removed int `json:"-"`
 	// Guarded counts the cells that the guard against formulas has changed.
 	Guarded       int  `json:"-"`
 	Landed        bool `json:"landed,omitzero"` // Since and Until are about when pull requests landed
@@ -55,6 +55,9 @@ func (e *exporter) manifest() (*Manifest, error) {
 	m := &Manifest{
 		SchemaVersion: store.FormatVersion(), Format: e.Format, Host: x.Host, Landed: e.Landed, Pseudonymised: e.Pseudonymise,
 		Since: e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
+	}
+	if e.Pseudonymise && !e.KeepIDs {
+		m.Host = ""
 	}
 	for _, repo := range x.Repos {
 		m.Repos = append(m.Repos, e.published(repo))

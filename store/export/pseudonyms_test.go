@@ -75,3 +75,29 @@ func TestPseudonymsFollowFromTheKeyAndAreTheSameInEveryColumn(t *testing.T) {
 		t.Error("a name should depend on the key alone, and each archive have its own")
 	}
 }
+
+func TestAPseudonymisedExportHasNothingToLookUpUnlessAsked(t *testing.T) {
+	path := withPeople(t)
+	known := storetest.Rows(t, path, `SELECT github_id FROM timeline WHERE github_id UNION SELECT sha FROM commits UNION SELECT path FROM pr_files WHERE path LIKE 'src%'
+		UNION SELECT repo FROM repos WHERE id > 9999 UNION SELECT id FROM repos WHERE id > 9999`)
+	for _, keep := range []bool{true, false} {
+		manifest, read := run(t, path, export.Job{Format: export.JSONL, Pseudonymise: true, KeepIDs: keep})
+		all := read(export.ManifestName)
+		for _, file := range manifest.Files {
+			all += read(file.Path)
+		}
+		for _, value := range append(known, `"number":1,`) {
+			if strings.Contains(all, value) != keep {
+				t.Errorf("with KeepIDs %t, %s is there: %t", keep, value, !keep)
+			}
+		}
+	}
+}
+
+func TestAnArchiveWithNoKeyOfItsOwnIsNotPseudonymised(t *testing.T) {
+	old := storetest.Open(t, "../../testdata/released/demo-v1.db")
+	defer old.Close()
+	if _, err := (export.Job{Format: export.CSV, Dir: t.TempDir(), Pseudonymise: true}).Run(t.Context(), old); err == nil || !strings.Contains(err.Error(), "upgrade") {
+		t.Errorf("got %v", err)
+	}
+}

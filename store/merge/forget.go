@@ -2,119 +2,115 @@ package merge
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// Forget removes from a record all that the tombstones name. The store calls it before every write, so that no later
-// sync or import can bring anything back.
-func Forget(r *model.Record, tombstones []model.Tombstone) {
-	f := forgetter{Record: r, anchors: map[string]bool{}, commits: map[string]bool{}, titles: map[int][]model.Tombstone{}}
-	for _, t := range tombstones {
-		f.note(t)
-	}
-	f.forgetPull()
-	if items := len(r.Items); len(f.anchors) > 0 {
-		if r.Items = slices.DeleteFunc(r.Items, func(it model.Item) bool { return f.anchors[it.Anchor] }); len(r.Items) < items {
-			r.Items = number(r.Items)
-		}
-	}
-	for i := range r.Items {
-		f.forgetCopies(&r.Items[i])
-		f.forgetAccounts(&r.Items[i])
-	}
-	r.Revisions = slices.DeleteFunc(r.Revisions, func(rev model.Revision) bool { return f.anchors[rev.Anchor] })
-	r.Wordings = slices.DeleteFunc(r.Wordings, func(w model.Wording) bool { return f.anchors[w.Anchor] })
+// Removed is a text that Forget has taken out of a record.
+type Removed struct {
+	Text  string
+	At    model.Time
+	Named bool // it was itself to be forgotten, and not as one of an account's many
 }
 
-// forgetter holds the tombstones in the form in which one pass over a record can look them up.
+// Forget removes from a record all that the tombstones name, and the copies of it that the record holds.
+// The store calls it before every write, so that no later sync or import can bring anything back.
+// It gives the texts that went, and tombstones for their copies.
+func Forget(r *model.Record, tombstones *model.Tombstones) (removed []Removed, copies []model.Tombstone) {
+	if len(tombstones.All()) == 0 {
+		return nil, nil
+	}
+	f := forgetter{Record: r, accounts: tombstones.Accounts(r.Repo), named: tombstones.Anchors(r.Repo, r.Pull.Number), anchors: map[string]bool{}}
+	f.forgetPull()
+	f.forgetItems()
+	f.forgetHistory()
+	// The copies that are known go last, since looking for others needs them whole.
+	f.findCopies()
+	ForgetCopies(r, tombstones)
+	if len(f.copies) > 0 {
+		ForgetCopies(r, model.NewTombstones(f.copies...))
+	}
+	return f.removed, f.copies
+}
+
 type forgetter struct {
 	*model.Record
 	accounts []model.Account
-	opened   bool                      // one of the accounts opened the pull request
-	anchors  map[string]bool           // the texts of this record that lose their history
-	commits  map[string]bool           // by hash
-	titles   map[int][]model.Tombstone // those that remove titles, by number; 0 is for whole repositories
-}
-
-func (f *forgetter) note(t model.Tombstone) {
-	switch {
-	case t.Account.Login != "":
-		f.accounts = append(f.accounts, t.Account)
-	case t.Anchor == "" || t.Anchor == model.TitleAnchor:
-		f.titles[t.Number] = append(f.titles[t.Number], t)
-	case t.Covers(f.Repo, f.Pull.Number):
-		f.anchors[t.Anchor] = true
-	}
-	if sha, ok := strings.CutPrefix(t.Anchor, model.Committed.Info().Prefix); ok {
-		f.commits[sha] = true
-	}
+	opened   bool            // one of the accounts opened the pull request
+	named    map[string]bool // the anchors that have tombstones
+	anchors  map[string]bool // the texts that lose their history
+	removed  []Removed
+	copies   []model.Tombstone
 }
 
 func (f *forgetter) isForgotten(now, former model.Account) bool {
 	return slices.ContainsFunc(f.accounts, func(a model.Account) bool { return a.Is(now) || a.Is(former) })
 }
 
+// take empties a text of some anchor.
+func (f *forgetter) take(text *string, anchor string, at model.Time) {
+	if *text != "" {
+		f.removed = append(f.removed, Removed{*text, at, f.named[anchor]})
+	}
+	*text, f.anchors[anchor] = "", true
+}
+
 func (f *forgetter) forgetPull() {
-	if f.opened = f.isForgotten(f.Pull.Author, f.Pull.FormerAuthor); f.opened {
-		f.Pull.Title, f.anchors[model.PullAnchor] = "", true
+	p := &f.Pull
+	if f.opened = f.isForgotten(p.Author, p.FormerAuthor); f.opened {
+		f.take(&p.Title, model.PullAnchor, p.CreatedAt)
+		f.addCopy(model.TitleAnchor)
 	}
-	if f.anchors[model.PullAnchor] {
-		f.Pull.Body = ""
-	}
-}
-
-// forgetCopies removes the copy of a commit's message, or of another pull request's title, that an event holds.
-func (f *forgetter) forgetCopies(it *model.Item) {
-	if f.commits[it.Subject] {
-		it.Body, it.Detail = "", ""
-	}
-	if len(f.titles) == 0 {
-		return
-	}
-	for _, ref := range titlesIn(it) {
-		covers := func(t model.Tombstone) bool {
-			return t.Covers(model.Repo{Name: ref.Repo}, ref.Number) || f.HasName(ref.Repo) && t.Covers(f.Repo, ref.Number)
-		}
-		if slices.ContainsFunc(f.titles[0], covers) || slices.ContainsFunc(f.titles[ref.Number], covers) {
-			it.Detail = ""
-		}
+	if f.opened || f.named[model.PullAnchor] {
+		f.take(&p.Body, model.PullAnchor, p.CreatedAt)
 	}
 }
 
-// titlesIn lists the pull requests whose titles are in an item's detail: the source of a cross-reference,
-// or what an event such as closed or connected points to.
-func titlesIn(it *model.Item) (refs []model.Ref) {
-	if ref, ok := model.ParseRef(it.Subject); ok && it.Kind == model.CrossReferenced {
-		return []model.Ref{ref}
-	}
-	for _, value := range model.DetailOf[map[string]jsontext.Value](it) {
-		var operand struct {
-			Number     int `json:"number"`
-			Repository struct {
-				Name string `json:"nameWithOwner"`
-			} `json:"repository"`
-		}
-		if json.Unmarshal(value, &operand) == nil && operand.Number != 0 {
-			refs = append(refs, model.Ref{Repo: operand.Repository.Name, Number: operand.Number})
+func (f *forgetter) forgetItems() {
+	for i := range f.Items {
+		if it := &f.Items[i]; f.named[it.Anchor] {
+			f.take(&it.Body, it.Anchor, it.OccurredAt)
+		} else {
+			f.forgetAccounts(it)
 		}
 	}
-	return refs
+	items := len(f.Items)
+	if f.Items = slices.DeleteFunc(f.Items, func(it model.Item) bool { return f.named[it.Anchor] }); len(f.Items) < items {
+		f.Items = number(f.Items)
+	}
 }
 
 // forgetAccounts blanks what a forgotten account wrote. The record still shows that the account acted, and when.
 func (f *forgetter) forgetAccounts(it *model.Item) {
 	acted := f.isForgotten(it.Actor, it.FormerActor)
-	if it.Kind == model.Renamed && (acted || f.opened) {
-		it.Subject, it.Prior, it.Detail = "", "", ""
-	}
+	switch {
+	case it.Kind == model.Renamed && (acted || f.opened):
+		f.take(&it.Subject, it.Anchor, it.OccurredAt)
+		f.take(&it.Prior, it.Anchor, it.OccurredAt)
+	case it.Kind == model.Committed && acted:
+		f.take(&it.Body, it.Anchor, it.OccurredAt)
+		f.addCopy(model.MessagePrefix + it.Subject)
+		f.addCopy(model.CodePrefix)
+	case acted && (it.Kind.Info().Text || it.Kind == model.ReviewDismissed):
+		f.take(&it.Body, it.Anchor, it.OccurredAt)
 	// A commit that is linked to no account is taken to be by whoever opened the pull request,
-	// and so is the message of the commit that the merge brought.
-	if acted || f.opened && (it.Kind == model.Committed && it.Actor.Login == "" || it.Kind == model.MergedEvent) {
-		it.Body, it.Detail, f.anchors[it.Anchor] = "", "", true
+	// and so are the heads that were pushed to it, and the message of the commit that the merge brought.
+	case acted || f.opened && (it.Kind == model.Committed && it.Actor.Login == "" || it.Kind == model.MergedEvent || it.Kind == model.ForcePushed):
+		it.Body = ""
+	default:
+		return
 	}
+	it.Detail = ""
+}
+
+func (f *forgetter) forgetHistory() {
+	gone := func(anchor string) bool { return f.anchors[anchor] || f.named[anchor] }
+	f.Revisions = slices.DeleteFunc(f.Revisions, func(r model.Revision) bool {
+		if gone(r.Anchor) {
+			_, text := revisionText(r)
+			f.take(&text, r.Anchor, r.WrittenAt)
+		}
+		return gone(r.Anchor)
+	})
+	f.Wordings = slices.DeleteFunc(f.Wordings, func(w model.Wording) bool { return gone(w.Anchor) })
 }

@@ -218,7 +218,7 @@ func TestARenamedAccountIsReportedAndADeletedOneRemembered(t *testing.T) {
 
 func TestForgettingReachesCopiesInOtherPullRequests(t *testing.T) {
 	r := read(open().MentionedIn(bob, 9, "secret title").MentionedIn(bob, 8, "other title"), model.GraphQL)
-	merge.Forget(r, []model.Tombstone{{Repo: demo.Repo, Number: 9}})
+	merge.Forget(r, model.NewTombstones(model.Tombstone{Repo: demo.Repo, Number: 9}))
 	if r.Items[1].Detail != "" || !strings.Contains(r.Items[2].Detail, "other title") {
 		t.Errorf("got %q and %q", r.Items[1].Detail, r.Items[2].Detail)
 	}

@@ -144,8 +144,8 @@ type Found struct {
 	SHA string
 }
 
-// Forgotten is why a patch is omitted that forget has removed.
-const Forgotten = "forgotten"
+// OmittedForgotten is why a patch is omitted that forget has removed.
+const OmittedForgotten = "forgotten"
 
 // Hashes lists the commits that it takes to read what is wanted.
 func (w CodeWant) Hashes() []string {

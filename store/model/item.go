@@ -2,9 +2,10 @@ package model
 
 import (
 	"cmp"
-	"encoding/json"
 	"strconv"
 	"strings"
+
+	"encoding/json"
 )
 
 // Item is one row of a timeline, or one review comment.
@@ -121,9 +122,10 @@ type CommitDetail struct {
 
 // ReferenceDetail is the Detail of a cross-reference. Package revert reads it, so every source spells it alike.
 type ReferenceDetail struct {
-	Title       string `json:"title,omitzero"`
-	PullRequest bool   `json:"pull_request,omitzero"`
-	WillClose   bool   `json:"will_close,omitzero"`
+	Title       string     `json:"title,omitzero"`
+	PullRequest bool       `json:"pull_request,omitzero"`
+	WillClose   bool       `json:"will_close,omitzero"`
+	Visibility  Visibility `json:"visibility,omitzero"` // of the repository that it comes from
 	// State is the state of the referring pull request when a page was saved. It is not taken from the APIs, because it
 	// changes without any event that would make us read it again.
 	State State `json:"state,omitzero"`
@@ -131,7 +133,8 @@ type ReferenceDetail struct {
 
 // MentionDetail is the Detail of a commit that references the pull request. Package revert reads it.
 type MentionDetail struct {
-	Repo string `json:"commit_repo,omitzero"`
+	Repo       string     `json:"commit_repo,omitzero"`
+	Visibility Visibility `json:"visibility,omitzero"`
 	// A link listing has no messages, but shows how one starts and what it links to.
 	Headline string   `json:"headline,omitzero"`
 	Commits  []string `json:"linked_commits,omitempty"`

@@ -25,7 +25,7 @@ func (s *Story) AddCode(code model.PullCode) {
 		}
 	}
 	if s.Interdiffs = code.Interdiffs; s.At == "" || code.Head.SHA == s.Head {
-		s.Patches = code.Head.Patches
+		s.Patches, s.patchesAreOld = code.Head.Patches, code.Head.SHA != s.lastHead || code.Head.Failure != ""
 	}
 	slices.Sort(failures)
 	s.Gaps = append(s.Gaps, slices.DeleteFunc(slices.Compact(failures), func(failure string) bool { return failure == "" })...)

@@ -53,8 +53,10 @@ type Story struct {
 	Interdiffs []model.Interdiff `json:"-"`
 	ReadAt     model.Time        `json:"-"`
 
-	uploads   map[string]model.Upload // by address
-	notPassed []string                // the checks that had not passed at the landing
+	lastHead      string
+	patchesAreOld bool                    // they are of an earlier head, since those of the last could not be had
+	uploads       map[string]model.Upload // by address
+	notPassed     []string                // the checks that had not passed at the landing
 }
 
 // Size is the extent of the diff.
@@ -95,7 +97,7 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 	s := &Story{
 		Ref: r.Ref(), At: at, Title: r.TitleAt(t.at), Author: t.name(p.Author, p.Origin), CreatedAt: p.CreatedAt, BaseRef: t.base(), HeadRef: p.HeadRef,
 		Text: t.description(), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
-		Host: t.host(), Checks: t.checks(), Metrics: facts.Measure(r), ReadAt: r.LastRead(r.Sources()).Time(),
+		lastHead: p.HeadSHA, Host: t.host(), Checks: t.checks(), Metrics: facts.Measure(r), ReadAt: r.LastRead(r.Sources()).Time(),
 	}
 	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
 	t.addSpans(s)

@@ -110,35 +110,3 @@ func (s *Story) Entries(yield func(*Entry) bool) {
 		}
 	}
 }
-
-// DropHistory takes out what was edited away or deleted, with the attachments that only those texts name.
-func (s *Story) DropHistory() {
-	deleted := func(e Entry) bool { return e.GoneAt != "" && e.Kind != model.Committed }
-	for i := range s.Timeline {
-		e := &s.Timeline[i]
-		for j := range e.Threads {
-			e.Threads[j].Comments = slices.DeleteFunc(e.Threads[j].Comments, deleted)
-		}
-		threads := len(e.Threads)
-		e.Threads = slices.DeleteFunc(e.Threads, func(t Thread) bool { return len(t.Comments) == 0 })
-		if deleted(*e) {
-			e.Text = Text{}
-		} else if threads > 0 && len(e.Threads) == 0 && e.Kind == model.ReviewComment {
-			e.GoneAt = model.EndOfTime // It only stood for its thread.
-		}
-	}
-	s.Timeline = slices.DeleteFunc(s.Timeline, func(e Entry) bool { return deleted(e) && len(e.Threads) == 0 })
-	s.Earlier = nil
-	texts := map[string]Text{model.PullAnchor: s.Text}
-	for e := range s.Entries {
-		e.Earlier = nil
-		texts[e.Anchor] = e.Text
-	}
-	s.Attachments = slices.DeleteFunc(s.Attachments, func(a Attachment) bool {
-		if texts[strings.TrimPrefix(a.Anchor, "~")].holds(a.URL) {
-			return false
-		}
-		s.Gaps = slices.DeleteFunc(s.Gaps, func(gap string) bool { return strings.HasPrefix(gap, a.URL+", in "+a.Anchor+":") })
-		return true
-	})
-}

@@ -36,6 +36,10 @@ type Entry struct {
 	// These two mark, in a story of the past, what was different afterwards.
 	GoneLater   model.Time `json:"-"`
 	PushedLater bool       `json:"-"` // a commit that is dated before the story's moment, but may have come with a later force-push
+	// Quote is the end of the Summary, if that is a commit's headline or the title of a cross-reference's source.
+	Quote string `json:"-"`
+
+	origin model.Repo // the other repository that it comes from, if any
 }
 
 // Thread is a conversation about a line.
@@ -45,6 +49,8 @@ type Thread struct {
 	Hunk     string  `json:"diff_hunk"`
 	Resolved bool    `json:"resolved"` // as of the last read: GitHub does not say since when
 	Comments []Entry `json:"comments"`
+
+	sha string // the commit that it was begun on
 }
 
 // When is the time for a reader: to the minute, or the day if no more is known.
@@ -132,6 +138,10 @@ func (t builder) entry(it *model.Item) Entry {
 		e.Actor = cmp.Or(it.Actor.Login, model.DetailOf[model.CommitDetail](it).Author.Name)
 	case model.CrossReferenced:
 		e.Source, _ = model.ParseRef(it.Subject)
+		e.origin = t.foreign(e.Source.Repo, model.DetailOf[model.ReferenceDetail](it).Visibility)
+	case model.Referenced:
+		detail := model.DetailOf[model.MentionDetail](it)
+		e.origin = t.foreign(detail.Repo, detail.Visibility)
 	case model.ForcePushed, model.BaseForcePushed:
 		// REST does not give the hash that a push replaced, and then the last head that is known stands in.
 		before := cmp.Or(it.Prior, t.lastHeads[it.Kind])
@@ -140,8 +150,28 @@ func (t builder) entry(it *model.Item) Entry {
 			e.CompareURL = fmt.Sprintf("https://%s/%s/compare/%s..%s", t.host(), t.Repo.Name, before, it.Subject)
 		}
 	}
-	e.Summary = summary(it, e.Subject)
+	if e.Summary, e.Quote = summary(it, e.Subject), quote(it); e.Quote != "" {
+		e.Summary += ": " + e.Quote
+	}
 	return e
+}
+
+// foreign gives the zero Repo for the record's own.
+func (t builder) foreign(name string, visibility model.Visibility) model.Repo {
+	if name == "" || t.HasName(name) {
+		return model.Repo{}
+	}
+	return model.Repo{Name: name, Visibility: visibility}
+}
+
+func quote(it *model.Item) (text string) {
+	switch it.Kind {
+	case model.Committed, model.Referenced:
+		text, _, _ = strings.Cut(cmp.Or(it.Body, model.DetailOf[model.MentionDetail](it).Headline), "\n")
+	case model.CrossReferenced:
+		text = model.DetailOf[model.ReferenceDetail](it).Title
+	}
+	return strings.TrimSpace(text)
 }
 
 var verdicts = map[string]string{model.Approved: "approved", model.ChangesRequested: "requested changes", model.Dismissed: "reviewed (later dismissed)"}
@@ -151,33 +181,23 @@ func Short(sha string) string { return sha[:min(len(sha), 7)] }
 
 func summary(it *model.Item, subject string) string {
 	phrase := it.Kind.Info().Phrase
-	var more string
 	switch it.Kind {
 	case model.Reviewed:
 		return cmp.Or(verdicts[subject], phrase)
 	case model.Unknown:
 		return cmp.Or(strings.TrimPrefix(it.Body, it.Actor.Name()+" "), phrase)
-	case model.Committed, model.Referenced:
-		subject = Short(subject)
-		more, _, _ = strings.Cut(cmp.Or(it.Body, model.DetailOf[model.MentionDetail](it).Headline), "\n")
-	case model.MergedEvent, model.CommitCommented:
+	case model.Committed, model.Referenced, model.MergedEvent, model.CommitCommented:
 		subject = Short(subject)
 	case model.ForcePushed, model.BaseForcePushed:
 		if subject = Short(subject); it.Prior != "" {
 			phrase = strings.Replace(phrase, " to ", " from "+Short(it.Prior)+" to ", 1)
 		}
-	case model.CrossReferenced:
-		more = model.DetailOf[model.ReferenceDetail](it).Title
 	case model.Renamed:
 		subject = fmt.Sprintf("“%s” (was “%s”)", subject, it.Prior)
 	case model.ReviewRequested, model.ReviewRequestRemoved:
 		subject = cmp.Or(subject, "a team or a deleted account")
 	}
-	text := strings.Replace(phrase, "%s", cmp.Or(subject, "(not known)"), 1)
-	if more = strings.TrimSpace(more); more != "" {
-		return text + ": " + more
-	}
-	return text
+	return strings.Replace(phrase, "%s", cmp.Or(subject, "(not known)"), 1)
 }
 
 // placeThreads puts each thread under the review that began it, or else by itself at its time.
@@ -187,7 +207,7 @@ func (t builder) placeThreads(entries []Entry, comments []*model.Item) []Entry {
 	for _, c := range comments {
 		id := cmp.Or(c.ThreadID, c.ID)
 		if threads[id] == nil {
-			threads[id], firsts = &Thread{Path: c.Path, Line: c.Line, Hunk: c.Hunk}, append(firsts, c)
+			threads[id], firsts = &Thread{Path: c.Path, Line: c.Line, Hunk: c.Hunk, sha: c.SHA}, append(firsts, c)
 		}
 		thread := threads[id]
 		thread.Comments = append(thread.Comments, t.entry(c))

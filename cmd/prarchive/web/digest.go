@@ -24,9 +24,12 @@ func (s *server) digest(v *request) (err error) {
 	if sel.Since, err = v.moment("since", false); err != nil {
 		return err
 	}
-	digest, err := s.archive.Digest(v.Context(), sel)
+	digest, err := s.archive.Digest(v.Context(), sel, !s.NoHistory)
 	if err != nil {
 		return err
+	}
+	for i := range digest.Reverted {
+		digest.Reverted[i].Detail = s.withoutHidden(digest.Reverted[i].Detail)
 	}
 	return render(v, http.StatusOK, "digest", "What is new", digestPage{digest, 200})
 }

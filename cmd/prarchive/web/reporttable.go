@@ -28,14 +28,21 @@ func (r *result) Header(columns []string) error {
 	return nil
 }
 
-// Row leaves out a deleted pull request, if the pages do.
+// Row leaves out what is gone and what is private, if the pages do.
 func (r *result) Row(values []store.Value) error {
 	if ref := r.refOf(values); r.links.NoHistory && ref.Number != 0 {
 		if place, err := r.links.archive.Locate(r.links.ctx, ref, ""); err != nil || place.Gone {
 			return err
 		}
 	}
-	r.rows = append(r.rows, slices.Clone(values))
+	if r.links.NoHistory && r.get(values, "gone_at") != nil {
+		return nil
+	}
+	values = slices.Clone(values)
+	if i := slices.Index(r.columns, "reverted_by"); i >= 0 {
+		values[i] = r.links.withoutHidden(tabular.Text(values[i]))
+	}
+	r.rows = append(r.rows, values)
 	return nil
 }
 

@@ -30,17 +30,6 @@ type server struct {
 	mode
 }
 
-// mode says how the pages of a static site differ. Its zero value is for those that are served.
-type mode struct {
-	Static    bool
-	NoHistory bool     // what was edited away or deleted stays out
-	repos     []string // the only owners and repositories that are shown, if there are any
-}
-
-func (m mode) shows(repo string) bool {
-	return len(m.repos) == 0 || slices.ContainsFunc(m.repos, func(name string) bool { return name == repo || strings.EqualFold(name, path.Dir(repo)) })
-}
-
 // New serves an archive to localhost, to IP addresses, and to the given host names.
 func New(archive *store.Archive, hosts []string) http.Handler {
 	return newServer(archive, hosts, mode{})

@@ -6,11 +6,11 @@ import (
 	"context"
 	"fmt"
 	"html"
+	"io/fs"
 	"net/http"
 	"net/url"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/folder"
@@ -22,15 +22,18 @@ import (
 // Site writes the pages as static files, which work from any folder of any host, and from a disk.
 type Site struct {
 	Dir string
-	// Owners and Repos choose what the site shows. With neither, it shows all.
+	// Owners and Repos choose what the site shows. With neither, it shows all that is not private.
 	Owners, Repos []string
-	// History adds what was edited away or deleted.
+	// History adds what was edited away, deleted or pushed away.
 	History  bool
 	Progress func(done, total int) // may be nil
 }
 
 // SiteReport says what a run has done.
-type SiteReport struct{ Pulls, Files, Written, Removed int }
+type SiteReport struct {
+	Pulls, Files, Written, Removed int
+	LeftOut                        []string // the private repositories that were not named
+}
 
 // builder is one run. It writes every pull request, and then whatever their pages and the home page link to.
 type builder struct {
@@ -44,43 +47,55 @@ type builder struct {
 
 // Write brings the folder up to date with an archive.
 func (site Site) Write(ctx context.Context, archive *store.Archive) (report SiteReport, err error) {
-	shown, err := archive.CurrentNames(ctx, slices.Concat(site.Owners, site.Repos))
+	chosen, err := site.choose(ctx, archive)
 	if err != nil {
 		return report, err
 	}
-	err = archive.Extract(ctx, store.Selection{Owners: site.Owners, Repos: site.Repos}, func(x *store.Extract) error {
-		out, err := folder.Open(site.Dir)
-		if err != nil {
-			return err
+	// A web server has to read the files, but only what is public is meant for one.
+	fileMode := fs.FileMode(0o666)
+	if site.History || chosen.hasPrivate {
+		if fileMode, err = archive.Mode(); err != nil {
+			return report, err
 		}
-		defer out.Close()
-		b := &builder{
-			server: newServer(archive, nil, mode{Static: true, NoHistory: !site.History, repos: shown}),
-			ctx:    ctx, out: out, index: searchIndex{out: out}, queued: map[string]bool{},
-		}
-		err = x.Stories(site.Progress, func(s *story.Story) error {
+	}
+	out, err := folder.Open(site.Dir, fileMode)
+	if err != nil {
+		return report, err
+	}
+	defer out.Close()
+	b := &builder{server: newServer(archive, nil, chosen.mode), ctx: ctx, out: out, index: searchIndex{out: out}, queued: map[string]bool{}}
+	if report.LeftOut = chosen.leftOut; len(chosen.repos) == 0 {
+		err = out.Put("index.html", []byte(emptySite))
+	} else {
+		report.Pulls, err = b.writeAll(site.Progress)
+	}
+	if err == nil {
+		report.Files, report.Written, report.Removed, err = out.Finish()
+	}
+	return report, err
+}
+
+const emptySite = `<!doctype html><html lang="en"><meta charset="utf-8"><title>prarchive</title><p>This site has no repository.</p></html>`
+
+func (b *builder) writeAll(progress func(done, total int)) (pulls int, err error) {
+	err = b.archive.Extract(b.ctx, store.Selection{Repos: b.repos}, func(x *store.Extract) error {
+		err := x.Stories(!b.NoHistory, progress, func(s *story.Story) error {
 			if s.GoneAt != "" && b.NoHistory {
 				return nil
 			}
-			report.Pulls++
+			pulls++
 			return b.writePull(s)
 		})
 		if err != nil {
 			return err
 		}
-		if err := b.writeRest(); err != nil {
-			return err
-		}
-		report.Files, report.Written, report.Removed, err = out.Finish()
-		return err
+		return b.writeRest()
 	})
-	return report, err
+	return pulls, err
 }
 
 func (b *builder) writePull(s *story.Story) error {
-	if b.NoHistory {
-		s.DropHistory()
-	}
+	s.DropForeign(b.quotes)
 	tabs := []string{""}
 	if len(s.Patches) > 0 {
 		tabs = append(tabs, "files")

@@ -14,11 +14,13 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"golang.org/x/net/html"
+
 	"github.com/prarchive/prarchive/cmd/prarchive/web"
 	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/storetest"
-	"golang.org/x/net/html"
 )
 
 func writeSite(t *testing.T, archivePath string, site web.Site) web.SiteReport {
@@ -168,4 +170,34 @@ func TestHostileSite(t *testing.T) {
 	}
 	checkLinks(t, dir)
 	checkInert(newBrowser(t), "file://"+dir+"/acme/edge/pull/4/index.html")
+}
+
+func TestASiteHasAPrivateRepositoryOnlyIfItIsNamed(t *testing.T) {
+	who := model.Account{Login: "ann", ID: 1, Type: model.User}
+	open := demo.Open(1, who, "2026-01-01T00:00:00Z", "Open work", "").Merge(who)
+	for source, detail := range map[string]string{
+		"demo/payroll#5": `{"title":"Revert the raise","visibility":"public"}`, "else/hidden#1": `{"title":"Unknown plans"}`, "else/open#1": `{"title":"Known plans","visibility":"public"}`,
+	} {
+		ref, _ := model.ParseRef(source)
+		it := model.NewCrossReference(ref)
+		it.OccurredAt, it.Detail = open.Now, detail
+		open.Items = append(open.Items, it)
+	}
+	private := demo.Open(5, who, "2026-01-02T00:00:00Z", "Revert the raise", "Reverts demo/lantern#1").Merge(who).Snapshot()
+	private.Repo = model.Repo{ID: 9, Name: "demo/payroll", Visibility: model.Private}
+	untold := demo.Open(1, who, "2026-01-02T00:00:00Z", "Read with a token", "").Snapshot()
+	untold.Repo = model.Repo{ID: 10, Name: "demo/untold"}
+	archive, dir := filepath.Join(t.TempDir(), "a.db"), t.TempDir()
+	storetest.Save(t, archive, open.Snapshot(), private, untold)
+	for _, site := range []web.Site{{Repos: []string{"demo/lantern", "demo/payroll"}}, {}, {Owners: []string{"demo"}}, {History: true}} {
+		site.Dir = dir
+		writeSite(t, archive, site)
+		files := siteFiles(t, dir)
+		all, named := fmt.Sprint(files), len(site.Repos) > 0
+		for text, want := range map[string]bool{"Open work": true, "Known plans": true, "payroll": named, "the raise": named, "Unknown plans": false, "else/hidden": false, "untold": false} {
+			if strings.Contains(all, text) != want {
+				t.Errorf("%+v: %q is there: %t", site, text, !want)
+			}
+		}
+	}
 }

@@ -87,11 +87,13 @@ func (m *Mirror) Close() {
 
 // CloseWithout is Close, but also deletes the mirror if it holds any of some commits. Git cannot give up one commit and keep those after it.
 func (m *Mirror) CloseWithout(ctx context.Context, forgotten []string) error {
-	lacking, err := m.lacking(context.WithoutCancel(ctx), forgotten)
-	if m.Close(); err == nil && len(lacking) == len(slices.Compact(slices.Sorted(slices.Values(forgotten)))) {
+	ctx = context.WithoutCancel(ctx)
+	// If git cannot tell, the mirror goes.
+	holds := slices.ContainsFunc(forgotten, func(sha string) bool { c, err := m.commit(ctx, sha); return c != nil || err != nil })
+	if m.Close(); !holds {
 		return nil
 	}
-	_, err = Remove(context.WithoutCancel(ctx), m.dir)
+	_, err := Remove(ctx, m.dir)
 	return err
 }
 

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/internal/git"
@@ -66,10 +67,13 @@ type codeSync struct {
 
 func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
 	c := codeSync{repoSync: r}
+	if err := r.Archive.RememberGitCache(ctx, filepath.Dir(dir)); err != nil {
+		return err
+	}
 	if c.mirror, err = git.Open(ctx, dir, git.Remote{URL: r.Client.WebAddress(r.repo.Name + ".git"), Header: r.Client.GitHeader}); err != nil {
 		return err
 	}
-	defer c.mirror.Close()
+	defer func() { err = errors.Join(err, c.closeMirror(ctx)) }()
 	r.Observer.Step(r.repo.Name, Fetching, 0, 0)
 	if c.refs, err = c.mirror.Update(ctx); err != nil || c.refs.Branches[c.refs.Default] == "" {
 		return err
@@ -80,6 +84,11 @@ func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	return c.readBranches(ctx)
+}
+
+func (c *codeSync) closeMirror(ctx context.Context) error {
+	forgotten, err := c.Archive.ForgottenCommits(c.repo)
+	return errors.Join(err, c.mirror.CloseWithout(ctx, forgotten))
 }
 
 func (c *codeSync) readPulls(ctx context.Context) error {

@@ -107,5 +107,5 @@ func (c codeCheck) checkPull(ctx context.Context, p compared) error {
 }
 
 func samePatch(was, now model.Patch) bool {
-	return was.Path == model.CleanText(now.Path) && was.Status == now.Status && (was.Omitted == model.Forgotten || was.Hunks == model.CleanText(now.Hunks))
+	return was.Path == model.CleanText(now.Path) && was.Status == now.Status && (was.Omitted == model.OmittedForgotten || was.Hunks == model.CleanText(now.Hunks))
 }

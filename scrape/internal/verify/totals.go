@@ -132,7 +132,7 @@ func (t *tally) finish(listedAll bool) {
 // accountedFor counts the pull requests outside a listing that are known not to be archived: those that are due or forgotten.
 func (r *repo) accountedFor(listed map[int]bool) int {
 	numbers := slices.Clone(r.Due)
-	for _, t := range r.Tombstones {
+	for _, t := range r.Tombstones.All() {
 		if t.Number != 0 && t.Anchor == "" && t.Covers(r.Repo, t.Number) {
 			numbers = append(numbers, t.Number)
 		}

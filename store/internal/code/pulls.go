@@ -2,7 +2,6 @@ package code
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/model"
@@ -116,42 +115,4 @@ func Of(c *db.Conn, ref model.Ref) (code model.PullCode, err error) {
 	}
 	code.Interdiffs, err = db.All(c, `SELECT `+interdiffColumns+` FROM _comparisons`+where, key, interdiffPlaces)
 	return code, err
-}
-
-// Forget takes out of a repository's code what the tombstones name, and counts the texts that go. The code of a pull request goes
-// with its author or with one of its commits. A commit on a branch loses its message and its author if it is forgotten, or what brought it is.
-func Forget(c *db.Conn, repo model.Repo, tombstones []model.Tombstone, really bool) (texts int, err error) {
-	var withCode, withCommits []int
-	var hashes []string
-	for _, t := range tombstones {
-		switch sha, isCommit := strings.CutPrefix(t.Anchor, model.Committed.Info().Prefix); {
-		case t.Number == 0 || !t.Covers(repo, t.Number):
-		case isCommit:
-			withCode, hashes = append(withCode, t.Number), append(hashes, sha)
-		case t.Anchor == "" || t.Anchor == model.TitleAnchor:
-			withCode, withCommits = append(withCode, t.Number), append(withCommits, t.Number)
-		}
-	}
-	const ofPulls = `repo = ?1 AND number IN (SELECT value FROM json_each(?2))`
-	params := db.Args{repo.Name, db.JSON(&withCode), db.JSON(&withCommits), db.JSON(&hashes)}
-	for _, step := range []struct {
-		table, change, where string
-		params               db.Args
-	}{
-		{"_patches", "hunks = NULL, omitted = 'forgotten'", "hunks IS NOT NULL AND " + ofPulls, params[:2]},
-		{"_comparisons", "diff = NULL", "diff IS NOT NULL AND " + ofPulls, params[:2]},
-		{"_commits", "message = NULL, author_name = NULL", `message IS NOT NULL AND repo = ?1 AND ?2 IS NOT NULL AND (sha IN (SELECT value FROM json_each(?4))
-			OR via IN (SELECT sha FROM _branch_commits WHERE repo = ?1 AND number IN (SELECT value FROM json_each(?3))))`, params},
-	} {
-		var count int
-		if err := c.Get(`SELECT count(*) FROM `+step.table+` WHERE `+step.where, step.params, &count); err != nil {
-			return 0, err
-		}
-		if texts += count; really && count > 0 {
-			if err := c.Exec(`UPDATE `+step.table+` SET `+step.change+` WHERE `+step.where, step.params...); err != nil {
-				return 0, err
-			}
-		}
-	}
-	return texts, nil
 }

@@ -30,19 +30,20 @@ type Item struct {
 
 // Since lists what happened since a time, and what happened earlier but was first seen since then.
 // A repository's whole past is no news, although its first sync has just seen it.
-func Since(c *db.Conn, since model.Time, repos []string) ([]Item, error) {
-	return list(c, `(h.at >= ?2 OR r.started_at >= ?2 AND f.run > (SELECT run FROM firsts WHERE repo = h.repo))`, db.JSON(&repos), since)
+func Since(c *db.Conn, since model.Time, repos []string, history bool) ([]Item, error) {
+	return list(c, `(h.at >= ?2 OR r.started_at >= ?2 AND f.run > (SELECT run FROM firsts WHERE repo = h.repo))`, db.JSON(&repos), since, history)
 }
 
 // OfRun lists what one run was the first to see.
-func OfRun(c *db.Conn, run int64, repos []string) ([]Item, error) {
-	return list(c, `f.run = ?2`, db.JSON(&repos), run)
+func OfRun(c *db.Conn, run int64, repos []string, history bool) ([]Item, error) {
+	return list(c, `f.run = ?2`, db.JSON(&repos), run, history)
 }
 
 func list(c *db.Conn, condition string, params ...any) ([]Item, error) {
 	return db.All(c, `
 		WITH firsts AS MATERIALIZED (SELECT repo, min(run) AS run FROM _first_seen GROUP BY repo)
-		SELECT h.repo, h.number, h.what, p.title, h.at, r.started_at, h.actor, iif(h.what = 'landed', m.approved_by, h.detail), m.verdict, m.checks_at_merge
+		SELECT h.repo, h.number, h.what, iif(?3 OR p.gone_ms IS NULL, p.title, NULL), h.at, r.started_at, h.actor,
+		       CASE WHEN h.what = 'landed' THEN m.approved_by WHEN ?3 OR h.what NOT IN ('edited', 'deleted') OR h.key = '' THEN h.detail END, m.verdict, m.checks_at_merge
 		FROM (`+happenings+`) AS h
 		LEFT JOIN _first_seen AS f USING (repo, number, what, key)
 		LEFT JOIN _runs AS r ON r.id = f.run
@@ -55,4 +56,11 @@ func list(c *db.Conn, condition string, params ...any) ([]Item, error) {
 			db.Optional(&i.Actor), db.Optional(&i.Detail), db.Optional(&i.Verdict), db.Optional(&i.Checks),
 		}
 	})
+}
+
+// DropRemoved drops the keys of a pull request's earlier texts that are no longer there. That of an earlier title is the title itself.
+func DropRemoved(c *db.Conn, ref model.Ref) error {
+	return c.Exec(`
+		DELETE FROM _first_seen WHERE repo = ?1 AND number = ?2 AND what = 'edited' AND key NOT IN (
+			SELECT kind || coalesce(github_id, '') || coalesce(occurred_at, subject, '') FROM _revisions WHERE repo = ?1 AND number = ?2)`, ref.Repo, ref.Number)
 }

@@ -1,4 +1,4 @@
-// Package pseudonym replaces the accounts in exported rows with made-up names, which follow from a secret key.
+// Package pseudonym replaces the accounts in exported rows, and all else that can be looked up on GitHub, with made-up names, which follow from a secret key.
 package pseudonym
 
 import (
@@ -16,15 +16,21 @@ import (
 
 // Mask changes rows for publishing.
 type Mask struct {
-	key       []byte
-	names     map[string]string // by login in lower case
-	own       map[string]bool   // the exported repositories, in lower case
-	keepTexts bool
+	key   []byte
+	names map[string]string // by login in lower case
+	own   map[string]bool   // the exported repositories, in lower case
+	keep  Keep
+}
+
+// Keep says what a Mask lets through.
+type Keep struct {
+	Texts bool
+	IDs   bool // the names of repositories, numbers, ids and hashes
 }
 
 // New makes a Mask for some accounts. A name follows from the account's id where that is known, and so outlasts a change of login.
-func New(key string, accounts []model.Account, repos []string, keepTexts bool) *Mask {
-	m := &Mask{[]byte(key), map[string]string{}, map[string]bool{}, keepTexts}
+func New(key string, accounts []model.Account, repos []string, keep Keep) *Mask {
+	m := &Mask{[]byte(key), map[string]string{}, map[string]bool{}, keep}
 	for _, a := range accounts {
 		login := strings.ToLower(a.Login)
 		if m.names[login] = m.madeUp("user", login); a.ID != 0 {
@@ -48,6 +54,43 @@ func (m *Mask) digest(text string) []byte {
 
 func (m *Mask) madeUp(sort, of string) string { return fmt.Sprintf("%s_%.8x", sort, m.digest(sort+of)) }
 
+// madeUpNumber has so few bits that JSON readers keep them all.
+func (m *Mask) madeUpNumber(sort string, of int64) int64 {
+	return int64(binary.BigEndian.Uint64(m.digest(fmt.Sprint(sort, of))) >> 12)
+}
+
+func (m *Mask) number(of int64) int64 {
+	if m.keep.IDs {
+		return of
+	}
+	return m.madeUpNumber("number", of)
+}
+
+func (m *Mask) hash(of string) string {
+	if m.keep.IDs {
+		return of
+	}
+	return fmt.Sprintf("%.20x", m.digest("hash"+of))
+}
+
+// label masks a name that a project has chosen, such as that of a label, a branch or a file.
+func (m *Mask) label(name string) string {
+	if m.keep.IDs || m.keep.Texts {
+		return m.prose(name)
+	}
+	return m.madeUp("name", name)
+}
+
+var pointer = regexp.MustCompile(`https?://[^\s<>)\]]+|(?:[\w.-]+/[\w.-]+)?#\d+|\b[0-9a-f]{7,64}\b`)
+
+// prose masks a text that is kept.
+func (m *Mask) prose(text string) string {
+	if !m.keep.IDs {
+		text = pointer.ReplaceAllString(text, "(link)")
+	}
+	return m.words(text)
+}
+
 func (m *Mask) account(login string) string {
 	login = strings.ToLower(login)
 	if name, ok := m.names[login]; ok {
@@ -56,9 +99,9 @@ func (m *Mask) account(login string) string {
 	return m.madeUp("user", login)
 }
 
-// Repo keeps an exported repository's name, but for any login in it. Any other may be somebody's fork, and gets a made-up name.
+// Repo can keep an exported repository's name, but for any login in it. Any other may be somebody's fork, and always gets a made-up name.
 func (m *Mask) Repo(name string) string {
-	if name := strings.ToLower(name); !m.own[name] {
+	if name := strings.ToLower(name); !m.own[name] || !m.keep.IDs {
 		return m.madeUp("owner", path.Dir(name)) + "/" + m.madeUp("repo", name)
 	}
 	return m.words(name)
@@ -100,9 +143,9 @@ func (m *Mask) logins(word string) string {
 
 // These say what becomes of a column that holds text, by its name. One that is in no list is emptied.
 var (
-	// The first are prarchive's own words, hashes and times.
+	// The first are prarchive's own words, and times.
 	kept = strings.Fields(`kind state submitted_state action how verdict bearing association reason outcome evidence extent change sources reaction
-		checks_state checks_at_merge landed_how content_type command version via until sha status omitted`)
+		checks_state checks_at_merge landed_how content_type command version via until status omitted visibility`)
 	accounts   = strings.Fields(`author actor committer editor assignee reviewer approver merged_by landed_by requested_by started_by ended_by waiting_on member owner`)
 	accountIDs = strings.Fields(`author_id actor_id committer_id editor_id assignee_id reviewer_id approver_id merged_by_id`)
 	repos      = strings.Fields(`repo head_repo issue_repo reverted_repo`)
@@ -124,9 +167,13 @@ func (m *Mask) Row(columns []string, row []any) {
 				row[i] = nil
 			}
 		case int64:
-			if slices.Contains(accountIDs, column) {
-				// So few bits that JSON readers keep them all.
-				row[i] = int64(binary.BigEndian.Uint64(m.digest(fmt.Sprint("id", value))) >> 12)
+			switch {
+			case slices.Contains(accountIDs, column):
+				row[i] = m.madeUpNumber("id", value)
+			case column == "number" || strings.HasSuffix(column, "_number"):
+				row[i] = m.number(value)
+			case (column == "id" || strings.HasSuffix(column, "_id")) && !m.keep.IDs:
+				row[i] = m.madeUpNumber("item", value)
 			}
 		}
 	}
@@ -134,8 +181,10 @@ func (m *Mask) Row(columns []string, row []any) {
 
 func (m *Mask) text(column string, kind model.Kind, value string) string {
 	switch is := func(list []string) bool { return slices.Contains(list, column) }; {
-	case is(kept) || strings.HasSuffix(column, "_at") || strings.HasSuffix(column, "_sha") || strings.HasSuffix(column, "_type"):
+	case is(kept) || strings.HasSuffix(column, "_at") || strings.HasSuffix(column, "_type"):
 		return value
+	case column == "sha" || strings.HasSuffix(column, "_sha"):
+		return m.hash(value)
 	case is(accounts):
 		return m.account(value)
 	case column == "approvers" || column == "approved_by":
@@ -151,8 +200,10 @@ func (m *Mask) text(column string, kind model.Kind, value string) string {
 		return m.madeUp("key", value)
 	case column == "subject":
 		return m.subject(kind, value)
-	case is(labels) || is(texts) && m.keepTexts:
-		return m.words(value)
+	case is(labels):
+		return m.label(value)
+	case is(texts) && m.keep.Texts:
+		return m.prose(value)
 	}
 	return ""
 }
@@ -163,11 +214,13 @@ func (m *Mask) subject(kind model.Kind, value string) string {
 		return m.account(value)
 	case model.CrossReferenced:
 		ref, _ := model.ParseRef(value)
-		return model.Ref{Repo: m.Repo(ref.Repo), Number: ref.Number}.String()
-	case model.Reviewed, model.Committed, model.CommitCommented, model.MergedEvent, model.Referenced, model.ForcePushed, model.BaseForcePushed:
+		return model.Ref{Repo: m.Repo(ref.Repo), Number: int(m.number(int64(ref.Number)))}.String()
+	case model.Reviewed:
 		return value
+	case model.Committed, model.CommitCommented, model.MergedEvent, model.Referenced, model.ForcePushed, model.BaseForcePushed:
+		return m.hash(value)
 	case model.Labeled, model.Unlabeled, model.Milestoned, model.Demilestoned, model.BaseChanged, model.ReviewComment:
-		return m.words(value)
+		return m.label(value)
 	}
 	return m.text("title", kind, value)
 }

@@ -35,24 +35,16 @@ func findAccount(c *db.Conn, name string) (model.Account, error) {
 	return model.Account{}, fmt.Errorf("several accounts have had the login %s, so nothing was removed. Give one of %s; the number is actor_id in the views", login, strings.Join(names, ", "))
 }
 
-// planAccount gives the titles of an account's pull requests tombstones of their own, because items elsewhere hold copies of them.
 func planAccount(c *db.Conn, name string) (Plan, error) {
 	account, err := findAccount(c, name)
 	if err != nil {
 		return Plan{}, err
 	}
 	const isAuthor = `coalesce(coalesce(author_id, former_author ->> 'id') = nullif(?2, 0), coalesce(author, former_author ->> 'login') = ?1 COLLATE NOCASE)`
-	opened, err := db.All(c, `SELECT r.id, repo, number, ?3 FROM _pulls JOIN _repos AS r USING (repo) WHERE `+isAuthor,
-		db.Args{account.Login, account.ID, model.TitleAnchor}, func(t *model.Tombstone) db.Args {
-			return db.Args{&t.Repo.ID, &t.Repo.Name, &t.Number, &t.Anchor}
-		})
-	if err != nil {
-		return Plan{}, err
-	}
 	affected, err := refsWhere(c, `
 		SELECT repo, number FROM _pulls WHERE `+isAuthor+`
 		UNION SELECT repo, number FROM _items
-		WHERE coalesce(actor, former_actor ->> 'login') = ?1 COLLATE NOCASE OR coalesce(actor_id, former_actor ->> 'id') = ?2 OR ?3 AND `+holdsTitle,
-		account.Login, account.ID, len(opened) > 0)
-	return Plan{Tombstones: append([]model.Tombstone{{Account: account}}, opened...), Affected: affected}, err
+		WHERE coalesce(actor, former_actor ->> 'login') = ?1 COLLATE NOCASE OR coalesce(actor_id, former_actor ->> 'id') = ?2`,
+		account.Login, account.ID)
+	return Plan{Tombstones: []model.Tombstone{{Account: account}}, Affected: affected}, err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -30,42 +31,88 @@ func NewPlan(c *db.Conn, r Request) (Plan, error) {
 	}
 	plan, err := r.resolve(c)
 	switch {
-	case errors.Is(err, db.ErrNotFound) && slices.ContainsFunc(earlier, r.repeats):
-		return Plan{repeated: true}, nil
+	case errors.Is(err, db.ErrNotFound) && slices.ContainsFunc(earlier.All(), r.repeats):
+		// An earlier release did not follow a text into all its copies.
+		stored, err := Tombstones(c)
+		plan, spreadErr := Spread(c, stored)
+		plan.repeated = true
+		return plan, cmp.Or(err, spreadErr)
 	case err != nil:
 		return Plan{}, err
 	}
-	return plan.complete(c)
+	return plan.complete(c, r.Number != 0)
 }
 
 // Adopt plans to forget what another archive has forgotten.
 func Adopt(c *db.Conn, theirs []model.Tombstone) (Plan, error) {
-	plan, err := Plan{Tombstones: theirs}.complete(c)
-	if err != nil || plan.repeated {
-		return plan, err
+	fresh, err := notStored(c, theirs)
+	if err != nil || len(fresh) == 0 {
+		return Plan{}, err
 	}
-	plan.Affected, err = refsWhere(c, `SELECT repo, number FROM _pulls ORDER BY repo, number`)
-	return plan, err
+	affected, err := refsWhere(c, `SELECT repo, number FROM _pulls ORDER BY repo, number`)
+	if err != nil {
+		return Plan{}, err
+	}
+	return Plan{Tombstones: theirs, Affected: affected}.complete(c, false)
 }
 
-func (p Plan) complete(c *db.Conn) (_ Plan, err error) {
-	if p.inForce, err = underEveryName(c, p.Tombstones); err != nil {
-		return p, err
-	}
-	p.Tombstones, err = notStored(c, p.Tombstones)
-	p.repeated = len(p.Tombstones) == 0
+// Spread plans to carry tombstones that are stored already to the other pull requests which hold what they name.
+func Spread(c *db.Conn, tombstones []model.Tombstone) (Plan, error) {
+	p := Plan{Tombstones: tombstones}
+	err := p.addHolders(c)
 	return p, err
 }
 
-// holdsTitle is true, in SQL, of an item that may hold the title of another pull request.
-const holdsTitle = `(kind = 'cross_referenced' OR instr(detail, '"nameWithOwner"'))`
+// complete adds the copies of what the plan names. With everywhere it looks for them in the whole archive.
+func (p Plan) complete(c *db.Conn, everywhere bool) (Plan, error) {
+	fresh, err := notStored(c, p.Tombstones)
+	if err != nil {
+		return p, err
+	}
+	p.repeated = len(fresh) == 0
+	if err := p.addCopies(c, everywhere); err != nil {
+		return p, err
+	}
+	err = p.addHolders(c)
+	return p, err
+}
+
+// addHolders adds the pull requests that may quote a commit or a title which the plan names.
+func (p *Plan) addHolders(c *db.Conn) error {
+	named, err := underEveryName(c, p.Tombstones)
+	if err != nil {
+		return err
+	}
+	p.inForce = model.NewTombstones(named...)
+	affected := map[model.Ref]bool{}
+	for _, ref := range p.Affected {
+		affected[ref] = true
+	}
+	for _, t := range p.Tombstones {
+		if strings.HasPrefix(t.Anchor, model.CodePrefix) {
+			affected[model.Ref{Repo: t.Repo.Name, Number: t.Number}] = true
+		}
+	}
+	err = eachCopy(c, func(r *model.Record) {
+		was := r.Items[0]
+		if merge.ForgetCopies(r, p.inForce); r.Items[0] != was {
+			affected[r.Ref()] = true
+		}
+	})
+	if err != nil {
+		return err
+	}
+	all, err := refsWhere(c, `SELECT repo, number FROM _pulls ORDER BY repo, number`)
+	p.Affected = slices.DeleteFunc(all, func(ref model.Ref) bool { return !affected[ref] })
+	return err
+}
 
 // repeats reports whether an earlier tombstone explains why the archive does not have what r names.
 func (r Request) repeats(t model.Tombstone) bool {
 	if r.Account != "" {
 		return strings.EqualFold(t.Account.Login, r.Account)
 	}
-	return t.Covers(model.Repo{Name: r.Repo}, r.Number) && (t.Anchor == "" || r.Item != "" && strings.HasSuffix(t.Anchor, r.Item))
+	return t.Covers(model.Repo{Name: r.Repo}, r.Number) && (t.Whole() || r.Item != "" && strings.HasSuffix(t.Anchor, r.Item))
 }
 
 func refsWhere(c *db.Conn, query string, params ...any) ([]model.Ref, error) {
@@ -90,12 +137,7 @@ func (r Request) resolve(c *db.Conn) (Plan, error) {
 			return Plan{}, err
 		}
 	}
-	// Other pull requests can hold a copy of its title, or of a commit's message.
-	affected, err := refsWhere(c, `
-		SELECT repo, number FROM _pulls WHERE repo = ?1 AND ?2 IN (0, number)
-		UNION SELECT repo, number FROM _items
-		WHERE ?3 = '' AND `+holdsTitle+` AND (?2 = 0 OR subject LIKE '%#' || ?2 OR instr(detail, '"number":' || ?2)) OR 'commit-' || subject = ?3`,
-		repo.Name, r.Number, t.Anchor)
+	affected, err := refsWhere(c, `SELECT repo, number FROM _pulls WHERE repo = ?1 AND ?2 IN (0, number)`, repo.Name, r.Number)
 	return Plan{Tombstones: []model.Tombstone{t}, Affected: affected}, err
 }
 

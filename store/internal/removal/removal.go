@@ -9,6 +9,9 @@ import (
 	"github.com/prarchive/prarchive/store/internal/code"
 	"github.com/prarchive/prarchive/store/internal/db"
 	"github.com/prarchive/prarchive/store/internal/derive"
+	"github.com/prarchive/prarchive/store/internal/index"
+	"github.com/prarchive/prarchive/store/internal/news"
+	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/rows"
 	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/merge"
@@ -28,13 +31,15 @@ type Loss struct {
 	Touched                        []model.Ref
 	Repeated                       bool
 	Uploads                        int
+	Repeats                        []string
 }
 
 // Plan is a Request that has been looked up in the archive.
 type Plan struct {
 	Tombstones []model.Tombstone
-	Affected   []model.Ref       // the pull requests that may hold something to remove
-	inForce    []model.Tombstone // the Tombstones under every name of their repositories
+	Affected   []model.Ref // the pull requests that may hold something to remove
+	whole      texts
+	inForce    *model.Tombstones // the Tombstones under every name of their repositories
 	repeated   bool
 }
 
@@ -50,7 +55,10 @@ func (p Plan) Apply(c *db.Conn) (Loss, error) {
 			return stored.Delete(c)
 		}
 		stored.Sync.Mismatches = len(derive.Mismatches(left, nil))
-		return stored.Write(c, left, derive.From(left))
+		if err := stored.Write(c, left, derive.From(left)); err != nil {
+			return err
+		}
+		return news.DropRemoved(c, left.Ref())
 	})
 	if err != nil {
 		return loss, err
@@ -59,17 +67,17 @@ func (p Plan) Apply(c *db.Conn) (Loss, error) {
 		return loss, err
 	}
 	// A repository that is forgotten whole takes its former names with it, so the tombstones have to keep them.
-	named := slices.DeleteFunc(slices.Clone(p.inForce), func(t model.Tombstone) bool { return t.Number != 0 || t.Repo.Name == "" })
+	named := slices.DeleteFunc(slices.Clone(p.inForce.All()), func(t model.Tombstone) bool { return t.Number != 0 || t.Repo.Name == "" || !t.Whole() })
 	fresh, err := notStored(c, slices.Concat(p.Tombstones, named))
 	if err != nil {
 		return loss, err
 	}
 	for _, t := range fresh {
-		if err := c.Exec(`INSERT INTO _tombstones VALUES (?, ?, ?, ?, ?, ?)`, tombstoneColumns(&t)...); err != nil {
+		if err := Put(c, t); err != nil {
 			return loss, err
 		}
 	}
-	for _, t := range p.inForce {
+	for _, t := range p.inForce.All() {
 		if err := dropTargets(c, t); err != nil {
 			return loss, err
 		}
@@ -86,12 +94,11 @@ func (p Plan) walk(c *db.Conn, really bool, change func(stored rows.Stored, left
 			return loss, err
 		}
 		var left *model.Record
-		if !CoversWhole(p.inForce, stored.Record.Repo, ref.Number) {
-			left = new(*stored.Record)
-			left.Items, left.Revisions, left.Wordings = slices.Clone(left.Items), slices.Clone(left.Revisions), slices.Clone(left.Wordings)
+		if !p.inForce.Whole(stored.Record.Repo, ref.Number) {
+			left = clone(stored.Record)
 			merge.Forget(left, p.inForce)
 		}
-		texts, err := p.forgetCode(c, stored.Record, really)
+		texts, err := code.ForgetPull(c, stored.Record.Repo, ref.Number, p.inForce, really)
 		if err != nil {
 			return loss, err
 		}
@@ -105,15 +112,23 @@ func (p Plan) walk(c *db.Conn, really bool, change func(stored rows.Stored, left
 			return loss, err
 		}
 	}
-	return loss, nil
+	messages, err := p.forgetCommits(c, really)
+	if loss.Texts += messages; err == nil {
+		loss.Repeats, err = p.repeats(c)
+	}
+	return loss, err
 }
 
-func (p Plan) forgetCode(c *db.Conn, r *model.Record, really bool) (texts int, err error) {
-	own := slices.DeleteFunc(slices.Clone(p.inForce), func(t model.Tombstone) bool { return t.Number != r.Pull.Number })
-	if len(own) == 0 {
-		return 0, nil
+func (p Plan) forgetCommits(c *db.Conn, really bool) (texts int, err error) {
+	all, err := repos.All(c)
+	for i := 0; i < len(all) && err == nil; i++ {
+		var count int
+		count, err = code.ForgetCommits(c, &model.Record{Repo: model.Repo{ID: all[i].ID, Name: all[i].Name}, FormerNames: all[i].Former}, p.inForce, really)
+		if texts += count; err == nil && really && count > 0 {
+			err = index.MarkChanged(c, all[i].Name)
+		}
 	}
-	return code.Forget(c, r.Repo, own, really)
+	return texts, err
 }
 
 // add counts the difference between two records, and reports whether there is one.
@@ -132,12 +147,12 @@ func (l *Loss) add(before, after *model.Record, codeTexts int) bool {
 		left[after.Items[i].Anchor] = &after.Items[i]
 	}
 	for _, old := range before.Items {
-		if it := left[old.Anchor]; it != nil && (old.Body != it.Body || old.Subject != it.Subject || old.Detail != it.Detail) {
+		if it := left[old.Anchor]; it != nil && (old.Body != it.Body || old.Subject != it.Subject || old.Detail != it.Detail || old.Hunk != it.Hunk || old.Prior != it.Prior) {
 			l.Texts++
 		}
 	}
-	// No view shows wordings, so they are not counted. They must go all the same.
-	if l.Pulls+l.Items+l.Texts+l.Revisions == was && len(before.Wordings) == len(after.Wordings) {
+	// No view shows wordings, and an earlier text that only loses a quotation is not counted. They must be written all the same.
+	if l.Pulls+l.Items+l.Texts+l.Revisions == was && slices.Equal(before.Wordings, after.Wordings) && slices.Equal(before.Revisions, after.Revisions) {
 		return false
 	}
 	l.Touched = append(l.Touched, before.Ref())

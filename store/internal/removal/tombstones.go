@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/internal/repos"
 	"github.com/prarchive/prarchive/store/internal/schema"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -21,12 +22,40 @@ func tombstoneColumns(t *model.Tombstone) db.Args {
 }
 
 // InForce gives the tombstones to apply to new data, which can name a repository by any name that it has had.
-func InForce(c *db.Conn) ([]model.Tombstone, error) {
+func InForce(c *db.Conn) (*model.Tombstones, error) {
 	stored, err := Tombstones(c)
 	if err != nil {
 		return nil, err
 	}
-	return underEveryName(c, stored)
+	all, err := underEveryName(c, stored)
+	return model.NewTombstones(all...), err
+}
+
+// Put stores a tombstone.
+func Put(c *db.Conn, t model.Tombstone) error {
+	return c.Exec(`INSERT INTO _tombstones VALUES (?, ?, ?, ?, ?, ?)`, tombstoneColumns(&t)...)
+}
+
+// Within gives those of an archive's tombstones that are about some repositories. An account's is narrowed to each of them.
+func Within(c *db.Conn, chosen []repos.Row, wanted func(repo string) bool) (within []model.Tombstone, err error) {
+	stored, err := Tombstones(c)
+	ids := map[int64]bool{}
+	for _, r := range chosen {
+		ids[r.ID] = true
+	}
+	// A repository that is forgotten whole has only its tombstones to say which names it had.
+	for _, t := range stored {
+		ids[t.Repo.ID] = ids[t.Repo.ID] || t.Repo.Name != "" && t.Number == 0 && wanted(t.Repo.Name)
+	}
+	for _, t := range stored {
+		if t.Repo.Name != "" && ids[t.Repo.ID] {
+			within = append(within, t)
+		}
+		for i := 0; t.Repo.Name == "" && i < len(chosen); i++ {
+			within = append(within, model.Tombstone{Account: t.Account, Repo: model.Repo{ID: chosen[i].ID, Name: chosen[i].Name}})
+		}
+	}
+	return within, err
 }
 
 // underEveryName repeats each tombstone for every name that stands for its repository.
@@ -68,22 +97,17 @@ func notStored(c *db.Conn, tombstones []model.Tombstone) ([]model.Tombstone, err
 	for _, t := range stored {
 		have[t] = true
 	}
-	return slices.DeleteFunc(tombstones, func(t model.Tombstone) bool {
+	return slices.DeleteFunc(slices.Clone(tombstones), func(t model.Tombstone) bool {
 		had := have[t]
 		have[t] = true
 		return had
 	}), err
 }
 
-// CoversWhole reports whether a whole pull request was forgotten. With the number 0 it asks about the whole repository.
-func CoversWhole(tombstones []model.Tombstone, repo model.Repo, number int) bool {
-	return slices.ContainsFunc(tombstones, func(t model.Tombstone) bool { return t.Anchor == "" && t.Covers(repo, number) })
-}
-
 // dropTargets removes what would make a sync ask again for a whole pull request or repository that is forgotten.
 func dropTargets(c *db.Conn, t model.Tombstone) error {
 	switch {
-	case t.Repo.Name == "" || t.Anchor != "":
+	case t.Repo.Name == "" || !t.Whole():
 		return nil
 	case t.Number != 0:
 		if err := c.Exec(`DELETE FROM _due WHERE repo = ? AND number = ?`, t.Repo.Name, t.Number); err != nil {
@@ -93,7 +117,6 @@ func dropTargets(c *db.Conn, t model.Tombstone) error {
 	}
 
 	for _, table := range append([]string{"_due"}, schema.RepoTables...) {
-
 		if err := c.Exec(`DELETE FROM `+table+` WHERE repo = ?`, t.Repo.Name); err != nil {
 			return err
 		}

@@ -51,6 +51,9 @@ func Resolve(c *db.Conn, seen model.Repo, at model.Instant, live bool) (model.Re
 	default:
 		err = r.AddFormerNames(c, seen.Name)
 	}
+	if err == nil {
+		err = SetVisibility(c, r.ID, seen.Visibility, at, live)
+	}
 	return model.Repo{ID: r.ID, Name: r.Name, Host: seen.Host}, err
 }
 

@@ -17,11 +17,14 @@ type Row struct {
 	Former   []string
 	SyncedAt model.Time
 	Marks    model.Marks
+
+	Visibility model.Visibility
+	VisibleAt  model.Instant // when a source last showed the Visibility
 }
 
 func where(c *db.Conn, condition string, params ...any) ([]Row, error) {
-	return db.All(c, `SELECT id, repo, named_at, former_names, synced_at, marks FROM _repos WHERE `+condition, params, func(r *Row) db.Args {
-		return db.Args{&r.ID, &r.Name, &r.NamedAt, db.JSON(&r.Former), db.Optional(&r.SyncedAt), db.JSON(&r.Marks)}
+	return db.All(c, `SELECT id, repo, named_at, former_names, synced_at, marks, visibility, visibility_ms FROM _repos WHERE `+condition, params, func(r *Row) db.Args {
+		return db.Args{&r.ID, &r.Name, &r.NamedAt, db.JSON(&r.Former), db.Optional(&r.SyncedAt), db.JSON(&r.Marks), db.Optional(&r.Visibility), db.Optional(&r.VisibleAt)}
 	})
 }
 
@@ -69,4 +72,14 @@ func Host(c *db.Conn) (string, error) { return c.Setting("host") }
 // SetGap records a way in which a whole repository falls short. It replaces any gap with the same reason.
 func SetGap(c *db.Conn, repo string, reason model.GapReason, detail string) error {
 	return c.Exec(`INSERT OR REPLACE INTO _repo_gaps VALUES (?, ?, ?)`, repo, reason, model.CleanText(detail))
+}
+
+// SetVisibility takes the later word on who can read a repository. Of two words at one moment, private counts.
+func SetVisibility(c *db.Conn, id int64, v model.Visibility, at model.Instant, live bool) error {
+	if v == "" {
+		return nil
+	}
+	return c.Exec(`
+		UPDATE _repos SET visibility = ?2, visibility_ms = max(?3, coalesce(visibility_ms, 0))
+		WHERE id = ?1 AND (?4 OR visibility IS NULL OR ?3 > visibility_ms OR ?3 = visibility_ms AND ?2 = 'private')`, id, v, at, live)
 }

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/prarchive/prarchive/store"
 )
 
 const listName = ".prarchive-site"
@@ -23,19 +25,20 @@ type Folder struct {
 	list    *os.File
 	ours    map[string]bool // true once this run has put it
 	written int
+	mode    fs.FileMode
 }
 
-// Open creates the folder if need be.
-func Open(dir string) (*Folder, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+// Open creates the folder if need be. Its files are to be no more open than mode.
+func Open(dir string, mode fs.FileMode) (*Folder, error) {
+	if err := os.MkdirAll(dir, store.FolderMode(mode)); err != nil {
 		return nil, explain(err)
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, explain(err)
 	}
-	f := &Folder{root: root, ours: map[string]bool{}}
-	if f.list, err = root.OpenFile(listName, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
+	f := &Folder{root: root, ours: map[string]bool{}, mode: mode}
+	if f.list, err = root.OpenFile(listName, os.O_RDWR|os.O_CREATE|os.O_APPEND, mode); err != nil {
 		return nil, errors.Join(explain(err), root.Close())
 	}
 	lines := bufio.NewScanner(f.list)
@@ -68,14 +71,19 @@ func (f *Folder) Put(name string, content []byte) error {
 			return explain(err)
 		}
 	}
+	if info, err := f.root.Stat(name); err == nil && info.Mode().Perm()&^f.mode != 0 {
+		if err := f.root.Chmod(name, info.Mode()&f.mode); err != nil {
+			return explain(err)
+		}
+	}
 	if f.ours[name] = true; same {
 		return nil
 	}
 	f.written++
-	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
+	if err := f.root.MkdirAll(path.Dir(name), store.FolderMode(f.mode)); err != nil {
 		return explain(err)
 	}
-	return explain(f.root.WriteFile(name, content, 0o666))
+	return explain(f.root.WriteFile(name, content, f.mode))
 }
 
 // Finish removes the files of earlier runs that this one has not put, and counts what was done.
@@ -99,7 +107,7 @@ func (f *Folder) Finish() (files, written, removed int, err error) {
 	if err := f.list.Close(); err != nil || removed == 0 {
 		return files, f.written, 0, explain(err)
 	}
-	if err := f.root.WriteFile(listName+".new", list.Bytes(), 0o666); err != nil {
+	if err := f.root.WriteFile(listName+".new", list.Bytes(), f.mode); err != nil {
 		return 0, 0, 0, explain(err)
 	}
 	return files, f.written, removed, explain(f.root.Rename(listName+".new", listName))

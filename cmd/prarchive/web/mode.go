@@ -1,0 +1,77 @@
+package web
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// mode says how the pages of a static site differ. Its zero value is for those that are served.
+type mode struct {
+	Static    bool
+	NoHistory bool     // what was edited away, deleted or pushed away stays out
+	repos     []string // in order, the only repositories that a static site shows
+	// quotable says of each archived repository, by every name in lower case, whether other repositories' pages may name it.
+	quotable map[string]bool
+}
+
+func (m mode) shows(repo string) bool {
+	_, found := slices.BinarySearch(m.repos, repo)
+	return found || !m.Static
+}
+
+// quotes takes a repository that is not archived for private, unless the timeline at hand calls it public.
+func (m mode) quotes(repo model.Repo) bool {
+	allowed, archived := m.quotable[strings.ToLower(repo.Name)]
+	return !m.Static || allowed || !archived && repo.Visibility == model.Public
+}
+
+var pullElsewhere = regexp.MustCompile(`([\w.-]+/[\w.~-]+)(?:#\d+)?`)
+
+// withoutHidden takes the names of other repositories out of one of our own phrases, unless they may be quoted.
+func (m mode) withoutHidden(phrase string) string {
+	return pullElsewhere.ReplaceAllStringFunc(phrase, func(found string) string {
+		if name, _, _ := strings.Cut(found, "#"); m.quotes(model.Repo{Name: name}) {
+			return found
+		}
+		return "a change elsewhere"
+	})
+}
+
+// choice is what a site shows of an archive.
+type choice struct {
+	mode
+	leftOut    []string // the private repositories that were not named
+	hasPrivate bool
+}
+
+// choose leaves a private repository out unless it is named itself. Naming its owner is not enough.
+func (site Site) choose(ctx context.Context, archive *store.Archive) (choice, error) {
+	c := choice{mode: mode{Static: true, NoHistory: !site.History, quotable: map[string]bool{}}}
+	named, err := archive.CurrentNames(ctx, slices.Concat(site.Owners, site.Repos))
+	if err != nil {
+		return c, err
+	}
+	all, err := archive.Audiences(ctx)
+	for _, a := range all {
+		itself := slices.Contains(named, a.Repo)
+		switch inScope := len(named) == 0 || slices.ContainsFunc(site.Owners, func(owner string) bool { return strings.EqualFold(owner, path.Dir(a.Repo)) }); {
+		case itself || inScope && !a.Private:
+			c.repos, c.hasPrivate = append(c.repos, a.Repo), c.hasPrivate || a.Private
+		case inScope:
+			c.leftOut = append(c.leftOut, a.Repo)
+		}
+		for _, name := range append(a.Former, a.Repo) {
+			// Two repositories can have had one name.
+			allowed, seen := c.quotable[strings.ToLower(name)]
+			c.quotable[strings.ToLower(name)] = (a.Public || itself) && (allowed || !seen)
+		}
+	}
+	slices.Sort(c.repos)
+	return c, err
+}
