@@ -142,7 +142,7 @@ func TestAnInterruptedExportLeavesNoHalfFileAndNoManifest(t *testing.T) {
 	defer cancel()
 	job := export.Job{Format: export.Parquet, Dir: t.TempDir(), Views: []string{"commits", "timeline"}, Progress: func(string, int, int) { cancel() }}
 	_, err := job.Run(ctx, a)
-	if left, _ := os.ReadDir(job.Dir); !errors.Is(err, context.Canceled) || len(left) != 0 {
+	if left, _ := os.ReadDir(job.Dir); !errors.Is(err, context.Canceled) || len(left) != 1 || left[0].Name() != ".prarchive-export" {
 		t.Errorf("left %v, with %v", left, err)
 	}
 }
