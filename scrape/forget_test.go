@@ -20,7 +20,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"pgregory.net/rapid"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web"
+	"github.com/prarchive/prarchive/cmd/prarchive/web" //nolint:depguard // The site is among the places that must be clean.
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store"

@@ -2,7 +2,6 @@ package scrape_test
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io"
@@ -146,21 +145,13 @@ func TestVerifyTellsChecksThatWereLostFromThoseNotAskedFor(t *testing.T) {
 	}
 	w.targets[0].NoChecks = false
 	w.sync()
-	w.tamper(`DELETE FROM _checks`)
+	storetest.Tamper(t, w.db, `DELETE FROM _checks`)
 	w.wantLoss("checks of")
 	w.options.Full = true
 	w.sync()
 	if _, got := w.verify(scrape.VerifyOptions{Sample: 9}); got != "" {
 		t.Errorf("after the mend: got %s", got)
 	}
-}
-
-func (w *world) tamper(statement string) {
-	w.t.Helper()
-	file, err := sql.Open("sqlite", w.db)
-	storetest.Must(w.t, err)
-	_, err = file.Exec(statement)
-	storetest.Must(w.t, errors.Join(err, file.Close()))
 }
 
 func TestVerifyComparesAttachments(t *testing.T) {
@@ -182,7 +173,7 @@ func TestVerifyComparesCode(t *testing.T) {
 	if _, got := f.verify(scrape.VerifyOptions{Sample: 9}); got != "" {
 		t.Errorf("got %s", got)
 	}
-	f.tamper(`UPDATE _patches SET hunks = 'other'; DELETE FROM _branch_commits WHERE position = 1`)
+	storetest.Tamper(t, f.db, `UPDATE _patches SET hunks = 'other'; DELETE FROM _branch_commits WHERE position = 1`)
 	f.wantLoss("patches")
 	f.wantLoss("default branch")
 }

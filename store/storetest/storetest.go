@@ -4,6 +4,8 @@ package storetest
 import (
 	"context"
 	"crypto/sha256"
+	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -130,4 +132,13 @@ func All(views ...string) []string {
 // Data gives a query for the whole of each view of pull request data.
 func Data() []string {
 	return All(slices.DeleteFunc(store.Views(), func(view string) bool { return view == "syncs" || view == "repos" })...)
+}
+
+// Tamper changes an archive as another program would.
+func Tamper(t T, path, statements string) {
+	t.Helper()
+	file, err := sql.Open("sqlite", path)
+	Must(t, err)
+	_, err = file.Exec(statements)
+	Must(t, errors.Join(err, file.Close()))
 }
