@@ -21,7 +21,7 @@ func TestARepositoryGetsWhatAnyOfItsTargetsAsksFor(t *testing.T) {
 				w.targets = named
 				w.sync()
 				s.want(t, "a")
-				w.want(`SELECT name FROM checks`)
+				w.want(`SELECT name FROM checks`, "test")
 			})
 		}
 	}

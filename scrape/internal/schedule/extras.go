@@ -15,7 +15,7 @@ type Extras struct {
 	MaxAttachment              int64
 }
 
-// covering lists the targets that hold a task, the narrowest first: its pull request, its repository, and that one's owner.
+// covering lists the targets that hold a task: its pull request, its repository, and that one's owner.
 // Remembered has them by their names in lower case.
 func (t *task) covering(remembered map[string]store.Target) (targets []store.Target) {
 	add := func(name string) {
@@ -34,11 +34,14 @@ func (t *task) covering(remembered map[string]store.Target) (targets []store.Tar
 	return append(targets, t.target)
 }
 
-// extrasOf archives what any of the targets asks for. On checks and sizes, the narrowest has the say.
+// extrasOf archives all that any of the targets asks for.
 func extrasOf(targets []store.Target) Extras {
-	e := Extras{NoChecks: targets[0].NoChecks}
+	e := Extras{NoChecks: true}
 	for _, t := range targets {
-		e.Attachments, e.Git, e.MaxAttachment = e.Attachments || t.Attachments, e.Git || t.Git, cmp.Or(e.MaxAttachment, t.MaxAttachment)
+		e.NoChecks, e.Git = e.NoChecks && t.NoChecks, e.Git || t.Git
+		if t.Attachments {
+			e.Attachments, e.MaxAttachment = true, max(e.MaxAttachment, cmp.Or(t.MaxAttachment, store.DefaultMaxAttachment))
+		}
 	}
 	return e
 }

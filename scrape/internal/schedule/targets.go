@@ -50,8 +50,7 @@ func (m *targetList) confirm(ctx context.Context, t store.Target, name string) e
 	}
 	// Naming a repository by its former name must not take away what it was given under its new one.
 	if i := slices.IndexFunc(known, func(k store.Target) bool { return strings.EqualFold(k.Name, name) }); i >= 0 && !strings.EqualFold(old, name) {
-		e := extrasOf([]store.Target{t, known[i]})
-		t.Attachments, t.Git, t.MaxAttachment = e.Attachments, e.Git, e.MaxAttachment
+		t.Attachments, t.Git, t.MaxAttachment = t.Attachments || known[i].Attachments, t.Git || known[i].Git, cmp.Or(t.MaxAttachment, known[i].MaxAttachment)
 		t.Since, t.NoChecks = cmp.Or(t.Since, known[i].Since), t.NoChecks || known[i].NoChecks
 	}
 	if err := m.archive.Remember(ctx, t); err != nil || strings.EqualFold(old, name) {

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/internal/uploads"
 	"github.com/prarchive/prarchive/scrape/transport"
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -27,7 +25,7 @@ func (r *repoSync) fetchUploads(ctx context.Context) error {
 	if !r.task.extras.Attachments {
 		return nil
 	}
-	fetcher := uploads.Fetcher{Client: r.Client, Repo: r.repo.Name, Limit: cmp.Or(r.task.extras.MaxAttachment, store.DefaultMaxAttachment)}
+	fetcher := uploads.Fetcher{Client: r.Client, Repo: r.repo.Name, Limit: r.task.extras.MaxAttachment}
 	defer fetcher.Close()
 	due, err := r.dueUploads(ctx, fetcher.Limit)
 	if err != nil {
