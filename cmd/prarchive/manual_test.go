@@ -36,7 +36,8 @@ func TestTheAuditPageRuns(t *testing.T) {
 		grep '\| Verdict \| approved' audit/stories/own/repo/1.md
 		! exists audit/stories/own/repo/2.md
 		grep '^own/repo,1,Bob,review,' audit/tables/approvals.csv
-		exists audit/prarchive.db audit/rules.toml
+		exists audit/rules.toml
+		! exists audit/prarchive.db
 	`)
 	file := filepath.Join(t.TempDir(), "audit.txtar")
 	storetest.Must(t, os.WriteFile(file, []byte(script.String()), 0o600))
