@@ -26,8 +26,8 @@ linters:
         - (*database/sql.DB).Close
         - (io.ReadCloser).Close
         - (*os.File).Close
-        - (*github.com/prarchive/prarchive/store.Archive).Close
-        - (*github.com/prarchive/prarchive/store/internal/db.Conn).Close
+        - (*github.com/prarchive/prarchive/store.Reader).Close
+        - (*github.com/prarchive/prarchive/store/db.Conn).Close
         - os.Remove
         - os.RemoveAll
     funlen:
@@ -45,7 +45,7 @@ linters:
             - { pkg: modernc.org/sqlite, desc: only the store has SQL }
             - { pkg: github.com/prarchive/prarchive/migrations, desc: only the store has SQL }
         store:
-          files: ["**/store/**", "!$test"]
+          files: ["**/store/**", "!**/store/storetest/**", "!$test"]
           deny:
             - { pkg: net/http, desc: the store has no HTTP }
             - { pkg: github.com/prarchive/prarchive/scrape, desc: imports run one way }
@@ -55,9 +55,23 @@ linters:
           deny:
             - { pkg: github.com/prarchive/prarchive/cmd, desc: imports run one way }
         sources:
-          files: ["**/scrape/graphql/**", "**/scrape/rest/**", "**/scrape/page/**", "**/scrape/listing/**", "**/scrape/backup/**", "**/scrape/crawl/**", "**/scrape/transport/**", "!$test"]
+          files:
+            - "**/scrape/graphql/**"
+            - "**/scrape/rest/**"
+            - "**/scrape/crawl/**"
+            - "**/scrape/page/**"
+            - "**/scrape/checks/**"
+            - "**/scrape/download/**"
+            - "**/scrape/git/**"
+            - "**/scrape/transport/**"
+            - "**/scrape/importer/*/**"
+            - "!$test"
           deny:
             - { pkg: "github.com/prarchive/prarchive/store$", desc: a source gives snapshots and knows no archive }
+        pure:
+          files: ["**/store/derive/**", "**/store/merge/**", "!$test"]
+          deny:
+            - { pkg: github.com/prarchive/prarchive/store/db, desc: these rules read no database }
         one-transport:
           files: ["!**/scrape/transport/**"]
           deny:

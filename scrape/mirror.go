@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"github.com/prarchive/prarchive/scrape/internal/git"
+	"github.com/prarchive/prarchive/scrape/git"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 )
-
-// ErrNoMirror means that a repository has not been synced with its code into this cache.
-var ErrNoMirror = git.ErrNoMirror
 
 // RemoveForgottenMirrors deletes the mirrors that may hold something forgotten, and lists their folders.
 // It looks in a cache that is given as in Options, in the user's own, and in those that the archive's syncs have used.
@@ -19,7 +17,7 @@ func RemoveForgottenMirrors(ctx context.Context, archive *store.Writer, cache st
 	if err != nil {
 		return nil, err
 	}
-	caches, err := archive.GitCaches()
+	caches, err := archive.State.GitCaches()
 	for _, repo := range repos {
 		for _, cache := range append([]string{cache, ""}, caches...) {
 			dir, noCache := git.Dir(cache, repo)
@@ -36,7 +34,7 @@ func RemoveForgottenMirrors(ctx context.Context, archive *store.Writer, cache st
 }
 
 // Blame gives the commit that last changed a line of a file, as of the archived tip of the default branch. It needs the mirror, and no network.
-func Blame(ctx context.Context, archive *store.Archive, cache string, repo model.Repo, path string, line int) (string, error) {
+func Blame(ctx context.Context, archive *read.Archive, cache string, repo model.Repo, path string, line int) (string, error) {
 	tip, err := archive.DefaultTip(ctx, repo.Name)
 	if err != nil {
 		return "", err

@@ -10,15 +10,17 @@ import (
 	"testing"
 
 	"github.com/prarchive/prarchive/scrape"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/scrape/scrapetest"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/storetest"
+	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 // ownerWorld has twelve repositories of the owner o, each with three pull requests that have an event which no replay would miss.
-func ownerWorld(t *testing.T) *world {
-	w := newWorld(t)
-	w.targets = []store.Target{{Name: "o"}}
+func ownerWorld(t *testing.T) *scrapetest.World {
+	w := scrapetest.NewWorld(t)
+	w.Targets = []syncstate.Target{{Name: "o"}}
 	for i := range 11 {
 		w.AddRepo(fmt.Sprint("o/r", i))
 	}
@@ -34,12 +36,12 @@ const allSubscriptions = `SELECT count(*), count(DISTINCT repo) FROM timeline JO
 
 func TestAnOwnersRepositoriesShareQueries(t *testing.T) {
 	w := ownerWorld(t)
-	first := w.sync()
-	w.want(allSubscriptions, "72|12")
-	w.syncUntilQuiet()
+	first := w.Sync()
+	w.Want(allSubscriptions, "72|12")
+	w.SyncUntilQuiet()
 	w.Repos[7].Pulls[0].Event(model.Referenced, bob, "abc")
-	night := w.sync()
-	w.want(`SELECT repo, number FROM timeline WHERE kind = 'referenced'`, "o/r6|1")
+	night := w.Sync()
+	w.Want(`SELECT repo, number FROM timeline WHERE kind = 'referenced'`, "o/r6|1")
 	charged := 0
 	for _, r := range first.Repos {
 		charged += r.Units
@@ -55,13 +57,13 @@ func TestAHiddenCapLosesNothingAcrossRepositories(t *testing.T) {
 		t.Run(fmt.Sprint(limit), func(t *testing.T) {
 			w := ownerWorld(t)
 			w.Cap = limit
-			w.sync()
-			w.want(allSubscriptions, "72|12")
-			w.syncUntilQuiet()
+			w.Sync()
+			w.Want(allSubscriptions, "72|12")
+			w.SyncUntilQuiet()
 			w.Repos[11].Pulls[2].Event(model.Referenced, bob, "abc") // o/r10
 			w.Repos[10].Pulls[2].Event(model.Referenced, bob, "abc") // o/r9, which comes last by name
-			w.sync()
-			w.want(`SELECT repo FROM timeline WHERE kind = 'referenced' ORDER BY repo`, "o/r10", "o/r9")
+			w.Sync()
+			w.Want(`SELECT repo FROM timeline WHERE kind = 'referenced' ORDER BY repo`, "o/r10", "o/r9")
 		})
 	}
 }
@@ -77,30 +79,30 @@ func TestARepositoryThatIsRefusedMidwayDoesNotHoldUpTheRest(t *testing.T) {
 		}
 		return false
 	}
-	if report := w.sync(); report.Pulls != 33 || reads >= 11 {
+	if report := w.Sync(); report.Pulls != 33 || reads >= 11 {
 		t.Errorf("%d queries read %d pull requests", reads, report.Pulls)
 	}
-	w.want(`SELECT DISTINCT repo FROM gaps`, "o/r3")
-	w.want(`SELECT repo FROM gaps WHERE reason = 'unavailable'`, "o/r3")
-	w.want(allSubscriptions, "66|11")
+	w.Want(`SELECT DISTINCT repo FROM gaps`, "o/r3")
+	w.Want(`SELECT repo FROM gaps WHERE reason = 'unavailable'`, "o/r3")
+	w.Want(allSubscriptions, "66|11")
 }
 
 // A copy of the files, made while the sync waits for a reply, is what a kill at that moment would leave.
 func TestASharedSyncCanBeKilledAtAnyRequest(t *testing.T) {
 	w := ownerWorld(t)
-	var killed []*world
+	var killed []*scrapetest.World
 	w.Intercept = func(http.ResponseWriter, *http.Request, string) bool {
-		left := w.other(fmt.Sprint(len(killed), ".db"))
+		left := w.Other(fmt.Sprint(len(killed), ".db"))
 		for _, suffix := range []string{"", "-wal"} {
-			content, err := os.ReadFile(w.db + suffix)
-			if err := errors.Join(err, os.WriteFile(left.db+suffix, content, 0o600)); err != nil {
+			content, err := os.ReadFile(w.DB + suffix)
+			if err := errors.Join(err, os.WriteFile(left.DB+suffix, content, 0o600)); err != nil {
 				t.Error(err)
 			}
 		}
 		killed = append(killed, left)
 		return false
 	}
-	w.sync()
+	w.Sync()
 	reads := slices.DeleteFunc(w.Requests(), func(r string) bool { return !strings.Contains(r, "...Header") })
 	if len(reads) >= len(w.Repos) {
 		t.Errorf("%d queries read the pull requests, so no batch had to span repositories", len(reads))
@@ -108,11 +110,11 @@ func TestASharedSyncCanBeKilledAtAnyRequest(t *testing.T) {
 	w.Intercept = nil
 	partlyRead := 0
 	for _, left := range killed {
-		if read := left.sync().Pulls; read > 12 && read < 36 {
+		if read := left.Sync().Pulls; read > 12 && read < 36 {
 			partlyRead++
 		}
-		left.want(allSubscriptions, "72|12")
-		left.want(`SELECT reason FROM gaps`)
+		left.Want(allSubscriptions, "72|12")
+		left.Want(`SELECT reason FROM gaps`)
 	}
 	if partlyRead == 0 {
 		t.Errorf("none of %d kills came between two batches whose work was kept", len(killed))
@@ -122,10 +124,10 @@ func TestASharedSyncCanBeKilledAtAnyRequest(t *testing.T) {
 func TestNoEventSlipsThroughAChangeOfProbe(t *testing.T) {
 	w := ownerWorld(t)
 	for i, name := range []string{"o", "o/r", "o"} {
-		w.targets = []store.Target{{Name: name}}
-		w.repo.Pulls[0].Event(model.Referenced, bob, fmt.Sprint(i))
-		w.syncUntilQuiet()
-		w.want(`SELECT count(*) FROM timeline WHERE kind = 'referenced'`, fmt.Sprint(i+1))
+		w.Targets = []syncstate.Target{{Name: name}}
+		w.Repo.Pulls[0].Event(model.Referenced, bob, fmt.Sprint(i))
+		w.SyncUntilQuiet()
+		w.Want(`SELECT count(*) FROM timeline WHERE kind = 'referenced'`, fmt.Sprint(i+1))
 	}
 }
 
@@ -133,8 +135,8 @@ func TestAPlanCountsWhatIsMissing(t *testing.T) {
 	for _, via := range []model.Source{model.GraphQL, model.REST} {
 		t.Run(via.String(), func(t *testing.T) {
 			w := ownerWorld(t)
-			targets := []store.Target{{Name: "o", TargetOptions: store.TargetOptions{Exclude: []string{"r1*"}}}, {Name: "o/r"}}
-			plan, err := scrape.PlanSync(t.Context(), w.client(), targets, []store.RepoStatus{{Repo: "O/r0", Pulls: 2}}, scrape.Options{Via: via})
+			targets := []syncstate.Target{{Name: "o", TargetOptions: syncstate.TargetOptions{Exclude: []string{"r1*"}}}, {Name: "o/r"}}
+			plan, err := scrape.PlanSync(t.Context(), w.Client(), targets, []read.RepoStatus{{Repo: "O/r0", Pulls: 2}}, scrape.Options{Via: via})
 			storetest.Must(t, err)
 			if len(plan.Repos) != 10 || plan.ToRead != 28 || (plan.Units > plan.ToRead) != (via == model.REST) {
 				t.Errorf("got %+v", plan)

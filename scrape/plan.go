@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prarchive/prarchive/scrape/internal/schedule"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/transport"
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 // Plan is an estimate of what it takes to read the pull requests that an archive lacks.
@@ -21,23 +21,16 @@ type Plan struct {
 	Seconds int           `json:"seconds"` // with any waits for the rate limit
 }
 
-// PlannedRepo is one repository's part of a Plan.
-type PlannedRepo struct {
-	Repo   string `json:"repo"`
-	Pulls  int    `json:"pulls"`
-	ToRead int    `json:"to_read"`
-}
-
 // Cost words the plan's units and time.
 func (p *Plan) Cost() string {
-	return schedule.Estimate{Units: p.Units, Time: time.Duration(p.Seconds) * time.Second}.String()
+	return Estimate{Units: p.Units, Time: time.Duration(p.Seconds) * time.Second}.String()
 }
 
 // PlanSync estimates a sync from GitHub's counts, and stores nothing. Archived is what the archive holds already.
-func PlanSync(ctx context.Context, client *transport.Client, targets []store.Target, archived []store.RepoStatus, options Options) (*Plan, error) {
-	run := &schedule.Run{
+func PlanSync(ctx context.Context, client *transport.Client, targets []syncstate.Target, archived []read.RepoStatus, options Options) (*Plan, error) {
+	run := &Run{
 		Client: client, REST: rest.New(client), Via: cmp.Or(options.Via, model.REST), Full: options.Full,
-		Observer: relay{cmp.Or[Observer](options.Observer, unobserved{})},
+		Observer: cmp.Or[Observer](options.Observer, unobserved{}),
 	}
 	counts := map[string]int{}
 	for _, r := range archived {
@@ -47,9 +40,5 @@ func PlanSync(ctx context.Context, client *transport.Client, targets []store.Tar
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{ToRead: estimate.Pulls, Units: estimate.Units, Seconds: int(estimate.Time.Seconds())}
-	for _, r := range repos {
-		plan.Repos = append(plan.Repos, PlannedRepo(r))
-	}
-	return plan, nil
+	return &Plan{Repos: repos, ToRead: estimate.Pulls, Units: estimate.Units, Seconds: int(estimate.Time.Seconds())}, nil
 }

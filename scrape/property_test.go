@@ -12,6 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/prarchive/prarchive/scrape/demo"
+	"github.com/prarchive/prarchive/scrape/githubtest"
+	"github.com/prarchive/prarchive/scrape/scrapetest"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/storetest"
 )
@@ -28,7 +30,7 @@ func TestMain(m *testing.M) {
 
 // history changes a repository at random.
 type history struct {
-	*world
+	*scrapetest.World
 	t     *rapid.T
 	words int
 }
@@ -53,7 +55,7 @@ func (h *history) written(s *demo.Story, kinds ...model.Kind) (string, bool) {
 }
 
 var changes = []func(*history, *demo.Story){
-	func(h *history, _ *demo.Story) { h.repo.Open(h.text()) },
+	func(h *history, _ *demo.Story) { h.Repo.Open(h.text()) },
 	func(h *history, s *demo.Story) { s.Comment(bob, h.text()) },
 	func(h *history, s *demo.Story) { s.Review(bob, model.Approved, h.text()).Thread("@@", h.text(), false) },
 	func(h *history, s *demo.Story) { s.Commit(ann, h.text()) },
@@ -62,7 +64,7 @@ var changes = []func(*history, *demo.Story){
 	func(h *history, s *demo.Story) { s.Edit(s.Pull.Body, h.text()) },
 	func(h *history, s *demo.Story) { s.Event(model.Referenced, bob, demo.Hash(h.text())) },
 	func(h *history, s *demo.Story) { s.MentionedIn(bob, len(h.text())+h.words, "") },
-	func(h *history, s *demo.Story) { h.repo.Label(s, model.Labeled, h.text()) },
+	func(h *history, s *demo.Story) { h.Repo.Label(s, model.Labeled, h.text()) },
 	func(h *history, s *demo.Story) { s.Pull.Milestone = h.text() },
 	func(h *history, s *demo.Story) {
 		if body, ok := h.written(s, model.Commented, model.ReviewComment); ok {
@@ -75,8 +77,8 @@ var changes = []func(*history, *demo.Story){
 		}
 	},
 	func(h *history, _ *demo.Story) {
-		if len(h.repo.Labels) > 0 {
-			h.repo.RenameLabel(rapid.SampledFrom(h.repo.Labels).Draw(h.t, "label").Name, h.text())
+		if len(h.Repo.Labels) > 0 {
+			h.Repo.RenameLabel(rapid.SampledFrom(h.Repo.Labels).Draw(h.t, "label").Name, h.text())
 		}
 	},
 	func(_ *history, s *demo.Story) {
@@ -94,14 +96,14 @@ var changes = []func(*history, *demo.Story){
 		}
 	},
 	func(h *history, s *demo.Story) {
-		if s != h.repo.Pulls[len(h.repo.Pulls)-1] { // numbers are never given out twice
-			h.repo.Pulls = slices.DeleteFunc(h.repo.Pulls, func(other *demo.Story) bool { return other == s })
+		if s != h.Repo.Pulls[len(h.Repo.Pulls)-1] { // numbers are never given out twice
+			h.Repo.Pulls = slices.DeleteFunc(h.Repo.Pulls, func(other *demo.Story) bool { return other == s })
 		}
 	},
 }
 
 func (h *history) change() {
-	story := rapid.SampledFrom(h.repo.Pulls).Draw(h.t, "pull request")
+	story := rapid.SampledFrom(h.Repo.Pulls).Draw(h.t, "pull request")
 	story.After(rapid.SampledFrom([]float64{0, 0, 0.001, 2}).Draw(h.t, "hours"))
 	changes[rapid.IntRange(0, len(changes)-1).Draw(h.t, "change")](h, story)
 }
@@ -117,7 +119,7 @@ func (h *history) crash() {
 		}
 		return left <= 0
 	}
-	_, _ = h.try(ctx)
+	_, _ = h.Try(ctx)
 	h.Requests() // waits for the last request to end
 	h.Intercept = nil
 }
@@ -132,12 +134,12 @@ func TestNightByNightEqualsFreshAndLosesNoText(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		dir, err := os.MkdirTemp(t.TempDir(), "")
 		storetest.Must(rt, err)
-		h := &history{world: worldIn(rt, newServer(rt), dir), t: rt}
+		h := &history{World: scrapetest.WorldIn(rt, githubtest.New(rt), dir), t: rt}
 		h.Cap = rapid.SampledFrom([]int{0, 3}).Draw(rt, "cap")
 		for range 5 {
-			h.repo.Open(h.text())
+			h.Repo.Open(h.text())
 		}
-		h.sync()
+		h.Sync()
 		var seen []string
 		for range rapid.IntRange(2, 6).Draw(rt, "nights") {
 			for range rapid.IntRange(0, 10).Draw(rt, "changes") {
@@ -146,14 +148,14 @@ func TestNightByNightEqualsFreshAndLosesNoText(t *testing.T) {
 			if rapid.Bool().Draw(rt, "crash") {
 				h.crash()
 			} else {
-				_, err := h.try(context.Background()) // at once, so that the next change can share a second with the last
+				_, err := h.Try(context.Background()) // at once, so that the next change can share a second with the last
 				storetest.Must(rt, err)
 			}
-			seen = append(seen, storetest.Rows(rt, h.db, everyText)...)
+			seen = append(seen, storetest.Rows(rt, h.DB, everyText)...)
 		}
-		h.sync()
-		fresh := h.other("fresh.db")
-		fresh.sync()
+		h.Sync()
+		fresh := h.Other("fresh.db")
+		fresh.Sync()
 
 		standing := func(view, condition string) string {
 			return fmt.Sprintf("SELECT * FROM %s WHERE number NOT IN (SELECT number FROM prs WHERE gone_at IS NOT NULL) %s", view, condition)
@@ -162,8 +164,8 @@ func TestNightByNightEqualsFreshAndLosesNoText(t *testing.T) {
 		for _, view := range []string{"prs", "pr_labels", "pr_files", "timeline", "reviews", "review_comments", "force_pushes", "label_changes", "gaps"} {
 			queries = append(queries, standing(view, ""))
 		}
-		storetest.Same(rt, h.db, fresh.db, queries...)
-		kept := storetest.Rows(rt, h.db, everyText)
+		storetest.Same(rt, h.DB, fresh.DB, queries...)
+		kept := storetest.Rows(rt, h.DB, everyText)
 		if lost := slices.DeleteFunc(seen, func(text string) bool { return slices.Contains(kept, text) }); len(lost) > 0 {
 			rt.Fatalf("lost %q", lost)
 		}

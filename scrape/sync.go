@@ -1,7 +1,10 @@
-// Package scrape has the two ways in which data comes into an archive: Sync reads GitHub, and Import reads files.
+// Package scrape runs a sync. Each source is a package beneath this one, and turns bytes into snapshots.
 //
-// Each source is a package beneath this one, and turns bytes into snapshots. What a sync reads next is decided
-// in internal/schedule, and which package reads a file is decided in internal/importer.
+// A run remembers its targets (targets.go) and turns them into one task for each repository (tasks.go). Small
+// repositories are read side by side, to share queries (group.go). A task asks GitHub which repository its name stands
+// for (start.go), looks for changes with a listing and some cheap probes (listing.go, probes.go), reads the pull
+// requests that those have queued (read.go), and then takes the further steps that its targets ask for (steps.go).
+// The queue is in the archive, so a run can stop at any point and the next one carries on.
 package scrape
 
 import (
@@ -13,17 +16,15 @@ import (
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/crawl"
+	"github.com/prarchive/prarchive/scrape/git"
 	"github.com/prarchive/prarchive/scrape/graphql"
-	"github.com/prarchive/prarchive/scrape/internal/git"
-	"github.com/prarchive/prarchive/scrape/internal/schedule"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/syncstate"
 )
-
-// ErrUnfinished marks an error after which running the same command again carries on.
-var ErrUnfinished = errors.New("unfinished")
 
 // ErrTimeUp is the cause to give a context that bounds a sync's time.
 var ErrTimeUp = errors.New("the time allowed by --max-time is up")
@@ -37,31 +38,6 @@ type Options struct {
 	GitCache string       // the folder of git's mirrors; "" for one in the user's cache
 }
 
-// Observer follows a sync.
-type Observer interface {
-	// Step reports progress in one phase of a repository. Total is 0 when it is not known.
-	Step(repo string, phase Phase, done, total int)
-	Finished(RepoReport)
-	Note(text string)
-}
-
-// Phase is a part of a repository's sync.
-type Phase string
-
-// The phases.
-const (
-	Listing     Phase = "listing"
-	Reading     Phase = "reading"
-	Checks      Phase = "checks"      // counts heads
-	Attachments Phase = "attachments" // counts files
-	Fetching    Phase = "fetching"    // with git
-	Comparing   Phase = "comparing"
-	History     Phase = "history" // counts commits
-)
-
-// Skipped is the outcome for a repository that was left alone, because it was forgotten or GitHub no longer serves it.
-const Skipped = schedule.Skipped
-
 // Report is a sync's summary.
 type Report struct {
 	store.Run
@@ -71,27 +47,15 @@ type Report struct {
 	Repos         []RepoReport `json:"repos"`
 }
 
-// RepoReport is the summary for one repository, or for an owner that could not be listed.
-type RepoReport struct {
-	Repo    string        `json:"repo"`
-	Outcome store.Outcome `json:"outcome"`
-	Read    int           `json:"read"` // how many pull requests were read, including the new ones
-	New     int           `json:"new"`
-	Failed  int           `json:"failed"`
-	Gaps    int           `json:"gaps"`
-	Units   int           `json:"units"`
-	Error   string        `json:"error"`
-}
-
 // Sync brings targets up to date, and remembers them. The report is nil only if the run could not be started.
-func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, targets []store.Target, options Options) (*Report, error) {
-	run := &schedule.Run{
-		Archive: archive, Client: client, REST: rest.New(client),
-		Via: options.Via, Full: options.Full, GitCache: options.GitCache, Observer: relay{cmp.Or[Observer](options.Observer, unobserved{})},
+func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, targets []syncstate.Target, options Options) (*Report, error) {
+	run := &Run{
+		Archive: archive, State: archive.State, Client: client, REST: rest.New(client),
+		Via: options.Via, Full: options.Full, GitCache: options.GitCache, Observer: cmp.Or[Observer](options.Observer, unobserved{}),
 	}
 	switch run.Via {
 	case model.GraphQL:
-		collector := graphql.New(client, archive, run.REST.ReadOne)
+		collector := graphql.New(client, archive.State, run.REST.ReadOne)
 		collector.Note, run.Collector, run.GraphQL = run.Observer.Note, collector, collector
 	case model.Page:
 		run.Collector = crawl.New(client, run.REST, run.Observer.Note)
@@ -100,7 +64,7 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 	default:
 		return nil, fmt.Errorf("a sync cannot read through %q. Choose GraphQL, REST or pages", run.Via)
 	}
-	if slices.ContainsFunc(targets, func(t store.Target) bool { return t.Git }) {
+	if slices.ContainsFunc(targets, func(t syncstate.Target) bool { return t.Git }) {
 		if err := git.Check(ctx); err != nil {
 			return nil, err
 		}
@@ -115,26 +79,26 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 	}
 	err := report.finish(ctx, run, run.Sync(ctx, targets))
 	// If the file has failed, a second error about it would only repeat the first.
-	if finishErr := archive.FinishRun(ctx, &report.Run); !errors.Is(err, store.ErrFile) {
+	if finishErr := archive.FinishRun(ctx, &report.Run); !errors.Is(err, db.ErrFile) {
 		err = errors.Join(err, finishErr)
 	}
 	return report, err
 }
 
 // finish fills in the report, and gives the error that the run ends with. Stop is the error that ended it early, if any.
-func (r *Report) finish(ctx context.Context, run *schedule.Run, stop error) error {
+func (r *Report) finish(ctx context.Context, run *Run, stop error) error {
 	cost := run.Client.Cost()
 	r.Requests, r.Units, r.Retries, r.WaitedSeconds = cost.Requests, cost.Units, cost.Retries, int(cost.Waited.Seconds())
 	r.Gaps = run.OwnerGaps
 	for _, repo := range run.Repos {
-		r.Repos = append(r.Repos, RepoReport(repo))
+		r.Repos = append(r.Repos, repo)
 		r.Pulls, r.Gaps = r.Pulls+repo.Read, r.Gaps+repo.Gaps
 	}
 	if stop != nil && ctx.Err() != nil {
 		stop = context.Cause(ctx)
 	}
 	err := errors.Join(append(run.Errors, stop)...)
-	lasting := errors.Is(err, store.ErrFile) || errors.Is(err, transport.ErrBadToken)
+	lasting := errors.Is(err, db.ErrFile) || errors.Is(err, transport.ErrBadToken)
 	passing := errors.Is(err, ErrTimeUp) || errors.Is(err, transport.ErrLimit) || errors.Is(err, transport.ErrServer)
 	switch {
 	case err == nil:
@@ -143,7 +107,7 @@ func (r *Report) finish(ctx context.Context, run *schedule.Run, stop error) erro
 	case errors.Is(stop, context.Canceled):
 		r.Outcome, err = store.Interrupted, stop
 	case !lasting && (run.Reached || passing):
-		r.Outcome, err = store.Unfinished, fmt.Errorf("%w: %w", ErrUnfinished, err)
+		r.Outcome, err = store.Unfinished, fmt.Errorf("%w: %w", store.ErrUnfinished, err)
 	default:
 		r.Outcome = store.Failed
 	}
@@ -158,17 +122,6 @@ func ViaName(via model.Source) string {
 	}
 	return via.String()
 }
-
-// InShard reports whether a repository falls to one of several jobs, which are counted from 1.
-func InShard(repo string, shard, shards int) bool { return schedule.InShard(repo, shard, shards) }
-
-// relay passes the scheduler's reports on to an Observer.
-type relay struct{ Observer }
-
-func (r relay) Step(repo string, phase schedule.Phase, done, total int) {
-	r.Observer.Step(repo, Phase(phase), done, total)
-}
-func (r relay) Ended(report schedule.RepoReport) { r.Finished(RepoReport(report)) }
 
 type unobserved struct{}
 

@@ -16,10 +16,10 @@ func TestOnlyItsOwnerCanReadAnArchive(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no modes")
 	}
-	open644, shared := released(t, 2), released(t, 2)
+	open644, shared := storetest.Released(t, 2), storetest.Released(t, 2)
 	storetest.Must(t, errors.Join(os.Chmod(open644, 0o644), os.Chmod(shared, 0o640)))
 	for path, want := range map[string]fs.FileMode{filepath.Join(t.TempDir(), "new.db"): 0o600, open644: 0o600, shared: 0o640} {
-		storetest.Save(t, path, open(1, "x").Snapshot())
+		storetest.Save(t, path, storetest.Story(1, "x").Snapshot())
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != want {
 			t.Errorf("got %v and %v, want %o", info.Mode(), err, want)
 		}
@@ -28,18 +28,18 @@ func TestOnlyItsOwnerCanReadAnArchive(t *testing.T) {
 
 func TestTheLaterWordOnVisibilityCounts(t *testing.T) {
 	seen := func(hours float64, v model.Visibility) *model.Snapshot {
-		s := open(1, "x").After(hours).Snapshot()
+		s := storetest.Story(1, "x").After(hours).Snapshot()
 		s.Repo.Visibility = v
 		return s
 	}
 	public, private, silent := seen(1, model.Public), seen(2, model.Private), seen(3, "")
-	for _, path := range []string{archiveOf(t, public, private, silent), archiveOf(t, private, public), mergeArchives(t, archiveOf(t, public), archiveOf(t, private))} {
+	for _, path := range []string{storetest.Archive(t, public, private, silent), storetest.Archive(t, private, public), storetest.Merge(t, storetest.Archive(t, public), storetest.Archive(t, private))} {
 		storetest.Want(t, path, `SELECT visibility FROM repos`, "private")
 	}
 }
 
 func TestACopyThatAKilledRunLeftIsRemoved(t *testing.T) {
-	path, temp := released(t, 1), t.TempDir()
+	path, temp := storetest.Released(t, 1), t.TempDir()
 	t.Setenv("TMPDIR", temp)
 	inUse := storetest.Open(t, path)
 	defer inUse.Close()

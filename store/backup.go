@@ -10,13 +10,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/db"
 )
 
 // Backup writes one consistent moment of the archive to a file, also during a sync.
 // The file appears whole or not at all. An existing one is replaced only if replace is set.
 // The copy has the format that the archive has.
-func (a *Archive) Backup(ctx context.Context, path string, replace bool) (err error) {
+func (a *Reader) Backup(ctx context.Context, path string, replace bool) (err error) {
 	source, err := os.Stat(a.path)
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func (a *Archive) Backup(ctx context.Context, path string, replace bool) (err er
 	return os.Rename(partial, path)
 }
 
-func (a *Archive) copyInto(ctx context.Context, path string, mode fs.FileMode) error {
+func (a *Reader) copyInto(ctx context.Context, path string, mode fs.FileMode) error {
 	_ = os.Remove(path) // A killed run may have left one.
 	// We create the file ourselves, so that the copy is never readable by more people than the archive.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode|0o200)
@@ -77,7 +77,7 @@ func (a *Archive) copyInto(ctx context.Context, path string, mode fs.FileMode) e
 	return file.Sync()
 }
 
-// Backup does what Archive.Backup does, without first upgrading a copy of an archive of an earlier format.
+// Backup does what Reader.Backup does, without first upgrading a copy of an archive of an earlier format.
 func Backup(ctx context.Context, archivePath, path string, replace bool) error {
 	a, _, err := openAsIs(ctx, archivePath)
 	if err != nil {

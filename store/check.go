@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/derive"
-	"github.com/prarchive/prarchive/store/internal/index"
-	"github.com/prarchive/prarchive/store/internal/removal"
-	"github.com/prarchive/prarchive/store/internal/repos"
-	"github.com/prarchive/prarchive/store/internal/rows"
-	"github.com/prarchive/prarchive/store/internal/uploads"
+	"github.com/prarchive/prarchive/store/dataset"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/derive"
+	"github.com/prarchive/prarchive/store/forget"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/revert"
+	"github.com/prarchive/prarchive/store/rows"
+	"github.com/prarchive/prarchive/store/uploads"
 )
 
 // Findings are the result of a check.
@@ -41,9 +41,9 @@ type Mismatch struct {
 func (f Findings) Sound() bool { return len(f.Damage)+len(f.Mismatches)+len(f.Wrong) == 0 }
 
 // Check verifies the file, replays each timeline against its pull request's state, and derives everything again to compare it.
-func (a *Archive) Check(ctx context.Context, progress func(done, total int)) (Findings, error) {
-	return interruptible(ctx, a, func() (Findings, error) {
-		return read(ctx, a, func(c *db.Conn) (f Findings, err error) {
+func (a *Reader) Check(ctx context.Context, progress func(done, total int)) (Findings, error) {
+	return Interruptible(ctx, a, func() (Findings, error) {
+		return Ask(ctx, a, func(c *db.Conn) (f Findings, err error) {
 			if f.Damage, err = damage(c); err != nil || len(f.Damage) > 0 {
 				return f, err
 			}
@@ -53,7 +53,7 @@ func (a *Archive) Check(ctx context.Context, progress func(done, total int)) (Fi
 			if err := f.checkPulls(ctx, c, progress); err != nil {
 				return f, err
 			}
-			if f.Unfinished, err = index.Outdated(c); err != nil || f.Unfinished {
+			if f.Unfinished, err = rows.Outdated(c); err != nil || f.Unfinished {
 				return f, err
 			}
 			err = f.checkIndexes(c)
@@ -63,7 +63,7 @@ func (a *Archive) Check(ctx context.Context, progress func(done, total int)) (Fi
 }
 
 func (f *Findings) checkPulls(ctx context.Context, c *db.Conn, progress func(done, total int)) error {
-	all, err := repos.All(c)
+	all, err := rows.Repos(c)
 	if err != nil {
 		return err
 	}
@@ -71,11 +71,15 @@ func (f *Findings) checkPulls(ctx context.Context, c *db.Conn, progress func(don
 	for _, r := range all {
 		labels[r.ID] = append([]model.Label{}, r.Marks.Labels...)
 	}
-	renamed, err := index.Renamed(c)
+	renamed, err := rows.RenamedRepos(c)
 	if err != nil {
 		return err
 	}
-	return eachStored(ctx, c, Selection{}, progress, func(stored rows.Stored) error {
+	refs, err := rows.All(c)
+	if err != nil {
+		return err
+	}
+	return rows.Each(ctx, c, refs, progress, func(stored rows.Stored) error {
 		if f.replay(stored, labels[stored.Record.Repo.ID]); slices.Contains(renamed, stored.Record.Repo.Name) {
 			return nil
 		}
@@ -85,10 +89,10 @@ func (f *Findings) checkPulls(ctx context.Context, c *db.Conn, progress func(don
 
 func (f *Findings) checkDerived(c *db.Conn, stored rows.Stored) error {
 	r := stored.Record
-	switch wrong, err := stored.WrongDerived(c, derive.From(r)); {
+	switch wrong, err := stored.WrongDerived(c, dataset.From(r)); {
 	case err != nil:
 		return err
-	case slices.Contains(wrong, derive.ItemCount):
+	case slices.Contains(wrong, dataset.ItemCount):
 		f.Mismatches = append(f.Mismatches, Mismatch{r.Ref(), "it does not have as many items as were archived"})
 	case !numberedInOrder(r):
 		f.Mismatches = append(f.Mismatches, Mismatch{r.Ref(), "its timeline is not numbered from 1 without holes"})
@@ -114,14 +118,14 @@ func (f *Findings) checkIndexes(c *db.Conn) error {
 	if err := f.checkBranches(c); err != nil {
 		return err
 	}
-	refs, err := index.RevertFaults(c)
+	refs, err := revert.Faults(c)
 	if err != nil {
 		return err
 	}
 	for _, ref := range refs {
 		f.Wrong = append(f.Wrong, Mismatch{ref, "its reverts are not those that the archived texts give"})
 	}
-	faults, err := index.SearchFaults(c)
+	faults, err := rows.SearchFaults(c)
 	if faults > 0 {
 		f.Wrong = append(f.Wrong, Mismatch{Problem: fmt.Sprintf("the search index is wrong about %d of the texts", faults)})
 	}
@@ -129,7 +133,7 @@ func (f *Findings) checkIndexes(c *db.Conn) error {
 }
 
 func (f *Findings) checkBranches(c *db.Conn) error {
-	tombstones, err := removal.InForce(c)
+	tombstones, err := forget.InForce(c)
 	if err != nil {
 		return err
 	}

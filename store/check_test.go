@@ -11,18 +11,11 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-func check(t *testing.T, path string) store.Findings {
-	t.Helper()
-	archive := storetest.Open(t, path)
-	defer archive.Close()
-	findings, err := archive.Check(t.Context(), nil)
-	storetest.Must(t, err)
-	return findings
-}
+var ann, bob, cy = storetest.Ann, storetest.Bob, storetest.Cy
 
 func revertedPair() []*model.Snapshot {
 	revert := demo.Open(2, ann, "2026-01-02T00:00:00Z", "Undo", "Reverts "+demo.Repo.Name+"#1").Merge(bob)
-	return []*model.Snapshot{open(1, "Cache").Review(bob, model.Approved, "fine").Thread("@@", "note", true).Merge(bob).Snapshot(), revert.Snapshot()}
+	return []*model.Snapshot{storetest.Story(1, "Cache").Review(bob, model.Approved, "fine").Thread("@@", "note", true).Merge(bob).Snapshot(), revert.Snapshot()}
 }
 
 func TestCheckDerivesEverythingAgain(t *testing.T) {
@@ -32,11 +25,11 @@ func TestCheckDerivesEverythingAgain(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "a.db")
 		storetest.Save(t, path, revertedPair()...)
-		if tamper(t, path, statement); len(check(t, path).Wrong) == 0 {
+		if storetest.Tamper(t, path, statement); len(storetest.Check(t, path).Wrong) == 0 {
 			t.Errorf("check passes after %s", statement)
 		}
 		storetest.Write(t, path, func(w *store.Writer) error { return w.Rederive(t.Context()) })
-		if f := check(t, path); !f.Sound() {
+		if f := storetest.Check(t, path); !f.Sound() {
 			t.Errorf("after %s, deriving again leaves %+v", statement, f)
 		}
 	}
@@ -48,22 +41,22 @@ func TestCheckFindsRowsThatWereDeletedAndAReadRestoresThem(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "a.db")
 		storetest.Save(t, path, revertedPair()...)
-		if tamper(t, path, statement); check(t, path).Sound() {
+		if storetest.Tamper(t, path, statement); storetest.Check(t, path).Sound() {
 			t.Errorf("check passes after %s", statement)
 		}
 		storetest.Save(t, path, revertedPair()...)
-		storetest.Same(t, path, archiveOf(t, revertedPair()...), everyView...)
-		if f := check(t, path); !f.Sound() {
+		storetest.Same(t, path, storetest.Archive(t, revertedPair()...), everyView...)
+		if f := storetest.Check(t, path); !f.Sound() {
 			t.Errorf("after %s, a read leaves %+v", statement, f)
 		}
 	}
 }
 
 func TestARevertStaysWithItsRepositoryWhenAnotherTakesTheName(t *testing.T) {
-	path := archiveOf(t, revertedPair()...)
-	storetest.Save(t, path, in(model.Repo{ID: 7, Name: demo.Repo.Name}, open(1, "A fresh start").Merge(bob).Snapshot()))
+	path := storetest.Archive(t, revertedPair()...)
+	storetest.Save(t, path, storetest.In(model.Repo{ID: 7, Name: demo.Repo.Name}, storetest.Story(1, "A fresh start").Merge(bob).Snapshot()))
 	storetest.Want(t, path, `SELECT repo, title FROM prs WHERE reverted`, fmt.Sprintf("%s~%d|Cache", demo.Repo.Name, demo.Repo.ID))
-	if f := check(t, path); !f.Sound() {
+	if f := storetest.Check(t, path); !f.Sound() {
 		t.Errorf("got %+v", f)
 	}
 }

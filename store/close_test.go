@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -32,10 +33,10 @@ func TestClosingWaitsForAReaderOrSaysThatTheFileIsBehind(t *testing.T) {
 		w, err := store.OpenWriter(ctx, path)
 		storetest.Must(t, err)
 		release := hold(t, path, `BEGIN; SELECT count(*) FROM prs`)
-		_, err = w.Save(ctx, open(1, "x").Snapshot(), nil)
+		_, err = w.Save(ctx, storetest.Story(1, "x").Snapshot(), nil)
 		storetest.Must(t, err)
 		if !readerEnds {
-			if stopWaiting(); !errors.Is(w.Close(), store.ErrBeingRead) {
+			if stopWaiting(); !errors.Is(w.Close(), db.ErrBeingRead) {
 				t.Error("closing succeeded, although the file alone is behind")
 			}
 			continue
@@ -43,14 +44,14 @@ func TestClosingWaitsForAReaderOrSaysThatTheFileIsBehind(t *testing.T) {
 		time.AfterFunc(300*time.Millisecond, release)
 		storetest.Must(t, w.Close())
 		stopWaiting()
-		storetest.Must(t, os.WriteFile(path+".copy", []byte(content(t, path)), 0o600))
+		storetest.Must(t, os.WriteFile(path+".copy", []byte(storetest.Content(t, path)), 0o600))
 		storetest.Want(t, path+".copy", `SELECT title FROM prs`, "x")
 	}
 }
 
 func TestAWaitForALockEndsWithItsContextOrItsLock(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.db")
-	storetest.Save(t, path, open(1, "x").Snapshot())
+	storetest.Save(t, path, storetest.Story(1, "x").Snapshot())
 	release := hold(t, path, `BEGIN IMMEDIATE`)
 	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
@@ -60,7 +61,7 @@ func TestAWaitForALockEndsWithItsContextOrItsLock(t *testing.T) {
 		t.Fatal("the wait went on after its context had ended")
 	}
 	time.AfterFunc(500*time.Millisecond, release)
-	storetest.Save(t, path, open(2, "y").Snapshot())
+	storetest.Save(t, path, storetest.Story(2, "y").Snapshot())
 	storetest.Want(t, path, `SELECT title FROM prs ORDER BY 1`, "x", "y")
 }
 
@@ -71,7 +72,7 @@ func TestALinkToAFileThatDoesNotExistYetStays(t *testing.T) {
 		t.Skip("needs symbolic links")
 	}
 	storetest.Write(t, link, func(*store.Writer) error {
-		if _, err := store.OpenWriter(t.Context(), target); !errors.Is(err, store.ErrLocked) {
+		if _, err := store.OpenWriter(t.Context(), target); !errors.Is(err, db.ErrLocked) {
 			t.Errorf("a second writer got %v", err)
 		}
 		return nil

@@ -5,20 +5,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/prarchive/prarchive/store/internal/code"
-	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/derive"
-	"github.com/prarchive/prarchive/store/internal/index"
-	"github.com/prarchive/prarchive/store/internal/repos"
-	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/code"
+	"github.com/prarchive/prarchive/store/dataset"
+	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/rows"
 )
-
-// CodeWants lists what is still to be read from git about a repository's pull requests, or about one if number is not 0.
-// What could not be had is wanted again if it was last tried before some time.
-func (w *Writer) CodeWants(repo model.Repo, number int, retryBefore model.Time) ([]model.CodeWant, error) {
-	return code.Wants(w.conn, repo.Name, number, retryBefore)
-}
 
 // SaveCode adds to what is known of a pull request's code. It does nothing if the archive does not have that.
 func (w *Writer) SaveCode(ctx context.Context, repo model.Repo, number int, read model.PullCode) error {
@@ -26,7 +18,7 @@ func (w *Writer) SaveCode(ctx context.Context, repo model.Repo, number int, read
 }
 
 func (w *Writer) putCode(c *db.Conn, repo model.Repo, number int, read model.PullCode) error {
-	known, err := w.Known(repo, number)
+	known, err := w.State.Known(repo, number)
 	if err != nil || !known.Archived {
 		return err
 	}
@@ -41,7 +33,7 @@ func (w *Writer) putCode(c *db.Conn, repo model.Repo, number int, read model.Pul
 	if slices.ContainsFunc(read.Interdiffs, func(d model.Interdiff) bool { return d.Same }) {
 		return deriveOne(c, repo, number)
 	}
-	return index.MarkChanged(c, repo.Name)
+	return rows.MarkChanged(c, repo.Name)
 }
 
 // markErased has the file rewritten if texts that had just come in were taken out again.
@@ -57,36 +49,7 @@ func deriveOne(c *db.Conn, repo model.Repo, number int) error {
 	if err != nil {
 		return err
 	}
-	return stored.WriteDerived(c, stored.Record.Ref(), derive.From(stored.Record))
-}
-
-// BranchState is what a sync needs in order to bring a repository's branches up to date.
-type BranchState struct {
-	Default  string            // the branch that was the default one
-	Tips     map[string]string // of the archived branches, by name
-	LandedOn []string          // the branches that pull requests have landed on
-	ReadAt   model.Instant     // the last read of any of them
-}
-
-// BranchState says how far a repository's branches are archived.
-func (w *Writer) BranchState(repo model.Repo) (s BranchState, err error) {
-	if s.LandedOn, err = db.All(w.conn, `SELECT DISTINCT base_ref FROM _pulls WHERE repo = ? AND landed_how IS NOT NULL AND base_ref <> '' ORDER BY 1`, db.Args{repo.Name}, db.One[string]); err != nil {
-		return s, err
-	}
-	tips, err := code.Tips(w.conn, repo.Name)
-	s.Tips = map[string]string{}
-	for _, t := range tips {
-		if s.Tips[t.Name], s.ReadAt = t.Tip, max(s.ReadAt, t.ReadAt); t.Default {
-			s.Default = t.Name
-		}
-	}
-	return s, err
-}
-
-// HasCommit reports whether a commit is archived. With onLine it must be so as part of a first-parent history.
-func (w *Writer) HasCommit(repo model.Repo, sha string, onLine bool) (has bool, err error) {
-	err = w.conn.Get(`SELECT via = sha OR NOT ? FROM _commits WHERE repo = ? AND sha = ?`, db.Args{onLine, repo.Name, sha}, &has)
-	return has, err
+	return stored.WriteDerived(c, stored.Record.Ref(), dataset.From(stored.Record))
 }
 
 // SaveCommits adds commits, and the releases of commits that are archived by then.
@@ -102,7 +65,7 @@ func (w *Writer) SaveCommits(ctx context.Context, repo model.Repo, commits []mod
 				return err
 			}
 		}
-		return index.MarkChanged(c, repo.Name)
+		return rows.MarkChanged(c, repo.Name)
 	})
 }
 
@@ -115,13 +78,13 @@ func (w *Writer) SaveBranch(ctx context.Context, repo model.Repo, b model.Branch
 		if err := code.PutBranch(c, repo.Name, b); err != nil {
 			return err
 		}
-		return index.MarkChanged(c, repo.Name)
+		return rows.MarkChanged(c, repo.Name)
 	})
 }
 
 // tieBranches works out again what follows from the branches of each repository that has changed.
 func (w *Writer) tieBranches(c *db.Conn) error {
-	names, err := index.Changed(c)
+	names, err := rows.ChangedRepos(c)
 	for i := 0; i < len(names) && err == nil; i++ {
 		err = w.tie(c, names[i])
 	}
@@ -148,7 +111,7 @@ func (w *Writer) tie(c *db.Conn, name string) error {
 
 // readHistory also gives a record with the repository's names.
 func readHistory(c *db.Conn, name string, tombstones *model.Tombstones) (*model.Record, *code.History, error) {
-	repo, err := repos.Require(c, name)
+	repo, err := rows.RequireRepo(c, name)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -158,12 +121,4 @@ func readHistory(c *db.Conn, name string, tombstones *model.Tombstones) (*model.
 	}
 	history, err := code.Read(c, named, func(number int) bool { return tombstones.Whole(repo, number) })
 	return named, history, err
-}
-
-// DefaultTip gives the last archived commit of a repository's default branch, or "".
-func (a *Archive) DefaultTip(ctx context.Context, repo string) (string, error) {
-	return read(ctx, a, func(c *db.Conn) (tip string, err error) {
-		err = c.Get(`SELECT tip FROM _branches WHERE repo = ? AND is_default`, db.Args{repo}, &tip)
-		return tip, err
-	})
 }

@@ -4,51 +4,28 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/removal"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/forget"
 	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// Removal says what to forget: the texts of an account, or else a repository, narrowed by Number and then by Item.
-type Removal struct {
-	Account string // a login, or login~id if several accounts have had it
-	Repo    string
-	Number  int
-	Item    string // an anchor such as issuecomment-12, a github_id, a commit's hash, or "description"
-	Host    string // the GitHub that the user's link was on, if any; it must be the archive's
-}
-
-// Loss is what a Removal takes out of the archive.
-type Loss struct {
-	Pulls     int // pull requests that are removed whole
-	Items     int // items that are removed whole
-	Texts     int // texts that are blanked in rows that stay
-	Revisions int
-	Touched   []model.Ref
-	Repeated  bool // it had been forgotten before
-	Uploads   int  // attachments whose bytes go, since no other text names them
-	// Repeats are the texts of others that stay although they repeat what is forgotten, each as the arguments that would forget it.
-	Repeats []string
-}
-
 // Preview says what Forget would remove.
-func (a *Archive) Preview(ctx context.Context, r Removal) (Loss, error) {
-	return read(ctx, a, func(c *db.Conn) (Loss, error) {
-		plan, err := removal.NewPlan(c, removal.Request(r))
+func (a *Reader) Preview(ctx context.Context, r forget.Request) (forget.Loss, error) {
+	return Ask(ctx, a, func(c *db.Conn) (forget.Loss, error) {
+		plan, err := forget.NewPlan(c, r)
 		if err != nil {
-			return Loss{}, err
+			return forget.Loss{}, err
 		}
-		loss, err := plan.Preview(c)
-		return Loss(loss), err
+		return plan.Preview(c)
 	})
 }
 
 // Forget removes something for good. Its bytes leave the file, and no later sync or import brings it back.
-func (w *Writer) Forget(ctx context.Context, r Removal) (Loss, error) {
-	plan, err := removal.NewPlan(w.conn, removal.Request(r))
+func (w *Writer) Forget(ctx context.Context, r forget.Request) (forget.Loss, error) {
+	plan, err := forget.NewPlan(w.conn, r)
 	if err != nil {
-		return Loss{}, db.Explain(w.path, err)
+		return forget.Loss{}, db.Explain(w.path, err)
 	}
 	loss, err := w.remove(ctx, plan)
 	if err != nil {
@@ -63,23 +40,23 @@ func (w *Writer) Forgotten(repo model.Repo, number int) bool {
 	return w.tombstones.Whole(repo, number)
 }
 
-func (w *Writer) remove(ctx context.Context, plan removal.Plan) (loss Loss, err error) {
+func (w *Writer) remove(ctx context.Context, plan forget.Plan) (loss forget.Loss, err error) {
 	var tombstones *model.Tombstones
 	err = w.write(ctx, func(c *db.Conn) error {
 		removed, err := plan.Apply(c)
 		if err != nil {
 			return err
 		}
-		if loss = Loss(removed); len(loss.Touched)+loss.Texts > 0 {
+		if loss = removed; len(loss.Touched)+loss.Texts > 0 {
 			if err := c.SetSetting(eraseSetting, "yes"); err != nil {
 				return err
 			}
 		}
-		tombstones, err = removal.InForce(c)
+		tombstones, err = forget.InForce(c)
 		return err
 	})
 	if err != nil {
-		return Loss{}, err
+		return forget.Loss{}, err
 	}
 	w.tombstones = tombstones
 	return loss, nil
@@ -92,7 +69,7 @@ func (w *Writer) forgetIn(c *db.Conn, r *model.Record) error {
 		if !w.tombstones.Add(t) {
 			continue
 		}
-		if err := removal.Put(c, t); err != nil {
+		if err := forget.Put(c, t); err != nil {
 			return err
 		}
 		w.unspread = append(w.unspread, t)
@@ -105,7 +82,7 @@ func (w *Writer) spreadCopies() error {
 	if len(w.unspread) == 0 {
 		return nil
 	}
-	plan, err := removal.Spread(w.conn, w.unspread)
+	plan, err := forget.Spread(w.conn, w.unspread)
 	if w.unspread = nil; err == nil {
 		_, err = w.remove(context.Background(), plan)
 	}

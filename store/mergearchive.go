@@ -10,15 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/store/internal/code"
-	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/index"
-	"github.com/prarchive/prarchive/store/internal/removal"
-	"github.com/prarchive/prarchive/store/internal/repos"
-	"github.com/prarchive/prarchive/store/internal/rows"
-	"github.com/prarchive/prarchive/store/internal/rules"
-	"github.com/prarchive/prarchive/store/internal/uploads"
+	"github.com/prarchive/prarchive/store/code"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/forget"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/rows"
+	"github.com/prarchive/prarchive/store/uploads"
 )
 
 // ErrSameFile means that an archive was asked to take in itself.
@@ -50,26 +47,26 @@ func (w *Writer) Is(path string) bool {
 // MergeArchive merges another archive into this one by the usual rules, with its history, its gaps and
 // what it was told to forget. The order in which archives are merged does not matter.
 // The Loss is what this archive had of those forgotten things. It is also given with an error.
-func (w *Writer) MergeArchive(ctx context.Context, path string, progress func(saved Saved, done, total int)) (Loss, error) {
+func (w *Writer) MergeArchive(ctx context.Context, path string, progress func(saved Saved, done, total int)) (forget.Loss, error) {
 	return w.MergeRepos(ctx, path, nil, progress)
 }
 
 // MergeRepos is MergeArchive for the repositories that are wanted under their current name or a former one.
 // What the other archive has forgotten elsewhere stays here. With a nil wanted it takes all.
-func (w *Writer) MergeRepos(ctx context.Context, path string, wanted func(repo string) bool, progress func(saved Saved, done, total int)) (Loss, error) {
-	other, err := Open(ctx, path)
+func (w *Writer) MergeRepos(ctx context.Context, path string, wanted func(repo string) bool, progress func(saved Saved, done, total int)) (forget.Loss, error) {
+	other, err := OpenReader(ctx, path)
 	if err != nil {
-		return Loss{}, inOtherFile(err)
+		return forget.Loss{}, inOtherFile(err)
 	}
 	defer other.Close()
 	m := archiveMerge{Writer: w, wanted: wanted}
-	_, err = read(ctx, other, func(from *db.Conn) (struct{}, error) { return struct{}{}, m.run(ctx, from, progress) })
+	_, err = Ask(ctx, other, func(from *db.Conn) (struct{}, error) { return struct{}{}, m.run(ctx, from, progress) })
 	return m.loss, cmp.Or(m.writeErr, inOtherFile(err))
 }
 
 // inOtherFile keeps a fault of the other file from being taken for a fault of ours, which would end the whole run.
 func inOtherFile(err error) error {
-	if errors.Is(err, ErrFile) {
+	if errors.Is(err, db.ErrFile) {
 		return errors.New(err.Error())
 	}
 	return err
@@ -78,7 +75,7 @@ func inOtherFile(err error) error {
 type archiveMerge struct {
 	*Writer
 	wanted   func(repo string) bool
-	loss     Loss
+	loss     forget.Loss
 	writeErr error // a failure on our side, as opposed to one in reading the other archive
 }
 
@@ -89,18 +86,18 @@ func (m *archiveMerge) ours(err error) error {
 
 func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Saved, int, int)) error {
 	// The ids and logins in another GitHub's tombstones stand for other things here, so this comes first.
-	host, err := repos.Host(from)
+	host, err := rows.Host(from)
 	if err != nil {
 		return err
 	}
-	if err := m.write(ctx, func(c *db.Conn) error { return repos.SetHost(c, model.Repo{Name: "the other archive", Host: host}) }); err != nil {
+	if err := m.write(ctx, func(c *db.Conn) error { return rows.SetHost(c, model.Repo{Name: "the other archive", Host: host}) }); err != nil {
 		return m.ours(err)
 	}
-	theirRepos, err := repos.All(from)
+	theirRepos, err := rows.Repos(from)
 	if err != nil {
 		return err
 	}
-	theirRepos = slices.DeleteFunc(theirRepos, func(r repos.Row) bool {
+	theirRepos = slices.DeleteFunc(theirRepos, func(r rows.Repo) bool {
 		return m.wanted != nil && !slices.ContainsFunc(append(r.Former, r.Name), m.wanted)
 	})
 	if err := m.copyTombstones(ctx, from, theirRepos); err != nil {
@@ -112,9 +109,10 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 	if len(theirRepos) == 0 {
 		return nil
 	}
-	here, chosen := map[int64]model.Repo{}, Selection{}
+	var chosen []string
+	here := map[int64]model.Repo{}
 	for _, r := range theirRepos {
-		chosen.Repos = append(chosen.Repos, r.Name)
+		chosen = append(chosen, r.Name)
 		if here[r.ID], err = m.copyRepo(ctx, from, r, host); err != nil {
 			return fmt.Errorf("%s: %w", r.Name, err)
 		}
@@ -135,13 +133,13 @@ func (m *archiveMerge) copyBranches(ctx context.Context, from *db.Conn, repo mod
 		return nil // It is forgotten here.
 	}
 	return m.ours(m.write(ctx, func(c *db.Conn) error {
-		return cmp.Or(code.CopyBranches(c, from, repo.Name, theirName), index.MarkChanged(c, repo.Name))
+		return cmp.Or(code.CopyBranches(c, from, repo.Name, theirName), rows.MarkChanged(c, repo.Name))
 	}))
 }
 
 // copyRules takes the other archive's rules only if this one has none.
 func (m *archiveMerge) copyRules(ctx context.Context, from *db.Conn) error {
-	theirs, err := rules.Text(from)
+	theirs, err := rows.RulesText(from)
 	if err != nil || theirs == "" {
 		return err
 	}
@@ -178,9 +176,13 @@ func (m *archiveMerge) copyUploads(ctx context.Context, from *db.Conn) error {
 }
 
 // copyPulls is given this archive's repository for each id in the other.
-func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, chosen Selection, here map[int64]model.Repo, progress func(Saved, int, int)) error {
+func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, chosen []string, here map[int64]model.Repo, progress func(Saved, int, int)) error {
 	var saved Saved
-	return eachStored(ctx, from, chosen, func(done, total int) { progress(saved, done, total) }, func(theirs rows.Stored) error {
+	refs, err := rows.All(from, chosen...)
+	if err != nil {
+		return err
+	}
+	return rows.Each(ctx, from, refs, func(done, total int) { progress(saved, done, total) }, func(theirs rows.Stored) error {
 		r := theirs.Record
 		theirCode, err := code.Of(from, r.Ref())
 		if err != nil {
@@ -210,15 +212,15 @@ func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, chosen Sele
 }
 
 // copyTombstones forgets here what was forgotten there. Otherwise the order of merging would decide whether a removal holds.
-func (m *archiveMerge) copyTombstones(ctx context.Context, from *db.Conn, chosen []repos.Row) error {
-	theirs, err := removal.Tombstones(from)
+func (m *archiveMerge) copyTombstones(ctx context.Context, from *db.Conn, chosen []rows.Repo) error {
+	theirs, err := forget.Tombstones(from)
 	if m.wanted != nil {
-		theirs, err = removal.Within(from, chosen, m.wanted)
+		theirs, err = forget.Within(from, chosen, m.wanted)
 	}
 	if err != nil {
 		return err
 	}
-	plan, err := removal.Adopt(m.conn, theirs)
+	plan, err := forget.Adopt(m.conn, theirs)
 	if err != nil || len(plan.Tombstones) == 0 {
 		return m.ours(err)
 	}
@@ -227,7 +229,7 @@ func (m *archiveMerge) copyTombstones(ctx context.Context, from *db.Conn, chosen
 }
 
 // copyRepo gives the repository as this archive knows it, or the zero Repo if it is forgotten here.
-func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs repos.Row, host string) (repo model.Repo, err error) {
+func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs rows.Repo, host string) (repo model.Repo, err error) {
 	if m.Forgotten(model.Repo{ID: theirs.ID, Name: theirs.Name}, 0) {
 		return repo, nil
 	}
@@ -246,14 +248,14 @@ func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs repos
 		if repo, err = m.resolveRepo(c, model.Repo{ID: theirs.ID, Name: name, Host: host}, theirs.NamedAt, false); err != nil {
 			return err
 		}
-		ours, err := repos.ByID(c, repo.ID)
+		ours, err := rows.RepoByID(c, repo.ID)
 		if err != nil {
 			return err
 		}
 		if err := ours.AddFormerNames(c, append(theirs.Former, name)...); err != nil {
 			return err
 		}
-		if err := repos.SetVisibility(c, repo.ID, theirs.Visibility, theirs.VisibleAt, false); err != nil {
+		if err := rows.SetVisibility(c, repo.ID, theirs.Visibility, theirs.VisibleAt, false); err != nil {
 			return err
 		}
 		// The later sync says what is still missing, and where to carry on.
@@ -263,12 +265,12 @@ func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs repos
 		if err := takeOverSync(c, repo, theirs, gaps); err != nil {
 			return err
 		}
-		return m.enqueue(c, repo, due)
+		return m.State.Enqueue(c, repo, due)
 	})
 	return repo, m.ours(err)
 }
 
-func takeOverSync(c *db.Conn, repo model.Repo, theirs repos.Row, gaps []model.Gap) error {
+func takeOverSync(c *db.Conn, repo model.Repo, theirs rows.Repo, gaps []model.Gap) error {
 	if theirs.SyncedAt != "" {
 		if err := c.Exec(`UPDATE _repos SET synced_at = ?, marks = ? WHERE id = ?`, theirs.SyncedAt, db.JSON(&theirs.Marks), repo.ID); err != nil {
 			return err
@@ -282,7 +284,7 @@ func takeOverSync(c *db.Conn, repo model.Repo, theirs repos.Row, gaps []model.Ga
 		}
 	}
 	for _, gap := range gaps {
-		if err := repos.SetGap(c, repo.Name, gap.Reason, gap.Detail); err != nil {
+		if err := rows.SetRepoGap(c, repo.Name, gap.Reason, gap.Detail); err != nil {
 			return err
 		}
 	}

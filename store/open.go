@@ -12,12 +12,12 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/schema"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/schema"
 )
 
-// Archive is an archive opened for reading. It is safe for concurrent use, also during a sync.
-type Archive struct {
+// Reader is an archive opened for reading. It is safe for concurrent use, also during a sync.
+type Reader struct {
 	path      string
 	pool      *sql.DB
 	copyDir   string // the folder of the upgraded copy, if one is read in place of the file
@@ -26,9 +26,9 @@ type Archive struct {
 	abandoned atomic.Bool // an interrupted statement may still be running
 }
 
-// Open opens an archive for reading. It never creates or changes the file.
-// If the file has an earlier format, Open upgrades a temporary copy, which Close removes.
-func Open(ctx context.Context, path string) (*Archive, error) {
+// OpenReader opens an archive for reading. It never creates or changes the file.
+// If the file has an earlier format, it upgrades a temporary copy, which Close removes.
+func OpenReader(ctx context.Context, path string) (*Reader, error) {
 	a, outdated, err := openAsIs(ctx, path)
 	if err != nil || !outdated {
 		return a, err
@@ -48,7 +48,7 @@ func Exists(ctx context.Context, path string) error {
 	return a.Close()
 }
 
-func openAsIs(ctx context.Context, path string) (a *Archive, outdated bool, err error) {
+func openAsIs(ctx context.Context, path string) (a *Reader, outdated bool, err error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -58,13 +58,13 @@ func openAsIs(ctx context.Context, path string) (a *Archive, outdated bool, err 
 	case info.IsDir():
 		return nil, false, isFolder(path)
 	}
-	a = &Archive{path: path}
+	a = &Reader{path: path}
 	if a.pool, err = db.Open(path, db.ReadOnly); err != nil {
 		return nil, false, err
 	}
 	// An idle connection would keep a writer from taking the file out of WAL mode when it ends.
 	a.pool.SetConnMaxIdleTime(time.Second)
-	outdated, err = read(ctx, a, func(c *db.Conn) (bool, error) {
+	outdated, err = Ask(ctx, a, func(c *db.Conn) (bool, error) {
 		version, err := schema.Version(c, path)
 		if err != nil {
 			return false, err
@@ -85,7 +85,7 @@ func openAsIs(ctx context.Context, path string) (a *Archive, outdated bool, err 
 }
 
 // Close releases the file. It does not wait for a query that was interrupted.
-func (a *Archive) Close() error {
+func (a *Reader) Close() error {
 	if a.abandoned.Load() {
 		go a.pool.Close()
 		return a.removeCopy()
@@ -93,14 +93,14 @@ func (a *Archive) Close() error {
 	return errors.Join(a.pool.Close(), a.removeCopy())
 }
 
-// Path gives the file's name as it was given to Open.
-func (a *Archive) Path() string { return a.path }
+// Path gives the file's name as it was given.
+func (a *Reader) Path() string { return a.path }
 
 // Upgraded says how the temporary copy was upgraded. It gives nil if the file itself is being read.
-func (a *Archive) Upgraded() *Upgrade { return a.upgrade }
+func (a *Reader) Upgraded() *Upgrade { return a.upgrade }
 
-// read runs work on one consistent moment of the archive.
-func read[T any](ctx context.Context, a *Archive, work func(*db.Conn) (T, error)) (result T, err error) {
+// Ask runs work on one consistent moment of the archive.
+func Ask[T any](ctx context.Context, a *Reader, work func(*db.Conn) (T, error)) (result T, err error) {
 	c, err := db.Connect(ctx, a.pool)
 	if err != nil {
 		return result, db.Explain(a.path, err)
@@ -113,9 +113,9 @@ func read[T any](ctx context.Context, a *Archive, work func(*db.Conn) (T, error)
 	return result, db.Explain(a.path, err)
 }
 
-// interruptible returns as soon as ctx ends. The driver cannot stop a statement that is busy
+// Interruptible returns as soon as ctx ends. The driver cannot stop a statement that is busy
 // finding its next row, so work is left to run until that row, or until the process ends.
-func interruptible[T any](ctx context.Context, a *Archive, work func() (T, error)) (T, error) {
+func Interruptible[T any](ctx context.Context, a *Reader, work func() (T, error)) (T, error) {
 	var result T
 	done := make(chan error, 1)
 	go func() {
@@ -130,4 +130,10 @@ func interruptible[T any](ctx context.Context, a *Archive, work func() (T, error
 		a.abandoned.Store(true)
 		return *new(T), context.Cause(ctx)
 	}
+}
+
+// Connect gives a connection that only reads. The caller closes it.
+func (a *Reader) Connect(ctx context.Context) (*sql.Conn, error) {
+	conn, err := db.Patiently(ctx, func() (*sql.Conn, error) { return a.pool.Conn(ctx) })
+	return conn, db.Explain(a.path, err)
 }

@@ -3,17 +3,16 @@ package store
 import (
 	"context"
 
-	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/derive"
-	"github.com/prarchive/prarchive/store/internal/index"
-	"github.com/prarchive/prarchive/store/internal/news"
-	"github.com/prarchive/prarchive/store/internal/rows"
-	"github.com/prarchive/prarchive/store/internal/schema"
+	"github.com/prarchive/prarchive/store/dataset"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/revert"
+	"github.com/prarchive/prarchive/store/rows"
+	"github.com/prarchive/prarchive/store/schema"
 )
 
 // Rederive works out again all that follows from the archived rows: metrics, spans, reverts and the search index.
 func (w *Writer) Rederive(ctx context.Context) error {
-	if err := w.write(ctx, index.ClearSearch); err != nil {
+	if err := w.write(ctx, rows.ClearSearch); err != nil {
 		return err
 	}
 	return w.deriveAll(ctx)
@@ -21,7 +20,7 @@ func (w *Writer) Rederive(ctx context.Context) error {
 
 // deriveAll gives each pull request a transaction of its own. The mark comes last, so an interrupted run starts over.
 func (w *Writer) deriveAll(ctx context.Context) error {
-	if err := w.derive(ctx, Selection{}); err != nil {
+	if err := w.derive(ctx); err != nil {
 		return err
 	}
 	// Otherwise the next run would take what was only derived anew for its own news.
@@ -31,24 +30,28 @@ func (w *Writer) deriveAll(ctx context.Context) error {
 	return w.write(ctx, schema.MarkDerived)
 }
 
-func (w *Writer) derive(ctx context.Context, sel Selection) error {
-	return eachStored(ctx, w.conn, sel, nil, func(stored rows.Stored) error {
+func (w *Writer) derive(ctx context.Context, repos ...string) error {
+	refs, err := rows.All(w.conn, repos...)
+	if err != nil {
+		return err
+	}
+	return rows.Each(ctx, w.conn, refs, nil, func(stored rows.Stored) error {
 		return w.write(ctx, func(c *db.Conn) error {
-			return stored.WriteDerived(c, stored.Record.Ref(), derive.From(stored.Record))
+			return stored.WriteDerived(c, stored.Record.Ref(), dataset.From(stored.Record))
 		})
 	})
 }
 
 func (w *Writer) updateIndexes() error {
-	if outdated, err := index.Outdated(w.conn); err != nil || !outdated {
+	if outdated, err := rows.Outdated(w.conn); err != nil || !outdated {
 		return err
 	}
-	renamed, err := index.Renamed(w.conn)
+	renamed, err := rows.RenamedRepos(w.conn)
 	if err != nil {
 		return err
 	}
 	if len(renamed) > 0 {
-		if err := w.derive(context.Background(), Selection{Repos: renamed}); err != nil {
+		if err := w.derive(context.Background(), renamed...); err != nil {
 			return err
 		}
 	}
@@ -56,9 +59,12 @@ func (w *Writer) updateIndexes() error {
 		if err := w.tieBranches(c); err != nil {
 			return err
 		}
-		if err := index.Update(c); err != nil {
+		if err := revert.Refresh(c); err != nil {
 			return err
 		}
-		return news.Record(c, w.run)
+		if err := rows.UpdateSearch(c); err != nil {
+			return err
+		}
+		return dataset.RecordNews(c, w.run)
 	})
 }

@@ -2,52 +2,15 @@ package store
 
 import (
 	"context"
-	"time"
 
-	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/removal"
-	"github.com/prarchive/prarchive/store/internal/repos"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/forget"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/rows"
 )
 
-// Repo finds a repository by its current or a former name.
-func (a *Archive) Repo(ctx context.Context, name string) (model.Repo, error) {
-	return read(ctx, a, func(c *db.Conn) (model.Repo, error) { return repos.Require(c, name) })
-}
-
-// RepoNames lists the repositories' current names.
-func (a *Archive) RepoNames(ctx context.Context) ([]string, error) { return read(ctx, a, repoNames) }
-
-func repoNames(c *db.Conn) ([]string, error) {
-	return db.All(c, `SELECT repo FROM _repos ORDER BY repo`, nil, db.One[string])
-}
-
 // Host gives the GitHub whose data the archive holds, or "" while it holds none.
-func (w *Writer) Host() (string, error) { return repos.Host(w.conn) }
-
-// Host gives the GitHub whose data the archive holds, or "" while it holds none.
-func (a *Archive) Host(ctx context.Context) (string, error) { return read(ctx, a, repos.Host) }
-
-// RepoState is a repository with how far its syncs have come.
-type RepoState struct {
-	model.Repo
-	Former   []string
-	SyncedAt model.Time
-	Marks    model.Marks
-}
-
-// Repos lists the archive's repositories.
-func (w *Writer) Repos() (states []RepoState, err error) {
-	host, err := w.Host()
-	if err != nil {
-		return nil, err
-	}
-	all, err := repos.All(w.conn)
-	for _, r := range all {
-		states = append(states, RepoState{model.Repo{ID: r.ID, Name: r.Name, Host: host}, r.Former, r.SyncedAt, r.Marks})
-	}
-	return states, err
-}
+func (w *Writer) Host() (string, error) { return rows.Host(w.conn) }
 
 // AddRepo records that GitHub has just shown a repository under this name, and follows any rename.
 func (w *Writer) AddRepo(ctx context.Context, seen model.Repo, at model.Instant) (repo model.Repo, err error) {
@@ -59,88 +22,12 @@ func (w *Writer) AddRepo(ctx context.Context, seen model.Repo, at model.Instant)
 }
 
 func (w *Writer) resolveRepo(c *db.Conn, seen model.Repo, at model.Instant, live bool) (model.Repo, error) {
-	repo, err := repos.Resolve(c, seen, at, live)
+	repo, err := rows.ResolveRepo(c, seen, at, live)
 	if err != nil || w.resolved[seen] == repo {
 		return repo, err
 	}
 	// The repository's tombstones change too when it gets its id, or another name.
 	w.resolved[seen] = repo
-	w.tombstones, err = removal.InForce(c)
+	w.tombstones, err = forget.InForce(c)
 	return repo, err
-}
-
-// BeginRepo writes down that a repository is being read, so that the gaps view is true after a crash.
-// It gives earlier failures another chance, and returns where the last sync stopped.
-func (w *Writer) BeginRepo(ctx context.Context, repo model.Repo, whole bool) (marks model.Marks, err error) {
-	err = w.write(ctx, func(c *db.Conn) error {
-		reason := model.GapPartial
-		if whole {
-			reason = model.GapUnfinished
-		}
-		if err := repos.SetGap(c, repo.Name, reason, "a sync began and has not finished; run sync again"); err != nil {
-			return err
-		}
-		if err := c.Exec(`UPDATE _due SET failure = NULL WHERE repo = ? AND failure IS NOT NULL`, repo.Name); err != nil {
-			return err
-		}
-		return c.Get(`SELECT marks FROM _repos WHERE id = ?`, db.Args{repo.ID}, db.JSON(&marks))
-	})
-	return marks, err
-}
-
-// RepoEnd says how the reading of a repository ended.
-type RepoEnd struct {
-	Whole   bool   // the repository was asked for, and not only single pull requests
-	Synced  bool   // all that was asked for is up to date
-	Partial string // what has never been asked for, if anything
-	Short   string // how the list of its pull requests falls short, if it does
-	Blind   string // which changes the token cannot look for, if any
-	Failed  string // what could not be read besides pull requests, if anything
-	Code    string // why git gives nothing of it, if that is so
-}
-
-// EndRepo replaces the gaps that BeginRepo or an earlier failure wrote.
-func (w *Writer) EndRepo(ctx context.Context, repo model.Repo, end RepoEnd) error {
-	return w.write(ctx, func(c *db.Conn) error {
-		// Reading one pull request says nothing about how the last sync of them all ended.
-		err := c.Exec(`DELETE FROM _repo_gaps WHERE repo = ? AND (? OR reason IN (?, ?))`, repo.Name, end.Whole, model.GapPartial, model.GapUnavailable)
-		if err != nil {
-			return err
-		}
-		for reason, detail := range map[model.GapReason]string{model.GapPartial: end.Partial, model.GapForbidden: end.Blind, model.GapShort: end.Short, model.GapFailed: end.Failed, model.GapCode: end.Code} {
-			if detail == "" {
-				continue
-			}
-			if err := repos.SetGap(c, repo.Name, reason, detail); err != nil {
-				return err
-			}
-		}
-		return c.Exec(`UPDATE _repos SET synced_at = ? WHERE id = ? AND ?`, model.TimeOf(time.Now()), repo.ID, end.Synced)
-	})
-}
-
-// AddRepoGap records why a repository could not be read. It does nothing if the archive does not hold one of that name.
-func (w *Writer) AddRepoGap(ctx context.Context, name string, reason model.GapReason, detail string) error {
-	return w.write(ctx, func(c *db.Conn) error {
-		r, err := repos.ByName(c, name)
-		if err != nil || r.ID == 0 {
-			return err
-		}
-		return repos.SetGap(c, r.Name, reason, detail)
-	})
-}
-
-// SetOwnerGap records that the list of an owner's repositories is incomplete, or with no detail that it is whole.
-// The gap's repo is owner/*.
-func (w *Writer) SetOwnerGap(ctx context.Context, owner, detail string) error {
-	if detail == "" {
-		return w.exec(ctx, `DELETE FROM _repo_gaps WHERE repo = ?`, owner+"/*")
-	}
-	return w.write(ctx, func(c *db.Conn) error { return repos.SetGap(c, owner+"/*", model.GapForbidden, detail) })
-}
-
-// CountGaps counts a repository's rows in the gaps view.
-func (w *Writer) CountGaps(repo string) (count int, err error) {
-	err = w.conn.Get(`SELECT count(*) FROM gaps WHERE repo = ?`, db.Args{repo}, &count)
-	return count, err
 }

@@ -2,11 +2,15 @@ package store
 
 import (
 	"context"
+	"errors"
 	"time"
 
-	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
 )
+
+// ErrUnfinished marks an error after which running the same command again carries on.
+var ErrUnfinished = errors.New("unfinished")
 
 // Outcome is how a run ended.
 type Outcome string
@@ -59,12 +63,4 @@ func (w *Writer) FinishRun(ctx context.Context, run *Run) error {
 	return w.exec(context.WithoutCancel(ctx), `
 		UPDATE _runs SET finished_at = ?, outcome = ?, pulls = ?, requests = ?, units = ?, error = nullif(?, '') WHERE id = ?`,
 		run.FinishedAt, run.Outcome, run.Pulls, run.Requests, run.Units, model.CleanText(run.Error), run.ID)
-}
-
-// Cached gives what Cache stored under a name, or "".
-func (w *Writer) Cached(name string) (string, error) { return w.conn.Setting("cache " + name) }
-
-// Cache keeps something that a collector would otherwise have to ask GitHub for in every run.
-func (w *Writer) Cache(ctx context.Context, name, value string) error {
-	return w.write(ctx, func(c *db.Conn) error { return c.SetSetting("cache "+name, value) })
 }

@@ -6,13 +6,13 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/derive"
-	"github.com/prarchive/prarchive/store/internal/index"
-	"github.com/prarchive/prarchive/store/internal/queue"
-	"github.com/prarchive/prarchive/store/internal/rows"
+	"github.com/prarchive/prarchive/store/dataset"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/rows"
+	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 // Progress is what a sync notes about a read, in the same transaction as its data.
@@ -62,7 +62,7 @@ func (w *Writer) save(ctx context.Context, read model.Snapshot, earlier []*model
 		}
 		saved.Ref.Repo = read.Repo.Name
 		if saved.Forgotten = w.Forgotten(read.Repo, read.Pull.Number); saved.Forgotten {
-			return queue.Remove(c, saved.Ref)
+			return syncstate.RemoveDue(c, saved.Ref)
 		}
 		stored, err := rows.Load(c, read.Repo, read.Pull.Number)
 		if err != nil {
@@ -74,7 +74,7 @@ func (w *Writer) save(ctx context.Context, read model.Snapshot, earlier []*model
 		}
 		if progress != nil {
 			stored.Sync = progress.nextState(stored, &read)
-			if err := queue.Remove(c, saved.Ref); err != nil {
+			if err := syncstate.RemoveDue(c, saved.Ref); err != nil {
 				return err
 			}
 		}
@@ -101,16 +101,16 @@ func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.R
 		return err
 	}
 	stored.Sync.Mismatches = len(derive.Mismatches(merged.Record, nil))
-	if err := stored.Write(c, merged.Record, derive.From(merged.Record)); err != nil {
+	if err := stored.Write(c, merged.Record, dataset.From(merged.Record)); err != nil {
 		return err
 	}
 	for _, account := range merged.Changed {
-		if err := queue.AddAccount(c, account); err != nil {
+		if err := syncstate.AddAccount(c, account); err != nil {
 			return err
 		}
 	}
 	if merged.Doubted && !final {
-		return queue.AddAlone(c, merged.Ref())
+		return syncstate.AddAlone(c, merged.Ref())
 	}
 	return nil
 }
@@ -156,7 +156,7 @@ func (w *Writer) countSave(ctx context.Context) error {
 	case w.saves >= 4*indexEvery && bits.OnesCount(uint(w.saves)) == 1:
 		return w.updateIndexes()
 	}
-	return w.write(context.WithoutCancel(ctx), index.AddNewTexts)
+	return w.write(context.WithoutCancel(ctx), rows.AddNewTexts)
 }
 
 // SaveMissing records that GitHub does not have a pull request. All its rows stay.
@@ -169,14 +169,14 @@ func (w *Writer) SaveMissing(ctx context.Context, repo model.Repo, number int, a
 		case err != nil:
 			return err
 		case stored.Record != nil && !alone:
-			return queue.AddAlone(c, ref)
+			return syncstate.AddAlone(c, ref)
 		case stored.Record != nil && stored.Record.Pull.GoneAt == 0:
 			gone := *stored.Record
 			gone.Pull.GoneAt, stored.Sync = max(at, lastNews(&gone)+1), rows.SyncState{Mismatches: stored.Sync.Mismatches}
-			if err := stored.Write(c, &gone, derive.From(&gone)); err != nil {
+			if err := stored.Write(c, &gone, dataset.From(&gone)); err != nil {
 				return err
 			}
 		}
-		return queue.Remove(c, ref)
+		return syncstate.RemoveDue(c, ref)
 	})
 }

@@ -9,11 +9,11 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/prarchive/prarchive/store/internal/db"
+	"github.com/prarchive/prarchive/store/db"
 )
 
 // switchToCopy copies the archive to a private temporary folder, upgrades the copy, and reads that from now on.
-func (a *Archive) switchToCopy(ctx context.Context) error {
+func (a *Reader) switchToCopy(ctx context.Context) error {
 	path, err := a.upgradedCopy(ctx)
 	if err != nil {
 		return fmt.Errorf("%s was written by another version of prarchive, and making an upgraded copy of it in %s failed: %w\n"+
@@ -27,7 +27,7 @@ func (a *Archive) switchToCopy(ctx context.Context) error {
 	return pool.Close()
 }
 
-func (a *Archive) upgradedCopy(ctx context.Context) (path string, err error) {
+func (a *Reader) upgradedCopy(ctx context.Context) (path string, err error) {
 	removeAbandonedCopies()
 	if a.copyDir, err = os.MkdirTemp("", copyPrefix); err != nil {
 		return "", err
@@ -55,7 +55,7 @@ func (a *Archive) upgradedCopy(ctx context.Context) (path string, err error) {
 
 const copyPrefix, copyLockName = "prarchive-copy-", "in-use"
 
-func (a *Archive) removeCopy() error {
+func (a *Reader) removeCopy() error {
 	if a.copyLock != nil {
 		_ = a.copyLock.Close() // Nothing was written to it.
 	}

@@ -9,14 +9,18 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/prarchive/prarchive/store/internal/db"
-	"github.com/prarchive/prarchive/store/internal/removal"
-	"github.com/prarchive/prarchive/store/internal/schema"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/forget"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/schema"
+	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 // Writer is an archive opened for writing. There is one at a time, for use by one goroutine.
 type Writer struct {
+	// State tells a sync what is due.
+	State *syncstate.State
+
 	path       string
 	lock       db.Lock
 	pool       *sql.DB
@@ -59,6 +63,7 @@ func (w *Writer) start(ctx context.Context) (err error) {
 	if w.conn, err = db.Connect(ctx, w.pool); err != nil {
 		return err
 	}
+	w.State = syncstate.New(w.conn, w.path, w.Forgotten)
 	version, err := schema.Version(w.conn, w.path)
 	if err != nil {
 		return err
@@ -97,7 +102,7 @@ func (w *Writer) bringUpToDate(ctx context.Context, version int) error {
 			return err
 		}
 	}
-	if w.tombstones, err = removal.InForce(w.conn); err != nil {
+	if w.tombstones, err = forget.InForce(w.conn); err != nil {
 		return err
 	}
 	if derived, err := schema.Derived(w.conn); err != nil || derived {
@@ -108,11 +113,8 @@ func (w *Writer) bringUpToDate(ctx context.Context, version int) error {
 
 func (w *Writer) upgradeFrom(ctx context.Context, version int) (*Upgrade, error) {
 	done := &Upgrade{From: version}
-	return done, w.write(ctx, func(c *db.Conn) error {
-		renamed, err := schema.Upgrade(ctx, c, version)
-		for _, r := range renamed {
-			done.Renamed = append(done.Renamed, Renamed(r))
-		}
+	return done, w.write(ctx, func(c *db.Conn) (err error) {
+		done.Renamed, err = schema.Upgrade(ctx, c, version)
 		return err
 	})
 }

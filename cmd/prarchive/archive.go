@@ -9,6 +9,9 @@ import (
 	"syscall"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/schema"
 )
 
 const defaultDB = "prarchive.db"
@@ -16,10 +19,10 @@ const defaultDB = "prarchive.db"
 func (a *app) path() string { return cmp.Or(a.db, os.Getenv("PRARCHIVE_DB"), defaultDB) }
 
 // reading runs work on the archive, which it neither creates nor changes.
-func (a *app) reading(ctx context.Context, work func(*store.Archive) error) error {
+func (a *app) reading(ctx context.Context, work func(*read.Archive) error) error {
 	// A closed pipe, as with "| head", would end the process at once and leave any temporary copy behind.
 	signal.Ignore(syscall.SIGPIPE)
-	archive, err := store.Open(ctx, a.path())
+	archive, err := read.Open(ctx, a.path())
 	if err != nil {
 		return err
 	}
@@ -38,8 +41,8 @@ func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error
 		return err
 	}
 	if upgrade := archive.Upgraded(); upgrade != nil {
-		if upgrade.From < store.FormatVersion() {
-			a.say("Upgraded %s from format %d to format %d. Earlier versions of prarchive can no longer open it.", a.path(), upgrade.From, store.FormatVersion())
+		if upgrade.From < schema.Current() {
+			a.say("Upgraded %s from format %d to format %d. Earlier versions of prarchive can no longer open it.", a.path(), upgrade.From, schema.Current())
 		}
 		if upgrade.Closed {
 			a.say("Only its owner can now read %s. To share it with a group, run `chmod g+r` on it.", a.path())
@@ -51,7 +54,7 @@ func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error
 	switch closeErr := archive.Close(); {
 	case err == nil:
 		return closeErr
-	case closeErr != nil && !errors.Is(err, store.ErrFile) && !errors.Is(err, store.ErrBeingRead):
+	case closeErr != nil && !errors.Is(err, db.ErrFile) && !errors.Is(err, db.ErrBeingRead):
 		// The work's own error decides the exit code.
 		a.say("prarchive: %v", closeErr)
 	}

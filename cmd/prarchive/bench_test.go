@@ -17,9 +17,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/export"
 	"github.com/prarchive/prarchive/store/report"
+	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -119,8 +119,8 @@ func (s scale) sync(b *testing.B) {
 
 func (s scale) read(b *testing.B) {
 	s.run(b, "show", "show", benchRepo+"#"+longest)
-	for _, view := range store.Views() {
-		if columns, _ := store.Columns(b.Context(), view); !slices.Contains(columns, "number") {
+	for _, view := range schema.Views() {
+		if columns, _ := schema.Columns(b.Context(), view); !slices.Contains(columns, "number") {
 			continue
 		}
 		query := fmt.Sprintf("SELECT * FROM %s WHERE repo = '%s' AND number = %s", view, benchRepo, longest)
@@ -138,7 +138,7 @@ func (s scale) read(b *testing.B) {
 }
 
 func (s scale) export(b *testing.B) {
-	for name, views := range map[string][]string{"timeline": {"timeline"}, "all": store.Views()} {
+	for name, views := range map[string][]string{"timeline": {"timeline"}, "all": schema.Views()} {
 		b.Run(name, func(b *testing.B) {
 			out := b.TempDir()
 			measure(b, s.program, "export", "--db", s.db, "--format", "parquet", "--view", strings.Join(views, ","), "--out", out)

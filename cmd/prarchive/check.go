@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 type checkOptions struct {
@@ -35,7 +36,7 @@ It prints what is wrong and how to mend it. To compare the archive with GitHub, 
 }
 
 func (o *checkOptions) run(ctx context.Context, _ []string) error {
-	return o.reading(ctx, func(archive *store.Archive) error {
+	return o.reading(ctx, func(archive *read.Archive) error {
 		progress := &progressMeter{console: o.console, unit: "pull request", unannounced: true}
 		findings, err := archive.Check(ctx, func(done, total int) { progress.show("checking", done, total) })
 		if progress.finish(); err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
 )
@@ -48,7 +49,7 @@ func (o *digestOptions) run(ctx context.Context, arguments []string) error {
 	case o.limit < 1:
 		return usagef("--limit must be 1 or more")
 	}
-	return o.reading(ctx, func(archive *store.Archive) error {
+	return o.reading(ctx, func(archive *read.Archive) error {
 		digest, err := archive.Digest(ctx, sel, o.history)
 		switch {
 		case err != nil:
@@ -61,7 +62,7 @@ func (o *digestOptions) run(ctx context.Context, arguments []string) error {
 	})
 }
 
-func (o *digestOptions) printMarkdown(d store.Digest) {
+func (o *digestOptions) printMarkdown(d read.Digest) {
 	if run := d.Run; run != nil {
 		o.print("# What the %s of %s UTC brought", run.Command, story.Minute(run.StartedAt))
 		if run.Outcome != store.Done {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/db"
 )
 
 const (
@@ -49,9 +49,9 @@ func (a *app) exit(ctx context.Context, command *cobra.Command, err error) int {
 	case usage:
 		a.say("See `%s --help`.", command.CommandPath())
 		return exitUsage
-	case errors.Is(err, store.ErrLocked):
+	case errors.Is(err, db.ErrLocked):
 		return exitLocked
-	case errors.Is(err, scrape.ErrUnfinished), errors.Is(err, store.ErrBeingRead):
+	case errors.Is(err, store.ErrUnfinished), errors.Is(err, db.ErrBeingRead):
 		return exitUnfinished
 	}
 	return exitFailed

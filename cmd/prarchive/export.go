@@ -10,8 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/scrape/target"
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/export"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/schema"
 )
 
 type exportOptions struct {
@@ -51,7 +52,7 @@ The files of an earlier export to the same folder are replaced or removed.`,
 	flags.BoolVar(&o.job.History, "history", false, "in Markdown, also write what was edited away, deleted or pushed away")
 	flags.BoolVar(&o.job.Partition, "partition", false, "write one Hive-style folder for each repository")
 	flags.BoolVar(&o.job.Raw, "raw", false, "in CSV, do not guard texts that a spreadsheet would run as formulas")
-	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(store.Views(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(schema.Views(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
 	return command
 }
 
@@ -66,8 +67,8 @@ func (o *exportOptions) prepare(arguments []string) error {
 		return usagef("--history is for Markdown. The views always have it; --view chooses among them")
 	}
 	for _, view := range job.Views {
-		if !slices.Contains(store.Views(), view) {
-			return usagef("there is no view %q. Did you mean %s?", view, store.Nearest(view, store.Views()))
+		if !slices.Contains(schema.Views(), view) {
+			return usagef("there is no view %q. Did you mean %s?", view, read.Nearest(view, schema.Views()))
 		}
 	}
 	named, err := selectionOf(arguments)
@@ -95,7 +96,7 @@ func (o *exportOptions) preparePseudonyms() error {
 	return nil
 }
 
-func selectionOf(arguments []string) (sel store.Selection, err error) {
+func selectionOf(arguments []string) (sel read.Selection, err error) {
 	targets, err := parseTargets(arguments, target.Parse)
 	for _, t := range targets {
 		switch {
@@ -115,7 +116,7 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 		return err
 	}
 
-	return o.reading(ctx, func(archive *store.Archive) error {
+	return o.reading(ctx, func(archive *read.Archive) error {
 		progress := &progressMeter{console: o.console, unit: "pull request", unannounced: true}
 		o.job.Progress = progress.show
 		manifest, err := o.job.Run(ctx, archive)

@@ -11,7 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/scrape"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/scrape/git"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/tabular"
 )
 
 type findOptions struct {
@@ -46,7 +48,7 @@ func (o *findOptions) run(ctx context.Context, arguments []string) (err error) {
 	if o.repo, err = repoName(o.repo); err != nil {
 		return err
 	}
-	return o.reading(ctx, func(archive *store.Archive) error {
+	return o.reading(ctx, func(archive *read.Archive) error {
 		what, err := o.resolve(ctx, archive, arguments[0])
 		if err != nil {
 			return err
@@ -60,12 +62,12 @@ func (o *findOptions) run(ctx context.Context, arguments []string) (err error) {
 		}
 		defer func() { o.sayGuarded(o.guarded) }()
 		columns := []string{"repo", "number", "how", "state", "author", "landed_at", "verdict", "approved_by", "released_in", "title", "match"}
-		return writeRows(o.writer(o.console), found, columns, func(m store.Match) []store.Value {
-			var number store.Value
+		return writeRows(o.writer(o.console), found, columns, func(m read.Match) []tabular.Value {
+			var number tabular.Value
 			if m.Number != 0 {
 				number = int64(m.Number)
 			}
-			return []store.Value{
+			return []tabular.Value{
 				m.Repo, number, m.How, orNull(m.State), orNull(m.Author), orNull(string(m.LandedAt)), orNull(m.Verdict), orNull(m.ApprovedBy),
 				orNull(m.ReleasedIn), orNull(m.Title), m.What,
 			}
@@ -74,7 +76,7 @@ func (o *findOptions) run(ctx context.Context, arguments []string) (err error) {
 }
 
 // resolve gives --repo its current name, and turns a line into the commit that last changed it.
-func (o *findOptions) resolve(ctx context.Context, archive *store.Archive, what string) (string, error) {
+func (o *findOptions) resolve(ctx context.Context, archive *read.Archive, what string) (string, error) {
 	match := pathAndLine.FindStringSubmatch(what)
 	if match != nil && o.repo == "" {
 		names, err := archive.RepoNames(ctx)
@@ -92,7 +94,7 @@ func (o *findOptions) resolve(ctx context.Context, archive *store.Archive, what 
 	}
 	line, _ := strconv.Atoi(match[2]) // The pattern allows at most nine digits.
 	sha, err := scrape.Blame(ctx, archive, o.gitCache, repo, match[1], line)
-	if errors.Is(err, scrape.ErrNoMirror) {
+	if errors.Is(err, git.ErrNoMirror) {
 		return "", fmt.Errorf("%w of %s here, which a line needs. `prarchive sync %[2]s --git` makes one, or --git-cache names its folder", err, repo.Name)
 	}
 	return sha, err

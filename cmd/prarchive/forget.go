@@ -12,6 +12,9 @@ import (
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/forget"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/rows"
 )
 
 type forgetOptions struct {
@@ -46,25 +49,25 @@ Run export and site again to bring their folders up to date. A backup made earli
 	return command
 }
 
-func (o *forgetOptions) removal(arguments []string) (store.Removal, error) {
+func (o *forgetOptions) removal(arguments []string) (forget.Request, error) {
 	if (o.account == "") == (len(arguments) == 0) || o.account != "" && o.item != "" {
-		return store.Removal{}, usagef("name one thing to forget: owner/repo, owner/repo#N, the link to an item, or --account LOGIN")
+		return forget.Request{}, usagef("name one thing to forget: owner/repo, owner/repo#N, the link to an item, or --account LOGIN")
 	}
 	if o.account != "" {
-		return store.Removal{Account: strings.TrimPrefix(o.account, "@")}, nil
+		return forget.Request{Account: strings.TrimPrefix(o.account, "@")}, nil
 	}
 	t, err := target.ParseExact(arguments[0])
 	switch {
 	case err != nil:
-		return store.Removal{}, usageError{err}
+		return forget.Request{}, usageError{err}
 	case t.Repo == "":
-		return store.Removal{}, usagef("for the texts of the account %s, write --account %s. Repositories are forgotten one at a time", t.Owner, t.Owner)
+		return forget.Request{}, usagef("for the texts of the account %s, write --account %s. Repositories are forgotten one at a time", t.Owner, t.Owner)
 	case o.item != "" && t.Number == 0:
-		return store.Removal{}, usagef("--item needs its pull request, as in %s#12", t)
+		return forget.Request{}, usagef("--item needs its pull request, as in %s#12", t)
 	case o.item != "" && t.Anchor != "":
-		return store.Removal{}, usagef("both the link and --item name an item. Give one of them")
+		return forget.Request{}, usagef("both the link and --item name an item. Give one of them")
 	}
-	return store.Removal{Host: t.Host, Repo: t.RepoName(), Number: t.Number, Item: cmp.Or(o.item, t.Anchor)}, nil
+	return forget.Request{Host: t.Host, Repo: t.RepoName(), Number: t.Number, Item: cmp.Or(o.item, t.Anchor)}, nil
 }
 
 func (o *forgetOptions) run(ctx context.Context, arguments []string) error {
@@ -77,14 +80,14 @@ func (o *forgetOptions) run(ctx context.Context, arguments []string) error {
 	} else {
 		err = o.preview(ctx, removal)
 	}
-	if errors.Is(err, store.ErrOtherHost) {
+	if errors.Is(err, rows.ErrOtherHost) {
 		return usageError{err}
 	}
 	return err
 }
 
-func (o *forgetOptions) preview(ctx context.Context, removal store.Removal) error {
-	return o.reading(ctx, func(archive *store.Archive) error {
+func (o *forgetOptions) preview(ctx context.Context, removal forget.Request) error {
+	return o.reading(ctx, func(archive *read.Archive) error {
 		loss, err := archive.Preview(ctx, removal)
 		if err != nil {
 			return err
@@ -95,7 +98,7 @@ func (o *forgetOptions) preview(ctx context.Context, removal store.Removal) erro
 	})
 }
 
-func (o *forgetOptions) remove(ctx context.Context, removal store.Removal) error {
+func (o *forgetOptions) remove(ctx context.Context, removal forget.Request) error {
 	return o.changing(ctx, func(archive *store.Writer) error {
 		loss, err := archive.Forget(ctx, removal)
 		if err == nil {
@@ -115,7 +118,7 @@ func (a *app) removeMirrors(ctx context.Context, archive *store.Writer, cache st
 	return err
 }
 
-func (o *forgetOptions) sayRepeats(loss store.Loss) {
+func (o *forgetOptions) sayRepeats(loss forget.Loss) {
 	const shown = 10
 	if len(loss.Repeats) > 0 {
 		o.say("The same words are in %s that must be forgotten apart:", counted(len(loss.Repeats), "other text"))
@@ -125,7 +128,7 @@ func (o *forgetOptions) sayRepeats(loss store.Loss) {
 	}
 }
 
-func describeLoss(loss store.Loss) string {
+func describeLoss(loss forget.Loss) string {
 	var parts, places []string
 	for _, part := range []struct {
 		count int

@@ -10,9 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prarchive/prarchive/scrape"
+	"github.com/prarchive/prarchive/scrape/importer"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/forget"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -58,7 +59,7 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 	return a.writing(ctx, func(archive *store.Writer) error {
 		progress := &progressMeter{console: a.console, unit: "item"}
 		forgot := false
-		job := scrape.Import{
+		job := importer.Import{
 			Archive: archive, Version: programVersion(),
 			Only: only,
 			Progress: func(done, total int) {
@@ -77,7 +78,7 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 				progress.clear()
 				a.say("%s gave nothing: %s.", path, strings.TrimSuffix(why, "."))
 			},
-			Removed: func(path string, loss store.Loss) {
+			Removed: func(path string, loss forget.Loss) {
 				forgot = true
 				progress.clear()
 				a.say("%s was told to forget things, and this archive now forgets them too. Removed %s", path, describeLoss(loss))

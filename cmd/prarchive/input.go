@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/prarchive/prarchive/scrape/saved"
+	"github.com/prarchive/prarchive/scrape/decode"
 )
 
 // readText reads a small text file, however it was saved.
@@ -15,7 +15,7 @@ func readText(path string, limit int) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := saved.ReadText(file, limit)
+	text, err := decode.ReadText(file, limit)
 	return string(text), err
 }
 

@@ -9,8 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prarchive/prarchive/scrape/saved"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/scrape/decode"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/schema"
 )
 
 const maxSQL = 1 << 20
@@ -29,7 +30,7 @@ func (a *app) queryCommand() *cobra.Command {
 		Short: "Ask the archive a question in SQL",
 		Long: "Run one SQL statement, given as an argument, in a file, or on standard input. It can only read.\n" +
 			"Besides SQLite's own functions it has median(X), percentile(X, 90) and X REGEXP 'pattern'.\n\n`prarchive schema` explains the views, which are " +
-			strings.Join(store.Views(), ", ") + ".",
+			strings.Join(schema.Views(), ", ") + ".",
 		Example: `  prarchive query "SELECT author, count(*) FROM prs GROUP BY 1 ORDER BY 2 DESC LIMIT 10"
   prarchive query "SELECT * FROM timeline WHERE number = :n" --param n=12 --format jsonl
   prarchive query --file audit.sql --format csv > audit.csv`,
@@ -55,10 +56,10 @@ func (o *queryOptions) run(ctx context.Context, arguments []string) error {
 	if strings.TrimSpace(query) == "" {
 		return usagef(`there is no SQL. Give it in quotes, as in: prarchive query "SELECT count(*) FROM prs"`)
 	}
-	return o.reading(ctx, func(archive *store.Archive) error { return o.printQuery(ctx, o.console, archive, query, params) })
+	return o.reading(ctx, func(archive *read.Archive) error { return o.printQuery(ctx, o.console, archive, query, params) })
 }
 
-func (f *rowFlags) printQuery(ctx context.Context, c console, archive *store.Archive, query string, params []store.Param) error {
+func (f *rowFlags) printQuery(ctx context.Context, c console, archive *read.Archive, query string, params []read.Param) error {
 	defer func() { c.sayGuarded(f.guarded) }()
 	out := f.writer(c)
 	if err := archive.Query(ctx, query, params, out); err != nil {
@@ -82,8 +83,8 @@ func (o *queryOptions) statement(ctx context.Context, arguments []string) (strin
 	case o.typing && len(arguments) == 0 && o.file == "":
 		return "", nil
 	}
-	query, err := saved.ReadText(o.input(ctx), maxSQL)
-	if errors.Is(err, saved.ErrTooLarge) {
+	query, err := decode.ReadText(o.input(ctx), maxSQL)
+	if errors.Is(err, decode.ErrTooLarge) {
 		return "", fmt.Errorf("cannot read the SQL: %w", err)
 	}
 	return string(query), err
@@ -91,14 +92,14 @@ func (o *queryOptions) statement(ctx context.Context, arguments []string) (strin
 
 // parseParams takes a value for a number only if nothing is lost that way. So 007, and a hash such as 12e4567, stay
 // texts.
-func parseParams(pairs []string) ([]store.Param, error) {
-	var params []store.Param
+func parseParams(pairs []string) ([]read.Param, error) {
+	var params []read.Param
 	for _, pair := range pairs {
 		name, text, ok := strings.Cut(pair, "=")
 		if name = strings.TrimLeft(name, ":@$"); !ok || name == "" {
 			return nil, usagef("--param %q needs the form NAME=VALUE", pair)
 		}
-		param := store.Param{Name: name, Value: text}
+		param := read.Param{Name: name, Value: text}
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(n, 10) == text {
 			param.Value = n
 		} else if f, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") && strconv.FormatFloat(f, 'f', -1, 64) == text {

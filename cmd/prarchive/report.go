@@ -9,8 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/scrape/target"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/report"
+	"github.com/prarchive/prarchive/store/tabular"
 )
 
 type reportOptions struct {
@@ -61,8 +62,8 @@ The flags that choose pull requests may be repeated, and a pull request must mat
 
 func (o *reportOptions) run(ctx context.Context, arguments []string) error {
 	if len(arguments) == 0 {
-		return writeRows(o.writer(o.console), report.All(), []string{"report", "question"}, func(r report.Report) []store.Value {
-			return []store.Value{r.Name, r.Question}
+		return writeRows(o.writer(o.console), report.All(), []string{"report", "question"}, func(r report.Report) []tabular.Value {
+			return []tabular.Value{r.Name, r.Question}
 		})
 	}
 	chosen, err := o.prepare(arguments[0])
@@ -77,7 +78,7 @@ func (o *reportOptions) run(ctx context.Context, arguments []string) error {
 		_, err := io.WriteString(o.out, query)
 		return err
 	}
-	return o.reading(ctx, func(archive *store.Archive) error { return o.answer(ctx, archive, chosen) })
+	return o.reading(ctx, func(archive *read.Archive) error { return o.answer(ctx, archive, chosen) })
 }
 
 func (o *reportOptions) prepare(name string) (_ report.Report, err error) {
@@ -87,7 +88,7 @@ func (o *reportOptions) prepare(name string) (_ report.Report, err error) {
 		for _, r := range report.All() {
 			names = append(names, r.Name)
 		}
-		return chosen, usagef("there is no report %q. Did you mean %s? `prarchive report` lists them", name, store.Nearest(name, names))
+		return chosen, usagef("there is no report %q. Did you mean %s? `prarchive report` lists them", name, read.Nearest(name, names))
 	}
 	if o.scope.Sample < 0 {
 		return chosen, usagef("--sample must be 1 or more")
@@ -101,7 +102,7 @@ func (o *reportOptions) prepare(name string) (_ report.Report, err error) {
 	return chosen, checkPeriod(o.scope.Since, o.scope.Until)
 }
 
-func (o *reportOptions) answer(ctx context.Context, archive *store.Archive, chosen report.Report) (err error) {
+func (o *reportOptions) answer(ctx context.Context, archive *read.Archive, chosen report.Report) (err error) {
 	if o.scope.Repos, err = archive.CurrentNames(ctx, o.scope.Repos); err != nil {
 		return err
 	}

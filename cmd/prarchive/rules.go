@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/derive"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 const maxRules = 1 << 20
@@ -35,15 +37,15 @@ They are kept in the archive, so every SQLite gives the same answers. With none,
 }
 
 func (a *app) showRules(ctx context.Context, _ []string) error {
-	return a.printRules(ctx, (*store.Archive).Rules, "The archive has no rules, so the common conventions hold. `prarchive rules suggest` looks for more.")
+	return a.printRules(ctx, (*read.Archive).Rules, "The archive has no rules, so the common conventions hold. `prarchive rules suggest` looks for more.")
 }
 
 func (a *app) suggestRules(ctx context.Context, _ []string) error {
-	return a.printRules(ctx, (*store.Archive).SuggestRules, "Nothing in the archive calls for another rule.")
+	return a.printRules(ctx, (*read.Archive).SuggestRules, "Nothing in the archive calls for another rule.")
 }
 
-func (a *app) printRules(ctx context.Context, get func(*store.Archive, context.Context) (string, error), ifNone string) error {
-	return a.reading(ctx, func(archive *store.Archive) error {
+func (a *app) printRules(ctx context.Context, get func(*read.Archive, context.Context) (string, error), ifNone string) error {
+	return a.reading(ctx, func(archive *read.Archive) error {
 		text, err := get(archive, ctx)
 		if text != "" {
 			a.print("%s", strings.TrimRight(text, "\r\n"))
@@ -59,7 +61,7 @@ func (a *app) setRules(ctx context.Context, arguments []string) error {
 	if err != nil {
 		return fmt.Errorf("cannot read the rules in %s: %w", arguments[0], withoutPath(err))
 	}
-	if err := store.CheckRules(text); err != nil {
+	if _, err := derive.ParseRules(text); err != nil {
 		return fmt.Errorf("%s: %w. Nothing was changed. Rules are written in TOML, as docs/rules.md shows", arguments[0], err)
 	}
 	return a.changing(ctx, func(archive *store.Writer) error {

@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -34,7 +35,7 @@ func (a *app) schemaCommand() *cobra.Command {
   prarchive schema merges
   prarchive schema approvals --format json`,
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: store.Views(),
+		ValidArgs: schema.Views(),
 		RunE:      a.action(o.run),
 	}
 	o.add(command)
@@ -47,20 +48,20 @@ type explained struct{ name, meaning string }
 func (o *schemaOptions) run(ctx context.Context, arguments []string) error {
 	// A table that is cut to the terminal's width would lose the end of each meaning.
 	o.outWidth = 0
-	cells := func(e explained) []store.Value { return []store.Value{e.name, e.meaning} }
+	cells := func(e explained) []tabular.Value { return []tabular.Value{e.name, e.meaning} }
 	var rows []explained
 	if len(arguments) == 0 {
-		for _, view := range slices.Sorted(slices.Values(store.Views())) {
+		for _, view := range slices.Sorted(slices.Values(schema.Views())) {
 			first, _, _ := strings.Cut(sectionOf(view).about, ". ")
 			rows = append(rows, explained{view, strings.TrimSuffix(first, ".")})
 		}
 		return writeRows(o.writer(o.console), rows, []string{"view", "holds"}, cells)
 	}
 	view := strings.ToLower(arguments[0])
-	if !slices.Contains(store.Views(), view) {
-		return usagef("there is no view %q. Did you mean %s?", view, store.Nearest(view, store.Views()))
+	if !slices.Contains(schema.Views(), view) {
+		return usagef("there is no view %q. Did you mean %s?", view, read.Nearest(view, schema.Views()))
 	}
-	columns, err := store.Columns(ctx, view)
+	columns, err := schema.Columns(ctx, view)
 	if err != nil {
 		return err
 	}

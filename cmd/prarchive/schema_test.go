@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -13,8 +13,8 @@ func TestTheManualExplainsEveryViewAndColumn(t *testing.T) {
 	if err != nil || string(page) != schemaPage {
 		t.Errorf("schema.md is not the manual's page (%v). Run `go generate ./cmd/prarchive`", err)
 	}
-	for _, view := range store.Views() {
-		columns, err := store.Columns(t.Context(), view)
+	for _, view := range schema.Views() {
+		columns, err := schema.Columns(t.Context(), view)
 		own := sectionOf(view)
 		if storetest.Must(t, err); own.about == "" || len(columns) == 0 {
 			t.Errorf("docs/schema.md does not say what %s holds", view)

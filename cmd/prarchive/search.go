@@ -8,16 +8,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/scrape/target"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
-	"github.com/prarchive/prarchive/store/words"
 )
 
 type searchOptions struct {
 	*app
 	rowFlags
-	search store.Search
+	search read.Search
 }
 
 func (a *app) searchCommand() *cobra.Command {
@@ -43,7 +42,7 @@ Double quotes make a phrase and a final * a prefix; every other character is saf
 }
 
 func (o *searchOptions) run(ctx context.Context, arguments []string) (err error) {
-	if o.search.Words, err = words.Parse(strings.Join(arguments, " ")); err != nil {
+	if o.search.Words, err = read.ParseWords(strings.Join(arguments, " ")); err != nil {
 		return usageError{err}
 	}
 	if o.search.Limit < 1 {
@@ -52,7 +51,7 @@ func (o *searchOptions) run(ctx context.Context, arguments []string) (err error)
 	if o.search.Repo, err = repoName(o.search.Repo); err != nil {
 		return err
 	}
-	return o.reading(ctx, func(archive *store.Archive) error {
+	return o.reading(ctx, func(archive *read.Archive) error {
 		hits, err := archive.Search(ctx, o.search)
 		if err != nil {
 			return err
@@ -63,21 +62,21 @@ func (o *searchOptions) run(ctx context.Context, arguments []string) (err error)
 		}
 		columns := []string{"repo", "number", "kind", "author", "occurred_at", "status", "anchor", "snippet", "title"}
 		defer func() { o.sayGuarded(o.guarded) }()
-		return writeRows(o.writer(o.console), hits.List, columns, func(h store.Hit) []store.Value {
-			return []store.Value{h.Repo, int64(h.Number), string(h.Kind), orNull(h.Author), orNull(string(h.OccurredAt)), orNull(h.Status), orNull(h.Anchor),
+		return writeRows(o.writer(o.console), hits.List, columns, func(h read.Hit) []tabular.Value {
+			return []tabular.Value{h.Repo, int64(h.Number), string(h.Kind), orNull(h.Author), orNull(string(h.OccurredAt)), orNull(h.Status), orNull(h.Anchor),
 				snippet(h, func(_ style, text string) string { return text }), h.Title}
 		})
 	})
 }
 
-func orNull(text string) store.Value {
+func orNull(text string) tabular.Value {
 	if text == "" {
 		return nil
 	}
 	return text
 }
 
-func snippet(h store.Hit, paint func(style, string) string) string {
+func snippet(h read.Hit, paint func(style, string) string) string {
 	var text strings.Builder
 	for _, f := range h.Snippet {
 		if f.Match {
@@ -90,7 +89,7 @@ func snippet(h store.Hit, paint func(style, string) string) string {
 }
 
 // printHits is for a terminal, where a table would cut off the snippets.
-func (o *searchOptions) printHits(hits []store.Hit) error {
+func (o *searchOptions) printHits(hits []read.Hit) error {
 	for _, h := range hits {
 		about := strings.Join(strings.Fields(fmt.Sprintln(story.Minute(h.OccurredAt), h.Author, strings.ReplaceAll(string(h.Kind), "_", " "))), " ")
 		_, err := fmt.Fprintf(o.out, "%s %s\n  %s %s\n  %s\n\n", o.paint(cyan, h.String()), o.paint(bold, h.Title), o.paint(faint, about), o.paint(red, h.Status), snippet(h, o.paint))
@@ -101,10 +100,10 @@ func (o *searchOptions) printHits(hits []store.Hit) error {
 	return nil
 }
 
-func (o *searchOptions) remark(hits store.Hits) {
+func (o *searchOptions) remark(hits read.Hits) {
 	switch {
 	case hits.Capped:
-		o.say("Over %s texts match, and only so many were ranked. Add words to narrow it.", thousands(store.MaxRanked))
+		o.say("Over %s texts match, and only so many were ranked. Add words to narrow it.", thousands(read.MaxRanked))
 	case len(hits.List) == 0 && !o.search.History:
 		o.say("Nothing matches. --history also searches what was edited away or deleted.")
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 type serveOptions struct {
@@ -42,7 +42,7 @@ func (o *serveOptions) run(ctx context.Context, _ []string) error {
 	if err != nil {
 		return usagef("--addr needs a host and a port, such as 127.0.0.1:8080")
 	}
-	return o.reading(ctx, func(archive *store.Archive) error {
+	return o.reading(ctx, func(archive *read.Archive) error {
 		listener, err := net.Listen("tcp", o.addr)
 		if err != nil {
 			return fmt.Errorf("%w. Choose another address with --addr", err)

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/scrape/target"
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/story"
 )
 
@@ -59,7 +59,7 @@ func (a *app) withStory(ctx context.Context, argument string, at model.Time, wor
 	} else {
 		return usagef("name a pull request, as owner/repo#N or by its URL")
 	}
-	return a.reading(ctx, func(archive *store.Archive) error {
+	return a.reading(ctx, func(archive *read.Archive) error {
 		if ref.Repo == "" {
 			names, err := archive.RepoNames(ctx)
 			if err != nil || len(names) != 1 {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 func (a *app) siteCommand() *cobra.Command {
@@ -39,7 +39,7 @@ func (a *app) writeSite(ctx context.Context, site web.Site, arguments []string) 
 	case len(sel.Pulls) > 0:
 		return usagef("a site is of owners or repositories. For one pull request, use `prarchive export --format markdown`")
 	}
-	return a.reading(ctx, func(archive *store.Archive) error {
+	return a.reading(ctx, func(archive *read.Archive) error {
 		progress := &progressMeter{console: a.console, unit: "pull request", unannounced: true}
 		site.Owners, site.Repos, site.Progress = sel.Owners, sel.Repos, func(done, total int) { progress.show("writing", done, total) }
 		report, err := site.Write(ctx, archive)

@@ -15,6 +15,8 @@ import (
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/syncstate"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -40,7 +42,7 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (o *statusOptions) run(ctx context.Context, _ []string) error {
-	return o.reading(ctx, func(archive *store.Archive) error {
+	return o.reading(ctx, func(archive *read.Archive) error {
 		status, err := archive.Status(ctx)
 		if err != nil {
 			return err
@@ -60,24 +62,24 @@ func (o *statusOptions) run(ctx context.Context, _ []string) error {
 	})
 }
 
-func (o *statusOptions) printStatus(s store.Status) error {
+func (o *statusOptions) printStatus(s read.Status) error {
 	return errors.Join(
-		section(o.console, "", s.Repos, []string{"repository", "pull requests", "open", "gaps", "synced", "checks", "attachments"}, func(r store.RepoStatus) []store.Value {
-			return []store.Value{r.Repo, int64(r.Pulls), int64(r.Open), int64(r.Gaps), ago(r.SyncedAt), int64(r.Checks), describeAttachments(r)}
+		section(o.console, "", s.Repos, []string{"repository", "pull requests", "open", "gaps", "synced", "checks", "attachments"}, func(r read.RepoStatus) []tabular.Value {
+			return []tabular.Value{r.Repo, int64(r.Pulls), int64(r.Open), int64(r.Gaps), ago(r.SyncedAt), int64(r.Checks), describeAttachments(r)}
 		}),
-		section(o.console, "Remembered targets", s.Targets, []string{"target", "synced", "filters"}, func(t store.Target) []store.Value {
-			return []store.Value{t.Name, ago(t.SyncedAt), describeFilters(t.TargetOptions)}
+		section(o.console, "Remembered targets", s.Targets, []string{"target", "synced", "filters"}, func(t syncstate.Target) []tabular.Value {
+			return []tabular.Value{t.Name, ago(t.SyncedAt), describeFilters(t.TargetOptions)}
 		}),
-		section(o.console, "Gaps (the gaps view has them all)", s.Gaps, []string{"repository", "reason", "count", "for example"}, func(g store.GapGroup) []store.Value {
-			return []store.Value{g.Repo, string(g.Reason), int64(g.Count), g.Example}
+		section(o.console, "Gaps (the gaps view has them all)", s.Gaps, []string{"repository", "reason", "count", "for example"}, func(g read.GapGroup) []tabular.Value {
+			return []tabular.Value{g.Repo, string(g.Reason), int64(g.Count), g.Example}
 		}),
-		section(o.console, "Last runs", s.Runs, []string{"started", "command", "outcome", "read", "units", "error"}, func(r store.Run) []store.Value {
-			return []store.Value{string(r.StartedAt), r.Command + " " + r.Via, string(r.Outcome), int64(r.Pulls), int64(r.Units), r.Error}
+		section(o.console, "Last runs", s.Runs, []string{"started", "command", "outcome", "read", "units", "error"}, func(r store.Run) []tabular.Value {
+			return []tabular.Value{string(r.StartedAt), r.Command + " " + r.Via, string(r.Outcome), int64(r.Pulls), int64(r.Units), r.Error}
 		}))
 }
 
 // section prints a table under a heading, or nothing if it has no rows.
-func section[T any](c console, heading string, rows []T, columns []string, cells func(T) []store.Value) error {
+func section[T any](c console, heading string, rows []T, columns []string, cells func(T) []tabular.Value) error {
 	if len(rows) == 0 {
 		return nil
 	}
@@ -87,7 +89,7 @@ func section[T any](c console, heading string, rows []T, columns []string, cells
 	return writeRows(tabular.New(c.out, tabular.Table, tabular.Options{Width: c.outWidth}), rows, columns, cells)
 }
 
-func writeRows[T any](out tabular.Writer, rows []T, columns []string, cells func(T) []store.Value) error {
+func writeRows[T any](out tabular.Writer, rows []T, columns []string, cells func(T) []tabular.Value) error {
 	if err := out.Header(columns); err != nil {
 		return err
 	}
@@ -99,7 +101,7 @@ func writeRows[T any](out tabular.Writer, rows []T, columns []string, cells func
 	return out.Close()
 }
 
-func describeAttachments(r store.RepoStatus) string {
+func describeAttachments(r read.RepoStatus) string {
 	return thousands(r.Attachments) + when(r.Attachments > 0, " ("+humanize.IBytes(uint64(r.AttachmentBytes))+")")
 }
 
@@ -110,7 +112,7 @@ func ago(at model.Time) string {
 	return fmt.Sprintf("%s (%s ago)", at, model.Roughly(time.Since(at.Std())))
 }
 
-func describeFilters(o store.TargetOptions) string {
+func describeFilters(o syncstate.TargetOptions) string {
 	var flags []string
 	if o.Since != "" {
 		flags = append(flags, "--since "+string(o.Since))

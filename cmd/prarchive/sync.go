@@ -16,6 +16,7 @@ import (
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 type syncOptions struct {
@@ -23,7 +24,7 @@ type syncOptions struct {
 	connectFlags
 	flags                                             *pflag.FlagSet
 	excludeNone                                       bool
-	filters                                           store.TargetOptions
+	filters                                           syncstate.TargetOptions
 	via, gitCache                                     string
 	maxTime, pace                                     duration
 	reserve                                           uint
@@ -62,7 +63,7 @@ or else from ` + "`gh auth token`.",
 	flags.BoolVar(&o.filters.NoArchived, "no-archived", false, "leave out an owner's archived repositories")
 	flags.BoolVar(&o.filters.NoChecks, "no-checks", false, "do not archive check runs and statuses, which GitHub deletes after 90 days")
 	flags.BoolVar(&o.filters.Attachments, "attachments", false, "also archive the pictures and files that people have attached to texts")
-	flags.Var((*byteSize)(&o.filters.MaxAttachment), "max-attachment", "fetch no attachment that is larger than this (default "+new(byteSize(store.DefaultMaxAttachment)).String()+")")
+	flags.Var((*byteSize)(&o.filters.MaxAttachment), "max-attachment", "fetch no attachment that is larger than this (default "+new(byteSize(syncstate.DefaultMaxAttachment)).String()+")")
 	flags.BoolVar(&o.filters.Git, "git", false, "also archive the code: patches, what each force-push changed, branches and releases")
 	gitCacheFlag(command, &o.gitCache)
 	flags.Var(shard{&o.filters}, "shard", "take only this job's share of the repositories, such as 2/8")
@@ -109,7 +110,7 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 	if err != nil {
 		return err
 	}
-	remembered, err := archive.Targets()
+	remembered, err := archive.State.Targets()
 	if err != nil {
 		return err
 	}
@@ -120,7 +121,7 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 	if err := o.credentials(ctx, &config); err != nil {
 		return err
 	}
-	via, err := o.chooseSource(archive.ReadThroughAPI, config)
+	via, err := o.chooseSource(archive.State.ReadThroughAPI, config)
 	if err != nil {
 		return err
 	}

@@ -8,14 +8,15 @@ import (
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/scrape/transport"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 // showPlan only reads the archive, and does without one that is not there yet.
 func (o *syncOptions) showPlan(ctx context.Context, given []target.Target, config transport.Config) error {
-	var status store.Status
+	var status read.Status
 	if _, err := os.Stat(o.path()); err == nil || o.mustExist {
-		err := o.reading(ctx, func(archive *store.Archive) (err error) {
+		err := o.reading(ctx, func(archive *read.Archive) (err error) {
 			status, err = archive.Status(ctx)
 			return err
 		})
@@ -44,7 +45,7 @@ func (o *syncOptions) showPlan(ctx context.Context, given []target.Target, confi
 		if o.json {
 			return printJSON(o.console, plan)
 		}
-		if slices.ContainsFunc(targets, func(t store.Target) bool { return t.Since != "" }) {
+		if slices.ContainsFunc(targets, func(t syncstate.Target) bool { return t.Since != "" }) {
 			o.say("GitHub cannot count by date, so this includes what --since leaves out.")
 		}
 		o.print("%s to read from %s: %s. Nothing was archived.", counted(plan.ToRead, "pull request"), counted(len(plan.Repos), "repository"), plan.Cost())

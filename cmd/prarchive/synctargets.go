@@ -13,6 +13,7 @@ import (
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 func parseTargets(arguments []string, parse func(string) (target.Target, error)) ([]target.Target, error) {
@@ -36,7 +37,7 @@ func (o *syncOptions) parseTargets(arguments []string) ([]target.Target, error) 
 }
 
 // chooseTargets takes the targets given, else those remembered, else the clone's remote.
-func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered []store.Target, given []target.Target, web *url.URL) ([]store.Target, error) {
+func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered []syncstate.Target, given []target.Target, web *url.URL) ([]syncstate.Target, error) {
 	if err := checkArchiveHost(o.path(), host, web); err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered
 		o.say("No target was given, so this clone's remote is taken: %s", remote)
 		given = append(given, remote)
 	}
-	var targets []store.Target
+	var targets []syncstate.Target
 	for _, t := range given {
 		if err := checkHost(t, web); err != nil {
 			return nil, err
@@ -68,27 +69,27 @@ func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered
 			options.Shard, options.Shards = 0, 0
 		}
 		if t.Repo == "" || scrape.InShard(t.RepoName(), o.filters.Shard, o.filters.Shards) {
-			targets = append(targets, store.Target{Name: t.String(), TargetOptions: options})
+			targets = append(targets, syncstate.Target{Name: t.String(), TargetOptions: options})
 		}
 	}
 	return targets, nil
 }
 
 // optionsFor starts from what a target was given before, and says what of that still holds.
-func (o *syncOptions) optionsFor(t target.Target, remembered []store.Target) store.TargetOptions {
-	var before store.TargetOptions
-	if i := slices.IndexFunc(remembered, func(r store.Target) bool { return strings.EqualFold(r.Name, t.String()) }); i >= 0 {
+func (o *syncOptions) optionsFor(t target.Target, remembered []syncstate.Target) syncstate.TargetOptions {
+	var before syncstate.TargetOptions
+	if i := slices.IndexFunc(remembered, func(r syncstate.Target) bool { return strings.EqualFold(r.Name, t.String()) }); i >= 0 {
 		before = remembered[i].TargetOptions
 	}
 	options := o.withFlags(before)
-	if all := describeFilters(options); all != describeFilters(o.withFlags(store.TargetOptions{})) {
+	if all := describeFilters(options); all != describeFilters(o.withFlags(syncstate.TargetOptions{})) {
 		o.say("%s keeps its options, which are %s. `prarchive sync --help` tells how to take one back.", t, all)
 	}
 	return options
 }
 
 // withFlags changes those options for which a flag was given.
-func (o *syncOptions) withFlags(t store.TargetOptions) store.TargetOptions {
+func (o *syncOptions) withFlags(t syncstate.TargetOptions) syncstate.TargetOptions {
 	given := o.filters
 	for flag, take := range map[string]func(){
 		"since":          func() { t.Since = given.Since },
@@ -146,17 +147,17 @@ func (o *syncOptions) dropTargets(ctx context.Context, arguments []string) error
 		return usagef("--drop needs the targets to stop remembering. `prarchive status` lists them")
 	}
 	return o.changing(ctx, func(archive *store.Writer) error {
-		remembered, err := archive.Targets()
+		remembered, err := archive.State.Targets()
 		if err != nil {
 			return err
 		}
 		for _, t := range given {
-			if !slices.ContainsFunc(remembered, func(r store.Target) bool { return strings.EqualFold(r.Name, t.String()) }) {
+			if !slices.ContainsFunc(remembered, func(r syncstate.Target) bool { return strings.EqualFold(r.Name, t.String()) }) {
 				return fmt.Errorf("%s is not a remembered target, and nothing was dropped. `prarchive status` lists them; to leave out one of an owner's repositories, use --exclude", t)
 			}
 		}
 		for _, t := range given {
-			if err := archive.Drop(ctx, t.String()); err != nil {
+			if err := archive.State.Drop(ctx, t.String()); err != nil {
 				return err
 			}
 			o.say("%s will no longer be synced. What is archived of it stays.", t)
@@ -166,7 +167,7 @@ func (o *syncOptions) dropTargets(ctx context.Context, arguments []string) error
 }
 
 // shard is the flag that takes one of several shares.
-type shard struct{ *store.TargetOptions }
+type shard struct{ *syncstate.TargetOptions }
 
 func (s shard) Type() string   { return "I/N" }
 func (s shard) String() string { return "" }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/schema"
 )
 
 func (a *app) upgradeCommand() *cobra.Command {
@@ -32,8 +33,8 @@ func (a *app) upgrade(ctx context.Context, rederive bool) error {
 		if rederive {
 			return archive.Rederive(ctx)
 		}
-		if upgrade := archive.Upgraded(); upgrade == nil || upgrade.From == store.FormatVersion() {
-			a.say("%s is up to date: it has format %d.", a.path(), store.FormatVersion())
+		if upgrade := archive.Upgraded(); upgrade == nil || upgrade.From == schema.Current() {
+			a.say("%s is up to date: it has format %d.", a.path(), schema.Current())
 		}
 		return nil
 	})

@@ -13,11 +13,13 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/scrape/verify"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 // verifyUnits is what verify spends at most, unless it is given the size of its sample.
@@ -26,7 +28,7 @@ const verifyUnits = 195
 type verifyOptions struct {
 	*app
 	connectFlags
-	job          scrape.VerifyOptions
+	job          verify.Options
 	json, noWait bool
 }
 
@@ -73,7 +75,7 @@ func (o *verifyOptions) run(ctx context.Context, arguments []string) error {
 	if config.API, config.Web, err = o.addresses(); err != nil {
 		return err
 	}
-	return o.reading(ctx, func(archive *store.Archive) error {
+	return o.reading(ctx, func(archive *read.Archive) error {
 		if err := o.choose(ctx, archive, targets, config.Web); err != nil {
 			return err
 		}
@@ -88,7 +90,7 @@ func (o *verifyOptions) run(ctx context.Context, arguments []string) error {
 }
 
 // choose turns the targets into the archive's own names. With no target it takes every repository that still has a name on GitHub.
-func (o *verifyOptions) choose(ctx context.Context, archive *store.Archive, targets []target.Target, web *url.URL) error {
+func (o *verifyOptions) choose(ctx context.Context, archive *read.Archive, targets []target.Target, web *url.URL) error {
 	names, err := archive.RepoNames(ctx)
 	if err != nil {
 		return err
@@ -109,7 +111,7 @@ func (o *verifyOptions) choose(ctx context.Context, archive *store.Archive, targ
 	return cmp.Or(err, checkArchiveHost(o.path(), repo.Host, web))
 }
 
-func (o *verifyOptions) addTarget(ctx context.Context, archive *store.Archive, t target.Target, names []string) error {
+func (o *verifyOptions) addTarget(ctx context.Context, archive *read.Archive, t target.Target, names []string) error {
 	switch {
 	case t.Number != 0:
 		record, err := archive.Record(ctx, t.Ref())
@@ -126,17 +128,17 @@ func (o *verifyOptions) addTarget(ctx context.Context, archive *store.Archive, t
 	default:
 		owned := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.EqualFold(path.Dir(name), t.Owner) })
 		if len(owned) == 0 {
-			return fmt.Errorf("%s's repositories are %w. `prarchive status` lists what is", t.Owner, store.ErrNotFound)
+			return fmt.Errorf("%s's repositories are %w. `prarchive status` lists what is", t.Owner, db.ErrNotFound)
 		}
 		o.job.Repos = append(o.job.Repos, owned...)
 	}
 	return nil
 }
 
-func (o *verifyOptions) verify(ctx context.Context, archive *store.Archive, client *transport.Client) error {
+func (o *verifyOptions) verify(ctx context.Context, archive *read.Archive, client *transport.Client) error {
 	progress := &progressMeter{console: o.console, unit: "pull request"}
 	o.job.Progress = func(done, total int) { progress.show("comparing", done, total) }
-	report, err := scrape.Verify(ctx, archive, client, o.job)
+	report, err := verify.Run(ctx, archive, client, o.job)
 	progress.finish()
 	if o.json {
 		err = cmp.Or(err, printJSON(o.console, report))
@@ -150,14 +152,14 @@ func (o *verifyOptions) verify(ctx context.Context, archive *store.Archive, clie
 		}
 		return fmt.Errorf("the archive has %s. If prarchive caused it, please report that with the file that --trace writes", counted(report.Losses(), "loss"))
 	case errors.Is(err, transport.ErrLimit):
-		return fmt.Errorf("%w: %w", scrape.ErrUnfinished, err)
+		return fmt.Errorf("%w: %w", store.ErrUnfinished, err)
 	case err == nil && report.Unread() > 0:
-		return fmt.Errorf("%w: GitHub did not give all that was to be compared. Run it again", scrape.ErrUnfinished)
+		return fmt.Errorf("%w: GitHub did not give all that was to be compared. Run it again", store.ErrUnfinished)
 	}
 	return err
 }
 
-func (o *verifyOptions) printReport(r *scrape.VerifyReport) {
+func (o *verifyOptions) printReport(r *verify.Report) {
 	const mostHarmless = 20
 	var mends []string
 	harmless := 0

@@ -43,7 +43,7 @@ var (
 )
 
 // Read reads pull requests, one page after another.
-func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Sink) error {
+func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Receiver) error {
 	for _, want := range wants {
 		snapshot, err := c.readOne(ctx, repo, want)
 		switch {
@@ -66,7 +66,7 @@ func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Wan
 	return nil
 }
 
-func (c *Collector) fail(want model.Want, cause error, sink source.Sink) error {
+func (c *Collector) fail(want model.Want, cause error, sink source.Receiver) error {
 	if errors.Is(cause, page.ErrUnreadable) {
 		if c.unreadable++; c.unreadable >= maxUnreadable {
 			return fmt.Errorf("stopped after %d pages in a row like this: %w", c.unreadable, cause)
@@ -76,7 +76,7 @@ func (c *Collector) fail(want model.Want, cause error, sink source.Sink) error {
 }
 
 // confirmMissing tells a deleted pull request from a repository that has just been deleted or hidden.
-func (c *Collector) confirmMissing(ctx context.Context, repo model.Repo, want model.Want, sink source.Sink) error {
+func (c *Collector) confirmMissing(ctx context.Context, repo model.Repo, want model.Want, sink source.Receiver) error {
 	if want.Cause == model.CauseNew {
 		return sink.Missing(want, 0, true)
 	}

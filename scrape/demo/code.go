@@ -7,22 +7,22 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/prarchive/prarchive/scrape/internal/patch"
+	"github.com/prarchive/prarchive/scrape/git"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
 )
 
 // edit is a change of one line, as the git source would give it.
-func edit(path, from, to string) patch.Change {
-	text := fmt.Sprintf(":100644 100644 1 2 M\t%s\ndiff --git a b\n@@ -7,3 +7,3 @@\n const (\n-\t%s\n+\t%s\n )\n%s", path, from, to, patch.End)
-	change, _ := patch.Read(bufio.NewReader(strings.NewReader(text)), func(string) bool { return true }) // The text is well formed.
+func edit(path, from, to string) git.Patch {
+	text := fmt.Sprintf(":100644 100644 1 2 M\t%s\ndiff --git a b\n@@ -7,3 +7,3 @@\n const (\n-\t%s\n+\t%s\n )\n%s", path, from, to, git.PatchEnd)
+	change, _ := git.ReadPatch(bufio.NewReader(strings.NewReader(text)), func(string) bool { return true }) // The text is well formed.
 	return change
 }
 
 // coded is a story with its code.
 type coded struct {
 	*Story
-	change patch.Change
+	change git.Patch
 	push   model.Interdiff // what its force-push changed, if it has one
 }
 

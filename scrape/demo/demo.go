@@ -8,6 +8,7 @@ import (
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 // Repo is the invented repository. It claims no host, so that its archive can later take a real one,
@@ -20,7 +21,7 @@ func Snapshots() []*model.Snapshot { return append(stories(), routine()...) }
 
 // Fill stores the repository, and gives the number of its pull requests. Filling twice changes nothing.
 func Fill(ctx context.Context, archive *store.Writer, version string) (int, error) {
-	repos, err := archive.Repos()
+	repos, err := archive.State.Repos()
 	if err != nil {
 		return 0, err
 	}
@@ -53,7 +54,7 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 	if err := cmp.Or(saveUploads(ctx, archive), saveCode(ctx, archive, coded)); err != nil {
 		return 0, err
 	}
-	if err := archive.EndRepo(ctx, Repo, store.RepoEnd{Whole: true, Synced: true}); err != nil {
+	if err := archive.State.EndRepo(ctx, Repo, syncstate.RepoEnd{Whole: true, Synced: true}); err != nil {
 		return 0, err
 	}
 	run.Outcome, run.Pulls = store.Done, len(numbers)+len(coded)

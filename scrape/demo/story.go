@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/source"
-	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -223,7 +223,7 @@ func (s *Story) Check(name, state string) *Story {
 		c.CompletedAt = s.After(0.1).Now
 	}
 	s.Checks = append(s.Checks, c)
-	s.Pull.Checks = facts.CheckState(&model.Record{Checks: s.Checks, CheckReads: []model.CheckRead{{SHA: c.SHA, WholeAt: 1}}}, c.SHA, model.EndOfTime)
+	s.Pull.Checks = derive.CheckState(&model.Record{Checks: s.Checks, CheckReads: []model.CheckRead{{SHA: c.SHA, WholeAt: 1}}}, c.SHA, model.EndOfTime)
 	return s
 }
 

@@ -41,8 +41,8 @@ type reading struct {
 }
 
 // Read reads pull requests of one repository.
-func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Sink) error {
-	return c.ReadMany(ctx, []source.Batch{{Repo: repo, Wants: wants, Sink: sink}})
+func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Receiver) error {
+	return c.ReadMany(ctx, []source.Batch{{Repo: repo, Wants: wants, Receiver: sink}})
 }
 
 // ReadMany reads pull requests of several repositories. Queries are packed with first pages of new ones and further pages of
@@ -53,7 +53,7 @@ func (c *Collector) ReadMany(ctx context.Context, batches []source.Batch) error 
 	}
 	var batched, alone []*job
 	for place, b := range batches {
-		from := &origin{place, b.Repo, b.Sink}
+		from := &origin{place, b.Repo, b.Receiver}
 		for _, want := range b.Wants {
 			if want.Alone {
 				alone = append(alone, newJob(from, want))

@@ -24,7 +24,7 @@ type Cache interface {
 }
 
 // Fallback reads a pull request on which GraphQL always fails.
-type Fallback func(context.Context, model.Repo, model.Want, source.Sink) error
+type Fallback func(context.Context, model.Repo, model.Want, source.Receiver) error
 
 // Collector reads through GraphQL. What it learns of the server's limits lasts for one run.
 type Collector struct {

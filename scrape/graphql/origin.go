@@ -14,7 +14,7 @@ import (
 type origin struct {
 	place int // among those of one read
 	repo  model.Repo
-	sink  source.Sink
+	sink  source.Receiver
 }
 
 // repoAlias names a repository in a query. The first needs no alias.

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/prarchive/prarchive/scrape/link"
+	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -113,7 +113,7 @@ func (d *Document) restoreLinks() {
 	for _, body := range d.bodies {
 		for n := range body.Descendants() {
 			for i := range n.Attr {
-				n.Attr[i].Val = link.Original(n.Attr[i].Val)
+				n.Attr[i].Val = target.Original(n.Attr[i].Val)
 			}
 		}
 	}
@@ -138,12 +138,12 @@ func (d *Document) note(n *html.Node) {
 	first(&m.embedded, attr(n, "data-target") == "react-app.embeddedData")
 	first(&m.timelinePartial, strings.HasSuffix(attr(n, "data-partial-name"), ".Timeline") || attr(n, "id") == "js-timeline-progressive-loader")
 	first(&m.password, n.DataAtom == atom.Form && strings.HasSuffix(attr(n, "action"), "/session"))
-	if hasClass(n, "author") && link.Original(attr(n, "href")) != attr(n, "href") {
-		m.wayback, m.capturedAt = true, link.CapturedAt(attr(n, "href"))
+	if hasClass(n, "author") && target.Original(attr(n, "href")) != attr(n, "href") {
+		m.wayback, m.capturedAt = true, target.CapturedAt(attr(n, "href"))
 	}
 	switch {
 	case n.DataAtom == atom.Meta:
-		m.meta[attr(n, "name")+attr(n, "property")] = link.Original(strings.TrimSpace(attr(n, "content")))
+		m.meta[attr(n, "name")+attr(n, "property")] = target.Original(strings.TrimSpace(attr(n, "content")))
 		if attr(n, "name") == "hostname" {
 			m.pages++
 		}

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/prarchive/prarchive/scrape/link"
 	"github.com/prarchive/prarchive/scrape/source"
+	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -71,7 +71,7 @@ func (d *Document) embedded() (data embedded) {
 func (r *reader) identify() (*embeddedPull, error) {
 	layout := r.embedded().Payload.Layout
 	inJSON := model.Ref{Repo: layout.Repo.Owner + "/" + layout.Repo.Name, Number: cmp.Or(layout.Pull, &embeddedPull{}).Number}
-	inMeta, metaIsPull, _ := link.Parse(r.landmarks.meta["og:url"]).Issue()
+	inMeta, metaIsPull, _ := target.ParseLink(r.landmarks.meta["og:url"]).Issue()
 	var ref model.Ref
 	switch match := pullTitle.FindStringSubmatch(words(r.landmarks.title)); {
 	case match != nil:
@@ -98,7 +98,7 @@ func (r *reader) identify() (*embeddedPull, error) {
 
 func (d *Document) repo(name string) model.Repo {
 	meta := d.landmarks.meta
-	repo := model.Repo{Name: name, Host: cmp.Or(meta["hostname"], meta["expected-hostname"], link.Parse(meta["og:url"]).Host)}
+	repo := model.Repo{Name: name, Host: cmp.Or(meta["hostname"], meta["expected-hostname"], target.ParseLink(meta["og:url"]).Host)}
 	if strings.EqualFold(meta["octolytics-dimension-repository_nwo"], name) {
 		repo.ID, _ = strconv.ParseInt(meta["octolytics-dimension-repository_id"], 10, 64)
 		if public, err := strconv.ParseBool(meta["octolytics-dimension-repository_public"]); err == nil {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/prarchive/prarchive/scrape/link"
+	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -78,7 +78,7 @@ func anchorID(n *html.Node, prefix string) int64 {
 	return int64(id)
 }
 
-func href(n *html.Node) link.Link { return link.Parse(attr(n, "href")) }
+func href(n *html.Node) target.Link { return target.ParseLink(attr(n, "href")) }
 
 func isTime(n *html.Node) bool {
 	return (n.Data == "relative-time" || n.Data == "time-ago" || n.Data == "time") && attr(n, "datetime") != ""

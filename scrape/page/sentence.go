@@ -6,7 +6,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"github.com/prarchive/prarchive/scrape/link"
+	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -19,7 +19,7 @@ type sentence struct {
 	hasActor bool
 	time     model.Time
 	operands []operand
-	links    []link.Link
+	links    []target.Link
 }
 
 // operand is something that a sentence is about, such as a label or an account. Its mark says which sort it is.

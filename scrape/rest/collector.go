@@ -21,7 +21,7 @@ type Collector struct{ client *transport.Client }
 func New(client *transport.Client) *Collector { return &Collector{client} }
 
 // Read reads pull requests, one at a time.
-func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Sink) error {
+func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Receiver) error {
 	for _, want := range wants {
 		if err := c.ReadOne(ctx, repo, want, sink); err != nil {
 			return err
@@ -31,7 +31,7 @@ func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Wan
 }
 
 // ReadOne reads one pull request, and tells the sink how that went. If one of its lists fails, the sink gets the rest.
-func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Want, sink source.Sink) error {
+func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Want, sink source.Receiver) error {
 	var b Bundle
 	reply, err := get(ctx, c, fmt.Sprintf("repos/%s/pulls/%d", repo.Name, want.Number), "", &b.Pull)
 	if transport.NotFound(err) {
@@ -66,7 +66,7 @@ func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Wan
 
 // ConfirmMissing follows up an answer that a pull request is not found. That is also the answer when its repository has
 // just been hidden, when the owner has turned pull requests off, and now and then for no reason.
-func (c *Collector) ConfirmMissing(ctx context.Context, repo model.Repo, want model.Want, sink source.Sink) error {
+func (c *Collector) ConfirmMissing(ctx context.Context, repo model.Repo, want model.Want, sink source.Receiver) error {
 	at, err := c.CheckPullsOn(ctx, repo)
 	if err != nil {
 		return err

@@ -1,12 +1,14 @@
 package source
 
-import "github.com/prarchive/prarchive/store/model"
+import (
+	"github.com/prarchive/prarchive/store/model"
+)
 
 // Batch is one repository's part of a read that spans several.
 type Batch struct {
-	Repo  model.Repo
-	Wants []model.Want
-	Sink  Sink
+	Repo     model.Repo
+	Wants    []model.Want
+	Receiver Receiver
 }
 
 // RepoError ends a read that spans several repositories because of one of them. The others can be read without it.

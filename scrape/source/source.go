@@ -62,8 +62,8 @@ type Owned struct {
 	Fork, Archived bool
 }
 
-// Sink receives what a collector reads. An error from it ends the read.
-type Sink interface {
+// Receiver receives what a collector reads. An error from it ends the read.
+type Receiver interface {
 	// Got takes a snapshot, with its model.Watch digest if the source has one.
 	Got(want model.Want, snapshot *model.Snapshot, watch string) error
 	// Missing reports that GitHub has no such pull request.

@@ -1,4 +1,5 @@
-// Package target reads the names of owners, repositories and pull requests as people type and paste them.
+// Package target reads the names of owners, repositories and pull requests as people type and paste them, and tells
+// what one of GitHub's links points to.
 package target
 
 import (

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prarchive/prarchive/scrape/internal/lenient"
+	"github.com/prarchive/prarchive/scrape/decode"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -86,7 +86,7 @@ func Ask[T any](ctx context.Context, c *Client, query string, persistence Persis
 	var answer Answer[T]
 	reply, err := c.do(ctx, req, &exchange{budget: graphql, attempts: int(persistence), check: func(body []byte) error {
 		var decoded envelope[T]
-		if err := lenient.Decode(body, &decoded); err != nil {
+		if err := decode.JSON(body, &decoded); err != nil {
 			return undecodable(body, err)
 		}
 		answer = Answer[T]{Errors: decoded.Errors, Message: decoded.Message}
@@ -105,7 +105,7 @@ func Ask[T any](ctx context.Context, c *Client, query string, persistence Persis
 }
 
 func undecodable(body []byte, err error) error {
-	if !lenient.Valid(body) {
+	if !decode.ValidJSON(body) {
 		return errNotJSON
 	}
 	return fmt.Errorf("the reply is not shaped like GitHub's: %w", err)

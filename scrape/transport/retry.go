@@ -16,7 +16,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/prarchive/prarchive/scrape/internal/lenient"
+	"github.com/prarchive/prarchive/scrape/decode"
 )
 
 const (
@@ -166,7 +166,7 @@ func checkReply(e *exchange, resp *http.Response) error {
 			return limit
 		}
 		return err
-	case !e.page && !lenient.Valid(e.body):
+	case !e.page && !decode.ValidJSON(e.body):
 		return errNotJSON
 	}
 	return nil

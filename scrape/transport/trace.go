@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/prarchive/prarchive/scrape/internal/lenient"
+	"github.com/prarchive/prarchive/scrape/decode"
 )
 
 // traceLine is one attempt at a request. It has none of the request's headers, since the token is among them.
@@ -48,7 +48,7 @@ func (c *Client) trace(req *http.Request, e *exchange, token string, resp *http.
 	if fault != nil {
 		line.Error = fault.Error()
 	}
-	encoded, _ := json.Marshal(&line, lenient.Options, json.Deterministic(true)) // It cannot fail on these plain types.
+	encoded, _ := json.Marshal(&line, decode.JSONOptions, json.Deterministic(true)) // It cannot fail on these plain types.
 	// A proxy's error page can repeat the request's headers.
 	for _, secret := range []string{token, c.config.Token, strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer ")} {
 		if secret != "" {

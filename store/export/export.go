@@ -7,8 +7,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/prarchive/prarchive/store"
-	"github.com/prarchive/prarchive/store/internal/pseudonym"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/schema"
+	"github.com/prarchive/prarchive/store/tabular"
 )
 
 // Format is a kind of export.
@@ -27,7 +28,7 @@ var Formats = []Format{CSV, JSONL, Parquet, Markdown}
 
 // Job is one export. The same job on the same archive writes the same bytes.
 type Job struct {
-	store.Selection
+	read.Selection
 	Format    Format
 	Dir       string
 	Views     []string // all of them if empty
@@ -47,12 +48,12 @@ const firstFormatWithKey = 2
 
 // Run exports one consistent moment of an archive. Each file appears whole or not at all, and the manifest comes last.
 // The files of an earlier export to the same folder are replaced or removed.
-func (j Job) Run(ctx context.Context, archive *store.Archive) (manifest *Manifest, err error) {
+func (j Job) Run(ctx context.Context, archive *read.Archive) (manifest *Manifest, err error) {
 	if j.Progress == nil {
 		j.Progress = func(string, int, int) {}
 	}
 	if len(j.Views) == 0 {
-		j.Views = store.Views()
+		j.Views = schema.Views()
 	}
 	if upgrade := archive.Upgraded(); j.Pseudonymise && j.Key == "" && upgrade != nil && upgrade.From < firstFormatWithKey {
 		return nil, errors.New("this archive has no key for pseudonyms yet, so its names would change with each run. Run `prarchive upgrade`, or give --key-file")
@@ -66,7 +67,7 @@ func (j Job) Run(ctx context.Context, archive *store.Archive) (manifest *Manifes
 		return nil, err
 	}
 	defer out.close()
-	err = archive.Extract(ctx, j.Selection, func(x *store.Extract) error {
+	err = archive.Extract(ctx, j.Selection, func(x *read.Extract) error {
 		e := exporter{Job: j, extract: x, folder: out}
 		if err := e.prepareMask(); err != nil {
 			return err
@@ -85,9 +86,9 @@ func (j Job) Run(ctx context.Context, archive *store.Archive) (manifest *Manifes
 
 type exporter struct {
 	Job
-	extract *store.Extract
+	extract *read.Extract
 	folder  *folder
-	mask    *pseudonym.Mask // nil unless the export is pseudonymised
+	mask    *mask // nil unless the export is pseudonymised
 	guarded int
 }
 
@@ -99,19 +100,19 @@ func (e *exporter) prepareMask() error {
 		return errors.New("a Markdown export cannot be pseudonymised")
 	}
 	key, accounts, err := e.extract.Identities()
-	e.mask = pseudonym.New(cmp.Or(e.Key, key), accounts, e.extract.Repos, pseudonym.Keep{Texts: e.KeepTexts, IDs: e.KeepIDs})
+	e.mask = newMask(cmp.Or(e.Key, key), accounts, e.extract.Repos, keep{Texts: e.KeepTexts, IDs: e.KeepIDs})
 	return err
 }
 
 // eachRow visits a view's rows as they are to be published.
-func (e *exporter) eachRow(view store.View, repo string, visit func([]store.Value) error, progress func(pulls int)) error {
+func (e *exporter) eachRow(view read.View, repo string, visit func([]tabular.Value) error, progress func(pulls int)) error {
 	switch {
 	case e.mask == nil:
 		return e.extract.EachRow(view, repo, visit, progress)
 	case view.Name() == "attachment_contents":
 		return nil
 	}
-	return e.extract.EachRow(view, repo, func(row []store.Value) error {
+	return e.extract.EachRow(view, repo, func(row []tabular.Value) error {
 		e.mask.Row(view.Columns, row)
 		return visit(row)
 	}, progress)

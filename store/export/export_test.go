@@ -20,6 +20,7 @@ import (
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/export"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -105,7 +106,7 @@ func TestPartitionedParquetHasRealTypes(t *testing.T) {
 
 func TestSelections(t *testing.T) {
 	path := archive(t)
-	for want, selection := range map[string]store.Selection{
+	for want, selection := range map[string]read.Selection{
 		"3":     {Owners: []string{"OTHER"}},
 		"2 4 3": {Repos: []string{"other/one"}, Pulls: []model.Ref{{Repo: "demo/lantern", Number: 4}, {Repo: "demo/lantern", Number: 2}}},
 		"1 2":   {Since: "2026-01-08T10:00:00Z", Until: "2026-01-12T23:59:59Z"},
@@ -209,9 +210,9 @@ func TestAnExportThatFailsHalfwayLeavesNoManifest(t *testing.T) {
 
 func TestAnOwnersGapIsExportedWithThatOwner(t *testing.T) {
 	path := archive(t)
-	storetest.Write(t, path, func(w *store.Writer) error { return w.SetOwnerGap(t.Context(), "demo", "some are hidden") })
+	storetest.Write(t, path, func(w *store.Writer) error { return w.State.SetOwnerGap(t.Context(), "demo", "some are hidden") })
 	for owner, want := range map[string]bool{"demo": true, "other": false} {
-		_, read := run(t, path, export.Job{Format: export.CSV, Selection: store.Selection{Owners: []string{owner}}})
+		_, read := run(t, path, export.Job{Format: export.CSV, Selection: read.Selection{Owners: []string{owner}}})
 		if strings.Contains(read("gaps.csv"), "demo/*") != want || strings.Contains(read(export.ManifestName), "some are hidden") != want {
 			t.Errorf("%s: got %s", owner, read("gaps.csv"))
 		}
@@ -228,7 +229,7 @@ func TestAnExportIsNoMoreOpenThanItsArchiveAndReplacesTheLast(t *testing.T) {
 	if _, err := (export.Job{Format: export.Markdown, Dir: dir, Progress: func(string, int, int) { stop() }}).Run(ctx, a); err == nil {
 		t.Fatal("the export was not stopped")
 	}
-	_, err = export.Job{Format: export.Markdown, Dir: dir, Selection: store.Selection{Owners: []string{"other"}}}.Run(t.Context(), a)
+	_, err = export.Job{Format: export.Markdown, Dir: dir, Selection: read.Selection{Owners: []string{"other"}}}.Run(t.Context(), a)
 	storetest.Must(t, err)
 	var names []string
 	storetest.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {

@@ -3,8 +3,8 @@ package export
 import (
 	"slices"
 
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -53,7 +53,7 @@ type Gap struct {
 func (e *exporter) manifest() (*Manifest, error) {
 	x := e.extract
 	m := &Manifest{
-		SchemaVersion: store.FormatVersion(), Format: e.Format, Host: x.Host, Landed: e.Landed, Pseudonymised: e.Pseudonymise,
+		SchemaVersion: schema.Current(), Format: e.Format, Host: x.Host, Landed: e.Landed, Pseudonymised: e.Pseudonymise,
 		Since: e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
 	}
 	if e.Pseudonymise && !e.KeepIDs {
@@ -68,7 +68,7 @@ func (e *exporter) manifest() (*Manifest, error) {
 	}
 	for _, repo := range slices.Concat(x.Repos, x.Owners) {
 		places := map[[2]string]int{}
-		err := e.eachRow(gaps, repo, func(row []store.Value) error {
+		err := e.eachRow(gaps, repo, func(row []tabular.Value) error {
 			kind := [2]string{tabular.Text(row[2]), tabular.Text(row[3])}
 			if _, ok := places[kind]; !ok {
 				places[kind], m.Gaps = len(m.Gaps), append(m.Gaps, Gap{Repo: e.published(repo), Reason: kind[0], Detail: kind[1]})

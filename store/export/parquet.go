@@ -10,7 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/tabular"
 )
 
 const (
@@ -79,7 +79,7 @@ func (w *parquetWriter) Header(columns []string) error {
 	return nil
 }
 
-func (w *parquetWriter) Row(values []store.Value) error {
+func (w *parquetWriter) Row(values []tabular.Value) error {
 	row := make(parquet.Row, len(values))
 	for i, value := range values {
 		if row[i] = parquet.NullValue().Level(0, 0, i); value == nil {
@@ -101,7 +101,7 @@ func (w *parquetWriter) Row(values []store.Value) error {
 	return w.file.Flush()
 }
 
-func parquetValue(value store.Value, as columnType) (_ parquet.Value, ok bool) {
+func parquetValue(value tabular.Value, as columnType) (_ parquet.Value, ok bool) {
 	switch v := value.(type) {
 	case string:
 		if as != timestamp {

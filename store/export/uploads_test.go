@@ -9,9 +9,9 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/prarchive/prarchive/scrape/demo"
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/export"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -39,7 +39,7 @@ func TestMarkdownLinksToFilesThatCannotRun(t *testing.T) {
 }
 
 func TestOnlyTheChosenPullRequestsBytesAreExported(t *testing.T) {
-	one := store.Selection{Pulls: []model.Ref{{Repo: demo.Repo.Name, Number: 1}}}
+	one := read.Selection{Pulls: []model.Ref{{Repo: demo.Repo.Name, Number: 1}}}
 	_, read := run(t, withUploads(t), export.Job{Format: export.Parquet, Selection: one})
 	type row struct {
 		Content []byte `parquet:"content,optional"`

@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -39,7 +39,7 @@ func (e *exporter) writeView(name string, progress func(pulls int)) error {
 // table writes the rows of one view.
 type table struct {
 	*exporter
-	view     store.View
+	view     read.View
 	skip     int // how many of the first columns to leave out
 	progress func(pulls int)
 }
@@ -54,7 +54,7 @@ func (t table) write(name string, repos []string) error {
 			return 0, err
 		}
 		for _, repo := range repos {
-			err := t.eachRow(t.view, repo, func(values []store.Value) error {
+			err := t.eachRow(t.view, repo, func(values []tabular.Value) error {
 				rows++
 				return out.Row(values[t.skip:])
 			}, t.progress)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/store/internal/overlap"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -15,8 +14,8 @@ import (
 //
 // A text that was named may be a secret, and counts wherever it came first. Of an account's texts, what they
 // quote is someone else's, and so is what was written before them.
-func Phrases(removed []Removed) (all, named overlap.Phrases) {
-	all, named = overlap.Phrases{}, overlap.Phrases{}
+func Phrases(removed []Removed) (all, named PhraseSet) {
+	all, named = PhraseSet{}, PhraseSet{}
 	for _, r := range removed {
 		if r.Named {
 			all.Add(r.Text, "")

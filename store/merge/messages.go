@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/prarchive/prarchive/store/internal/landing"
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -17,7 +17,7 @@ import (
 //
 // A commit that says that it is a pull request holds that one's title and description, as a squash or a merge does.
 func ForgetMessage(sha, message string, repo *model.Record, tombstones *model.Tombstones) (left string, forgotten bool) {
-	lines, claims := tombstones.Lines(sha), landing.Claimed(message)
+	lines, claims := tombstones.Lines(sha), derive.ClaimedBy(message)
 	whole, belowSubject := slices.Contains(lines, 0), false
 	for _, ref := range claims {
 		anchors := anchorsOf(ref, repo, tombstones)
@@ -39,7 +39,7 @@ func ForgetMessage(sha, message string, repo *model.Record, tombstones *model.To
 		kept = kept[:1]
 	}
 	// Landings go by which pull request a commit says that it is, and that tells nothing of the text.
-	if len(claims) > 0 && !slices.Contains(landing.Claimed(strings.Join(kept, "\n")), claims[0]) {
+	if len(claims) > 0 && !slices.Contains(derive.ClaimedBy(strings.Join(kept, "\n")), claims[0]) {
 		kept[0] = strings.TrimSpace(fmt.Sprintf("%s (%s)", kept[0], claims[0]))
 	}
 	return strings.TrimRight(strings.Join(kept, "\n"), "\n"), true

@@ -99,7 +99,7 @@ func (c *chains) standing(i int) bool {
 	target := c.byRef[l.Of]
 	landedAgain := target != nil && l.By.Number == 0 && l.At != "" && target.LandedAt > l.At.Add(slack(l.At))
 	undone := nodeOf(l.By, l.SHA) != node{} && slices.ContainsFunc(c.against[nodeOf(l.By, l.SHA)], c.standing)
-	c.stands[i] = l.Landed && l.Extent == Whole && !landedAgain && !undone
+	c.stands[i] = l.Landed && l.Extent == model.ExtentWhole && !landedAgain && !undone
 	return c.stands[i]
 }
 

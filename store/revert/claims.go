@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prarchive/prarchive/store/internal/landing"
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -203,11 +203,11 @@ func (p Pointer) names(title string) bool {
 }
 
 func plainTitle(title string) string {
-	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(title, landing.BorsMark), "`", ""))
+	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(title, derive.BorsMark), "`", ""))
 }
 
 // LandedAt is when a pull request's work reached its branch, or "".
-func LandedAt(r *model.Record) model.Time { return landing.Of(r).At }
+func LandedAt(r *model.Record) model.Time { return derive.LandingOf(r).At }
 
 const hashLength = 12
 

@@ -1,19 +1,14 @@
 package revert
 
-// Extent is how much of its target a revert undoes.
-type Extent string
-
-// The extents.
-const (
-	Whole Extent = "whole"
-	Part  Extent = "part"
+import (
+	"github.com/prarchive/prarchive/store/model"
 )
 
-func extentOf(partly bool) Extent {
+func extentOf(partly bool) model.Extent {
 	if partly {
-		return Part
+		return model.ExtentPart
 	}
-	return Whole
+	return model.ExtentWhole
 }
 
 // Patches is what the code says about reverts.
@@ -21,7 +16,7 @@ type Patches struct {
 	// Undos has a link for each change that holds the whole inverse of an earlier one.
 	Undos []Link
 	// Extent compares the two ends of a link that rests on words. It gives "" if their patches do not tell. It may be nil.
-	Extent func(Link) Extent
+	Extent func(Link) model.Extent
 }
 
 // apply holds the links that rest on words against the code, and adds those that only the code shows.
@@ -36,7 +31,7 @@ func (p Patches) apply(links []Link) []Link {
 			continue
 		}
 		if extent := p.Extent(*l); extent != "" {
-			l.Extent, l.Partial = extent, l.Partial || extent == Part
+			l.Extent, l.Partial = extent, l.Partial || extent == model.ExtentPart
 			l.addEvidence(Patch)
 		}
 	}
@@ -44,7 +39,7 @@ func (p Patches) apply(links []Link) []Link {
 		i, known := places[endsOf(undo)]
 		switch {
 		case known:
-			links[i].Extent, links[i].Landed = Whole, true
+			links[i].Extent, links[i].Landed = model.ExtentWhole, true
 			links[i].Partial = links[i].Partial && undo.Partial
 			links[i].addEvidence(Patch)
 		// What is pushed directly and taken back directly has nothing to do with any pull request, unless it was a revert.

@@ -11,17 +11,17 @@ import (
 
 // Link is one revert of one thing.
 type Link struct {
-	By       model.Ref  `json:"by"` // its Number is 0 for a bare commit
-	SHA      string     `json:"sha"`
-	Of       model.Ref  `json:"of"` // zero if the reverted commit is of no archived pull request
-	OfSHA    string     `json:"of_sha"`
-	Landed   bool       `json:"landed"`
-	Partial  bool       `json:"partial"`
-	Standing bool       `json:"standing"` // landed, whole, and not undone
-	Evidence string     `json:"evidence"` // kinds of Evidence, with commas between
-	At       model.Time `json:"occurred_at"`
-	Extent   Extent     `json:"extent"` // how much of the target it undoes, whatever else it does
-	isReland bool       // Of is what it brings back, not what it undoes
+	By       model.Ref    `json:"by"` // its Number is 0 for a bare commit
+	SHA      string       `json:"sha"`
+	Of       model.Ref    `json:"of"` // zero if the reverted commit is of no archived pull request
+	OfSHA    string       `json:"of_sha"`
+	Landed   bool         `json:"landed"`
+	Partial  bool         `json:"partial"`
+	Standing bool         `json:"standing"` // landed, whole, and not undone
+	Evidence string       `json:"evidence"` // kinds of Evidence, with commas between
+	At       model.Time   `json:"occurred_at"`
+	Extent   model.Extent `json:"extent"` // how much of the target it undoes, whatever else it does
+	isReland bool         // Of is what it brings back, not what it undoes
 }
 
 // reverter is a pull request or a bare commit that reverts something.
@@ -145,7 +145,7 @@ func (f *finding) covers() bool {
 func (f *finding) finish(otherWork bool) Link {
 	link := f.link
 	link.Extent = extentOf(link.Partial || !f.declared && !f.covers())
-	link.Partial = link.Extent == Part || !f.declared && otherWork
+	link.Partial = link.Extent == model.ExtentPart || !f.declared && otherWork
 	link.addEvidence(f.evidence...)
 	return link
 }

@@ -12,6 +12,8 @@ import (
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -62,9 +64,9 @@ func Attach(t T, path, link, contentType, content string) {
 }
 
 // Open opens an archive. The caller closes it.
-func Open(t T, path string) *store.Archive {
+func Open(t T, path string) *read.Archive {
 	t.Helper()
-	archive, err := store.Open(context.Background(), path)
+	archive, err := read.Open(context.Background(), path)
 	Must(t, err)
 	return archive
 }
@@ -73,7 +75,7 @@ type lines []string
 
 func (*lines) Header([]string) error { return nil }
 
-func (l *lines) Row(values []store.Value) error {
+func (l *lines) Row(values []tabular.Value) error {
 	cells := make([]string, len(values))
 	for i, value := range values {
 		if cells[i] = tabular.Text(value); value == nil {
@@ -131,7 +133,7 @@ func All(views ...string) []string {
 
 // Data gives a query for the whole of each view of pull request data.
 func Data() []string {
-	return All(slices.DeleteFunc(store.Views(), func(view string) bool { return view == "syncs" || view == "repos" })...)
+	return All(slices.DeleteFunc(schema.Views(), func(view string) bool { return view == "syncs" || view == "repos" })...)
 }
 
 // Tamper changes an archive as another program would.

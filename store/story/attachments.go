@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/prarchive/prarchive/store/internal/uploads"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/uploads"
 )
 
 // Attachment is an upload that a text names, with what the archive has of it.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -23,8 +23,8 @@ type HeadChecks struct {
 // checks gives the checks of each head, the last head last.
 func (t builder) checks() (heads []HeadChecks) {
 	for _, read := range t.CheckReads {
-		if stood := facts.ChecksAt(t.Record, read.SHA, t.at); len(stood) > 0 {
-			heads = append(heads, HeadChecks{read.SHA, facts.CheckState(t.Record, read.SHA, t.at), stood})
+		if stood := derive.ChecksAt(t.Record, read.SHA, t.at); len(stood) > 0 {
+			heads = append(heads, HeadChecks{read.SHA, derive.CheckState(t.Record, read.SHA, t.at), stood})
 		}
 	}
 	order := func(h HeadChecks) model.Time {

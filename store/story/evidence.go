@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/store/facts"
-	"github.com/prarchive/prarchive/store/internal/approval"
-	"github.com/prarchive/prarchive/store/internal/landing"
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -38,18 +36,18 @@ type Approval struct {
 
 // Stands reports whether the approval stood at the landing, or stands at the story's moment if nothing has landed.
 func (a Approval) Stands() bool {
-	return a.Bearing != string(approval.Absent) && (a.Bearing != "" || a.WithdrawnAt == "")
+	return a.Bearing != string(derive.Absent) && (a.Bearing != "" || a.WithdrawnAt == "")
 }
 
 func (t builder) addEvidence(s *Story) {
 	if s.Head = t.Pull.HeadSHA; t.at != model.EndOfTime {
-		s.Head = landing.HeadsOf(t.Record).At(t.seqAt(), t.at)
+		s.Head = derive.HeadsOf(t.Record).At(t.seqAt(), t.at)
 	}
-	if l := landing.Of(t.Record); l.How != "" && l.At <= t.at {
+	if l := derive.LandingOf(t.Record); l.How != "" && l.At <= t.at {
 		s.Landing, s.Head = &Landing{At: l.At, How: string(l.How), SHA: l.SHA, By: l.By.Login}, l.Head
-		s.Audit, s.ChecksAtMerge, s.notPassed = facts.AuditMerge(t.Record), facts.ChecksAtMerge(t.Record), facts.ChecksNotPassed(t.Record)
+		s.Audit, s.ChecksAtMerge, s.notPassed = derive.AuditMerge(t.Record), derive.ChecksAtMerge(t.Record), derive.ChecksNotPassed(t.Record)
 	}
-	for _, a := range approval.In(t.Record) {
+	for _, a := range derive.Approvals(t.Record) {
 		if s.Landing == nil {
 			a.Bearing = ""
 		}
@@ -129,14 +127,14 @@ func (s *Story) describe(a Approval) string {
 		standing = map[bool]string{true: "insider", false: "outsider"}[*a.Insider]
 	}
 	text := fmt.Sprintf("%s (%s) approved %s by %s on %s", a.Approver, standing, cmp.Or(Short(a.SHA), "an unknown commit"), approvalWays[a.How], Minute(a.At))
-	switch bearing := approval.Bearing(a.Bearing); {
-	case bearing == approval.Covers && a.SHA != s.Head:
+	switch bearing := derive.Bearing(a.Bearing); {
+	case bearing == derive.Covers && a.SHA != s.Head:
 		text += "; what landed is the same change"
-	case bearing == approval.Covers:
+	case bearing == derive.Covers:
 		text += "; that is what landed"
-	case bearing == approval.Outdated:
+	case bearing == derive.Outdated:
 		text += "; that is not what landed"
-	case bearing == approval.Absent && a.At >= s.Landing.At:
+	case bearing == derive.Absent && a.At >= s.Landing.At:
 		text += ", after it had landed"
 	case bearing == "" && a.WithdrawnAt == "" && a.SHA != s.Head && a.SHA != "" && s.Head != "":
 		text += "; the head has moved since"
@@ -165,7 +163,7 @@ func (s *Story) afterwards() (pushes []Fact) {
 	after := slices.DeleteFunc(slices.Clone(s.Timeline[start+1:]), func(e Entry) bool {
 		return e.Kind != model.ForcePushed && e.Kind != model.Committed || s.Landing != nil && e.OccurredAt > s.Landing.At
 	})
-	notable := last.Bearing != string(approval.Covers)
+	notable := last.Bearing != string(derive.Covers)
 	// A force-push stands for the commits that it brought. Their dates can put them after it.
 	brought, pushed := -1, ""
 	for i, e := range after {

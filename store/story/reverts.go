@@ -24,11 +24,11 @@ func (s *Story) Name(ref model.Ref, sha string) string {
 // Verb says what a link's first end does to its second.
 func (s *Story) Verb(l revert.Link) string {
 	switch {
-	case l.Landed && l.Extent == revert.Part:
+	case l.Landed && l.Extent == model.ExtentPart:
 		return "partly reverted"
 	case l.Landed:
 		return "reverted"
-	case l.Extent == revert.Part:
+	case l.Extent == model.ExtentPart:
 		return "proposed to partly revert"
 	}
 	return "proposed to revert"

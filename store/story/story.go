@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/prarchive/prarchive/store/facts"
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/revert"
 )
@@ -45,9 +45,9 @@ type Story struct {
 
 	Hidden     []string          `json:"-"` // those of the gaps that say what a page has hidden
 	Host       string            `json:"-"`
-	States     []facts.Span      `json:"-"`
-	Metrics    facts.Metrics     `json:"-"`
-	Audit      facts.Audit       `json:"-"`
+	States     []derive.Span     `json:"-"`
+	Metrics    derive.Metrics    `json:"-"`
+	Audit      derive.Audit      `json:"-"`
 	Files      []model.File      `json:"-"`
 	Patches    []model.Patch     `json:"-"`
 	Interdiffs []model.Interdiff `json:"-"`
@@ -73,13 +73,13 @@ var ErrTooEarly = errors.New("was not opened until")
 type builder struct {
 	*model.Record
 	at        model.Time
-	reviews   facts.Reviews
+	reviews   derive.Reviews
 	earlier   map[string][]Wording  // by anchor
 	lastHeads map[model.Kind]string // what the last force-push of each kind so far has brought
 }
 
 func newBuilder(r *model.Record, at model.Time) builder {
-	t := builder{r, at, facts.ReviewsOf(r), map[string][]Wording{}, map[model.Kind]string{}}
+	t := builder{r, at, derive.ReviewsOf(r), map[string][]Wording{}, map[model.Kind]string{}}
 	for _, revision := range r.Revisions {
 		if !revision.TitleOnly {
 			t.earlier[revision.Anchor] = append(t.earlier[revision.Anchor], Wording{revision.Body, revision.WrittenAt, revision.Editor.Login})
@@ -97,7 +97,7 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 	s := &Story{
 		Ref: r.Ref(), At: at, Title: r.TitleAt(t.at), Author: t.name(p.Author, p.Origin), CreatedAt: p.CreatedAt, BaseRef: t.base(), HeadRef: p.HeadRef,
 		Text: t.description(), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
-		lastHead: p.HeadSHA, Host: t.host(), Checks: t.checks(), Metrics: facts.Measure(r), ReadAt: r.LastRead(r.Sources()).Time(),
+		lastHead: p.HeadSHA, Host: t.host(), Checks: t.checks(), Metrics: derive.Measure(r), ReadAt: r.LastRead(r.Sources()).Time(),
 	}
 	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
 	t.addSpans(s)
@@ -129,7 +129,7 @@ func reverted(links []revert.Link, ref model.Ref, now bool, depth int) bool {
 		if l.Of != ref || now {
 			return l.Of == ref && l.Standing
 		}
-		return l.Landed && l.Extent != revert.Part && (depth == 0 || !reverted(links, l.By, false, min(depth, 8)-1))
+		return l.Landed && l.Extent != model.ExtentPart && (depth == 0 || !reverted(links, l.By, false, min(depth, 8)-1))
 	})
 }
 
@@ -161,18 +161,18 @@ func (t builder) base() string {
 }
 
 func (t builder) addSpans(s *Story) {
-	for _, span := range facts.Spans(t.Record) {
-		if span.Sort == facts.State && span.Start <= t.at {
+	for _, span := range derive.Spans(t.Record) {
+		if span.Sort == derive.State && span.Start <= t.at {
 			span.End = t.past(span.End)
 			s.States = append(s.States, span)
 		}
 		switch {
 		case !span.Holds(t.at):
-		case span.Sort == facts.Label:
+		case span.Sort == derive.Label:
 			s.Labels = append(s.Labels, span.Name)
-		case span.Sort == facts.Milestone:
+		case span.Sort == derive.Milestone:
 			s.Milestone = span.Name
-		case span.Sort == facts.State && t.Pull.State != "":
+		case span.Sort == derive.State && t.Pull.State != "":
 			s.State = span.Name
 		}
 	}

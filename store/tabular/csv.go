@@ -3,13 +3,11 @@ package tabular
 import (
 	"strings"
 	"unicode"
-
-	"github.com/prarchive/prarchive/store"
 )
 
 // cell spells a value. It puts an apostrophe before a text that a spreadsheet would run as a formula. A negative number
 // is not a text, and so is left alone.
-func (o Options) cell(value store.Value) string {
+func (o Options) cell(value Value) string {
 	text, ok := value.(string)
 	if !ok {
 		return Text(value)
@@ -51,7 +49,7 @@ type csvWriter struct {
 
 func (w *csvWriter) Header(columns []string) error { return w.Row(asValues(columns)) }
 
-func (w *csvWriter) Row(values []store.Value) error {
+func (w *csvWriter) Row(values []Value) error {
 	for i, value := range values {
 		if i > 0 {
 			w.put(",")
@@ -78,7 +76,7 @@ var tsvEscapes = strings.NewReplacer(`\`, `\\`, "\t", `\t`, "\n", `\n`, "\r", `\
 
 func (w *tsvWriter) Header(columns []string) error { return w.Row(asValues(columns)) }
 
-func (w *tsvWriter) Row(values []store.Value) error {
+func (w *tsvWriter) Row(values []Value) error {
 	for i, value := range values {
 		if i > 0 {
 			w.put("\t")

@@ -8,8 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/prarchive/prarchive/store"
 )
 
 // jsonColumns hold JSON, and are written as it rather than as a string.
@@ -35,7 +33,7 @@ func (w *jsonWriter) Header(columns []string) error {
 	return nil
 }
 
-func (w *jsonWriter) Row(values []store.Value) error {
+func (w *jsonWriter) Row(values []Value) error {
 	var line []byte
 	switch {
 	case w.lines:
@@ -59,7 +57,7 @@ func (w *jsonWriter) Row(values []store.Value) error {
 	return err
 }
 
-func appendValue(line []byte, value store.Value, nested bool) []byte {
+func appendValue(line []byte, value Value, nested bool) []byte {
 	switch v := value.(type) {
 	case nil:
 		return append(line, "null"...)

@@ -2,8 +2,6 @@ package tabular
 
 import (
 	"strings"
-
-	"github.com/prarchive/prarchive/store"
 )
 
 var markdownEscapes = strings.NewReplacer(
@@ -35,7 +33,7 @@ func (w *markdownWriter) Header(columns []string) error {
 	return w.end("|" + strings.Repeat(" --- |", len(columns)) + "\n")
 }
 
-func (w *markdownWriter) Row(values []store.Value) error {
+func (w *markdownWriter) Row(values []Value) error {
 	for _, value := range values {
 		w.put("| " + MarkdownText(Text(value)) + " ")
 	}

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
-
-	"github.com/prarchive/prarchive/store"
 )
 
 const (
@@ -32,7 +30,7 @@ func (w *tableWriter) Header(columns []string) error {
 	return nil
 }
 
-func (w *tableWriter) cells(values []store.Value) []string {
+func (w *tableWriter) cells(values []Value) []string {
 	cells := make([]string, len(values))
 	for i, value := range values {
 		cells[i] = Line(Text(value))
@@ -40,7 +38,7 @@ func (w *tableWriter) cells(values []store.Value) []string {
 	return cells
 }
 
-func (w *tableWriter) Row(values []store.Value) error {
+func (w *tableWriter) Row(values []Value) error {
 	if w.widths != nil {
 		return w.line(w.cells(values))
 	}

@@ -9,8 +9,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-
-	"github.com/prarchive/prarchive/store"
 )
 
 // Format is a way of writing rows.
@@ -41,7 +39,7 @@ type Options struct {
 
 // Writer takes a result. Close ends it, and does not close what it writes to.
 type Writer interface {
-	store.RowWriter
+	RowWriter
 	Close() error
 }
 
@@ -75,7 +73,7 @@ func (b buffer) end(text string) error {
 }
 
 // Text spells a value. NULL is empty, and a blob is in hexadecimal.
-func Text(value store.Value) string {
+func Text(value Value) string {
 	switch v := value.(type) {
 	case nil:
 		return ""
@@ -102,8 +100,8 @@ func floatText(v float64) string {
 	return text
 }
 
-func asValues(columns []string) []store.Value {
-	values := make([]store.Value, len(columns))
+func asValues(columns []string) []Value {
+	values := make([]Value, len(columns))
 	for i, name := range columns {
 		values[i] = name
 	}

@@ -4,12 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/storetest"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
-func written(t *testing.T, format tabular.Format, options tabular.Options, values ...store.Value) string {
+func written(t *testing.T, format tabular.Format, options tabular.Options, values ...tabular.Value) string {
 	t.Helper()
 	var out strings.Builder
 	w := tabular.New(&out, format, options)

@@ -4,16 +4,16 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 type digestPage struct {
-	store.Digest
+	read.Digest
 	Shown int // how many things a section lists at most
 }
 
 func (s *server) digest(v *request) (err error) {
-	var sel store.Selection
+	var sel read.Selection
 	for _, name := range v.repos() {
 		if strings.Contains(name, "/") {
 			sel.Repos = append(sel.Repos, name)

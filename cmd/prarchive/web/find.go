@@ -3,11 +3,11 @@ package web
 import (
 	"net/http"
 
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 type findPage struct {
-	Matches []store.Match
+	Matches []read.Match
 	Total   int
 }
 

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/story"
 )
 
@@ -20,7 +20,7 @@ import (
 type links struct {
 	mode
 	ctx     context.Context
-	archive *store.Archive
+	archive *read.Archive
 	host    string // GitHub's; "" until it is needed
 	known   map[string]string
 	err     error // the first failure of a lookup, which a template cannot return
@@ -43,7 +43,7 @@ func (l *links) github() string {
 }
 
 // lookUp gives the path of a place, or "" if the pages do not show it.
-func (l *links) lookUp(key string, locate func() (store.Place, error)) string {
+func (l *links) lookUp(key string, locate func() (read.Place, error)) string {
 	if path, ok := l.known[key]; ok {
 		return path
 	}
@@ -63,11 +63,11 @@ var commentOnFiles = regexp.MustCompile(`^(?:r|discussion-diff-)(\d+)$`)
 
 func (l *links) archived(ref model.Ref, anchor string) string {
 	anchor = commentOnFiles.ReplaceAllString(anchor, "discussion_r$1")
-	return l.lookUp(ref.String()+"#"+anchor, func() (store.Place, error) { return l.archive.Locate(l.ctx, ref, anchor) })
+	return l.lookUp(ref.String()+"#"+anchor, func() (read.Place, error) { return l.archive.Locate(l.ctx, ref, anchor) })
 }
 
 func (l *links) archivedCommit(repo, hash string) string {
-	return l.lookUp(repo+"@"+hash, func() (store.Place, error) { return l.archive.LocateCommit(l.ctx, repo, hash) })
+	return l.lookUp(repo+"@"+hash, func() (read.Place, error) { return l.archive.LocateCommit(l.ctx, repo, hash) })
 }
 
 // Pull gives the address of a pull request or an issue.

@@ -8,8 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prarchive/prarchive/store"
-	"github.com/prarchive/prarchive/store/words"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 const (
@@ -25,8 +24,8 @@ var (
 )
 
 type listPage struct {
-	store.List
-	Named                              []store.Listed // those whose number was searched for
+	read.List
+	Named                              []read.Listed // those whose number was searched for
 	States, Verdicts, Checks, Landings []string
 	First, Last                        int    // the places of this page's rows among all
 	Newer, Older                       string // the numbers of the pages beside this one
@@ -69,12 +68,12 @@ func (s *server) list(v *request) error {
 }
 
 // named gives the pull requests that a search such as #123 names, whatever the other filters are.
-func (s *server) named(v *request) ([]store.Listed, error) {
+func (s *server) named(v *request) ([]read.Listed, error) {
 	match := numberSought.FindStringSubmatch(v.field("q"))
 	if match == nil {
 		return nil, nil
 	}
-	f := store.ListFilter{Repo: match[1], Limit: listLength}
+	f := read.ListFilter{Repo: match[1], Limit: listLength}
 	if f.Repo == "" {
 		f.Repos = v.repos()
 	}
@@ -85,8 +84,8 @@ func (s *server) named(v *request) ([]store.Listed, error) {
 	return list.Rows, err
 }
 
-func listFilter(v *request) (f store.ListFilter, err error) {
-	f = store.ListFilter{
+func listFilter(v *request) (f read.ListFilter, err error) {
+	f = read.ListFilter{
 		Repo: v.repo.Name, Author: strings.TrimPrefix(v.field("author"), "@"), Label: v.field("label"), Milestone: v.field("milestone"),
 		Base: v.field("base"), Release: v.field("release"), Reverted: v.query.Has("reverted"), ForcePushedAfterApproval: v.query.Has("force_pushed"),
 		History: v.query.Has("history"), WithoutGone: v.links.NoHistory, Limit: listLength,
@@ -110,7 +109,7 @@ func listFilter(v *request) (f store.ListFilter, err error) {
 	f.LandedSince, f.LandedUntil, errs[8] = v.period("landed_")
 	f.Offset = max(page-1, 0) * f.Limit
 	if typed := v.field("q"); typed != "" {
-		if f.Words, err = words.Parse(typed); err != nil {
+		if f.Words, err = read.ParseWords(typed); err != nil {
 			return f, badInput{err}
 		}
 	}

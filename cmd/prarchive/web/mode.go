@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 // mode says how the pages of a static site differ. Its zero value is for those that are served.
@@ -51,7 +51,7 @@ type choice struct {
 }
 
 // choose leaves a private repository out unless it is named itself. Naming its owner is not enough.
-func (site Site) choose(ctx context.Context, archive *store.Archive) (choice, error) {
+func (site Site) choose(ctx context.Context, archive *read.Archive) (choice, error) {
 	c := choice{mode: mode{Static: true, NoHistory: !site.History, quotable: map[string]bool{}}}
 	named, err := archive.CurrentNames(ctx, slices.Concat(site.Owners, site.Repos))
 	if err != nil {

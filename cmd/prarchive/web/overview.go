@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 func (s *server) home(v *request) error {
@@ -15,9 +15,9 @@ func (s *server) home(v *request) error {
 	if err != nil {
 		return err
 	}
-	status.Repos = slices.DeleteFunc(status.Repos, func(r store.RepoStatus) bool { return !s.shows(r.Repo) })
+	status.Repos = slices.DeleteFunc(status.Repos, func(r read.RepoStatus) bool { return !s.shows(r.Repo) })
 	for i := 0; i < len(status.Repos) && s.NoHistory; i++ {
-		list, err := s.archive.List(v.Context(), store.ListFilter{Repo: status.Repos[i].Repo, WithoutGone: true})
+		list, err := s.archive.List(v.Context(), read.ListFilter{Repo: status.Repos[i].Repo, WithoutGone: true})
 		if err != nil {
 			return err
 		}
@@ -27,7 +27,7 @@ func (s *server) home(v *request) error {
 }
 
 type overviewPage struct {
-	store.Overview
+	read.Overview
 	Figures []figure
 	Plots   []*draw.Plot
 }
@@ -73,14 +73,14 @@ func (s *server) overview(v *request) error {
 	if err != nil {
 		return err
 	}
-	count := func(name string, of func(store.Month) int) draw.Series {
+	count := func(name string, of func(read.Month) int) draw.Series {
 		found := draw.Series{Name: name}
 		for _, m := range o.Months {
 			found.Points = append(found.Points, draw.Point{Label: m.Name, Value: float64(of(m))})
 		}
 		return draw.Filled(found)
 	}
-	median := func(of func(store.Month) []float64) draw.Series {
+	median := func(of func(read.Month) []float64) draw.Series {
 		found := draw.Series{Name: "median"}
 		for _, m := range o.Months {
 			if sorted := of(m); len(sorted) > 0 {
@@ -90,10 +90,10 @@ func (s *server) overview(v *request) error {
 		return found
 	}
 	plots := []*draw.Plot{
-		draw.NewPlot("Pull requests a month", draw.Counts, count("opened", func(m store.Month) int { return m.Opened }), count("merged", func(m store.Month) int { return m.Merged })),
-		draw.NewPlot("From ready to first review", draw.Hours, median(func(m store.Month) []float64 { return m.ToFirstReview })),
-		draw.NewPlot("From ready to merged", draw.Hours, median(func(m store.Month) []float64 { return m.ToMerge })),
-		draw.NewPlot("Whole reverts a month", draw.Events, count("reverts", func(m store.Month) int { return m.Reverts })),
+		draw.NewPlot("Pull requests a month", draw.Counts, count("opened", func(m read.Month) int { return m.Opened }), count("merged", func(m read.Month) int { return m.Merged })),
+		draw.NewPlot("From ready to first review", draw.Hours, median(func(m read.Month) []float64 { return m.ToFirstReview })),
+		draw.NewPlot("From ready to merged", draw.Hours, median(func(m read.Month) []float64 { return m.ToMerge })),
+		draw.NewPlot("Whole reverts a month", draw.Events, count("reverts", func(m read.Month) int { return m.Reverts })),
 	}
 	return render(v, http.StatusOK, "overview", "Overview", overviewPage{o, counted, slices.DeleteFunc(plots, func(p *draw.Plot) bool { return p == nil })})
 }

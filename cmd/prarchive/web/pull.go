@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
+	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 )

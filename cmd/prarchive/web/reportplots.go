@@ -6,8 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/tabular"
 )
@@ -55,7 +54,7 @@ func (r *result) burndown(until model.Time) *draw.Plot {
 	const most = 4
 	var all []draw.Series
 	for _, row := range r.rows {
-		get := func(column string) store.Value { return r.get(row, column) }
+		get := func(column string) tabular.Value { return r.get(row, column) }
 		if name := tabular.Text(get("milestone")); len(all) == 0 || all[len(all)-1].Name != name {
 			all = append(all, draw.Series{Name: name})
 		}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
+	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/tabular"
 )

@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -20,7 +19,7 @@ const shownRows = 1000
 type result struct {
 	links   *links
 	columns []string
-	rows    [][]store.Value
+	rows    [][]tabular.Value
 }
 
 func (r *result) Header(columns []string) error {
@@ -29,7 +28,7 @@ func (r *result) Header(columns []string) error {
 }
 
 // Row leaves out what is gone and what is private, if the pages do.
-func (r *result) Row(values []store.Value) error {
+func (r *result) Row(values []tabular.Value) error {
 	if ref := r.refOf(values); r.links.NoHistory && ref.Number != 0 {
 		if place, err := r.links.archive.Locate(r.links.ctx, ref, ""); err != nil || place.Gone {
 			return err
@@ -47,19 +46,19 @@ func (r *result) Row(values []store.Value) error {
 }
 
 // get gives nil for a column that the report does not have.
-func (r *result) get(row []store.Value, column string) store.Value {
+func (r *result) get(row []tabular.Value, column string) tabular.Value {
 	if i := slices.Index(r.columns, column); i >= 0 {
 		return row[i]
 	}
 	return nil
 }
 
-func (r *result) refOf(row []store.Value) model.Ref {
+func (r *result) refOf(row []tabular.Value) model.Ref {
 	number, _ := r.get(row, "number").(int64)
 	return model.Ref{Repo: tabular.Text(r.get(row, "repo")), Number: int(number)}
 }
 
-func numeric(value store.Value) (float64, bool) {
+func numeric(value tabular.Value) (float64, bool) {
 	if n, ok := value.(int64); ok {
 		return float64(n), true
 	}

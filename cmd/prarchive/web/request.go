@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 )
@@ -62,7 +62,7 @@ func (v *request) fail(cause error) {
 	status := http.StatusInternalServerError
 	if _, bad := errors.AsType[badInput](cause); bad || errors.Is(cause, story.ErrTooEarly) {
 		status = http.StatusBadRequest
-	} else if errors.Is(cause, store.ErrNotFound) || errors.Is(cause, errNoPage) {
+	} else if errors.Is(cause, db.ErrNotFound) || errors.Is(cause, errNoPage) {
 		status = http.StatusNotFound
 	}
 	page := errorPage{Message: cause.Error()}

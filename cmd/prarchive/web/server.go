@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 //go:embed templates static
@@ -24,18 +24,18 @@ const policy = "default-src 'none'; style-src 'self'; img-src 'self'; media-src 
 const everywhere = "/-"
 
 type server struct {
-	archive *store.Archive
+	archive *read.Archive
 	hosts   []string
 	routes  *http.ServeMux
 	mode
 }
 
 // New serves an archive to localhost, to IP addresses, and to the given host names.
-func New(archive *store.Archive, hosts []string) http.Handler {
+func New(archive *read.Archive, hosts []string) http.Handler {
 	return newServer(archive, hosts, mode{})
 }
 
-func newServer(archive *store.Archive, hosts []string, m mode) *server {
+func newServer(archive *read.Archive, hosts []string, m mode) *server {
 	s := &server{archive, append(hosts, "localhost"), http.NewServeMux(), m}
 	for _, name := range []string{"style.css", "icon.svg"} {
 		s.routes.HandleFunc("GET /-/"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, "static/"+name) })

@@ -13,9 +13,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/folder"
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/story"
 )
 
@@ -39,14 +38,14 @@ type SiteReport struct {
 type builder struct {
 	*server
 	ctx     context.Context
-	out     *folder.Folder
+	out     *Folder
 	index   searchIndex
 	queued  map[string]bool // by file
 	waiting []*url.URL
 }
 
 // Write brings the folder up to date with an archive.
-func (site Site) Write(ctx context.Context, archive *store.Archive) (report SiteReport, err error) {
+func (site Site) Write(ctx context.Context, archive *read.Archive) (report SiteReport, err error) {
 	chosen, err := site.choose(ctx, archive)
 	if err != nil {
 		return report, err
@@ -58,7 +57,7 @@ func (site Site) Write(ctx context.Context, archive *store.Archive) (report Site
 			return report, err
 		}
 	}
-	out, err := folder.Open(site.Dir, fileMode)
+	out, err := Open(site.Dir, fileMode)
 	if err != nil {
 		return report, err
 	}
@@ -78,7 +77,7 @@ func (site Site) Write(ctx context.Context, archive *store.Archive) (report Site
 const emptySite = `<!doctype html><html lang="en"><meta charset="utf-8"><title>prarchive</title><p>This site has no repository.</p></html>`
 
 func (b *builder) writeAll(progress func(done, total int)) (pulls int, err error) {
-	err = b.archive.Extract(b.ctx, store.Selection{Repos: b.repos}, func(x *store.Extract) error {
+	err = b.archive.Extract(b.ctx, read.Selection{Repos: b.repos}, func(x *read.Extract) error {
 		err := x.Stories(!b.NoHistory, progress, func(s *story.Story) error {
 			if s.GoneAt != "" && b.NoHistory {
 				return nil

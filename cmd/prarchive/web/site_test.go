@@ -19,6 +19,7 @@ import (
 	"github.com/prarchive/prarchive/cmd/prarchive/web"
 	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/forget"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/storetest"
 )
@@ -113,7 +114,7 @@ func TestASecondRunChangesOnlyWhatHasChanged(t *testing.T) {
 	storetest.Must(t, os.WriteFile(filepath.Join(site.Dir, "CNAME"), []byte("mine"), 0o600))
 	first := writeSite(t, archive, site)
 	storetest.Write(t, archive, func(w *store.Writer) error {
-		_, err := w.Forget(t.Context(), store.Removal{Repo: demo.Repo.Name, Number: 97})
+		_, err := w.Forget(t.Context(), forget.Request{Repo: demo.Repo.Name, Number: 97})
 		return err
 	})
 	second := writeSite(t, archive, site)

@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/folder"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -16,7 +15,7 @@ import (
 
 // searchIndex writes what search.js looks through. Each part has a fixed range of numbers, so that a change rewrites only one.
 type searchIndex struct {
-	out   *folder.Folder
+	out   *Folder
 	parts []indexPart
 	pulls []indexedPull // those of the last part
 }
@@ -89,7 +88,7 @@ func (x *searchIndex) finish() error {
 }
 
 // putCall writes a script that calls a function of search.js with some data.
-func putCall[T any](out *folder.Folder, file, function string, data []T) error {
+func putCall[T any](out *Folder, file, function string, data []T) error {
 	encoded, err := json.Marshal(data, jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err

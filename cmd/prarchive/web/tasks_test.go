@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+
 	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store/storetest"
 )

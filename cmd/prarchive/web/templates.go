@@ -10,9 +10,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
-	"github.com/prarchive/prarchive/cmd/prarchive/web/internal/draw"
-	"github.com/prarchive/prarchive/store"
+
+	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
 )
@@ -32,7 +33,7 @@ var functions = template.FuncMap{
 		return strings.TrimSpace(rest)
 	},
 	"within": func(f frame[pullPage], e story.Entry) placed { return placed{e, f} },
-	"row":    func(f frame[listPage], l store.Listed) listed { return listed{l, f} },
+	"row":    func(f frame[listPage], l read.Listed) listed { return listed{l, f} },
 }
 
 func day(t model.Time) string { return string(t[:min(len(t), len(time.DateOnly))]) }
@@ -49,7 +50,7 @@ type placed struct {
 
 // listed is a row with the page that it is on.
 type listed struct {
-	store.Listed
+	read.Listed
 	On frame[listPage]
 }
 

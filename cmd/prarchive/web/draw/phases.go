@@ -1,0 +1,113 @@
+package draw
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/prarchive/prarchive/store/derive"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/story"
+)
+
+// Strip shows a pull request's phases on a time axis. Its positions are percentages of the width.
+type Strip struct {
+	Start, End model.Time
+	Phases     []phase
+	Totals     []phase // by name, for the legend
+	Marks      []mark
+}
+
+type phase struct {
+	Name, Class, Length string
+	X, Width            float64
+	seconds             float64
+}
+
+type mark struct {
+	X                  float64
+	Anchor, Class, Tip string
+}
+
+// NewStrip gives nil if the times are not known.
+func NewStrip(s *story.Story) *Strip {
+	if s.CreatedAt == "" || len(s.States) == 0 {
+		return nil
+	}
+	st := &Strip{Start: s.CreatedAt, End: cmp.Or(s.At, s.ReadAt)}
+	if last := s.States[len(s.States)-1]; last.Name == string(model.Merged) || last.Name == string(model.Closed) {
+		st.End = last.Start
+	}
+	if st.End <= st.Start {
+		return nil
+	}
+	for _, span := range s.States {
+		st.addState(span, s)
+	}
+	for _, e := range s.Timeline {
+		if e.OccurredAt >= st.Start && e.OccurredAt <= st.End && slices.Contains([]model.Kind{model.Reviewed, model.Commented, model.ForcePushed}, e.Kind) {
+			st.Marks = append(st.Marks, mark{st.place(e.OccurredAt), e.Anchor, string(e.Kind), e.When() + " " + e.Actor + " " + e.Summary})
+		}
+	}
+	return st
+}
+
+func (st *Strip) place(at model.Time) float64 {
+	return Round(100 * float64(at.Instant()-st.Start.Instant()) / float64(st.End.Instant()-st.Start.Instant()))
+}
+
+// addState splits an open span by the first review, and by the times in which an approval stood.
+func (st *Strip) addState(span derive.Span, s *story.Story) {
+	from, to := span.Start, min(cmp.Or(span.End, st.End), st.End)
+	if span.Name != string(model.Open) {
+		st.addPhase(span.Name, span.Name, from, to)
+		return
+	}
+	reviewed := cmp.Or(s.Metrics.FirstReviewAt, st.End)
+	for _, a := range s.Approvals {
+		reviewed = min(reviewed, a.At)
+	}
+	st.addPhase("waiting for review", "waiting", from, min(to, reviewed))
+	from = max(from, reviewed)
+	for _, approved := range approvedSpans(s) {
+		st.addPhase("in review", "review", from, min(to, approved.Start))
+		st.addPhase("approved", "approved", max(from, approved.Start), min(to, approved.End))
+		from = max(from, approved.End)
+	}
+	st.addPhase("in review", "review", from, to)
+}
+
+// approvedSpans gives the times in which some approval stood, in order. One ends when it is withdrawn, or when a force-push may have changed the content.
+func approvedSpans(s *story.Story) (spans []derive.Span) {
+	for _, a := range s.Approvals {
+		end := cmp.Or(a.WithdrawnAt, model.EndOfTime)
+		for _, e := range s.Timeline {
+			harmless := e.Subject == a.SHA || e.Change == model.ChangeNone || e.Change == model.ChangeRebase
+			if e.Kind == model.ForcePushed && e.OccurredAt > a.At && !harmless {
+				end = min(end, e.OccurredAt)
+			}
+		}
+		if last := len(spans) - 1; last >= 0 && a.At <= spans[last].End {
+			spans[last].End = max(spans[last].End, end)
+		} else {
+			spans = append(spans, derive.Span{Start: a.At, End: end})
+		}
+	}
+	return spans
+}
+
+func (st *Strip) addPhase(name, class string, from, to model.Time) {
+	if from >= to {
+		return
+	}
+	length := to.Std().Sub(from.Std())
+	p := phase{name, class, model.Roughly(length), st.place(from), Round(st.place(to) - st.place(from)), length.Seconds()}
+	st.Phases = append(st.Phases, p)
+	i := slices.IndexFunc(st.Totals, func(total phase) bool { return total.Name == name })
+	if i < 0 {
+		st.Totals = append(st.Totals, p)
+		return
+	}
+	st.Totals[i].seconds += p.seconds
+	st.Totals[i].Length = model.Roughly(time.Duration(st.Totals[i].seconds) * time.Second)
+}

@@ -1,0 +1,118 @@
+package web
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/prarchive/prarchive/store"
+)
+
+// A site touches only the files that it has written itself, which it knows by a list in the folder.
+
+const listName = ".prarchive-site"
+
+// Folder is one run over a folder.
+type Folder struct {
+	root    *os.Root
+	list    *os.File
+	ours    map[string]bool // true once this run has put it
+	written int
+	mode    fs.FileMode
+}
+
+// Open creates the folder if need be. Its files are to be no more open than mode.
+func Open(dir string, mode fs.FileMode) (*Folder, error) {
+	if err := os.MkdirAll(dir, store.FolderMode(mode)); err != nil {
+		return nil, explain(err)
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, explain(err)
+	}
+	f := &Folder{root: root, ours: map[string]bool{}, mode: mode}
+	if f.list, err = root.OpenFile(listName, os.O_RDWR|os.O_CREATE|os.O_APPEND, mode); err != nil {
+		return nil, errors.Join(explain(err), root.Close())
+	}
+	lines := bufio.NewScanner(f.list)
+	for lines.Scan() {
+		f.ours[lines.Text()] = false
+	}
+	return f, explain(lines.Err())
+}
+
+func explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write the site: %w. Check --out, its permissions and the free space", err)
+}
+
+// Put writes a file, unless it has that content already. The name has slashes, and cannot lead out of the folder.
+func (f *Folder) Put(name string, content []byte) error {
+	if !fs.ValidPath(name) || strings.ContainsAny(name, "\r\n") {
+		return fmt.Errorf("%q cannot be a file's name", name)
+	}
+	old, err := f.root.ReadFile(name)
+	same := err == nil && bytes.Equal(old, content)
+	if _, listed := f.ours[name]; !listed {
+		if err == nil && !same {
+			return fmt.Errorf("%s is in the way, and prarchive did not write it. Move it, or name another folder with --out", filepath.Join(f.root.Name(), name))
+		}
+		// It is listed first, so that a later run can remove it even if this one is killed.
+		if _, err := fmt.Fprintln(f.list, name); err != nil {
+			return explain(err)
+		}
+	}
+	if info, err := f.root.Stat(name); err == nil && info.Mode().Perm()&^f.mode != 0 {
+		if err := f.root.Chmod(name, info.Mode()&f.mode); err != nil {
+			return explain(err)
+		}
+	}
+	if f.ours[name] = true; same {
+		return nil
+	}
+	f.written++
+	if err := f.root.MkdirAll(path.Dir(name), store.FolderMode(f.mode)); err != nil {
+		return explain(err)
+	}
+	return explain(f.root.WriteFile(name, content, f.mode))
+}
+
+// Finish removes the files of earlier runs that this one has not put, and counts what was done.
+func (f *Folder) Finish() (files, written, removed int, err error) {
+	var list bytes.Buffer
+	for _, name := range slices.Sorted(maps.Keys(f.ours)) {
+		if f.ours[name] {
+			files++
+			list.WriteString(name + "\n")
+			continue
+		}
+		if err := f.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return 0, 0, 0, explain(err)
+		}
+		removed++
+		// Removing a folder fails unless it is empty.
+		for dir := path.Dir(name); dir != "." && f.root.Remove(dir) == nil; {
+			dir = path.Dir(dir)
+		}
+	}
+	if err := f.list.Close(); err != nil || removed == 0 {
+		return files, f.written, 0, explain(err)
+	}
+	if err := f.root.WriteFile(listName+".new", list.Bytes(), f.mode); err != nil {
+		return 0, 0, 0, explain(err)
+	}
+	return files, f.written, removed, explain(f.root.Rename(listName+".new", listName))
+}
+
+// Close frees the folder. Finish reports the errors that matter.
+func (f *Folder) Close() { _, _ = f.list.Close(), f.root.Close() }

@@ -1,0 +1,195 @@
+package scrape
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prarchive/prarchive/scrape/checks"
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/syncstate"
+)
+
+const (
+	// retention is how long GitHub keeps checks, unless the owner has set another time.
+	retention = 90 * 24 * time.Hour
+	// enoughEmpty is how many heads in a row, from before that time, must have no checks for REST to stop asking.
+	enoughEmpty = 25
+)
+
+func (r *repoSync) wantsChecks() bool { return !r.task.extras.NoChecks && r.Via != model.Page }
+
+// readChecks reads the checks of the heads that are due. If an old pull request turns out to have some, its earlier heads become due.
+func (r *repoSync) readChecks(ctx context.Context) error {
+	for range 2 {
+		c, heads, err := r.dueChecks(ctx)
+		if err != nil || len(heads) == 0 {
+			return err
+		}
+		err = c.readAll(heads)
+		if saveErr := c.flush(); saveErr != nil || errors.Is(err, errOutage) {
+			return saveErr
+		}
+		if err != nil || c.refused {
+			return err
+		}
+	}
+	return nil
+}
+
+// dueChecks leaves out the heads that this run has read as they now stand.
+func (r *repoSync) dueChecks(ctx context.Context) (c *checkSync, heads []model.Head, err error) {
+	if r.wantsChecks() {
+		heads, err = r.State.DueHeads(r.repo, syncstate.HeadFilter{
+			Number: r.task.number, All: r.Full || r.task.number != 0,
+			ClosedAfter: r.firstPage.Newest.Add(-watchAfterClose), UpdatedAfter: r.firstPage.Newest.Add(-retention),
+		})
+	}
+	heads = slices.DeleteFunc(heads, func(h model.Head) bool { return r.checked[keyOf(h)] })
+	for i := 0; r.Full && i < len(heads); i++ {
+		heads[i].Last.Digest = "" // With it, checks that the archive has lost would not be read again.
+	}
+	c = &checkSync{repoSync: r, ctx: ctx, total: len(heads)}
+	c.reader = checks.Reader{Client: r.Client, Repo: r.repo, Got: c.save}
+	return c, heads, err
+}
+
+// stillRefused reports whether an earlier token was refused a head's checks, and nothing has happened to it since.
+func stillRefused(h model.Head) bool { return h.Last.Refusal != "" && h.Last.Basis == h.Basis }
+
+type headKey struct {
+	number     int
+	sha, basis string
+}
+
+func keyOf(h model.Head) headKey { return headKey{h.Number, h.SHA, h.Basis} }
+
+// errOutage ends a part of a sync in which too much has failed in a row. The failures are among the problems already.
+var errOutage = errors.New("too many failures in a row")
+
+// checkSync is one call of readChecks.
+type checkSync struct {
+	*repoSync
+	ctx         context.Context
+	reader      checks.Reader
+	done, total int
+	failed      int // how many heads in a row have failed
+	empty       int // how many heads in a row have had no checks
+	refused     bool
+	// waiting holds the results for the pull request number. It is written once for all its heads.
+	waiting []store.HeadChecks
+	number  int
+}
+
+// readAll tries only one of the heads whose checks an earlier token was refused, and the others if this token may read that.
+func (c *checkSync) readAll(heads []model.Head) error {
+	refused := slices.DeleteFunc(slices.Clone(heads), func(h model.Head) bool { return !stillRefused(h) })
+	heads = slices.DeleteFunc(heads, stillRefused)
+	if len(refused) == 0 {
+		return c.read(heads)
+	}
+	last := len(refused) - 1
+	if err := c.read(append(heads, refused[last])); err != nil || c.refused {
+		return err
+	}
+	return c.read(refused[:last])
+}
+
+func (c *checkSync) read(heads []model.Head) error {
+	if c.Via == model.GraphQL {
+		return checks.ReadGraphQL(c.ctx, c.Client, checks.Batch{Reader: &c.reader, Heads: heads})
+	}
+	// REST cannot tell which heads have checks without asking for each. So it takes the recent ones,
+	// and then goes back in time for as long as it still finds some.
+	isOld := func(h model.Head) bool { return h.UpdatedAt < c.firstPage.Newest.Add(-retention) }
+	old := slices.DeleteFunc(slices.Clone(heads), func(h model.Head) bool { return !isOld(h) })
+	if err := c.reader.ReadREST(c.ctx, slices.DeleteFunc(heads, isOld)); err != nil {
+		return err
+	}
+	c.empty = 0
+	for _, head := range slices.Backward(old) {
+		var err error
+		if c.checked[keyOf(head)] = true; c.empty < enoughEmpty || head.Basis == model.ReplacedBasis {
+			err = c.reader.ReadREST(c.ctx, []model.Head{head})
+		} else if head.Last.Basis != head.Basis || head.Last.Refusal != "" && !c.refused {
+			err = c.keep(head.Number, store.HeadChecks{CheckRead: c.readOf(checks.Result{Head: head})})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readOf dates a read after the last one, even if GitHub's clock has not moved on.
+func (c *checkSync) readOf(got checks.Result) model.CheckRead {
+	return model.CheckRead{SHA: got.Head.SHA, At: max(got.At, c.firstPage.At, got.Head.Last.At+1), Basis: got.Head.Basis, Digest: got.Digest, Refusal: got.Refusal}
+}
+
+func (c *checkSync) save(got checks.Result) error {
+	head, read := got.Head, c.readOf(got)
+	c.done, c.checked[keyOf(head)], c.refused = c.done+1, true, c.refused || got.Refusal != ""
+	c.Observer.Step(c.repo.Name, Checks, c.done, c.total)
+	if len(got.Checks) > 0 || got.Unchanged && head.HasChecks {
+		c.empty = 0
+	} else if head.Basis != model.ReplacedBasis { // Most commits never were the head.
+		c.empty++
+	}
+	if got.Err != nil {
+		return c.fail(head, got.Err)
+	}
+	if c.failed = 0; got.Unchanged && head.Last.Basis == head.Basis && head.Last.Refusal == got.Refusal {
+		return nil
+	}
+	if got.Refusal == "" {
+		read.WholeAt = read.At
+	}
+	return c.keep(head.Number, store.HeadChecks{CheckRead: read, Checks: got.Checks})
+}
+
+func (c *checkSync) keep(number int, got store.HeadChecks) (err error) {
+	if number != c.number {
+		err = c.flush()
+	}
+	c.number, c.waiting = number, append(c.waiting, got)
+	return err
+}
+
+// flush saves what is waiting, also in a run that was interrupted.
+func (c *checkSync) flush() error {
+	heads := c.waiting
+	if c.waiting = nil; len(heads) == 0 {
+		return nil
+	}
+	return c.Archive.SaveChecks(context.WithoutCancel(c.ctx), c.repo, c.number, heads...)
+}
+
+func (c *checkSync) fail(head model.Head, cause error) error {
+	problem := fmt.Errorf("the checks of %s could not be read and stay due: %w", model.Ref{Repo: c.repo.Name, Number: head.Number}, cause)
+	if c.checkFailures++; c.checkFailures <= outage {
+		c.problems = append(c.problems, problem)
+	}
+	if c.failed++; c.failed == outage {
+		return errOutage
+	}
+	return nil
+}
+
+// checkGaps gives the repository one gap for all the checks that GitHub withholds, and one for all that failed.
+func (r *repoSync) checkGaps(end *syncstate.RepoEnd) error {
+	if !r.wantsChecks() {
+		return nil
+	}
+	if r.checkFailures > 0 {
+		end.Failed = "the checks of some heads could not be read; run sync again"
+	}
+	refusal, err := r.State.CheckRefusal(r.repo)
+	if refusal != "" {
+		end.Blind = strings.TrimPrefix(end.Blind+"; this token may not read all checks ("+refusal+"). Give it read access to checks and statuses, or use --no-checks", "; ")
+	}
+	return err
+}

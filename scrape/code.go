@@ -1,0 +1,200 @@
+package scrape
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/prarchive/prarchive/scrape/git"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/syncstate"
+)
+
+// retryCode is how long a commit that GitHub did not give is left alone.
+const retryCode = 180 * 24 * time.Hour
+
+// readCode reads a repository's branches and the code of its pull requests. It costs no rate-limit unit.
+func (r *repoSync) readCode(ctx context.Context) error {
+	if !r.task.extras.Git {
+		return nil
+	}
+	if still, err := r.codeIsStill(); err != nil || still {
+		return err
+	}
+	dir, err := git.Dir(r.GitCache, r.repo)
+	if err != nil {
+		return err
+	}
+	switch err := r.readMirror(ctx, dir); {
+	case errors.Is(err, git.ErrRefused):
+		r.codeGap = err.Error()
+	case stopsRun(ctx, err):
+		return err
+	case err != nil:
+		r.codeGap = "the code could not be read; run sync again"
+		r.problems = append(r.problems, fmt.Errorf("the code could not be read and stays due: %w. If that lasts, delete the mirror %s, which is only a cache", err, dir))
+	case r.task.size != nil:
+		return r.State.Cache(ctx, r.pushedKey(), r.task.size.Pushed)
+	}
+	return nil
+}
+
+func (r *repoSync) pushedKey() string { return fmt.Sprint("pushed ", r.repo.ID) }
+
+// codeIsStill reports whether git need not be asked, because nothing was pushed since it last was and no pull request waits for it.
+func (r *repoSync) codeIsStill() (bool, error) {
+	if r.task.size == nil || r.task.size.Pushed == "" || r.Full || r.summary.Read > 0 {
+		return false, nil
+	}
+	if was, err := r.State.Cached(r.pushedKey()); err != nil || was != r.task.size.Pushed {
+		return false, err
+	}
+	wants, err := r.State.CodeWants(r.repo, 0, model.TimeOf(time.Now().Add(-retryCode)))
+	return len(wants) == 0, err
+}
+
+// codeSync is one call of readCode.
+type codeSync struct {
+	*repoSync
+	mirror *git.Mirror
+	refs   git.Refs
+	lines  *git.Lines
+}
+
+func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
+	c := codeSync{repoSync: r}
+	if err := r.State.RememberGitCache(ctx, filepath.Dir(dir)); err != nil {
+		return err
+	}
+	if c.mirror, err = git.Open(ctx, dir, git.Remote{URL: r.Client.WebAddress(r.repo.Name + ".git"), Header: r.Client.GitHeader}); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, c.closeMirror(ctx)) }()
+	r.Observer.Step(r.repo.Name, Fetching, 0, 0)
+	if c.refs, err = c.mirror.Update(ctx); err != nil || c.refs.Branches[c.refs.Default] == "" {
+		return err
+	}
+	c.lines = git.NewLines(c.mirror, c.refs)
+	// Pull requests go first, since GitHub collects their dropped heads.
+	if err := c.readPulls(ctx); err != nil {
+		return err
+	}
+	return c.readBranches(ctx)
+}
+
+func (c *codeSync) closeMirror(ctx context.Context) error {
+	forgotten, err := c.Archive.ForgottenCommits(c.repo)
+	return errors.Join(err, c.mirror.CloseWithout(ctx, forgotten))
+}
+
+func (c *codeSync) readPulls(ctx context.Context) error {
+	retryBefore := model.TimeOf(time.Now().Add(-retryCode))
+	if c.Full || c.task.number != 0 {
+		retryBefore = model.EndOfTime
+	}
+	wants, err := c.State.CodeWants(c.repo, c.task.number, retryBefore)
+	if err != nil {
+		return err
+	}
+	var hashes []string
+	for _, w := range wants {
+		hashes = append(hashes, w.Hashes()...)
+	}
+	if err := c.mirror.FetchCommits(ctx, c.refs.Branches[c.refs.Default], hashes); err != nil {
+		return err
+	}
+	for i, w := range wants {
+		c.Observer.Step(c.repo.Name, Comparing, i, len(wants))
+		base, err := c.lines.Of(ctx, w.BaseRef)
+		if err != nil {
+			return err
+		}
+		code, err := c.mirror.Pull(ctx, w, base)
+		if err != nil {
+			return err
+		}
+		if err := c.Archive.SaveCode(ctx, c.repo, w.Number, code); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readBranches ends with the releases, and only then notes the refs that it has dealt with.
+func (c *codeSync) readBranches(ctx context.Context) error {
+	state, err := c.State.BranchState(c.repo)
+	if err != nil {
+		return err
+	}
+	for _, name := range append([]string{c.refs.Default}, state.LandedOn...) {
+		isDefault, tip := name == c.refs.Default, c.refs.Branches[name]
+		if tip == "" || tip == state.Tips[name] && (!isDefault || name == state.Default) {
+			continue
+		}
+		if err := c.readBranch(ctx, name, state); err != nil {
+			return err
+		}
+		if state.Tips[name] = tip; isDefault {
+			state.Default = name
+		}
+	}
+	key, digest := fmt.Sprint("releases ", c.repo.ID), fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, c.refs.Tags, state.Tips)))
+	if was, err := c.State.Cached(key); err != nil || was == digest {
+		return err
+	}
+	releases := batcher[model.Release]{save: func(some []model.Release) error { return c.Archive.SaveCommits(ctx, c.repo, nil, some) }}
+	if err := cmp.Or(c.mirror.Releases(ctx, c.refs.Tags, releases.add), releases.flush()); err != nil {
+		return err
+	}
+	return c.State.Cache(ctx, key, digest)
+}
+
+func (c *codeSync) readBranch(ctx context.Context, name string, state syncstate.BranchState) error {
+	line, err := c.lines.Of(ctx, name)
+	if err != nil {
+		return err
+	}
+	done := 0
+	commits := batcher[model.Commit]{save: func(some []model.Commit) error {
+		done += len(some)
+		c.Observer.Step(c.repo.Name, History, done, 0)
+		return c.Archive.SaveCommits(context.WithoutCancel(ctx), c.repo, some, nil)
+	}}
+	known := func(sha string, onLine bool) (bool, error) { return c.State.HasCommit(c.repo, sha, onLine) }
+	if err := cmp.Or(c.mirror.Commits(ctx, line, state.Tips[name], known, commits.add), commits.flush()); err != nil {
+		return err
+	}
+	var formerName string
+	if name == c.refs.Default && c.refs.Branches[state.Default] == "" {
+		formerName = state.Default
+	}
+	return c.Archive.SaveBranch(ctx, c.repo, model.Branch{
+		Name: name, Default: name == c.refs.Default, ReadAt: max(c.firstPage.At, state.ReadAt+1), Tip: c.refs.Branches[name], Shared: line.Shared, Line: line.Own,
+	}, formerName)
+}
+
+// batcher saves things some at a time, which keeps both memory and the number of transactions small.
+type batcher[T any] struct {
+	save    func([]T) error
+	waiting []T
+}
+
+func (b *batcher[T]) add(one T) error {
+	const size = 200
+	if b.waiting = append(b.waiting, one); len(b.waiting) < size {
+		return nil
+	}
+	return b.flush()
+}
+
+func (b *batcher[T]) flush() error {
+	some := b.waiting
+	if b.waiting = nil; len(some) == 0 {
+		return nil
+	}
+	return b.save(some)
+}

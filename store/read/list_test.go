@@ -1,0 +1,28 @@
+package read_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/prarchive/prarchive/scrape/demo"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/storetest"
+)
+
+func TestAListsSearchLooksAtEveryMatch(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.db")
+	who := model.Account{Login: "x", ID: 1, Type: model.User}
+	crowded := demo.Open(1, who, "2026-01-01T00:00:00Z", "x", "")
+	for range read.MaxRanked + 1 {
+		crowded.Comment(who, "quince")
+	}
+	storetest.Save(t, path, crowded.Snapshot(), demo.Open(20, who, "2026-01-02T00:00:00Z", "y", "").Comment(who, "quince").Merge(who).Snapshot())
+	archive := storetest.Open(t, path)
+	defer archive.Close()
+	query, _ := read.ParseWords("quince")
+	list, err := archive.List(t.Context(), read.ListFilter{State: "merged", Words: query, Limit: 5})
+	if err != nil || list.Total != 1 || list.Rows[0].Number != 20 || list.Rows[0].Matches != 1 {
+		t.Errorf("got %+v, %v", list, err)
+	}
+}

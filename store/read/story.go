@@ -1,0 +1,66 @@
+package read
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/code"
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/revert"
+	"github.com/prarchive/prarchive/store/rows"
+	"github.com/prarchive/prarchive/store/story"
+	"github.com/prarchive/prarchive/store/uploads"
+)
+
+// Story gives one pull request as it stood at a moment, or as it stands if at is "". A former name of the repository
+// works too.
+func (a *Archive) Story(ctx context.Context, ref model.Ref, at model.Time) (*story.Story, error) {
+	return store.Ask(ctx, a.Reader, func(c *db.Conn) (*story.Story, error) {
+		stored, err := rows.Require(c, ref)
+		if err != nil {
+			return nil, err
+		}
+		return storyOf(c, stored.Record, at)
+	})
+}
+
+func storyOf(c *db.Conn, r *model.Record, at model.Time) (*story.Story, error) {
+	chain, err := revert.ChainOf(c, r.Ref())
+	if err != nil {
+		return nil, err
+	}
+	due, err := db.All(c, `SELECT iif(failure IS NULL, 'unread', 'failed'), coalesce(failure, 'waiting to be read: ' || cause) FROM _due WHERE repo = ? AND number = ?`,
+		db.Args{r.Repo.Name, r.Pull.Number}, func(g *model.Gap) db.Args { return db.Args{&g.Reason, &g.Detail} })
+	if err != nil {
+		return nil, err
+	}
+	r.Gaps = append(r.Gaps, due...)
+	s, err := story.Tell(r, chain, at)
+	if err != nil {
+		return nil, err
+	}
+	known, err := uploads.Of(c, r.Ref())
+	s.Attach(r, known)
+	read, codeErr := code.Of(c, r.Ref())
+	s.AddCode(read)
+	return s, cmp.Or(err, codeErr, addVerdict(c, s))
+}
+
+// addVerdict adds what depends on the repository's other pull requests.
+func addVerdict(c *db.Conn, s *story.Story) error {
+	key := db.Args{s.Repo, s.Number}
+	// The story's approvals are the first of the view's, since both are in order of time.
+	insiders, err := db.All(c, `SELECT insider FROM approvals WHERE repo = ? AND number = ?`, key, db.One[*bool])
+	for i := range min(len(insiders), len(s.Approvals)) {
+		s.Approvals[i].Insider = insiders[i]
+	}
+	if err != nil || s.Landing == nil {
+		return err
+	}
+	return c.Get(`
+		SELECT verdict, released_in, released_at
+		FROM merges LEFT JOIN (SELECT * FROM _shipped WHERE released_at <= ?3) USING (repo, number) WHERE repo = ?1 AND number = ?2`,
+		append(key, cmp.Or(s.At, model.EndOfTime)), &s.Landing.Verdict, db.Optional(&s.Landing.ReleasedIn), db.Optional(&s.Landing.ReleasedAt))
+}

@@ -1,0 +1,147 @@
+// Package rows turns the record of a pull request into rows and back: Load reads all its rows, and Write changes those
+// that differ. It also keeps the rows of repositories and of the rules, and the search index.
+package rows
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// Stored is a pull request as the tables have it.
+type Stored struct {
+	Record *model.Record // nil if the archive does not have the pull request
+	Sync   SyncState
+
+	id    int64
+	items map[string]*itemRow // by anchor
+	hunks map[int64]string    // by id
+}
+
+// SyncState is what a sync notes about a pull request, in order to tell later whether to read it again.
+type SyncState struct {
+	Fingerprint string // what the listing showed before the last read
+	Watch       string // see model.Watch
+	Rechecks    int    // how many more times to read it, even if it does not change
+	// HeadWithoutChecks is the head if the last read said that it has no checks.
+	HeadWithoutChecks string
+	// Mismatches counts the ways in which its events and its state disagreed when it was saved.
+	// If check finds more than that, the archive has lost something since.
+	Mismatches int
+}
+
+// Require loads a pull request by the current or a former name of its repository. It is an error if there is none.
+func Require(c *db.Conn, ref model.Ref) (Stored, error) {
+	repo, err := RequireRepo(c, ref.Repo)
+	if err != nil {
+		return Stored{}, err
+	}
+	s, err := Load(c, repo, ref.Number)
+	if err == nil && s.Record == nil {
+		return s, fmt.Errorf("%s is %w. If it is a pull request, `prarchive sync %s` adds it", ref, db.ErrNotFound, ref)
+	}
+	return s, err
+}
+
+const anyOrphans = `
+	SELECT 1 FROM _items WHERE repo = ?1 AND number = ?2
+	UNION ALL SELECT 1 FROM _files WHERE repo = ?1 AND number = ?2
+	UNION ALL SELECT 1 FROM _labels WHERE repo = ?1 AND number = ?2
+	UNION ALL SELECT 1 FROM _check_reads WHERE repo = ?1 AND number = ?2
+	UNION ALL SELECT 1 FROM _revisions WHERE repo = ?1 AND number = ?2`
+
+// Load reads all that the archive has of a pull request.
+func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
+	ref := model.Ref{Repo: repo.Name, Number: number}
+	pulls, err := pullsTable.load(c, ref)
+	if err != nil {
+		return Stored{}, err
+	}
+	// If the pull request's own row was deleted by hand, its other rows are loaded, so that the next read joins them.
+	if len(pulls) == 0 {
+		var orphans bool
+		if err := c.Get(anyOrphans, db.Args{ref.Repo, number}, &orphans); err != nil || !orphans {
+			return Stored{}, err
+		}
+		pulls = []pullRow{{}}
+	}
+	row := pulls[0]
+	r := &model.Record{Repo: repo, Pull: row.Pull, Reads: row.reads, EarlierProofs: row.earlierProofs}
+	r.Pull.Number = number
+	if err := AddContext(c, r); err != nil {
+		return Stored{}, err
+	}
+	for _, l := range lists {
+		if err := l.load(c, r); err != nil {
+			return Stored{}, err
+		}
+	}
+	if err := loadCode(c, r); err != nil {
+		return Stored{}, err
+	}
+	s := Stored{Record: r, Sync: row.SyncState, id: row.id, items: map[string]*itemRow{}, hunks: map[int64]string{}}
+	return s, s.loadItems(c, ref)
+}
+
+// AddContext gives a record what it needs to know from outside its own rows.
+func AddContext(c *db.Conn, r *model.Record) (err error) {
+	if r.FormerNames, err = FormerNames(c, r.Repo); err != nil {
+		return err
+	}
+	r.Rules, err = Rules(c)
+	return err
+}
+
+func loadCode(c *db.Conn, r *model.Record) (err error) {
+	if r.Comparisons, err = comparisonsTable.load(c, r.Ref()); err != nil {
+		return err
+	}
+	return c.Get(`SELECT how, at, sha FROM _found WHERE repo = ? AND number = ?`, db.Args{r.Repo.Name, r.Pull.Number}, &r.Found.How, &r.Found.At, &r.Found.SHA)
+}
+
+func (s Stored) loadItems(c *db.Conn, ref model.Ref) error {
+	items, err := itemsTable.load(c, ref)
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(items, func(a, b itemRow) int { return cmp.Or(compareItems(&a.Item, &b.Item), cmp.Compare(a.id, b.id)) })
+	s.Record.Items = make([]model.Item, len(items))
+	for i := range items {
+		row := &items[i]
+		if row.Hunk, err = s.loadHunk(c, row.hunk); err != nil {
+			return err
+		}
+		s.items[row.Anchor], s.Record.Items[i] = row, row.Item
+	}
+	return nil
+}
+
+// compareItems gives the order of a record: the timeline by seq, with each vanished item after the row whose seq
+// it shares, and then the review comments.
+func compareItems(a, b *model.Item) int {
+	isComment := a.Kind == model.ReviewComment
+	switch {
+	case isComment != (b.Kind == model.ReviewComment):
+		return lastIf(isComment)
+	case a.Seq != b.Seq:
+		return cmp.Compare(a.Seq, b.Seq)
+	case isComment:
+		return cmp.Compare(a.ID, b.ID)
+	case (a.GoneAt != 0) != (b.GoneAt != 0):
+		return lastIf(a.GoneAt != 0)
+	}
+	return cmp.Compare(a.OccurredAt, b.OccurredAt)
+}
+
+func lastIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return -1
+}
+
+// HasDuplicates reports whether the tables hold an item twice, which only damage can cause.
+func (s Stored) HasDuplicates() bool { return len(s.items) != len(s.Record.Items) }
