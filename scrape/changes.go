@@ -44,15 +44,10 @@ func (r *repoSync) cause(entry model.Entry, known syncstate.Known) model.Cause {
 }
 
 func (r *repoSync) changed(entry model.Entry, known syncstate.Known) bool {
-	switch {
-	case source.Comparable(entry.Fingerprint, known.Fingerprint):
+	if source.Comparable(entry.Fingerprint, known.Fingerprint) {
 		return entry.Fingerprint != known.Fingerprint
-	case r.Via == model.GraphQL:
-		return true // GraphQL shows more than whatever read it before, and costs little.
-	case r.Via == model.REST:
-		return !readByAPI(known) || entry.UpdatedAt != known.UpdatedAt
 	}
-	return pageChanged(entry, known)
+	return r.collector.changed(entry, known)
 }
 
 // pageChanged decides for a sync of pages, which has only updated_at to go by. Once an API has read a pull request, a

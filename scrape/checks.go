@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/checks"
@@ -21,41 +20,46 @@ const (
 	enoughEmpty = 25
 )
 
-func (r *repoSync) wantsChecks() bool { return !r.task.extras.NoChecks && r.Via != model.Page }
+var checking = Phase{"checks", "head"}
 
-// readChecks reads the checks of the heads that are due. If an old pull request turns out to have some, its earlier heads become due.
-func (r *repoSync) readChecks(ctx context.Context) error {
-	for range 2 {
-		c, heads, err := r.dueChecks(ctx)
-		if err != nil || len(heads) == 0 {
-			return err
-		}
-		err = c.readAll(heads)
-		if saveErr := c.flush(); saveErr != nil || errors.Is(err, errOutage) {
-			return saveErr
-		}
-		if err != nil || c.refused {
-			return err
-		}
+// readChecks reads twice, because the earlier heads of an old pull request become due if it turns out to have checks.
+func (r *repoSync) readChecks(ctx context.Context, heads []model.Head) error {
+	goOn, err := r.newCheckSync(ctx, heads).readAndSave(heads)
+	if err != nil || !goOn {
+		return err
 	}
-	return nil
+	if heads, err = r.dueHeads(ctx); err != nil || len(heads) == 0 {
+		return err
+	}
+	_, err = r.newCheckSync(ctx, heads).readAndSave(heads)
+	return err
 }
 
-// dueChecks leaves out the heads that this run has read as they now stand.
-func (r *repoSync) dueChecks(ctx context.Context) (c *checkSync, heads []model.Head, err error) {
-	if r.wantsChecks() {
-		heads, err = r.State.DueHeads(r.repo, syncstate.HeadFilter{
-			Number: r.task.number, All: r.Full || r.task.number != 0,
-			ClosedAfter: r.firstPage.Newest.Add(-watchAfterClose), UpdatedAfter: r.firstPage.Newest.Add(-retention),
-		})
+func (c *checkSync) readAndSave(heads []model.Head) (goOn bool, err error) {
+	err = c.readAll(heads)
+	if saveErr := c.flush(); saveErr != nil || errors.Is(err, errOutage) {
+		return false, saveErr
 	}
+	return !c.refused, err
+}
+
+// dueHeads leaves out the heads that this run has read as they now stand.
+func (r *repoSync) dueHeads(context.Context) ([]model.Head, error) {
+	heads, err := r.State.DueHeads(r.repo, syncstate.HeadFilter{
+		Number: r.task.number, All: r.Full || r.task.number != 0,
+		ClosedAfter: r.firstPage.Newest.Add(-watchAfterClose), UpdatedAfter: r.firstPage.Newest.Add(-retention),
+	})
 	heads = slices.DeleteFunc(heads, func(h model.Head) bool { return r.checked[keyOf(h)] })
 	for i := 0; r.Full && i < len(heads); i++ {
 		heads[i].Last.Digest = "" // With it, checks that the archive has lost would not be read again.
 	}
-	c = &checkSync{repoSync: r, ctx: ctx, total: len(heads)}
-	c.reader = checks.Reader{Client: r.Client, Repo: r.repo, Got: c.save}
-	return c, heads, err
+	return heads, err
+}
+
+func (r *repoSync) newCheckSync(ctx context.Context, heads []model.Head) *checkSync {
+	c := &checkSync{repoSync: r, ctx: ctx, total: len(heads)}
+	c.source = checks.Reader{Client: r.Client, Repo: r.repo, Got: c.save}
+	return c
 }
 
 // stillRefused reports whether an earlier token was refused a head's checks, and nothing has happened to it since.
@@ -71,11 +75,11 @@ func keyOf(h model.Head) headKey { return headKey{h.Number, h.SHA, h.Basis} }
 // errOutage ends a part of a sync in which too much has failed in a row. The failures are among the problems already.
 var errOutage = errors.New("too many failures in a row")
 
-// checkSync is one call of readChecks.
+// checkSync is one read of some heads.
 type checkSync struct {
 	*repoSync
 	ctx         context.Context
-	reader      checks.Reader
+	source      checks.Reader
 	done, total int
 	failed      int // how many heads in a row have failed
 	empty       int // how many heads in a row have had no checks
@@ -99,22 +103,25 @@ func (c *checkSync) readAll(heads []model.Head) error {
 	return c.read(refused[:last])
 }
 
-func (c *checkSync) read(heads []model.Head) error {
-	if c.Via == model.GraphQL {
-		return checks.ReadGraphQL(c.ctx, c.Client, checks.Batch{Reader: &c.reader, Heads: heads})
-	}
-	// REST cannot tell which heads have checks without asking for each. So it takes the recent ones,
-	// and then goes back in time for as long as it still finds some.
+func (c *checkSync) read(heads []model.Head) error { return c.collector.readHeads(c, heads) }
+
+func (c *checkSync) readInBatches(heads []model.Head) error {
+	return checks.ReadGraphQL(c.ctx, c.Client, checks.Batch{Reader: &c.source, Heads: heads})
+}
+
+// readOneByOne is for REST, which cannot tell which heads have checks without asking for each. So it takes the recent
+// ones, and then goes back in time for as long as it still finds some.
+func (c *checkSync) readOneByOne(heads []model.Head) error {
 	isOld := func(h model.Head) bool { return h.UpdatedAt < c.firstPage.Newest.Add(-retention) }
 	old := slices.DeleteFunc(slices.Clone(heads), func(h model.Head) bool { return !isOld(h) })
-	if err := c.reader.ReadREST(c.ctx, slices.DeleteFunc(heads, isOld)); err != nil {
+	if err := c.source.ReadREST(c.ctx, slices.DeleteFunc(heads, isOld)); err != nil {
 		return err
 	}
 	c.empty = 0
 	for _, head := range slices.Backward(old) {
 		var err error
 		if c.checked[keyOf(head)] = true; c.empty < enoughEmpty || head.Basis == model.ReplacedBasis {
-			err = c.reader.ReadREST(c.ctx, []model.Head{head})
+			err = c.source.ReadREST(c.ctx, []model.Head{head})
 		} else if head.Last.Basis != head.Basis || head.Last.Refusal != "" && !c.refused {
 			err = c.keep(head.Number, store.HeadChecks{CheckRead: c.readOf(checks.Result{Head: head})})
 		}
@@ -133,7 +140,7 @@ func (c *checkSync) readOf(got checks.Result) model.CheckRead {
 func (c *checkSync) save(got checks.Result) error {
 	head, read := got.Head, c.readOf(got)
 	c.done, c.checked[keyOf(head)], c.refused = c.done+1, true, c.refused || got.Refusal != ""
-	c.Observer.Step(c.repo.Name, Checks, c.done, c.total)
+	c.Observer.Step(c.repo.Name, checking, c.done, c.total)
 	if len(got.Checks) > 0 || got.Unchanged && head.HasChecks {
 		c.empty = 0
 	} else if head.Basis != model.ReplacedBasis { // Most commits never were the head.
@@ -170,6 +177,7 @@ func (c *checkSync) flush() error {
 
 func (c *checkSync) fail(head model.Head, cause error) error {
 	problem := fmt.Errorf("the checks of %s could not be read and stay due: %w", model.Ref{Repo: c.repo.Name, Number: head.Number}, cause)
+	c.addGap(model.GapFailed, "the checks of some heads could not be read; run sync again")
 	if c.checkFailures++; c.checkFailures <= outage {
 		c.problems = append(c.problems, problem)
 	}
@@ -179,17 +187,12 @@ func (c *checkSync) fail(head model.Head, cause error) error {
 	return nil
 }
 
-// checkGaps gives the repository one gap for all the checks that GitHub withholds, and one for all that failed.
-func (r *repoSync) checkGaps(end *syncstate.RepoEnd) error {
-	if !r.wantsChecks() {
-		return nil
-	}
-	if r.checkFailures > 0 {
-		end.Failed = "the checks of some heads could not be read; run sync again"
-	}
+// refusedChecks gives the repository one gap for all the checks that GitHub withholds.
+func (r *repoSync) refusedChecks() error {
 	refusal, err := r.State.CheckRefusal(r.repo)
 	if refusal != "" {
-		end.Blind = strings.TrimPrefix(end.Blind+"; this token may not read all checks ("+refusal+"). Give it read access to checks and statuses, or use --no-checks", "; ")
+		r.addGap(model.GapForbidden, "this token may not read all checks ("+refusal+"). "+
+			"Give it read access to checks and statuses, or use --no-checks")
 	}
 	return err
 }

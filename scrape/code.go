@@ -17,25 +17,31 @@ import (
 // retryCode is how long a commit that GitHub did not give is left alone.
 const retryCode = 180 * 24 * time.Hour
 
-// readCode reads a repository's branches and the code of its pull requests. It costs no rate-limit unit.
-func (r *repoSync) readCode(ctx context.Context) error {
-	if !r.task.extras.Git {
-		return nil
-	}
+var (
+	fetching  = Phase{"fetching", "pull request"}
+	comparing = Phase{"comparing", "pull request"}
+	walking   = Phase{"history", "commit"}
+)
+
+// dueMirror gives the folder of the repository's mirror, unless git need not be asked.
+func (r *repoSync) dueMirror(context.Context) ([]string, error) {
 	if still, err := r.codeIsStill(); err != nil || still {
-		return err
+		return nil, err
 	}
 	dir, err := git.Dir(r.GitCache, r.repo)
-	if err != nil {
-		return err
-	}
+	return []string{dir}, err
+}
+
+// readCode reads a repository's branches and the code of its pull requests. It costs no rate-limit unit.
+func (r *repoSync) readCode(ctx context.Context, mirror []string) error {
+	dir := mirror[0]
 	switch err := r.readMirror(ctx, dir); {
 	case errors.Is(err, git.ErrRefused):
-		r.codeGap = err.Error()
+		r.addGap(model.GapCode, err.Error())
 	case stopsRun(ctx, err):
 		return err
 	case err != nil:
-		r.codeGap = "the code could not be read; run sync again"
+		r.addGap(model.GapCode, "the code could not be read; run sync again")
 		r.problems = append(r.problems, fmt.Errorf("the code could not be read and stays due: %w. If that lasts, delete the mirror %s, which is only a cache", err, dir))
 	case r.task.size != nil:
 		return r.State.Cache(ctx, r.pushedKey(), r.task.size.Pushed)
@@ -74,7 +80,7 @@ func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.closeMirror(ctx)) }()
-	r.Observer.Step(r.repo.Name, Fetching, 0, 0)
+	r.Observer.Step(r.repo.Name, fetching, 0, 0)
 	if c.refs, err = c.mirror.Update(ctx); err != nil || c.refs.Branches[c.refs.Default] == "" {
 		return err
 	}
@@ -108,7 +114,7 @@ func (c *codeSync) readPulls(ctx context.Context) error {
 		return err
 	}
 	for i, w := range wants {
-		c.Observer.Step(c.repo.Name, Comparing, i, len(wants))
+		c.Observer.Step(c.repo.Name, comparing, i, len(wants))
 		base, err := c.lines.Of(ctx, w.BaseRef)
 		if err != nil {
 			return err
@@ -161,7 +167,7 @@ func (c *codeSync) readBranch(ctx context.Context, name string, state syncstate.
 	done := 0
 	commits := batcher[model.Commit]{save: func(some []model.Commit) error {
 		done += len(some)
-		c.Observer.Step(c.repo.Name, History, done, 0)
+		c.Observer.Step(c.repo.Name, walking, done, 0)
 		return c.Archive.SaveCommits(context.WithoutCancel(ctx), c.repo, some, nil)
 	}}
 	known := func(sha string, onLine bool) (bool, error) { return c.State.HasCommit(c.repo, sha, onLine) }

@@ -9,7 +9,6 @@ import (
 	"github.com/prarchive/prarchive/scrape/graphql"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
-	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -25,7 +24,7 @@ func TestAForecastCoversAllTasksAndIsNotRepeated(t *testing.T) {
 	client, err := transport.New(transport.Config{API: address, Web: address})
 	storetest.Must(t, err)
 	observer := &notes{}
-	s, first := &Run{Client: client, Via: model.GraphQL, Observer: observer}, &task{}
+	s, first := &Run{Client: client, collector: collectors[0], Options: Options{Observer: observer}}, &task{}
 	s.expect(first, 400)
 	s.tellForecast()
 	s.expect(&task{}, 700)
@@ -39,7 +38,7 @@ func TestAForecastCoversAllTasksAndIsNotRepeated(t *testing.T) {
 
 func TestGroupsKeepToOneOwnerAndToALimit(t *testing.T) {
 	sized := func(repo string, pulls int) *task { return &task{repo: repo, size: &source.Size{Pulls: pulls}} }
-	s := &Run{GraphQL: &graphql.Collector{}}
+	s := &Run{sharer: &graphql.Collector{}}
 	var got []string
 	for _, group := range s.groups([]*task{sized("a/1", 600), sized("b/1", 1), sized("a/big", 1001), sized("A/2", 400), sized("a/3", 1), {repo: "a/unknown"}}) {
 		var names []string

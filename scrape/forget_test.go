@@ -67,7 +67,7 @@ func plant(f *scrapetest.Forge, text map[string]string) planted {
 		}
 		return git(out, r, query)
 	}
-	f.Targets[0].Attachments = true
+	f.SetFlag("attachments", true)
 
 	s := f.Open(text["earlier message"], "a.txt", "3>"+text["earlier code"])
 	s.Last().Body, s.Pull.Title, s.Pull.Body, p.pull, p.oldHead = text["earlier message"], text["earlier title"], text["earlier description"], s, s.Pull.HeadSHA

@@ -27,7 +27,7 @@ type group struct {
 func (s *Run) groups(tasks []*task) (groups [][]*task) {
 	open, pulls := map[string]int{}, map[string]int{}
 	for _, t := range tasks {
-		if s.GraphQL == nil || t.number != 0 || t.size == nil || t.size.Pulls > groupPulls {
+		if s.sharer == nil || t.number != 0 || t.size == nil || t.size.Pulls > groupPulls {
 			groups = append(groups, []*task{t})
 			continue
 		}
@@ -123,7 +123,7 @@ func (g *group) listFirstPages(ctx context.Context, repos []*repoSync) error {
 		req.Expect = max(r.task.size.Pulls, 1)
 		requests = append(requests, req)
 	}
-	pages, err := g.GraphQL.ListMany(ctx, requests)
+	pages, err := g.sharer.ListMany(ctx, requests)
 	for _, r := range repos {
 		r.firstPage = pages[r.task.repo]
 	}
@@ -139,19 +139,23 @@ func (g *group) readPulls(ctx context.Context, repos []*repoSync) error {
 		}
 		batches = append(batches, source.Batch{Repo: r.repo, Wants: wants, Receiver: receiver{repoSync: r, ctx: ctx}})
 	}
-	return g.GraphQL.ReadMany(ctx, batches)
+	return g.sharer.ReadMany(ctx, batches)
 }
 
 func (g *group) readChecks(ctx context.Context, repos []*repoSync) error {
 	var batches []checks.Batch
 	var syncs []*checkSync
 	for _, r := range repos {
-		c, heads, err := r.dueChecks(ctx)
+		if !r.task.takes(Checks) {
+			continue
+		}
+		heads, err := r.dueHeads(ctx)
 		if err != nil {
 			return err
 		}
+		c := r.newCheckSync(ctx, heads)
 		syncs = append(syncs, c)
-		batches = append(batches, checks.Batch{Reader: &c.reader, Heads: slices.DeleteFunc(heads, stillRefused)})
+		batches = append(batches, checks.Batch{Reader: &c.source, Heads: slices.DeleteFunc(heads, stillRefused)})
 	}
 	err := checks.ReadGraphQL(ctx, g.Client, batches...)
 	for _, c := range syncs {

@@ -17,7 +17,7 @@ const (
 
 // countsLengths reports whether this sync looks for new events by the lengths of the timelines.
 func (r *repoSync) countsLengths() bool {
-	return r.GraphQL != nil && r.task.number == 0 && r.tasks >= manyRepos && r.firstPage.Total <= smallRepo
+	return r.sharer != nil && r.task.number == 0 && r.tasks >= manyRepos && r.firstPage.Total <= smallRepo
 }
 
 // probeLengths finds the timelines that have grown without moving updated_at, as one does when a commit names it.
@@ -34,7 +34,7 @@ func (g *group) probeLengths(ctx context.Context) error {
 	}
 	var lengths map[model.Ref]int
 	err := g.charge(repos, func() (err error) {
-		lengths, err = g.GraphQL.Lengths(ctx, pulls)
+		lengths, err = g.sharer.Lengths(ctx, pulls)
 		return err
 	})
 	if stopsRun(ctx, err) {

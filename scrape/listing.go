@@ -32,7 +32,7 @@ func (r *repoSync) since() model.Time {
 // listsByCreation reports whether this sync goes through all pull requests, oldest first, to compare their counts.
 // Pages have no counts to compare, and a first sync of recent changes should not pay for a listing of all the rest.
 func (r *repoSync) listsByCreation() bool {
-	return r.Via != model.Page && (r.marks.Listed || r.since() == "")
+	return r.collector.api && (r.marks.Listed || r.since() == "")
 }
 
 func (r *repoSync) firstRequest() source.Request {
@@ -65,7 +65,7 @@ func (r *repoSync) list(ctx context.Context) error {
 		r.problems = append(r.problems, errors.New(r.marks.Shortfall))
 		return r.State.Queue(ctx, r.repo, nil, &r.marks)
 	}
-	if r.Via == model.Page && since == "" {
+	if !r.collector.api && since == "" {
 		r.marks.Counted = max(r.marks.Counted, r.highest)
 	}
 	r.marks.Covered, r.marks.Listed, r.marks.CoveredSince, r.marks.Updated = true, true, since, r.firstPage.Newest
@@ -183,7 +183,7 @@ func (r *repoSync) listByUpdate(ctx context.Context, page *source.Page, downTo m
 
 func (r *repoSync) listPage(ctx context.Context, req source.Request) (*source.Page, error) {
 	r.lastListing = req
-	return r.Collector.List(ctx, req)
+	return r.reader.List(ctx, req)
 }
 
 // stillListed asks again for the page on which this run saw a pull request, since it may have been deleted in between.
@@ -191,7 +191,7 @@ func (r *repoSync) stillListed(ctx context.Context, number int) (bool, error) {
 	if r.listed[number] == nil {
 		return false, nil
 	}
-	page, err := r.Collector.List(ctx, *r.listed[number])
+	page, err := r.reader.List(ctx, *r.listed[number])
 	if err != nil {
 		return false, err
 	}

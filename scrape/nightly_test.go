@@ -79,7 +79,7 @@ func TestAQuietRepositoryCostsOneUnitAndChangesNothing(t *testing.T) {
 	w := scrapetest.NewWorld(t)
 	scrapetest.BusyPull(w)
 	w.Repo.Open("still open")
-	w.Targets[0].NoChecks = true // Watching checks takes a query more.
+	w.SetFlag("no-checks", true) // Watching checks takes a query more.
 	w.SyncUntilQuiet()
 	w.Sync()
 	before := storetest.Rows(t, w.DB, storetest.Data()...)

@@ -28,7 +28,7 @@ const (
 
 func (r *repoSync) probe(ctx context.Context) error {
 	probes := []func(context.Context) error{r.list}
-	if r.Via != model.Page {
+	if r.collector.api {
 		probes = []func(context.Context) error{r.probeLabels, r.list, r.probeFeeds, r.dropLengths, r.probeWatches, r.queueRechecks}
 	}
 	for _, probe := range probes {
@@ -97,7 +97,7 @@ func (r *repoSync) probeFeed(ctx context.Context, f feed) error {
 	case errors.Is(err, rest.ErrFeedOverrun):
 		due, err = r.State.CreatedBetween(r.repo, "", "")
 	case errors.Is(err, transport.ErrUnavailable):
-		r.closedFeeds = append(r.closedFeeds, fmt.Sprintf("the feed of %s is closed to this token (%v), so they can be archived late", f.shows, err))
+		r.addGap(model.GapForbidden, fmt.Sprintf("the feed of %s is closed to this token (%v), so they can be archived late", f.shows, err))
 		mark, err = *f.mark, nil
 	case err != nil:
 		r.problems = append(r.problems, fmt.Errorf("looking for %s: %w", f.shows, err))
@@ -126,7 +126,7 @@ func (r *repoSync) lacking(seen []model.Sighting) (due []int, err error) {
 }
 
 func (r *repoSync) loadWatches(repo model.Repo) (err error) {
-	if r.watches = nil; r.Via == model.GraphQL && r.task.number == 0 && r.marks.Listed {
+	if r.watches = nil; r.collector.watches && r.task.number == 0 && r.marks.Listed {
 		r.watches, err = r.State.Watched(repo, r.marks.Updated.Add(-watchAfterClose))
 	}
 	return err

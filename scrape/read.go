@@ -36,11 +36,11 @@ func (r *repoSync) readDue(ctx context.Context) error {
 		if i := slices.IndexFunc(wants, func(w model.Want) bool { return r.reads[w.Number] >= maxReads }); i >= 0 {
 			err = sink.Failed(wants[i], errors.New("it kept changing while it was read"))
 		} else {
-			err = r.Collector.Read(ctx, r.repo, wants, sink)
+			err = r.reader.Read(ctx, r.repo, wants, sink)
 		}
 		// A first sync of a large repository can take days, and GitHub deletes checks meanwhile.
 		if err == nil && len(wants) == chunk {
-			err = r.readChecks(ctx)
+			err = r.takeSteps(ctx, func(s Step) bool { return s.urgent })
 		}
 		if err != nil {
 			return err
@@ -55,9 +55,9 @@ func (r *repoSync) due() ([]model.Want, error) {
 		r.expect(r.task, 0)
 		return nil, err
 	}
-	// The newest pull requests are wanted soonest. But GraphQL reads a whole chunk in minutes,
+	// The newest pull requests are wanted soonest. But where a chunk takes only minutes, the order does not matter,
 	// and saving in rising order writes fewer pages of the archive.
-	if r.Via == model.GraphQL {
+	if r.collector.quick {
 		slices.Reverse(wants)
 	}
 	left, err := r.State.CountDue(r.repo)
@@ -104,7 +104,7 @@ func (s receiver) Got(want model.Want, snapshot *model.Snapshot, watch string) e
 func (s receiver) rechecks(snapshot *model.Snapshot) int {
 	exists := func(l model.Label) bool { return slices.Contains(s.marks.Labels, l) }
 	switch {
-	case s.Via == model.Page:
+	case !s.collector.api:
 		return 0
 	case slices.ContainsFunc(snapshot.Gaps, func(gap model.Gap) bool { return gap.Reason == model.GapShort }):
 		return 2 // the list may be whole again tomorrow
@@ -124,7 +124,7 @@ func (s receiver) Missing(want model.Want, at model.Instant, alone bool) error {
 	switch {
 	case err != nil:
 		return err
-	case s.Via == model.GraphQL && !s.confirmed && alone && known.Archived && !known.Gone:
+	case s.collector.hidesPulls && !s.confirmed && alone && known.Archived && !known.Gone:
 		s.confirmed = true
 		return s.REST.ConfirmMissing(s.ctx, s.repo, want, s)
 	}
@@ -134,7 +134,7 @@ func (s receiver) Missing(want model.Want, at model.Instant, alone bool) error {
 	case listed:
 		return s.Failed(want, source.ErrStillThere)
 	// A page's 404 does not outrank the API.
-	case s.Via == model.Page && readByAPI(known):
+	case !s.collector.api && readByAPI(known):
 		return s.Failed(want, errors.New("its page is not found; a sync with a token can tell whether it was deleted"))
 	}
 	s.reads[want.Number]++
@@ -159,7 +159,7 @@ func (s receiver) Failed(want model.Want, cause error) error {
 		return nil
 	}
 	// If even this fails, GitHub is down, and the error ends the read.
-	_, err := s.Collector.List(s.ctx, source.Request{Repo: s.repo.Name, Opening: true})
+	_, err := s.reader.List(s.ctx, source.Request{Repo: s.repo.Name, Opening: true})
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,11 +37,10 @@ type repoSync struct {
 	ended         bool
 	tokenGaps     []syncstate.TokenGap // those that it had before this run
 	hasThreads    bool                 // a listed pull request has review comments
-	codeGap       string               // why git gave nothing, if it did not
 
 	// problems are the errors that did not stop the sync, but leave it unfinished.
-	problems    []error
-	closedFeeds []string // a sentence for each feed that this token may not read
+	problems []error
+	gaps     []model.Gap // those of the whole repository that this run has found
 }
 
 func (s *Run) newRepoSync(t *task) *repoSync {
@@ -143,7 +143,7 @@ func (r *repoSync) finish(ctx context.Context, m *targetList) error {
 	}
 	err := read(ctx)
 	if err == nil {
-		err = r.readEvidence(ctx)
+		err = r.takeSteps(ctx, func(Step) bool { return true })
 	}
 	switch {
 	case errors.Is(err, errNoSuchPull):
@@ -154,19 +154,20 @@ func (r *repoSync) finish(ctx context.Context, m *targetList) error {
 	case r.task.number != 0:
 		err = m.confirm(ctx, r.task.target, model.Ref{Repo: r.repo.Name, Number: r.task.number}.String())
 	}
-	end := r.end()
-	return errors.Join(err, r.checkGaps(&end), r.State.EndRepo(ctx, r.repo, end))
+	return errors.Join(err, r.end(ctx))
 }
 
-// readEvidence reads what belongs to the archived pull requests, but is no part of their timelines.
-func (r *repoSync) readEvidence(ctx context.Context) error {
-	if err := r.readChecks(ctx); err != nil {
-		return err
+// takeSteps takes some of the steps that the task's targets ask for.
+func (r *repoSync) takeSteps(ctx context.Context, chosen func(Step) bool) error {
+	for _, step := range r.task.steps {
+		if !chosen(step) {
+			continue
+		}
+		if err := step.work(r, ctx); err != nil {
+			return err
+		}
 	}
-	if err := r.readCode(ctx); err != nil {
-		return err
-	}
-	return r.fetchUploads(ctx)
+	return nil
 }
 
 func (r *repoSync) readOne(ctx context.Context) error {
@@ -195,17 +196,35 @@ func (r *repoSync) readAll(ctx context.Context) error {
 	return r.retryTokenGaps(ctx, r.tokenGaps)
 }
 
-func (r *repoSync) end() syncstate.RepoEnd {
-	end := syncstate.RepoEnd{Synced: r.task.number == 0 && len(r.problems) == 0, Short: r.marks.Shortfall, Whole: r.task.number == 0}
+// end records the gaps of the whole repository that remain.
+func (r *repoSync) end(ctx context.Context) error {
+	r.addGap(model.GapShort, r.marks.Shortfall)
 	switch {
 	case !r.marks.Covered && r.marks.Shortfall != "":
 	case !r.marks.Covered:
-		end.Partial = "only single pull requests were asked for; `prarchive sync " + r.repo.Name + "` reads the rest"
+		r.addGap(model.GapPartial, "only single pull requests were asked for; `prarchive sync "+r.repo.Name+"` reads the rest")
 	case r.marks.CoveredSince != "":
-		end.Partial = fmt.Sprintf("pull requests last updated before %s were not asked for; sync it with --since all to read them", r.marks.CoveredSince)
+		r.addGap(model.GapPartial, "pull requests last updated before "+string(r.marks.CoveredSince)+
+			" were not asked for; sync it with --since all to read them")
 	}
-	end.Blind, end.Code = strings.Join(r.closedFeeds, "; "), r.codeGap
-	return end
+	for _, step := range r.task.steps {
+		if step.gaps == nil {
+			continue
+		}
+		if err := step.gaps(r); err != nil {
+			return err
+		}
+	}
+	whole := r.task.number == 0
+	return r.State.EndRepo(ctx, r.repo, whole, whole && len(r.problems) == 0, r.gaps)
+}
+
+// addGap notes a way in which the whole repository falls short. It passes over an empty detail, and a repeated one.
+func (r *repoSync) addGap(reason model.GapReason, detail string) {
+	gap := model.Gap{Reason: reason, Detail: detail}
+	if detail != "" && !slices.Contains(r.gaps, gap) {
+		r.gaps = append(r.gaps, gap)
+	}
 }
 
 func (r *repoSync) queue(ctx context.Context, numbers []int, cause model.Cause, alone bool) error {

@@ -1,25 +1,17 @@
 package scrape
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
-	"github.com/prarchive/prarchive/scrape/graphql"
 	"github.com/prarchive/prarchive/scrape/rest"
-	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/db"
-	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/syncstate"
 )
-
-// Collector is a way of reading GitHub.
-type Collector interface {
-	List(context.Context, source.Request) (*source.Page, error)
-	Read(context.Context, model.Repo, []model.Want, source.Receiver) error
-}
 
 // Observer follows a run. The total in its reports of progress is 0 when it is not known.
 type Observer interface {
@@ -27,20 +19,6 @@ type Observer interface {
 	Finished(RepoReport)
 	Note(text string)
 }
-
-// Phase is a part of a repository's sync.
-type Phase string
-
-// The phases.
-const (
-	Listing     Phase = "listing"
-	Reading     Phase = "reading"
-	Checks      Phase = "checks"
-	Attachments Phase = "attachments"
-	Fetching    Phase = "fetching"
-	Comparing   Phase = "comparing"
-	History     Phase = "history"
-)
 
 // RepoReport is the summary for one repository, or for an owner that could not be listed.
 type RepoReport struct {
@@ -56,18 +34,16 @@ type RepoReport struct {
 
 // Run is one sync.
 type Run struct {
-	Archive   *store.Writer
-	State     *syncstate.State
-	Client    *transport.Client
-	Collector Collector
-	GraphQL   *graphql.Collector // the Collector again, if it is GraphQL's, which can read many repositories at once
-	REST      *rest.Collector    // lists an owner's repositories and reads the feeds, whatever the Collector is
-	Via       model.Source
-	Full      bool
-	GitCache  string
-	Observer  Observer
+	Options
+	Archive *store.Writer
+	State   *syncstate.State
+	Client  *transport.Client
+	REST    *rest.Collector // lists an owner's repositories and reads the feeds, whatever the collector is
 
-	// Sync fills in the rest.
+	collector collector
+	reader    reader
+	sharer    sharer // nil if the collector cannot share requests
+
 	Repos     []RepoReport
 	OwnerGaps int     // how many owners have repositories that GitHub does not list
 	Errors    []error // the failures of single repositories, which did not stop the run
@@ -75,6 +51,13 @@ type Run struct {
 
 	tasks    int
 	forecast forecast
+}
+
+func newRun(client *transport.Client, options Options) (_ *Run, err error) {
+	s := &Run{Options: options, Client: client, REST: rest.New(client)}
+	s.Observer = cmp.Or[Observer](s.Observer, unobserved{})
+	s.collector, err = collectorFor(options.Via)
+	return s, err
 }
 
 // Sync brings targets up to date. It returns an error only if that stopped the whole run.

@@ -8,17 +8,11 @@
 package scrape
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/scrape/crawl"
-	"github.com/prarchive/prarchive/scrape/git"
-	"github.com/prarchive/prarchive/scrape/graphql"
-	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/db"
@@ -49,23 +43,17 @@ type Report struct {
 
 // Sync brings targets up to date, and remembers them. The report is nil only if the run could not be started.
 func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, targets []syncstate.Target, options Options) (*Report, error) {
-	run := &Run{
-		Archive: archive, State: archive.State, Client: client, REST: rest.New(client),
-		Via: options.Via, Full: options.Full, GitCache: options.GitCache, Observer: cmp.Or[Observer](options.Observer, unobserved{}),
+	run, err := newRun(client, options)
+	if err != nil {
+		return nil, err
 	}
-	switch run.Via {
-	case model.GraphQL:
-		collector := graphql.New(client, archive.State, run.REST.ReadOne)
-		collector.Note, run.Collector, run.GraphQL = run.Observer.Note, collector, collector
-	case model.Page:
-		run.Collector = crawl.New(client, run.REST, run.Observer.Note)
-	case model.REST, 0:
-		run.Collector = run.REST
-	default:
-		return nil, fmt.Errorf("a sync cannot read through %q. Choose GraphQL, REST or pages", run.Via)
-	}
-	if slices.ContainsFunc(targets, func(t syncstate.Target) bool { return t.Git }) {
-		if err := git.Check(ctx); err != nil {
+	run.Archive, run.State = archive, archive.State
+	run.reader, run.sharer = run.collector.open(run)
+	for _, step := range stepsOf(targets, run.collector) {
+		if step.ready == nil {
+			continue
+		}
+		if err := step.ready(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -73,11 +61,11 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 	for i, t := range targets {
 		names[i] = t.Name
 	}
-	report := &Report{Run: store.Run{Command: "sync", Version: options.Version, Via: ViaName(run.Via), Targets: strings.Join(names, " ")}}
+	report := &Report{Run: store.Run{Command: "sync", Version: options.Version, Via: viaName(run.Via), Targets: strings.Join(names, " ")}}
 	if err := archive.StartRun(context.WithoutCancel(ctx), &report.Run); err != nil {
 		return nil, err
 	}
-	err := report.finish(ctx, run, run.Sync(ctx, targets))
+	err = report.finish(ctx, run, run.Sync(ctx, targets))
 	// If the file has failed, a second error about it would only repeat the first.
 	if finishErr := archive.FinishRun(ctx, &report.Run); !errors.Is(err, db.ErrFile) {
 		err = errors.Join(err, finishErr)
@@ -113,14 +101,6 @@ func (r *Report) finish(ctx context.Context, run *Run, stop error) error {
 	}
 	r.Error = err.Error()
 	return err
-}
-
-// ViaName spells a source as --via does.
-func ViaName(via model.Source) string {
-	if via == model.Page {
-		return "html"
-	}
-	return via.String()
 }
 
 type unobserved struct{}

@@ -51,8 +51,10 @@ func (m *targetList) confirm(ctx context.Context, t syncstate.Target, name strin
 	}
 	// Naming a repository by its former name must not take away what it was given under its new one.
 	if i := slices.IndexFunc(known, func(k syncstate.Target) bool { return strings.EqualFold(k.Name, name) }); i >= 0 && !strings.EqualFold(old, name) {
-		t.Attachments, t.Git, t.MaxAttachment = t.Attachments || known[i].Attachments, t.Git || known[i].Git, cmp.Or(t.MaxAttachment, known[i].MaxAttachment)
-		t.Since, t.NoChecks = cmp.Or(t.Since, known[i].Since), t.NoChecks || known[i].NoChecks
+		t.Since, t.MaxAttachment = cmp.Or(t.Since, known[i].Since), cmp.Or(t.MaxAttachment, known[i].MaxAttachment)
+		for _, step := range Steps {
+			step.SetFlag(&t.TargetOptions, step.Flagged(t.TargetOptions) || step.Flagged(known[i].TargetOptions))
+		}
 	}
 	if err := m.archive.State.Remember(ctx, t); err != nil || strings.EqualFold(old, name) {
 		return err

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/scrape/graphql"
 	"github.com/prarchive/prarchive/scrape/rest"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/target"
@@ -23,13 +22,14 @@ import (
 
 // task is one repository, or one pull request of it, to bring up to date.
 type task struct {
-	repo   string
-	number int
-	target syncstate.Target
-	extras Extras
-	member bool                // the target is the repository's owner
-	listed model.Repo          // the repository as its owner's list shows it
-	stored syncstate.RepoState // what the archive has under that name, if anything
+	repo          string
+	number        int
+	target        syncstate.Target
+	steps         []Step
+	maxAttachment int64
+	member        bool                // the target is the repository's owner
+	listed        model.Repo          // the repository as its owner's list shows it
+	stored        syncstate.RepoState // what the archive has under that name, if anything
 
 	syncedAt model.Time
 	skipped  bool
@@ -69,7 +69,7 @@ func (s *Run) plan(ctx context.Context, targets []syncstate.Target, m *targetLis
 	}
 	named := byName(remembered)
 	for _, t := range tasks {
-		t.extras = extrasOf(t.covering(named))
+		t.cover(t.covering(named), s.collector)
 		if t.syncedAt = t.stored.SyncedAt; t.number != 0 {
 			t.syncedAt = t.target.SyncedAt
 		}
@@ -89,9 +89,9 @@ func compareNames(a, b *task) int {
 
 func (t *task) owner() string { return strings.ToLower(path.Dir(t.repo)) }
 
-// measure learns the sizes of the tasks' repositories, where GraphQL gives them. It returns an error only if that stops the run.
+// measure learns the sizes of the tasks' repositories, where the collector gives them. It returns an error only if that stops the run.
 func (s *Run) measure(ctx context.Context, tasks []*task) error {
-	if s.Via != model.GraphQL {
+	if s.collector.sizes == nil {
 		return nil
 	}
 	names := map[string][]string{}
@@ -105,7 +105,7 @@ func (s *Run) measure(ctx context.Context, tasks []*task) error {
 		err := s.Client.ActFor(ctx, owner, "")
 		if err == nil {
 			var some map[string]source.Size
-			some, err = graphql.Sizes(ctx, s.Client, repos)
+			some, err = s.collector.sizes(ctx, s.Client, repos)
 			maps.Copy(sizes, some)
 		}
 		if stopsRun(ctx, err) {

@@ -10,7 +10,7 @@ import (
 // retryTokenGaps finds out whether the token can now read what an earlier one could not. It reads
 // one pull request for each kind of gap, and all the others only if that closes its gap.
 func (r *repoSync) retryTokenGaps(ctx context.Context, before []syncstate.TokenGap) error {
-	if r.Via != model.GraphQL || len(before) == 0 {
+	if !r.collector.scoped || len(before) == 0 {
 		return nil
 	}
 	sampled := map[string]bool{}

@@ -20,20 +20,14 @@ const (
 	lastRetry  = 180 * 24 * time.Hour
 )
 
-// fetchUploads fetches the uploads that archived texts name and that the archive lacks.
-func (r *repoSync) fetchUploads(ctx context.Context) error {
-	if !r.task.extras.Attachments {
-		return nil
-	}
-	fetcher := download.Fetcher{Client: r.Client, Repo: r.repo.Name, Limit: r.task.extras.MaxAttachment}
+var downloading = Phase{"attachments", "file"}
+
+func (r *repoSync) fetchUploads(ctx context.Context, due []model.Upload) error {
+	fetcher := download.Fetcher{Client: r.Client, Repo: r.repo.Name, Limit: r.task.maxAttachment}
 	defer fetcher.Close()
-	due, err := r.dueUploads(ctx, fetcher.Limit)
-	if err != nil {
-		return err
-	}
 	failed, inARow := 0, 0
 	for i := 0; i < len(due) && inARow < outage; i++ {
-		r.Observer.Step(r.repo.Name, Attachments, i, len(due))
+		r.Observer.Step(r.repo.Name, downloading, i, len(due))
 		u, content, err := fetcher.Fetch(ctx, due[i].Address)
 		if stopsRun(ctx, err) {
 			return err
@@ -53,13 +47,14 @@ func (r *repoSync) fetchUploads(ctx context.Context) error {
 	return nil
 }
 
-// dueUploads puts those last that have failed before, so that a few which always fail cannot hold up the rest.
-func (r *repoSync) dueUploads(ctx context.Context, limit int64) ([]model.Upload, error) {
+// dueUploads lists those that archived texts name and that the archive lacks.
+// It puts those last that have failed before, so that a few which always fail cannot hold up the rest.
+func (r *repoSync) dueUploads(ctx context.Context) ([]model.Upload, error) {
 	missing, err := r.State.MissingUploads(ctx, r.repo, r.task.number)
 	now := model.TimeOf(time.Now())
 	slices.SortStableFunc(missing, func(a, b model.Upload) int { return a.Failures - b.Failures })
 	return slices.DeleteFunc(missing, func(u model.Upload) bool {
-		return u.Size > limit || u.RetryAt > now && !r.Full && r.task.number == 0
+		return u.Size > r.task.maxAttachment || u.RetryAt > now && !r.Full && r.task.number == 0
 	}), err
 }
 

@@ -89,7 +89,7 @@ func (f *Findings) checkPulls(ctx context.Context, c *db.Conn, progress func(don
 
 func (f *Findings) checkDerived(c *db.Conn, stored rows.Stored) error {
 	r := stored.Record
-	switch wrong, err := stored.WrongDerived(c, dataset.From(r)); {
+	switch wrong, err := stored.WrongDerived(c); {
 	case err != nil:
 		return err
 	case slices.Contains(wrong, dataset.ItemCount):

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 
-	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
@@ -29,7 +28,7 @@ func (w *Writer) SaveChecks(ctx context.Context, repo model.Repo, number int, he
 		}
 		r := *stored.Record
 		merge.Checks(&r, checks, reads)
-		return stored.Write(c, &r, dataset.From(&r))
+		return stored.Write(c, &r)
 	})
 }
 

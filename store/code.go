@@ -1,9 +1,7 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/prarchive/prarchive/store/code"
 	"github.com/prarchive/prarchive/store/dataset"
@@ -14,23 +12,28 @@ import (
 
 // SaveCode adds to what is known of a pull request's code. It does nothing if the archive does not have that.
 func (w *Writer) SaveCode(ctx context.Context, repo model.Repo, number int, read model.PullCode) error {
-	return w.write(ctx, func(c *db.Conn) error { return w.putCode(c, repo, number, read) })
+	return w.write(ctx, func(c *db.Conn) error {
+		known, err := w.State.Known(repo, number)
+		if err != nil || !known.Archived {
+			return err
+		}
+		if err := code.Put(c, model.Ref{Repo: repo.Name, Number: number}, read); err != nil {
+			return err
+		}
+		return w.settle(c, repo, number, code.SameChange(read))
+	})
 }
 
-func (w *Writer) putCode(c *db.Conn, repo model.Repo, number int, read model.PullCode) error {
-	known, err := w.State.Known(repo, number)
-	if err != nil || !known.Archived {
+// settle follows the arrival of data that is no part of a pull request's record. It takes out what is forgotten.
+func (w *Writer) settle(c *db.Conn, repo model.Repo, number int, derive bool) error {
+	texts, err := dataset.ForgetPull(c, repo, number, w.tombstones, true)
+	if err != nil {
 		return err
 	}
-	if err := code.Put(c, model.Ref{Repo: repo.Name, Number: number}, read); err != nil {
+	if err := markErased(c, texts); err != nil {
 		return err
 	}
-	texts, err := code.ForgetPull(c, repo, number, w.tombstones, true)
-	if err := cmp.Or(err, markErased(c, texts)); err != nil {
-		return err
-	}
-	// Only two heads with the same change can alter what is derived.
-	if slices.ContainsFunc(read.Interdiffs, func(d model.Interdiff) bool { return d.Same }) {
+	if derive {
 		return deriveOne(c, repo, number)
 	}
 	return rows.MarkChanged(c, repo.Name)
@@ -49,7 +52,7 @@ func deriveOne(c *db.Conn, repo model.Repo, number int) error {
 	if err != nil {
 		return err
 	}
-	return stored.WriteDerived(c, stored.Record.Ref(), dataset.From(stored.Record))
+	return stored.Rederive(c)
 }
 
 // SaveCommits adds commits, and the releases of commits that are archived by then.
@@ -105,8 +108,14 @@ func (w *Writer) tie(c *db.Conn, name string) error {
 			return err
 		}
 	}
-	texts, err := code.ForgetCommits(c, named, w.tombstones, true)
-	return cmp.Or(err, markErased(c, texts), code.Ship(c, name))
+	texts, err := dataset.ForgetRepo(c, named, w.tombstones, true)
+	if err != nil {
+		return err
+	}
+	if err := markErased(c, texts); err != nil {
+		return err
+	}
+	return code.Ship(c, name)
 }
 
 // readHistory also gives a record with the repository's names.

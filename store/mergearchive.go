@@ -10,12 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/prarchive/prarchive/store/code"
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/forget"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/rows"
-	"github.com/prarchive/prarchive/store/uploads"
 )
 
 // ErrSameFile means that an archive was asked to take in itself.
@@ -44,16 +43,13 @@ func (w *Writer) Is(path string) bool {
 	return ownErr == nil && err == nil && os.SameFile(own, other)
 }
 
-// MergeArchive merges another archive into this one by the usual rules, with its history, its gaps and
-// what it was told to forget. The order in which archives are merged does not matter.
-// The Loss is what this archive had of those forgotten things. It is also given with an error.
-func (w *Writer) MergeArchive(ctx context.Context, path string, progress func(saved Saved, done, total int)) (forget.Loss, error) {
-	return w.MergeRepos(ctx, path, nil, progress)
-}
-
-// MergeRepos is MergeArchive for the repositories that are wanted under their current name or a former one.
-// What the other archive has forgotten elsewhere stays here. With a nil wanted it takes all.
-func (w *Writer) MergeRepos(ctx context.Context, path string, wanted func(repo string) bool, progress func(saved Saved, done, total int)) (forget.Loss, error) {
+// MergeArchive merges another archive into this one by the usual rules, with its history, its gaps and what it was told
+// to forget. The order in which archives are merged does not matter. The Loss is what this archive had of those
+// forgotten things, and is also given with an error.
+//
+// Unless wanted is nil, it takes only the repositories that are wanted under their current name or a former one.
+// What the other archive has forgotten elsewhere then stays here.
+func (w *Writer) MergeArchive(ctx context.Context, path string, wanted func(repo string) bool, progress func(saved Saved, done, total int)) (forget.Loss, error) {
 	other, err := OpenReader(ctx, path)
 	if err != nil {
 		return forget.Loss{}, inOtherFile(err)
@@ -85,6 +81,7 @@ func (m *archiveMerge) ours(err error) error {
 }
 
 func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Saved, int, int)) error {
+	from.MarkForeign()
 	// The ids and logins in another GitHub's tombstones stand for other things here, so this comes first.
 	host, err := rows.Host(from)
 	if err != nil {
@@ -121,19 +118,27 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 		return err
 	}
 	for _, r := range theirRepos {
-		if err := m.copyBranches(ctx, from, here[r.ID], r.Name); err != nil {
+		if err := m.copyBesidePulls(ctx, from, here[r.ID], r.Name); err != nil {
 			return err
 		}
 	}
-	return m.copyUploads(ctx, from)
+	return m.copyShared(ctx, from)
 }
 
-func (m *archiveMerge) copyBranches(ctx context.Context, from *db.Conn, repo model.Repo, theirName string) error {
+func (m *archiveMerge) copyBesidePulls(ctx context.Context, from *db.Conn, repo model.Repo, theirName string) error {
 	if repo.ID == 0 {
 		return nil // It is forgotten here.
 	}
 	return m.ours(m.write(ctx, func(c *db.Conn) error {
-		return cmp.Or(code.CopyBranches(c, from, repo.Name, theirName), rows.MarkChanged(c, repo.Name))
+		for _, d := range dataset.All {
+			if d.CopyRepo == nil {
+				continue
+			}
+			if err := d.CopyRepo(c, from, repo.Name, theirName); err != nil {
+				return err
+			}
+		}
+		return rows.MarkChanged(c, repo.Name)
 	}))
 }
 
@@ -149,30 +154,32 @@ func (m *archiveMerge) copyRules(ctx context.Context, from *db.Conn) error {
 	return m.ours(m.SetRules(ctx, theirs))
 }
 
-// copyUploads takes the uploads that a text here names, which leaves out those that were forgotten.
-func (m *archiveMerge) copyUploads(ctx context.Context, from *db.Conn) error {
-	theirs, err := uploads.Where(from, `true`)
-	if err != nil {
-		return err
-	}
-	for _, u := range theirs {
-		err := m.write(ctx, func(c *db.Conn) error {
-			if ours, err := uploads.Where(c, `address = ? AND failures >= ?`, u.Address, u.Failures); err != nil || len(ours) > 0 && u.SHA256 == "" {
-				return err
-			}
-			return uploads.Put(c, u, func() ([]byte, error) {
-				content, err := uploads.Content(from, u.SHA256)
-				if err != nil {
-					return nil, errors.New(err.Error()) // It is the other file's fault, not this one's.
-				}
-				return content, nil
-			})
-		})
-		if err != nil {
-			return m.ours(err)
+func (m *archiveMerge) copyShared(ctx context.Context, from *db.Conn) error {
+	for _, d := range dataset.All {
+		if d.CopyShared == nil {
+			continue
+		}
+		if err := d.CopyShared(ctx, m.conn, from); err != nil {
+			return m.ours(db.Explain(m.path, err))
 		}
 	}
 	return nil
+}
+
+// copyBesideRecord copies what the other archive has of a pull request besides its record.
+func (m *archiveMerge) copyBesideRecord(c, from *db.Conn, r *model.Record, theirs model.Ref) error {
+	derive := false
+	for _, d := range dataset.All {
+		if d.CopyPull == nil {
+			continue
+		}
+		changes, err := d.CopyPull(c, from, r.Ref(), theirs)
+		if err != nil {
+			return err
+		}
+		derive = derive || changes
+	}
+	return m.settle(c, r.Repo, r.Pull.Number, derive)
 }
 
 // copyPulls is given this archive's repository for each id in the other.
@@ -183,11 +190,7 @@ func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, chosen []st
 		return err
 	}
 	return rows.Each(ctx, from, refs, func(done, total int) { progress(saved, done, total) }, func(theirs rows.Stored) error {
-		r := theirs.Record
-		theirCode, err := code.Of(from, r.Ref())
-		if err != nil {
-			return err
-		}
+		r, theirRef := theirs.Record, theirs.Record.Ref()
 		r.Repo = here[r.Repo.ID]
 		if saved = (Saved{Ref: r.Ref(), Forgotten: r.Repo.ID == 0 || m.Forgotten(r.Repo, r.Pull.Number)}); saved.Forgotten {
 			return nil
@@ -206,7 +209,7 @@ func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, chosen []st
 			if err := m.mergeAndWrite(c, stored, r, false); err != nil {
 				return err
 			}
-			return m.putCode(c, r.Repo, r.Pull.Number, theirCode)
+			return m.copyBesideRecord(c, from, r, theirRef)
 		}))
 	})
 }

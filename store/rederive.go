@@ -37,7 +37,7 @@ func (w *Writer) derive(ctx context.Context, repos ...string) error {
 	}
 	return rows.Each(ctx, w.conn, refs, nil, func(stored rows.Stored) error {
 		return w.write(ctx, func(c *db.Conn) error {
-			return stored.WriteDerived(c, stored.Record.Ref(), dataset.From(stored.Record))
+			return stored.Rederive(c)
 		})
 	})
 }

@@ -101,7 +101,7 @@ func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.R
 		return err
 	}
 	stored.Sync.Mismatches = len(derive.Mismatches(merged.Record, nil))
-	if err := stored.Write(c, merged.Record, dataset.From(merged.Record)); err != nil {
+	if err := stored.Write(c, merged.Record); err != nil {
 		return err
 	}
 	for _, account := range merged.Changed {
@@ -118,7 +118,7 @@ func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.R
 // lastNews gives the last time that anything was learnt about a pull request.
 func lastNews(r *model.Record) model.Instant { return max(r.LastRead(r.Sources()), r.Pull.GoneAt) }
 
-func (p *Progress) nextState(stored rows.Stored, read *model.Snapshot) rows.SyncState {
+func (p *Progress) nextState(stored rows.Stored, read *model.Snapshot) dataset.SyncState {
 	state := stored.Sync
 	if read.Source.Rank() < model.APIRank {
 		return state
@@ -172,8 +172,8 @@ func (w *Writer) SaveMissing(ctx context.Context, repo model.Repo, number int, a
 			return syncstate.AddAlone(c, ref)
 		case stored.Record != nil && stored.Record.Pull.GoneAt == 0:
 			gone := *stored.Record
-			gone.Pull.GoneAt, stored.Sync = max(at, lastNews(&gone)+1), rows.SyncState{Mismatches: stored.Sync.Mismatches}
-			if err := stored.Write(c, &gone, dataset.From(&gone)); err != nil {
+			gone.Pull.GoneAt, stored.Sync = max(at, lastNews(&gone)+1), dataset.SyncState{Mismatches: stored.Sync.Mismatches}
+			if err := stored.Write(c, &gone); err != nil {
 				return err
 			}
 		}

@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/export"
 	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/schema"
@@ -120,7 +121,7 @@ func (s scale) sync(b *testing.B) {
 func (s scale) read(b *testing.B) {
 	s.run(b, "show", "show", benchRepo+"#"+longest)
 	for _, view := range schema.Views() {
-		if columns, _ := schema.Columns(b.Context(), view); !slices.Contains(columns, "number") {
+		if declared, _ := dataset.FindView(view); !declared.Has("number") {
 			continue
 		}
 		query := fmt.Sprintf("SELECT * FROM %s WHERE repo = '%s' AND number = %s", view, benchRepo, longest)
@@ -132,7 +133,7 @@ func (s scale) read(b *testing.B) {
 	for _, words := range []string{"valgrind", "constant time", "the"} {
 		s.run(b, "search/"+words, "search", words)
 	}
-	for _, r := range report.All() {
+	for _, r := range report.All {
 		s.run(b, "report/"+r.Name, "report", r.Name)
 	}
 }

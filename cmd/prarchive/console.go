@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -9,9 +10,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/cli/go-gh/v2/pkg/term"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/term"
 
 	"github.com/prarchive/prarchive/store/tabular"
 )
@@ -20,19 +21,22 @@ import (
 type console struct {
 	in            io.Reader
 	out, messages io.Writer
-	outWidth      int  // 0 unless out is a terminal
+	outWidth      int // 0 unless out is a terminal
+	colours       bool
 	live          bool // messages is a terminal that can redraw a line
 	typing        bool // in is a terminal
 }
 
 func newConsole() console {
-	c := console{in: os.Stdin, out: os.Stdout, messages: os.Stderr, typing: term.IsTerminal(int(os.Stdin.Fd()))}
-	if out := int(os.Stdout.Fd()); term.IsTerminal(out) {
-		if c.outWidth, _, _ = term.GetSize(out); c.outWidth <= 0 {
-			c.outWidth = 80
-		}
+	terminal, dumb := term.FromEnv(), os.Getenv("TERM") == "dumb"
+	c := console{
+		in: os.Stdin, out: os.Stdout, messages: os.Stderr, colours: terminal.IsColorEnabled() && !dumb,
+		live: term.IsTerminal(os.Stderr) && !dumb, typing: term.IsTerminal(os.Stdin),
 	}
-	c.live = term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
+	if terminal.IsTerminalOutput() {
+		width, _, _ := terminal.Size() // A terminal that tells no size gets the usual one.
+		c.outWidth = cmp.Or(max(width, 0), 80)
+	}
 	return c
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -14,6 +15,7 @@ import (
 
 type digestOptions struct {
 	*app
+	filterFlags
 	since         model.Time
 	format        tabular.Format
 	json, history bool
@@ -32,6 +34,7 @@ edited and deleted. With --since, it also has what happened earlier but was firs
 		RunE: a.action(o.run),
 	}
 	command.Flags().Var(timeFlag{time: &o.since}, "since", "from this date on, or from as long ago as 7d")
+	o.addFilters(command)
 	choiceFlag(command, &o.format, "format", []tabular.Format{tabular.Markdown, tabular.JSON}, "how to write it")
 	command.Flags().BoolVar(&o.json, "json", false, "the same as --format json")
 	command.Flags().IntVar(&o.limit, "limit", 50, "in Markdown, list at most `N` things under each heading")
@@ -40,17 +43,17 @@ edited and deleted. With --since, it also has what happened earlier but was firs
 }
 
 func (o *digestOptions) run(ctx context.Context, arguments []string) error {
-	sel, err := selectionOf(arguments)
-	switch sel.Since = o.since; {
+	filter, err := o.filter(arguments...)
+	switch {
 	case err != nil:
 		return err
-	case len(sel.Pulls) > 0:
+	case slices.ContainsFunc(filter.Named(), isPull):
 		return usagef("a digest is of owners or repositories. For one pull request, use `prarchive show`")
 	case o.limit < 1:
 		return usagef("--limit must be 1 or more")
 	}
 	return o.reading(ctx, func(archive *read.Archive) error {
-		digest, err := archive.Digest(ctx, sel, o.history)
+		digest, err := archive.Digest(ctx, filter, o.since, o.history)
 		switch {
 		case err != nil:
 			return err

@@ -1,22 +1,20 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/prarchive/prarchive/scrape/target"
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/export"
 	"github.com/prarchive/prarchive/store/read"
-	"github.com/prarchive/prarchive/store/schema"
 )
 
 type exportOptions struct {
 	*app
+	filterFlags
 	job     export.Job
 	keyFile string
 }
@@ -28,7 +26,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write the views as files, or each pull request as Markdown",
 		Long: `Write one consistent moment of the archive to a folder, with a manifest of row counts, checksums and gaps.
 
-Targets (owner, owner/repo, owner/repo#N) and dates choose pull requests, and each comes with all its rows.
+Targets (owner, owner/repo, owner/repo#N), dates and --filter choose pull requests, and each comes with all its rows.
 The dates keep those that were open at some moment between them, or with --landed those that landed then.
 The files of an earlier export to the same folder are replaced or removed.`,
 		Example: `  prarchive export --format parquet --partition --out data
@@ -42,8 +40,8 @@ The files of an earlier export to the same folder are replaced or removed.`,
 	flags := command.Flags()
 	flags.StringVar(&o.job.Dir, "out", "", "the folder `DIR` to write to")
 	flags.StringSliceVar(&o.job.Views, "view", nil, "export only these `VIEWS` (default all)")
-	flags.Var(timeFlag{time: &o.job.Since}, "since", "from this date on, or from as long ago as 30d")
-	flags.Var(timeFlag{time: &o.job.Until, end: true}, "until", "up to this date, the whole day included")
+	o.addFilters(command)
+	addPeriodFlags(command, &o.job.Period)
 	flags.BoolVar(&o.job.Landed, "landed", false, "only what landed between the dates, as in the report audit")
 	flags.BoolVar(&o.job.Pseudonymise, "pseudonymise", false, "mask accounts and all that can be looked up on GitHub, and leave out texts")
 	flags.BoolVar(&o.job.KeepIDs, "keep-ids", false, "with --pseudonymise, keep repositories, numbers, ids, hashes, labels and paths")
@@ -52,11 +50,11 @@ The files of an earlier export to the same folder are replaced or removed.`,
 	flags.BoolVar(&o.job.History, "history", false, "in Markdown, also write what was edited away, deleted or pushed away")
 	flags.BoolVar(&o.job.Partition, "partition", false, "write one Hive-style folder for each repository")
 	flags.BoolVar(&o.job.Raw, "raw", false, "in CSV, do not guard texts that a spreadsheet would run as formulas")
-	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(schema.Views(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(dataset.ViewNames(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
 	return command
 }
 
-func (o *exportOptions) prepare(arguments []string) error {
+func (o *exportOptions) prepare(arguments []string) (err error) {
 	job := &o.job
 	switch {
 	case job.Dir == "":
@@ -67,13 +65,17 @@ func (o *exportOptions) prepare(arguments []string) error {
 		return usagef("--history is for Markdown. The views always have it; --view chooses among them")
 	}
 	for _, view := range job.Views {
-		if !slices.Contains(schema.Views(), view) {
-			return usagef("there is no view %q. Did you mean %s?", view, read.Nearest(view, schema.Views()))
+		if _, err := findView(view); err != nil {
+			return err
 		}
 	}
-	named, err := selectionOf(arguments)
-	job.Owners, job.Repos, job.Pulls = named.Owners, named.Repos, named.Pulls
-	return cmp.Or(err, o.preparePseudonyms(), checkPeriod(job.Since, job.Until))
+	if job.Filter, err = o.filter(arguments...); err != nil {
+		return err
+	}
+	if err := o.preparePseudonyms(); err != nil {
+		return err
+	}
+	return checkPeriod(job.Period)
 }
 
 func (o *exportOptions) preparePseudonyms() error {
@@ -94,21 +96,6 @@ func (o *exportOptions) preparePseudonyms() error {
 		return usagef("the key in %s is short enough to guess. Write at least %d random characters there", o.keyFile, shortest)
 	}
 	return nil
-}
-
-func selectionOf(arguments []string) (sel read.Selection, err error) {
-	targets, err := parseTargets(arguments, target.Parse)
-	for _, t := range targets {
-		switch {
-		case t.Number != 0:
-			sel.Pulls = append(sel.Pulls, t.Ref())
-		case t.Repo != "":
-			sel.Repos = append(sel.Repos, t.RepoName())
-		default:
-			sel.Owners = append(sel.Owners, t.Owner)
-		}
-	}
-	return sel, err
 }
 
 func (o *exportOptions) run(ctx context.Context, arguments []string) error {

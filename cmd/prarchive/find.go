@@ -12,6 +12,7 @@ import (
 
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/git"
+	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/tabular"
 )
@@ -98,4 +99,16 @@ func (o *findOptions) resolve(ctx context.Context, archive *read.Archive, what s
 		return "", fmt.Errorf("%w of %s here, which a line needs. `prarchive sync %[2]s --git` makes one, or --git-cache names its folder", err, repo.Name)
 	}
 	return sha, err
+}
+
+// repoName reads a --repo flag, which may be empty.
+func repoName(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	t, err := target.Parse(text)
+	if err != nil || t.Repo == "" {
+		return "", usagef("--repo needs owner/repo, or a repository's URL")
+	}
+	return t.RepoName(), nil
 }

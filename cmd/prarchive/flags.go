@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -53,8 +51,6 @@ func choiceFlag[T ~string](command *cobra.Command, value *T, name string, allowe
 // duration is a flag for a length of time that also takes days and weeks.
 type duration time.Duration
 
-var longUnits = regexp.MustCompile(`^(\d{1,5})([dw])$`)
-
 func (s *duration) Type() string { return "DURATION" }
 
 func (s *duration) String() string {
@@ -65,19 +61,9 @@ func (s *duration) String() string {
 }
 
 func (s *duration) Set(text string) error {
-	if match := longUnits.FindStringSubmatch(text); match != nil {
-		days, _ := strconv.Atoi(match[1]) // The pattern allows at most five digits.
-		if match[2] == "w" {
-			days *= 7
-		}
-		text = fmt.Sprintf("%dh", days*24)
-	}
-	d, err := time.ParseDuration(strings.Replace(text, "min", "m", 1))
-	if err != nil || d < 0 {
-		return errors.New("write a length of time such as 90s, 50m, 36h or 30d")
-	}
+	d, err := model.ParseDuration(text)
 	*s = duration(d)
-	return nil
+	return err
 }
 
 // byteSize is a flag for the size of an attachment.
@@ -89,7 +75,11 @@ func (s *byteSize) String() string {
 	if *s == 0 {
 		return "0"
 	}
-	return strings.ReplaceAll(humanize.IBytes(uint64(*s)), " ", "")
+	short := strings.ReplaceAll(humanize.IBytes(uint64(*s)), " ", "")
+	if size, err := humanize.ParseBytes(short); err == nil && size == uint64(*s) {
+		return short
+	}
+	return fmt.Sprint(int64(*s), "B")
 }
 
 func (s *byteSize) Set(text string) error {
@@ -110,33 +100,13 @@ type timeFlag struct {
 func (m timeFlag) String() string { return string(*m.time) }
 func (m timeFlag) Type() string   { return "TIME" }
 
-var longAgo = regexp.MustCompile(`^(\d{1,4})(m|mo|y)$`)
-
 func (m timeFlag) Set(text string) error {
-	if match := longAgo.FindStringSubmatch(strings.ToLower(text)); match != nil {
-		months, _ := strconv.Atoi(match[1]) // The pattern allows at most four digits.
-		switch match[2] {
-		case "m":
-			return fmt.Errorf("that could be months or minutes. Write %[1]dmo or %[1]dmin", months)
-		case "y":
-			months *= 12
-		}
-		*m.time = model.TimeOf(time.Now().AddDate(0, -months, 0))
-		return nil
+	p, err := model.ParseMoment(text, time.Now())
+	*m.time = p.Since
+	if m.end {
+		*m.time = p.Until
 	}
-	var ago duration
-	if text != "0" && ago.Set(text) == nil {
-		*m.time = model.TimeOf(time.Now().Add(-time.Duration(ago)))
-		return nil
-	}
-	first, last, ok := model.ParsePeriod(text)
-	if !ok {
-		return errors.New("write a date (2026-02-27), a time in UTC (2026-02-27T18:04:05Z) or how long ago (12h, 30d, 6mo, 1y)")
-	}
-	if *m.time = first; m.end {
-		*m.time = last
-	}
-	return nil
+	return err
 }
 
 // rowFlags are the flags of every command that prints rows.
@@ -178,9 +148,15 @@ func exactlyOne(advice string) cobra.PositionalArgs {
 	}
 }
 
-func checkPeriod(since, until model.Time) error {
-	if until != "" && since > until {
-		return usagef("--since (%s) is after --until (%s)", since, until)
+// addPeriodFlags adds --since and --until.
+func addPeriodFlags(command *cobra.Command, p *model.Period) {
+	command.Flags().Var(timeFlag{time: &p.Since}, "since", "from this date on, or from as long ago as 30d")
+	command.Flags().Var(timeFlag{time: &p.Until, end: true}, "until", "up to this date, the whole day included")
+}
+
+func checkPeriod(p model.Period) error {
+	if p.Check() != nil {
+		return usagef("--since (%s) is after --until (%s)", p.Since, p.Until)
 	}
 	return nil
 }

@@ -107,3 +107,17 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 		return err
 	})
 }
+
+// reposOrOwners reads the values of --repo and --owner, and passes over empty ones.
+func reposOrOwners(texts []string) (names []string, err error) {
+	for _, text := range slices.DeleteFunc(texts, func(text string) bool { return text == "" }) {
+		t, err := target.Parse(text)
+		if err != nil {
+			return nil, usagef("%q is no owner, owner/repo, or URL of one", text)
+		}
+		if names = append(names, t.Owner); t.Repo != "" {
+			names[len(names)-1] = t.RepoName()
+		}
+	}
+	return names, nil
+}

@@ -16,20 +16,21 @@ import (
 const stopWait = 8 * time.Second
 
 func main() {
-	ctx, cancel := context.WithCancel(context.Background())
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		<-signals
-		cancel()
-		// The clean stop can be stuck in the system, on a full pipe for one. The archive survives an abrupt end too.
+	ctx := untilSignal()
+	context.AfterFunc(ctx, func() {
+		// A clean stop can be stuck, as on a full pipe. The archive survives an abrupt end too.
 		select {
-		case <-signals:
+		case <-untilSignal().Done():
 		case <-time.After(stopWait):
 		}
 		os.Exit(exitInterrupted)
-	}()
+	})
 	os.Exit(run(ctx, os.Args[1:]))
+}
+
+func untilSignal() context.Context {
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) // It lasts as long as the process.
+	return ctx
 }
 
 func run(ctx context.Context, arguments []string) int {

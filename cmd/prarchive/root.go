@@ -42,7 +42,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.syncCommand(), a.importCommand(), a.showCommand(), a.queryCommand(), a.reportCommand(), a.searchCommand(),
 		a.exportCommand(), a.serveCommand(), a.siteCommand(), a.demoCommand(),
 		a.statusCommand(), a.checkCommand(), a.verifyCommand(), a.backupCommand(), a.forgetCommand(), a.upgradeCommand(),
-		a.rulesCommand(), a.schemaCommand(), a.digestCommand(), a.findCommand(), a.diffCommand())
+		a.rulesCommand(), a.schemaCommand(), a.digestCommand(), a.findCommand(), a.diffCommand(), filtersTopic())
 	return root
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
 	"regexp"
@@ -10,16 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/read"
-	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/tabular"
 )
-
-// schemaPage is a copy of the manual's page, because Go cannot embed a file from another folder. A test keeps the two the same.
-//
-//go:generate cp ../../docs/schema.md schema.md
-//go:embed schema.md
-var schemaPage string
 
 type schemaOptions struct {
 	*app
@@ -35,79 +28,56 @@ func (a *app) schemaCommand() *cobra.Command {
   prarchive schema merges
   prarchive schema approvals --format json`,
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: schema.Views(),
+		ValidArgs: dataset.ViewNames(),
 		RunE:      a.action(o.run),
 	}
 	o.add(command)
 	return command
 }
 
-// explained is a name with its meaning.
-type explained struct{ name, meaning string }
-
-func (o *schemaOptions) run(ctx context.Context, arguments []string) error {
+func (o *schemaOptions) run(_ context.Context, arguments []string) error {
 	// A table that is cut to the terminal's width would lose the end of each meaning.
 	o.outWidth = 0
-	cells := func(e explained) []tabular.Value { return []tabular.Value{e.name, e.meaning} }
-	var rows []explained
 	if len(arguments) == 0 {
-		for _, view := range slices.Sorted(slices.Values(schema.Views())) {
-			first, _, _ := strings.Cut(sectionOf(view).about, ". ")
-			rows = append(rows, explained{view, strings.TrimSuffix(first, ".")})
-		}
-		return writeRows(o.writer(o.console), rows, []string{"view", "holds"}, cells)
+		return o.listViews()
 	}
-	view := strings.ToLower(arguments[0])
-	if !slices.Contains(schema.Views(), view) {
-		return usagef("there is no view %q. Did you mean %s?", view, read.Nearest(view, schema.Views()))
-	}
-	columns, err := schema.Columns(ctx, view)
+	view, err := findView(strings.ToLower(arguments[0]))
 	if err != nil {
 		return err
 	}
-	own, common := sectionOf(view), sectionOf("Common columns")
-	for _, column := range columns {
-		rows = append(rows, explained{column, cmp.Or(own.meanings[column], common.meanings[column])})
-	}
 	if o.format != tabular.Table {
-		return writeRows(o.writer(o.console), rows, []string{"column", "meaning"}, cells)
+		header := []string{"column", "meaning", "type"}
+		return writeRows(o.writer(o.console), view.Columns, header, func(c dataset.Column) []tabular.Value {
+			return []tabular.Value{c.Name, withoutMarkup(c.Meaning), string(c.Type)}
+		})
 	}
-	// Columns that the manual explains together share a line.
-	o.print("%s\n", own.about)
-	for i := 0; i < len(rows); {
-		meaning, names := rows[i].meaning, []string{}
-		for ; i < len(rows) && rows[i].meaning == meaning; i++ {
-			names = append(names, rows[i].name)
-		}
-		o.print("%s\n    %s", strings.Join(names, ", "), meaning)
+	o.print("%s\n", withoutMarkup(view.About))
+	for _, c := range view.Columns {
+		o.print("%s\n    %s", c.Name, withoutMarkup(c.Meaning))
 	}
-	if own.more != "" {
-		o.print("\n%s", own.more)
+	if view.More != "" {
+		o.print("\n%s", strings.TrimSpace(withoutMarkup(view.More)))
 	}
 	return nil
 }
 
-// pageSection is what the manual says under one heading: some sentences, a table of columns, and perhaps more.
-type pageSection struct {
-	about, more string
-	meanings    map[string]string
+func (o *schemaOptions) listViews() error {
+	views := dataset.Views()
+	slices.SortFunc(views, func(a, b dataset.View) int { return strings.Compare(a.Name, b.Name) })
+	return writeRows(o.writer(o.console), views, []string{"view", "holds"}, func(v dataset.View) []tabular.Value {
+		first, _, _ := strings.Cut(withoutMarkup(v.About), ". ")
+		return []tabular.Value{v.Name, strings.TrimSuffix(first, ".")}
+	})
 }
 
-var (
-	nextSection = regexp.MustCompile(`(?m)^#{1,3} `)
-	markup      = regexp.MustCompile("\\[([^\\]]*)\\]\\([^)]*\\)|`|\\*\\*|#### ")
-)
-
-func sectionOf(heading string) pageSection {
-	_, text, _ := strings.Cut(strings.ReplaceAll(schemaPage, "\r", ""), "# "+heading+"\n")
-	about, rest, _ := strings.Cut(markup.ReplaceAllString(nextSection.Split(text, 2)[0], "$1"), "| Column | Meaning |\n|---|---|\n")
-	table, more, _ := strings.Cut(rest, "\n\n")
-	s := pageSection{strings.Join(strings.Fields(about), " "), strings.TrimSpace(more), map[string]string{}}
-	for row := range strings.Lines(table) {
-		names, meaning, _ := strings.Cut(strings.Trim(row, "| \n"), " | ")
-		for name := range strings.SplitSeq(names, ", ") {
-			s.meanings[name] = meaning
-		}
+func findView(name string) (dataset.View, error) {
+	view, ok := dataset.FindView(name)
+	if !ok {
+		return view, usagef("there is no view %q. Did you mean %s?", name, read.Nearest(name, dataset.ViewNames()))
 	}
-	return s
+	return view, nil
 }
+
+var markup = regexp.MustCompile("\\[([^\\]]*)\\]\\([^)]*\\)|`|\\*\\*|#### |\r")
+
+func withoutMarkup(markdown string) string { return markup.ReplaceAllString(markdown, "$1") }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -16,6 +15,7 @@ import (
 type searchOptions struct {
 	*app
 	rowFlags
+	filterFlags
 	search read.Search
 }
 
@@ -25,31 +25,34 @@ func (a *app) searchCommand() *cobra.Command {
 		Use:   "search WORDS...",
 		Short: "Find words in titles, texts, review comments and commit messages",
 		Long: `Find the texts that hold all the words, the best match first. Case and accents do not matter.
-Double quotes make a phrase and a final * a prefix; every other character is safe to type.`,
+Double quotes make a phrase and a final * a prefix. Qualifiers such as is:merged or label:bug choose the pull
+requests, as 'prarchive help filters' explains. With no words, search lists those pull requests.`,
 		Example: `  prarchive search race condition
   prarchive search '"out of memory"' 'alloc*' --repo owner/repo
+  prarchive search timeout is:merged label:bug merged:2026
   prarchive search --history password
   prarchive search -- --no-verify`,
 		RunE: a.action(o.run),
 	}
 	o.add(command)
 	flags := command.Flags()
-	flags.StringVar(&o.search.Repo, "repo", "", "only this `OWNER/REPO`")
+	o.addFilters(command, "repo")
 	flags.BoolVar(&o.search.History, "history", false, "also search what was edited away or deleted")
 	flags.IntVar(&o.search.Limit, "limit", 20, "show at most `N` matches")
-	onlyOnce(command, "repo")
 	return command
 }
 
 func (o *searchOptions) run(ctx context.Context, arguments []string) (err error) {
-	if o.search.Words, err = read.ParseWords(strings.Join(arguments, " ")); err != nil {
-		return usageError{err}
+	if o.search.Filter, err = o.filter(); err != nil {
+		return err
+	}
+	if typed := strings.Join(arguments, " "); typed != "" || len(o.qualifiers) == 0 {
+		if err := o.search.AddText(typed); err != nil {
+			return usageError{err}
+		}
 	}
 	if o.search.Limit < 1 {
 		return usagef("--limit must be 1 or more")
-	}
-	if o.search.Repo, err = repoName(o.search.Repo); err != nil {
-		return err
 	}
 	return o.reading(ctx, func(archive *read.Archive) error {
 		hits, err := archive.Search(ctx, o.search)
@@ -104,22 +107,12 @@ func (o *searchOptions) remark(hits read.Hits) {
 	switch {
 	case hits.Capped:
 		o.say("Over %s texts match, and only so many were ranked. Add words to narrow it.", thousands(read.MaxRanked))
+	case hits.More && o.search.Words == nil:
+		o.say("More pull requests match. Raise --limit to see them.")
 	case len(hits.List) == 0 && !o.search.History:
 		o.say("Nothing matches. --history also searches what was edited away or deleted.")
 	}
 	if hits.Behind {
 		o.say("The newest texts are not indexed yet: a sync is running, or was killed and should be run again.")
 	}
-}
-
-// repoName reads a --repo flag, which may be empty.
-func repoName(text string) (string, error) {
-	if text == "" {
-		return "", nil
-	}
-	t, err := target.Parse(text)
-	if err != nil || t.Repo == "" {
-		return "", usagef("--repo needs owner/repo, or a repository's URL")
-	}
-	return t.RepoName(), nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,18 +31,18 @@ A second run rewrites only what has changed, and removes what the archive has fo
 }
 
 func (a *app) writeSite(ctx context.Context, site web.Site, arguments []string) error {
-	sel, err := selectionOf(arguments)
+	filter, err := new(filterFlags).filter(arguments...)
 	switch {
 	case err != nil:
 		return err
 	case site.Dir == "":
 		return usagef("name the folder to write to with --out")
-	case len(sel.Pulls) > 0:
+	case slices.ContainsFunc(filter.Named(), isPull):
 		return usagef("a site is of owners or repositories. For one pull request, use `prarchive export --format markdown`")
 	}
 	return a.reading(ctx, func(archive *read.Archive) error {
 		progress := &progressMeter{console: a.console, unit: "pull request", unannounced: true}
-		site.Owners, site.Repos, site.Progress = sel.Owners, sel.Repos, func(done, total int) { progress.show("writing", done, total) }
+		site.Filter, site.Progress = filter, func(done, total int) { progress.show("writing", done, total) }
 		report, err := site.Write(ctx, archive)
 		if progress.finish(); err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"time"
@@ -68,7 +67,7 @@ func (o *statusOptions) printStatus(s read.Status) error {
 			return []tabular.Value{r.Repo, int64(r.Pulls), int64(r.Open), int64(r.Gaps), ago(r.SyncedAt), int64(r.Checks), describeAttachments(r)}
 		}),
 		section(o.console, "Remembered targets", s.Targets, []string{"target", "synced", "filters"}, func(t syncstate.Target) []tabular.Value {
-			return []tabular.Value{t.Name, ago(t.SyncedAt), describeFilters(t.TargetOptions)}
+			return []tabular.Value{t.Name, ago(t.SyncedAt), spellOptions(t.TargetOptions)}
 		}),
 		section(o.console, "Gaps (the gaps view has them all)", s.Gaps, []string{"repository", "reason", "count", "for example"}, func(g read.GapGroup) []tabular.Value {
 			return []tabular.Value{g.Repo, string(g.Reason), int64(g.Count), g.Example}
@@ -110,20 +109,4 @@ func ago(at model.Time) string {
 		return "never"
 	}
 	return fmt.Sprintf("%s (%s ago)", at, model.Roughly(time.Since(at.Std())))
-}
-
-func describeFilters(o syncstate.TargetOptions) string {
-	var flags []string
-	if o.Since != "" {
-		flags = append(flags, "--since "+string(o.Since))
-	}
-	for _, pattern := range o.Exclude {
-		flags = append(flags, "--exclude "+pattern)
-	}
-	flags = append(flags, when(o.NoForks, "--no-forks"), when(o.NoArchived, "--no-archived"), when(o.Git, "--git"), when(o.NoChecks, "--no-checks"),
-		when(o.Attachments, "--attachments"), when(o.MaxAttachment > 0, "--max-attachment "+new(byteSize(o.MaxAttachment)).String()))
-	if o.Shards > 0 {
-		flags = append(flags, fmt.Sprintf("--shard %d/%d", o.Shard, o.Shards))
-	}
-	return strings.Join(slices.DeleteFunc(flags, func(flag string) bool { return flag == "" }), " ")
 }

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -23,7 +21,7 @@ const (
 // paint makes a line of archived text printable, and then styles it if it goes to a terminal.
 func (c console) paint(s style, text string) string {
 	text = tabular.Line(text)
-	if s == plain || text == "" || c.outWidth == 0 || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
+	if s == plain || text == "" || !c.colours {
 		return text
 	}
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"

@@ -56,17 +56,10 @@ or else from ` + "`gh auth token`.",
 	choiceFlag(command, &o.via, "via", []string{"graphql", "rest", "html"}, "how to read (default graphql, or html with no token)")
 	flags.Var(&o.pace, "pace", "the time between two HTML pages")
 	flags.BoolVar(&o.full, "full", false, "read everything again, changed or not")
-	flags.Var(sinceFlag{timeFlag{time: &o.filters.Since}}, "since", "add only pull requests updated since a date, or as long ago as 30d; or all")
 	flags.StringSliceVar(&o.filters.Exclude, "exclude", nil, "leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
 	flags.BoolVar(&o.excludeNone, "reset-exclude", false, "drop the remembered patterns of --exclude")
-	flags.BoolVar(&o.filters.NoForks, "no-forks", false, "leave out an owner's forks")
-	flags.BoolVar(&o.filters.NoArchived, "no-archived", false, "leave out an owner's archived repositories")
-	flags.BoolVar(&o.filters.NoChecks, "no-checks", false, "do not archive check runs and statuses, which GitHub deletes after 90 days")
-	flags.BoolVar(&o.filters.Attachments, "attachments", false, "also archive the pictures and files that people have attached to texts")
-	flags.Var((*byteSize)(&o.filters.MaxAttachment), "max-attachment", "fetch no attachment that is larger than this (default "+new(byteSize(syncstate.DefaultMaxAttachment)).String()+")")
-	flags.BoolVar(&o.filters.Git, "git", false, "also archive the code: patches, what each force-push changed, branches and releases")
+	flags.AddFlagSet(targetFlags(&o.filters))
 	gitCacheFlag(command, &o.gitCache)
-	flags.Var(shard{&o.filters}, "shard", "take only this job's share of the repositories, such as 2/8")
 	flags.BoolVar(&o.drop, "drop", false, "stop remembering the targets; what is archived stays")
 	flags.BoolVar(&o.plan, "plan", false, "estimate the units and the time that the missing pull requests need, and archive nothing")
 	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
@@ -186,8 +179,6 @@ func (o *syncOptions) printSummary(report *scrape.Report, took time.Duration, er
 	return err
 }
 
-var phaseUnits = map[scrape.Phase]string{scrape.Checks: "head", scrape.Attachments: "file", scrape.History: "commit"}
-
 type syncObserver struct{ progressMeter }
 
 func (s *syncObserver) Step(repo string, phase scrape.Phase, done, total int) {
@@ -195,8 +186,8 @@ func (s *syncObserver) Step(repo string, phase scrape.Phase, done, total int) {
 	if phase == scrape.Listing && !s.live {
 		total = 0
 	}
-	s.unit = cmp.Or(phaseUnits[phase], "pull request")
-	s.show(fmt.Sprintf("%s: %s", repo, phase), done, total)
+	s.unit = phase.Unit
+	s.show(fmt.Sprintf("%s: %s", repo, phase.Name), done, total)
 }
 
 func (s *syncObserver) Note(text string) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/target"
@@ -47,6 +48,9 @@ func (o *syncOptions) showPlan(ctx context.Context, given []target.Target, confi
 		}
 		if slices.ContainsFunc(targets, func(t syncstate.Target) bool { return t.Since != "" }) {
 			o.say("GitHub cannot count by date, so this includes what --since leaves out.")
+		}
+		if len(plan.Besides) > 0 {
+			defer o.say("%s", strings.Join(plan.Besides, " "))
 		}
 		o.print("%s to read from %s: %s. Nothing was archived.", counted(plan.ToRead, "pull request"), counted(len(plan.Repos), "repository"), plan.Cost())
 		return nil

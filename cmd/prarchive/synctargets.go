@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -82,34 +81,10 @@ func (o *syncOptions) optionsFor(t target.Target, remembered []syncstate.Target)
 		before = remembered[i].TargetOptions
 	}
 	options := o.withFlags(before)
-	if all := describeFilters(options); all != describeFilters(o.withFlags(syncstate.TargetOptions{})) {
+	if all := spellOptions(options); all != spellOptions(o.withFlags(syncstate.TargetOptions{})) {
 		o.say("%s keeps its options, which are %s. `prarchive sync --help` tells how to take one back.", t, all)
 	}
 	return options
-}
-
-// withFlags changes those options for which a flag was given.
-func (o *syncOptions) withFlags(t syncstate.TargetOptions) syncstate.TargetOptions {
-	given := o.filters
-	for flag, take := range map[string]func(){
-		"since":          func() { t.Since = given.Since },
-		"no-forks":       func() { t.NoForks = given.NoForks },
-		"no-archived":    func() { t.NoArchived = given.NoArchived },
-		"no-checks":      func() { t.NoChecks = given.NoChecks },
-		"attachments":    func() { t.Attachments = given.Attachments },
-		"max-attachment": func() { t.MaxAttachment = given.MaxAttachment },
-		"git":            func() { t.Git = given.Git },
-		"shard":          func() { t.Shard, t.Shards = given.Shard, given.Shards },
-	} {
-		if o.flags.Changed(flag) {
-			take()
-		}
-	}
-	if o.excludeNone {
-		t.Exclude = nil
-	}
-	t.Exclude = slices.Compact(slices.Sorted(slices.Values(slices.Concat(t.Exclude, given.Exclude))))
-	return t
 }
 
 // checkHost refuses a target on another host, so that the token never goes to a host that only a pasted URL or a git
@@ -164,28 +139,4 @@ func (o *syncOptions) dropTargets(ctx context.Context, arguments []string) error
 		}
 		return nil
 	})
-}
-
-// shard is the flag that takes one of several shares.
-type shard struct{ *syncstate.TargetOptions }
-
-func (s shard) Type() string   { return "I/N" }
-func (s shard) String() string { return "" }
-
-func (s shard) Set(text string) error {
-	if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.Shard, &s.Shards); err != nil || s.Shard < 1 || s.Shard > s.Shards {
-		return errors.New("write which of how many, counting from 1, such as 2/8")
-	}
-	return nil
-}
-
-// sinceFlag is a timeFlag that can also take a remembered time back.
-type sinceFlag struct{ timeFlag }
-
-func (s sinceFlag) Set(text string) error {
-	if strings.EqualFold(text, "all") {
-		*s.time = ""
-		return nil
-	}
-	return s.timeFlag.Set(text)
 }

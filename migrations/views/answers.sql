@@ -16,8 +16,11 @@ SELECT repo, number, state, author, author_id, author_type, author_is_bot,
        max(unixepoch(approved_at) - unixepoch(ready_at), 0) / 3600.0 AS hours_to_approved,
        max(unixepoch(landed_at) - unixepoch(coalesce(ready_at, created_at)), 0) / 3600.0 AS hours_to_land,
        work_to_first_response / 3600.0 AS working_hours_to_first_response, work_to_first_review / 3600.0 AS working_hours_to_first_review,
-       work_to_approved / 3600.0 AS working_hours_to_approved, work_to_land / 3600.0 AS working_hours_to_land
-FROM _pulls;
+       work_to_approved / 3600.0 AS working_hours_to_approved, work_to_land / 3600.0 AS working_hours_to_land,
+       reviewed_at, max(unixepoch(reviewed_at) - unixepoch(ready_at), 0) / 3600.0 AS hours_to_reviewed,
+       work_to_reviewed / 3600.0 AS working_hours_to_reviewed,
+       (SELECT count(*) FROM _late_pushes WHERE repo = p.repo AND number = p.number) AS late_force_pushes
+FROM _pulls AS p;
 
 CREATE VIEW review_waits AS
 SELECT repo, number, name COLLATE NOCASE AS reviewer, started_by AS requested_by, started_at AS requested_at,

@@ -87,12 +87,12 @@ func TestChecksAreAskedForOnlyWhereThereAreSome(t *testing.T) {
 	for range 40 {
 		w.Repo.Open("some").Check("test", "success")
 	}
-	w.Targets[0].NoChecks = true
+	w.SetFlag("no-checks", true)
 	if w.Sync(); checkRequests(w) != 0 {
 		t.Error("--no-checks asked for checks")
 	}
 	// Turning them on catches up, as an upgraded archive does.
-	w.Targets[0].NoChecks = false
+	w.SetFlag("no-checks", false)
 	w.Sync()
 	first, last := w.Repo.Pulls[1].Pull.HeadSHA, w.Repo.Pulls[40].Pull.HeadSHA
 	asked := slices.DeleteFunc(w.Requests(), func(r string) bool { return !strings.Contains(r, "checkSuites") })

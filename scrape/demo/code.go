@@ -56,7 +56,7 @@ func saveCode(ctx context.Context, archive *store.Writer, all []coded) error {
 			s.push.Before, s.push.After, s.push.TriedAt = s.latest(func(it model.Item) bool { return it.Kind == model.ForcePushed }).Prior, p.HeadSHA, s.Now
 			code.Interdiffs = []model.Interdiff{s.push}
 		}
-		if err := cmp.Or(saveStory(ctx, archive, s.Story), archive.SaveCode(ctx, Repo, p.Number, code)); err != nil {
+		if err := cmp.Or(Save(ctx, archive, s.Story), archive.SaveCode(ctx, Repo, p.Number, code)); err != nil {
 			return err
 		}
 		commits = append(commits, model.Commit{

@@ -8,7 +8,6 @@ import (
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 // Repo is the invented repository. It claims no host, so that its archive can later take a real one,
@@ -45,7 +44,7 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 		numbers[snapshot.Pull.Number] = true
 	}
 	for _, s := range append(withEvidence(), withApprovals()...) {
-		if err := saveStory(ctx, archive, s); err != nil {
+		if err := Save(ctx, archive, s); err != nil {
 			return 0, err
 		}
 		numbers[s.Pull.Number] = true
@@ -54,7 +53,7 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 	if err := cmp.Or(saveUploads(ctx, archive), saveCode(ctx, archive, coded)); err != nil {
 		return 0, err
 	}
-	if err := archive.State.EndRepo(ctx, Repo, syncstate.RepoEnd{Whole: true, Synced: true}); err != nil {
+	if err := archive.State.EndRepo(ctx, Repo, true, true, nil); err != nil {
 		return 0, err
 	}
 	run.Outcome, run.Pulls = store.Done, len(numbers)+len(coded)

@@ -34,8 +34,8 @@ func withEvidence() []*Story {
 	}
 }
 
-// saveStory stores a story with its checks.
-func saveStory(ctx context.Context, archive *store.Writer, s *Story) error {
+// Save stores a story with its checks.
+func Save(ctx context.Context, archive *store.Writer, s *Story) error {
 	snapshot := s.Snapshot()
 	if _, err := archive.Save(ctx, snapshot, nil); err != nil {
 		return err

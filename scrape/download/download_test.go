@@ -18,11 +18,11 @@ func TestUploadsAreFetchedOnceForAllThatIsArchived(t *testing.T) {
 	w, s := scrapetest.WithUploads(t)
 	w.Repo.Open("one").Comment(bob, scrapetest.Assets+"a").Edit(scrapetest.Assets+"a", scrapetest.Assets+"b").Comment(bob, scrapetest.Assets+"c")
 	w.Repo.Open("two").Comment(bob, scrapetest.Assets+"b "+scrapetest.Assets+"b-copy `"+scrapetest.Assets+"code` https://elsewhere.invalid/user-attachments/assets/d")
-	w.Targets[0].Attachments = false
+	w.SetFlag("attachments", false)
 	w.Sync()
 	w.Want(scrapetest.StoredUploads)
 	w.Repo.Pulls[0].Delete(scrapetest.Assets + "c")
-	w.Targets[0].Attachments = true
+	w.SetFlag("attachments", true)
 	w.Sync()
 	w.Options.Full = true
 	w.Sync()
@@ -99,7 +99,8 @@ func TestASignInPageIsNoUpload(t *testing.T) {
 func TestAFineGrainedTokenGetsAPictureThroughASignedAddress(t *testing.T) {
 	w := scrapetest.NewWorld(t)
 	w.Repo.Open("x").Comment(bob, scrapetest.Assets+"a")
-	w.Token, w.Targets[0].Attachments = "github_pat_secret", true
+	w.Token = "github_pat_secret"
+	w.SetFlag("attachments", true)
 	w.Intercept = func(out http.ResponseWriter, r *http.Request, _ string) bool {
 		switch {
 		case r.URL.Path == "/markdown":

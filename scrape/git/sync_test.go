@@ -150,7 +150,7 @@ func TestCodeIsForgottenAndMergedLikeAnyOtherData(t *testing.T) {
 	merged := f.Other("merged.db")
 	mergeIn := func(path string) {
 		storetest.Write(t, merged.DB, func(w *store.Writer) error {
-			_, err := w.MergeArchive(t.Context(), path, func(store.Saved, int, int) {})
+			_, err := w.MergeArchive(t.Context(), path, nil, func(store.Saved, int, int) {})
 			return err
 		})
 	}

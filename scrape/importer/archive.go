@@ -97,7 +97,7 @@ func (im *Import) mergeArchive(ctx context.Context, path string, wanted func(str
 	if len(im.Only) == 0 {
 		wanted = nil
 	}
-	loss, err := im.Archive.MergeRepos(ctx, path, wanted, func(saved store.Saved, done, total int) {
+	loss, err := im.Archive.MergeArchive(ctx, path, wanted, func(saved store.Saved, done, total int) {
 		if im.count(saved, yield); im.Progress != nil {
 			im.Progress(done, total)
 		}

@@ -36,7 +36,8 @@ func NewForge(t *testing.T) *Forge {
 		t.Skip("git is not on the PATH, so the tests of --git are skipped")
 	}
 	f := &Forge{World: NewWorld(t), Dir: t.TempDir()}
-	f.Targets[0].Git, f.Options.GitCache = true, t.TempDir()
+	f.Options.GitCache = t.TempDir()
+	f.SetFlag("git", true)
 	f.Git("init", "-q", "-b", "main")
 	f.Git("config", "uploadpack.allowAnySHA1InWant", "true")
 	f.Commit("First", "a.txt", Numbered("a"), "b.txt", Numbered("b"))

@@ -42,7 +42,7 @@ func WithUploads(t *testing.T) (*World, *Storage) {
 		}
 	}))
 	t.Cleanup(host.Close)
-	w.Targets[0].Attachments = true
+	w.SetFlag("attachments", true)
 	w.Intercept = func(out http.ResponseWriter, r *http.Request, _ string) bool {
 		switch {
 		case r.URL.Path == "/login":

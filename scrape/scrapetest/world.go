@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -170,4 +171,18 @@ func ManyPulls(w *World, count int) {
 		}
 		story.Merge(githubtest.Bob)
 	}
+}
+
+// Flags gives the options of a target that has the flags of some steps.
+func Flags(flags ...string) (options syncstate.TargetOptions) {
+	for _, step := range scrape.Steps {
+		step.SetFlag(&options, slices.Contains(flags, step.Flag))
+	}
+	return options
+}
+
+// SetFlag gives the first target the flag of a step, or takes it away.
+func (w *World) SetFlag(flag string, given bool) {
+	i := slices.IndexFunc(scrape.Steps, func(step scrape.Step) bool { return step.Flag == flag })
+	scrape.Steps[i].SetFlag(&w.Targets[0].TargetOptions, given)
 }

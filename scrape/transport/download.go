@@ -74,7 +74,7 @@ func (c *Client) awaitDownload(ctx context.Context, e *exchange, fault error) er
 	case e.failures == downloadAttempts:
 		return fmt.Errorf("%w: %w", ErrServer, fault)
 	}
-	return c.backOff(ctx, e.failures)
+	return c.backOff(ctx, e)
 }
 
 func (c *Client) download(ctx context.Context, original *http.Request, read func(Download) error) error {

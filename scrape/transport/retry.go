@@ -8,11 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net"
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/go-json-experiment/json"
 
@@ -21,8 +22,8 @@ import (
 
 const (
 	attempts     = 8 // how often to try a request that cannot be made smaller
-	firstBackoff = 200 * time.Millisecond
-	maxBackoff   = 8 * time.Second
+	firstBackoff = 150 * time.Millisecond
+	maxBackoff   = 6 * time.Second
 	maxSilences  = 3
 	maxRefusals  = 10
 )
@@ -40,6 +41,7 @@ type exchange struct {
 	failures, silences, refusals int
 	rejections                   int
 	renewed                      bool
+	pauses                       *backoff.ExponentialBackOff
 }
 
 type exchangeKey struct{}
@@ -210,7 +212,7 @@ func (c *Client) await(ctx context.Context, e *exchange, host string, fault erro
 	case e.failures >= e.attempts || errors.Is(fault, errTooLarge) || e.attempts < attempts && took > slowFailure:
 		return fmt.Errorf("%w from %s: %w", ErrServer, host, fault)
 	}
-	return c.backOff(ctx, e.failures)
+	return c.backOff(ctx, e)
 }
 
 // slowFailure tells a query that ran into GitHub's limit of ten seconds from one that met a passing fault. Repeating
@@ -224,7 +226,11 @@ func isUnreachable(fault error) bool {
 	return isCertificate || isPlain || isOp && (op.Op == "dial" || strings.HasPrefix(op.Op, "proxy"))
 }
 
-func (c *Client) backOff(ctx context.Context, failures int) error {
-	delay := min(firstBackoff<<min(failures-1, 10), maxBackoff)
-	return c.config.Sleep(ctx, delay/2+rand.N(delay/2))
+func (c *Client) backOff(ctx context.Context, e *exchange) error {
+	if e.pauses == nil {
+		e.pauses = &backoff.ExponentialBackOff{
+			InitialInterval: firstBackoff, MaxInterval: maxBackoff, Multiplier: 2, RandomizationFactor: 1.0 / 3,
+		}
+	}
+	return c.config.Sleep(ctx, e.pauses.NextBackOff())
 }

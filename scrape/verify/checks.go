@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/checks"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -80,7 +81,7 @@ func (p compared) compareChecks(got checks.Result) (found []finding) {
 }
 
 func (p compared) classOfCheck(sha string, c model.Check) Class {
-	class, readAt := p.missing(!p.asked.NoChecks && sha == p.stored.Pull.HeadSHA), p.stored.LastAPIRead()
+	class, readAt := p.missing(slices.Contains(p.asked, scrape.Checks) && sha == p.stored.Pull.HeadSHA), p.stored.LastAPIRead()
 	if i := slices.IndexFunc(p.stored.CheckReads, func(read model.CheckRead) bool { return read.SHA == sha }); i >= 0 {
 		if class, readAt = Loss, p.stored.CheckReads[i].WholeAt; readAt == 0 {
 			return Gap

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/git"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/revert"
@@ -13,7 +14,7 @@ import (
 
 // checkCode works out the sample's patches and interdiffs again, from a mirror that it has brought up to date.
 func (v *verifier) checkCode(ctx context.Context, r *repo, pulls []compared) (err error) {
-	pulls = slices.DeleteFunc(slices.Clone(pulls), func(p compared) bool { return !p.asked.Git })
+	pulls = slices.DeleteFunc(slices.Clone(pulls), func(p compared) bool { return !slices.Contains(p.asked, scrape.Code) })
 	if len(pulls) == 0 {
 		return nil
 	}

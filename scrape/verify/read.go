@@ -67,6 +67,6 @@ func (v *verifier) checkPull(ctx context.Context, p pick) error {
 		v.addFinding(p.ref(), d)
 	}
 	v.report.Compared = append(v.report.Compared, p.ref())
-	v.compared = append(v.compared, compared{p, stored, scrape.ExtrasFor(p.repo.Targets, p.ref())})
+	v.compared = append(v.compared, compared{p, stored, scrape.StepsFor(p.repo.Targets, p.ref())})
 	return nil
 }

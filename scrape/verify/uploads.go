@@ -3,7 +3,9 @@ package verify
 import (
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/download"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
@@ -20,7 +22,7 @@ func (v *verifier) checkUploads(ctx context.Context, r *repo, pulls []compared) 
 		}
 		for _, was := range evidence.Uploads {
 			if was.SHA256 == "" {
-				if was.Failure == "" && p.asked.Attachments {
+				if was.Failure == "" && slices.Contains(p.asked, scrape.Attachments) {
 					v.add(p.ref(), p.missing(true), "the attachment "+was.Address+" is not in the archive")
 				}
 				continue

@@ -94,7 +94,7 @@ type verifier struct {
 type compared struct {
 	pick
 	stored *model.Record
-	asked  scrape.Extras
+	asked  []scrape.StepName
 }
 
 // missing says what it means that the archive lacks something which a sync only reads if it is asked to.

@@ -143,12 +143,12 @@ func wantLoss(w *scrapetest.World, what string) {
 func TestVerifyTellsChecksThatWereLostFromThoseNotAskedFor(t *testing.T) {
 	w := scrapetest.NewWorld(t)
 	w.Repo.Open("one").Check("test", "success")
-	w.Targets[0].NoChecks = true
+	w.SetFlag("no-checks", true)
 	w.Sync()
 	if _, got := verified(w, verify.Options{Sample: 9}); got != "gap 1" {
 		t.Errorf("got %s", got)
 	}
-	w.Targets[0].NoChecks = false
+	w.SetFlag("no-checks", false)
 	w.Sync()
 	storetest.Tamper(t, w.DB, `DELETE FROM _checks`)
 	wantLoss(w, "checks of")

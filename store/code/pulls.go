@@ -116,3 +116,17 @@ func Of(c *db.Conn, ref model.Ref) (code model.PullCode, err error) {
 	code.Interdiffs, err = db.All(c, `SELECT `+interdiffColumns+` FROM _comparisons`+where, key, interdiffPlaces)
 	return code, err
 }
+
+// CopyPull adds what another archive has of a pull request's code, and reports whether that has a SameChange.
+func CopyPull(to, from *db.Conn, ours, theirs model.Ref) (bool, error) {
+	code, err := Of(from, theirs)
+	if err != nil {
+		return false, err
+	}
+	return SameChange(code), Put(to, ours, code)
+}
+
+// SameChange reports whether two heads make the same change, which is all of the code that can alter what is derived.
+func SameChange(code model.PullCode) bool {
+	return slices.ContainsFunc(code.Interdiffs, func(d model.Interdiff) bool { return d.Same })
+}

@@ -7,28 +7,9 @@ SELECT reverted_repo, reverted_number, 'reverted', '' || coalesce(number, sha, '
        iif(extent = 'part', 'in part ', '') || 'by ' || coalesce(iif(repo = reverted_repo, '', repo) || '#' || number, 'commit ' || substr(sha, 1, 7), 'a bot')
 FROM _reverts WHERE landed AND (reverted_repo, reverted_number) IN (SELECT repo, number FROM _pulls)
 UNION ALL
--- One pass in order of time counts the approvals that stand at each force-push, less those of the head that it brought.
--- The names are taken from the last 50 approvals, whose rows are in order of time.
-SELECT repo, number, 'force_pushed', anchor, at, actor, (
-    SELECT coalesce('approved by ' || group_concat(DISTINCT coalesce(approver, 'ghost')) || iif(count(*) < s.standing, ' and others', ''), 'approved earlier')
-    FROM _approvals AS a
-    WHERE a.rowid BETWEEN s.latest - 49 AND s.latest AND +a.repo = s.repo AND +a.number = s.number
-      AND a.occurred_at <= s.at AND coalesce(withdrawn_at, '9999') >= s.at AND a.sha IS NOT s.sha)
-FROM (
-    SELECT *, sum(step) OVER of_pull - sum(step) OVER of_head AS standing, max(approval) OVER of_pull AS latest
-    FROM (
-        WITH pushed AS MATERIALIZED (SELECT DISTINCT repo, number FROM _pulls CROSS JOIN _approvals USING (repo, number) WHERE force_pushes)
-        SELECT repo, number, sha, occurred_at AS at, 1 AS step, a.rowid AS approval, NULL AS anchor, NULL AS actor
-        FROM pushed CROSS JOIN _approvals AS a USING (repo, number) WHERE occurred_at IS NOT NULL
-        UNION ALL
-        SELECT repo, number, sha, max(withdrawn_at, occurred_at), -1, NULL, NULL, NULL
-        FROM pushed CROSS JOIN _approvals USING (repo, number) WHERE occurred_at IS NOT NULL AND withdrawn_at IS NOT NULL
-        UNION ALL
-        SELECT repo, number, subject, occurred_at, 0, NULL, anchor, actor
-        FROM pushed CROSS JOIN _items USING (repo, number) WHERE kind = 'head_ref_force_pushed' AND occurred_at IS NOT NULL)
-    WINDOW of_pull AS (PARTITION BY repo, number ORDER BY at, step DESC), of_head AS (PARTITION BY repo, number, sha ORDER BY at, step DESC)
-) AS s
-WHERE step = 0 AND standing > 0
+SELECT repo, number, 'force_pushed', anchor, occurred_at, actor,
+       coalesce('approved by ' || approvers || iif(more, ' and others', ''), 'approved earlier')
+FROM _late_pushes
 UNION ALL
 SELECT repo, number, 'edited', kind || coalesce(github_id, '') || coalesce(occurred_at, subject, ''), replaced_at, editor, substr(coalesce(body, subject), 1, 100)
 FROM revisions AS r

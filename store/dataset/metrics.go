@@ -1,133 +1,143 @@
-// Package derive works out what follows from one pull request's record: its spans of time, approvals and attachments,
-// and the derived columns of the table _pulls. The rules themselves are in packages such as facts and approval.
-//
-// To add a derived column, add a line to Columns and name the column in a view. It needs no migration:
-// the next writer adds the column to the table and fills it.
 package dataset
 
 import (
-	"cmp"
-	"database/sql/driver"
-	"strings"
-
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/derive"
-	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/revert"
-	"github.com/prarchive/prarchive/store/uploads"
 )
 
-// Version must be raised whenever a rule would give another result for the same record.
-// The next writer then derives everything again.
-const Version = "4"
-
-// Column is one derived column.
-type Column struct {
-	Name  string
-	Type  string // its type in SQL
-	value func(*input) driver.Valuer
+var metrics = Dataset{
+	Title:  "Times and counts",
+	Tables: []Table{derivedIn(spanRows, numberedSpans)},
+	Views: []View{
+		prMetricsView, reviewWaitsView, labelSpansView, milestoneSpansView, stateSpansView,
+	},
 }
 
-// input is a record with the results that several columns share.
-type input struct {
-	record *model.Record
-	derive.Metrics
-	derive.Audit
-	landing   derive.Landing
-	approvals []derive.Approval
-	week      derive.Week
-}
-
-// approvedAt is the time of the first approval of any kind, unless that came after the pull request was closed.
-func (in *input) approvedAt() model.Time {
-	if len(in.approvals) == 0 || in.approvals[0].At > cmp.Or(in.record.Pull.ClosedAt, model.EndOfTime) {
-		return ""
+func numberedSpans(f *derive.Facts) []spanRow {
+	spans := make([]spanRow, len(f.Spans))
+	for n, span := range f.Spans {
+		spans[n] = spanRow{n, span}
 	}
-	return in.approvals[0].At
+	return spans
 }
 
-// ItemCount names the column that tells how many items a pull request had when it was written. If it has fewer now,
-// something other than prarchive has removed them.
-const ItemCount = "item_count"
-
-// Columns lists the derived columns.
-var Columns = []Column{
-	boolean("author_is_bot", func(in *input) bool { return in.AuthorIsBot }),
-	text("ready_at", func(in *input) model.Time { return in.ReadyAt }),
-	text("first_response_at", func(in *input) model.Time { return in.FirstResponseAt }),
-	text("first_review_at", func(in *input) model.Time { return in.FirstReviewAt }),
-	text("first_approval_at", func(in *input) model.Time { return in.FirstApprovalAt }),
-	integer("draft_seconds", func(in *input) *int { return &in.DraftSeconds }),
-	integer("queue_seconds", func(in *input) *int { return &in.QueueSeconds }),
-	integer("review_rounds", func(in *input) *int { return &in.ReviewRounds }),
-	integer("force_pushes", func(in *input) *int { return &in.ForcePushes }),
-	integer("commits", func(in *input) *int { return &in.Commits }),
-	integer("human_comments", func(in *input) *int { return &in.HumanComments }),
-	integer("bot_comments", func(in *input) *int { return &in.BotComments }),
-	boolean("force_pushed_after_approval", func(in *input) bool { return in.ForcePushedAfterApproval }),
-	text("approvers", func(in *input) string { return in.Approvers }),
-	integer("approvals", func(in *input) *int { return in.Approvals }),
-	integer("bot_approvals", func(in *input) *int { return in.BotApprovals }),
-	integer("approved_head", func(in *input) *int { return in.ApprovedHead }),
-	integer("change_requests", func(in *input) *int { return in.ChangeRequests }),
-	integer("unresolved_threads", func(in *input) *int { return in.UnresolvedThreads }),
-	integer("self_merged", func(in *input) *int { return in.SelfMerged }),
-	integer("pushed_after_approval", func(in *input) *int { return in.PushedAfterApproval }),
-	integer("approver_committed", func(in *input) *int { return in.ApproverCommitted }),
-	text("checks_at_merge", func(in *input) string { return derive.ChecksAtMerge(in.record) }),
-	text("checks_not_passed", func(in *input) string { return strings.Join(derive.ChecksNotPassed(in.record), ", ") }),
-	text("checks_by_runs", func(in *input) string { return derive.CheckState(in.record, in.record.Pull.HeadSHA, model.EndOfTime) }),
-
-	integer(ItemCount, func(in *input) *int { return new(len(in.record.Items)) }),
-	text("landed_at", func(in *input) model.Time { return in.landing.At }),
-	text("landed_sha", func(in *input) string { return in.landing.SHA }),
-	text("landed_how", func(in *input) derive.LandingKind { return in.landing.How }),
-	text("landed_by", func(in *input) string { return in.landing.By.Login }),
-	boolean("landing_found", func(in *input) bool { return in.landing.Found }),
-	text("approved_at", (*input).approvedAt),
-	boolean("may_hide_approval", func(in *input) bool { return derive.MayHideApproval(in.record) }),
-	integer("work_to_first_response", func(in *input) *int { return in.week.Seconds(in.ReadyAt, in.FirstResponseAt) }),
-	integer("work_to_first_review", func(in *input) *int { return in.week.Seconds(in.ReadyAt, in.FirstReviewAt) }),
-	integer("work_to_approved", func(in *input) *int { return in.week.Seconds(in.ReadyAt, in.approvedAt()) }),
-	integer("work_to_land", func(in *input) *int {
-		return in.week.Seconds(cmp.Or(in.ReadyAt, in.record.Pull.CreatedAt), in.landing.At)
-	}),
-	text("hashes", func(in *input) string { return revert.Hashes(in.record) }),
-	text("revert_claims", func(in *input) string { return db.JSONText(new(revert.ClaimsOf(in.record))) }),
+var prMetricsView = View{
+	Name: "pr_metrics",
+	About: "The times and counts of each pull request. Responses and reviews are those of people other than the " +
+		"author, before the pull request was last closed. Hours count from `ready_at`, and are 0 for what happened " +
+		"before that.",
+	Columns: []Column{
+		repo, number, prsView.of("state"), author, idOf("author"), typeOf("author"), authorIsBot,
+		prsView.of("created_at"),
+		{"ready_at", Time, Plain, "When it was first open and not a draft"},
+		{"first_response_at", Time, Plain, "When the first comment or review came"},
+		{"first_review_at", Time, Plain, "When the first of GitHub's own reviews came. See `reviewed_at`"},
+		{"first_approval_at", Time, Plain, "When the first approving review came, even if it was later dismissed"},
+		prsView.of("merged_at"), prsView.of("closed_at"),
+		{"hours_to_first_response", Float, Plain, "The hours to `first_response_at`"},
+		{"hours_to_first_review", Float, Plain, "The hours to `first_review_at`"},
+		{"hours_to_approval", Float, Plain, "The hours to `first_approval_at`"},
+		{"hours_to_merge", Float, Plain, "The hours to `merged_at`"},
+		{"hours_in_draft", Float, Plain, "The time as a draft, without a period that still lasts"},
+		{"hours_in_queue", Float, Plain, "The time in the merge queue, without a period that still lasts"},
+		{"review_rounds", Integer, Plain, "How many different heads were reviewed"},
+		{"force_pushes", Integer, Plain, "How many force-pushes it had"},
+		{"force_pushed_after_approval", Flag, Plain, "One of its `late_force_pushes` overtook an approving review"},
+		{"commits", Integer, Plain, "How many commits it has now"},
+		{"human_comments", Integer, Plain, "People's comments, review comments and reviews with a text, the " +
+			"author's too"},
+		{"bot_comments", Integer, Plain, "The same of bots"},
+		prsView.of("additions"), prsView.of("deletions"),
+		{"lines_changed", Integer, Plain, "Additions and deletions together"},
+		prsView.of("changed_files"),
+		{"approved_at", Time, Plain, "When the first approval of any kind came"},
+		prsView.of("landed_at"),
+		{"hours_to_approved", Float, Plain, "The hours to `approved_at`"},
+		{"hours_to_land", Float, Plain, "The hours to `landed_at`"},
+		{"working_hours_to_first_response", Float, Plain, "The [working hours](rules.md#rules) to `first_response_at`"},
+		{"working_hours_to_first_review", Float, Plain, "The working hours to `first_review_at`"},
+		{"working_hours_to_approved", Float, Plain, "The working hours to `approved_at`"},
+		{"working_hours_to_land", Float, Plain, "The working hours to `landed_at`"},
+		{"reviewed_at", Time, Plain, "When the first review or approval of any kind came. Reports and pages call " +
+			"this the first review"},
+		{"hours_to_reviewed", Float, Plain, "The hours to `reviewed_at`"},
+		{"working_hours_to_reviewed", Float, Plain, "The working hours to `reviewed_at`"},
+		{"late_force_pushes", Integer, Plain, "How many force-pushes came while an approval of any kind stood, and " +
+			"brought another change than the approved one. Lists and the digest call this force-pushed after " +
+			"approval"},
+	},
 }
 
-// text makes a column in which "" is NULL.
-func text[T ~string](name string, value func(*input) T) Column {
-	return Column{name, "TEXT", func(in *input) driver.Valuer { return db.Optional(new(value(in))) }}
+var reviewWaitsView = View{
+	Name:  "review_waits",
+	About: "How long each review request waited.",
+	Columns: []Column{
+		repo, number,
+		{"reviewer", Text, Login, "The account or the team that was asked"},
+		{"requested_by", Text, Login, "Who asked"},
+		{"requested_at", Time, Plain, "When they asked"},
+		{"outcome", Text, Plain, "The answering review's state, or `waiting`, `withdrawn`, or `lapsed` (closed " +
+			"first). prarchive does not know who is in a team, so anyone's review counts as the answer of a team " +
+			"that is no longer waited on"},
+		{"ended_at", Time, Plain, "When the wait ended"},
+		{"ended_by", Text, Login, "Who ended it"},
+		{"hours", Float, Plain, "How long it lasted"},
+	},
 }
 
-// integer makes a column in which nil is NULL.
-func integer(name string, value func(*input) *int) Column {
-	return Column{name, "INTEGER", func(in *input) driver.Valuer { return db.Optional(new(value(in))) }}
+var labelSpansView = View{
+	Name:  "label_spans",
+	About: "The stretches of time under each label. The spans of one label never overlap.",
+	Columns: []Column{
+		repo, number,
+		{"label", Text, Name, "A label that it had"},
+		{"started_at", Time, Plain, "When the span began"},
+		{"ended_at", Time, Plain, "When it ended. NULL while it lasts"},
+		{"until", Time, Plain, "`ended_at`, or a time in 9999 while it lasts. It held at a time T if `started_at <= " +
+			"T AND until > T`"},
+		{"started_by", Text, Login, "Who began it"},
+		{"ended_by", Text, Login, "Who ended it"},
+		{"inferred", Flag, Plain, "An event is missing, as when a label is deleted, so one end is an estimate"},
+	},
 }
 
-func boolean(name string, value func(*input) bool) Column {
-	return Column{name, "BOOLEAN", func(in *input) driver.Valuer { return db.Known(new(value(in)), true) }}
+var milestoneSpansView = View{
+	Name:  "milestone_spans",
+	About: "The stretches of time in each milestone.",
+	Columns: []Column{
+		repo, number,
+		{"milestone", Text, Name, "By its current title while the span lasts, and else by its title at the time"},
+		labelSpansView.of("started_at"), labelSpansView.of("ended_at"), labelSpansView.of("until"),
+		labelSpansView.of("started_by"), labelSpansView.of("ended_by"), labelSpansView.of("inferred"),
+	},
 }
 
-// Result is all that is derived from one record.
-type Result struct {
-	Values       db.Args // one for each of Columns
-	Spans        []derive.Span
-	Attachments  []model.Attachment
-	Approvals    []derive.Approval
-	Turns        []derive.Turn
-	Bots, Owners []string
+var stateSpansView = View{
+	Name:  "state_spans",
+	About: "The stretches of time in each state. They follow one another with no holes.",
+	Columns: []Column{
+		repo, number,
+		{"state", Text, Plain, "`draft`, `open`, `closed` or `merged`"},
+		labelSpansView.of("started_at"), labelSpansView.of("ended_at"), labelSpansView.of("until"),
+		labelSpansView.of("started_by"), labelSpansView.of("ended_by"), labelSpansView.of("inferred"),
+	},
 }
 
-// From derives everything from a record.
-func From(r *model.Record) Result {
-	result := Result{Spans: derive.Spans(r), Attachments: uploads.In(r), Approvals: derive.Approvals(r), Bots: derive.Bots(r), Owners: derive.Owners(r)}
-	result.Turns = derive.Turns(r, result.Approvals, result.Spans)
-	week, _ := derive.NewWeek(r.Rules.Hours) // Rules are checked when they are read.
-	in := &input{r, derive.Measure(r), derive.AuditMerge(r), derive.LandingOf(r), result.Approvals, week}
-	for _, column := range Columns {
-		result.Values = append(result.Values, column.value(in))
+type spanRow struct {
+	n int
+	derive.Span
+}
+
+var spanRows = newMapping("_spans", "n", func(s *spanRow) []field {
+	return []field{
+		{"n", &s.n},
+		{"sort", &s.Sort},
+		{"name", db.Optional(&s.Name)},
+		{"started_at", db.Optional(&s.Start)},
+		{"ended_at", db.Optional(&s.End)},
+		{"started_by", db.Optional(&s.StartedBy)},
+		{"ended_by", db.Optional(&s.EndedBy)},
+		{"outcome", db.Optional(&s.Outcome)},
+		{"inferred", &s.Inferred},
 	}
-	return result
-}
+})

@@ -54,6 +54,7 @@ type Conn struct {
 	stop       context.Context // ends a wait for another program
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
+	foreign    bool
 }
 
 // Args holds the parameters of a statement, or the targets of a scan.
@@ -154,4 +155,16 @@ func (c *Conn) Setting(name string) (value string, err error) {
 // SetSetting stores a named value. It writes nothing if the value is the same.
 func (c *Conn) SetSetting(name, value string) error {
 	return c.Exec(`INSERT INTO _settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2`, name, value)
+}
+
+// MarkForeign says that the connection reads another file than the one that is being written. Explain then leaves its
+// errors alone, and does not blame the wrong file.
+func (c *Conn) MarkForeign() { c.foreign = true }
+
+// fault is for the errors of reading.
+func (c *Conn) fault(err error) error {
+	if err == nil || !c.foreign || c.stop.Err() != nil {
+		return err
+	}
+	return errors.New(err.Error())
 }

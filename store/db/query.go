@@ -8,9 +8,10 @@ import (
 func (c *Conn) Query(query string, params ...any) (*sql.Rows, error) {
 	statement, err := c.prepare(query)
 	if err != nil {
-		return nil, err
+		return nil, c.fault(err)
 	}
-	return Patiently(c.stop, func() (*sql.Rows, error) { return statement.QueryContext(c.ctx, params...) })
+	rows, err := Patiently(c.stop, func() (*sql.Rows, error) { return statement.QueryContext(c.ctx, params...) })
+	return rows, c.fault(err)
 }
 
 // Get scans the first row of a query. If there is no row, it leaves the targets alone.
@@ -21,7 +22,7 @@ func (c *Conn) Get(query string, params Args, targets ...any) error {
 	}
 	defer rows.Close()
 	if !rows.Next() {
-		return rows.Err()
+		return c.fault(rows.Err())
 	}
 	return rows.Scan(targets...)
 }
@@ -40,7 +41,7 @@ func Each[T any](c *Conn, query string, params Args, targets func(*T) Args, visi
 		}
 		visit(row)
 	}
-	return rows.Err()
+	return c.fault(rows.Err())
 }
 
 // All collects the rows that Each would visit.

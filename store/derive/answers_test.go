@@ -34,7 +34,8 @@ func TestWhatStoodAtTheMerge(t *testing.T) {
 		"a bot's":                             {storetest.Story(1, "x").Review(app, model.Approved, "").Merge(app), "0|1|0|0|0|0|NULL|0"},
 		"all accounts deleted":                {orphan.Merge(nobody), "1|0|1|0|0|NULL|0|0"},
 		"an old commit pushed late":           {backdated.Merge(cy), "1|0|0|0|0|0|1|0"},
-		"of a head that was already replaced": {stale.Merge(cy), "1|0|0|0|0|0|0|0"},
+		"of a head that was already replaced": {stale.Merge(cy), "1|0|0|0|0|0|1|0"},
+		"the later of two dismissed":          {approved().Review(bob, model.Approved, "").Dismiss(cy, bob).After(1).Merge(cy), "0|0|0|0|0|0|NULL|0"},
 		"force-pushed by approver":            {approved().ForcePush(bob, "x").Merge(cy), "1|0|0|0|0|0|1|1"},
 	} {
 		t.Run(name, func(t *testing.T) {

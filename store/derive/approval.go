@@ -1,5 +1,3 @@
-// Package derive works out what follows from the record of one pull request: its approvals, its landing, whose turn it
-// is, its metrics and its spans of time. It reads no database. Each question has its one definition here.
 package derive
 
 import (
@@ -35,13 +33,21 @@ type Approval struct {
 	Anchor  string
 	ID      int64
 	Bearing Bearing
+	// InReview means that an approving review gave it, which is the only kind that GitHub itself counts.
+	InReview bool
+	// Current means that it is of the change that the last head makes, whether or not it stands.
+	Current bool
+	// ChangedAt is when the pull request stopped being the change that was approved. It is "" if its last head still
+	// is that change, or if that cannot be told.
+	ChangedAt model.Time
 }
 
 // found is an Approval with what is needed to judge it.
 type found struct {
 	Approval
-	seq     int
-	unknown bool // see statement
+	seq         int
+	unknown     bool // see statement
+	dismissedAt model.Time
 }
 
 // Bearing says what an approval means for what landed. It is "" if nothing has.
@@ -65,7 +71,7 @@ type finder struct {
 	rules       model.RepoRules
 	heads       Heads
 	reviews     Reviews
-	same        map[string]model.Time // the heads that make the change that landed, with when they were made
+	same        map[string]model.Time // the heads that make the same change as the last one, with when they were made
 	earlier     map[string][]model.Revision
 	approvals   []found
 	withdrawals map[string][]moment // by login in lower case; see everyCommand
@@ -82,8 +88,8 @@ type moment struct {
 
 func compareMoments(a, b moment) int { return cmp.Or(cmp.Compare(a.at, b.at), a.seq-b.seq) }
 
-// Approvals lists a record's approvals in order of time.
-func Approvals(r *model.Record) []Approval {
+// approvalsOf lists a record's approvals in order of time.
+func approvalsOf(r *model.Record, landed Landing, changes changes) []Approval {
 	f := finder{
 		Record: r, rules: r.Rules.For(r), heads: HeadsOf(r), reviews: ReviewsOf(r),
 		earlier: map[string][]model.Revision{}, withdrawals: map[string][]moment{},
@@ -99,18 +105,43 @@ func Approvals(r *model.Record) []Approval {
 	for _, moments := range f.withdrawals {
 		slices.SortFunc(moments, compareMoments)
 	}
-	landed, all := LandingOf(r), make([]Approval, len(f.approvals))
-	f.same = sameChange(r, landed.Head)
+	f.withdrawDismissed()
+	all, head := make([]Approval, len(f.approvals)), landed.Head
+	if landed.How == "" {
+		head = r.Pull.HeadSHA
+	}
+	f.same = sameChange(r, head)
 	for i := range f.approvals {
 		a := &f.approvals[i]
-		if f.withdraw(a, strings.ToLower(a.Approver.Login)); a.How == Command {
+		f.withdraw(a, strings.ToLower(a.Approver.Login))
+		if a.How == Command {
 			f.withdraw(a, everyCommand)
 		}
 		a.Bearing = f.bearing(a, landed)
+		switch f.compare(a, head) {
+		case Covers:
+			a.Current = true
+		case Outdated:
+			a.ChangedAt = f.changedAt(a, changes)
+		}
 		all[i] = a.Approval
 	}
 	slices.SortStableFunc(all, func(a, b Approval) int { return cmp.Compare(a.At, b.At) })
 	return all
+}
+
+// withdrawDismissed follows GitHub, which counts only a person's last review. Once that is dismissed, an earlier one
+// does not come back.
+func (f *finder) withdrawDismissed() {
+	dismissed := map[string]model.Time{}
+	for i := len(f.approvals) - 1; i >= 0; i-- {
+		a := &f.approvals[i]
+		if a.InReview {
+			login := strings.ToLower(a.Approver.Login)
+			a.end(dismissed[login])
+			dismissed[login] = cmp.Or(a.dismissedAt, dismissed[login])
+		}
+	}
 }
 
 func (f *finder) withdraw(a *found, key string) {
@@ -136,6 +167,7 @@ func (f *finder) addItem(it *model.Item) {
 		Association string `json:"author_association"`
 	}](it).Association
 	given.Trusted = slices.Contains(insiders, given.Association) || given.Approver.In(f.rules.Approvers)
+	given.InReview = it.Kind == model.Reviewed && f.reviews.SubmittedState(it) == model.Approved
 	first, standing := len(f.approvals), map[statement]int{}
 	for i, wording := range append(slices.Clip(f.earlier[it.Anchor]), model.Revision{Body: it.Body, WrittenAt: it.EditedAt}) {
 		if given.At = max(wording.WrittenAt, it.Earliest()); i == 0 {
@@ -160,7 +192,7 @@ func (f *finder) addWording(it *model.Item, given Approval, said []statement, be
 		case s.how == "":
 			f.addWithdrawal(it, given, s)
 		default:
-			a := found{given, it.Seq, s.unknown}
+			a := found{given, it.Seq, s.unknown, f.reviews.DismissedAt(it)}
 			a.How, a.SHA = s.how, s.sha
 			if s.sha == "" && !s.unknown {
 				a.SHA = f.headOf(it)
@@ -222,38 +254,42 @@ func (f *finder) headOf(it *model.Item) string {
 }
 
 func (f *finder) bearing(a *found, l Landing) Bearing {
-	switch madeAt, same := f.same[a.SHA]; {
+	switch {
 	case l.How == "":
 		return ""
 	case l.At == "" || a.At == "":
 		return Unsure
 	case !a.StoodAt(l.At) || a.At == l.At && a.seq > l.Seq:
 		return Absent
+	}
+	return f.compare(a, l.Head)
+}
+
+// compare says whether an approval is of the change that the last head makes.
+func (f *finder) compare(a *found, head string) Bearing {
+	madeAt, same := f.same[a.SHA]
+	switch {
 	// A command names no commit, and the timeline can take a head for its own that was only pushed after it.
-	case a.SHA != "" && a.SHA == l.Head || same && (madeAt <= a.At || a.How == ACK):
+	case a.SHA != "" && a.SHA == head || same && (madeAt <= a.At || a.How == ACK):
 		return Covers
-	case l.Head == "" || a.SHA == "" && !a.unknown && !f.heads.ForcePushedAfter(a.seq):
+	case head == "" || a.SHA == "" && !a.unknown && !f.heads.ForcePushedAfter(a.seq):
 		return Unsure
 	}
 	return Outdated
 }
 
-// sameChange follows the comparisons back from a head, so that it also finds a head which could no longer be compared with it directly.
-func sameChange(r *model.Record, head string) map[string]model.Time {
-	leadTo, same := map[string][]model.Comparison{}, map[string]model.Time{}
-	for _, c := range r.Comparisons {
-		if c.Same {
-			leadTo[c.After] = append(leadTo[c.After], c)
+// changedAt dates the first push of another change after an outdated approval. With no such push, the approval was of
+// an earlier change from the start.
+func (f *finder) changedAt(a *found, changes changes) model.Time {
+	for _, push := range f.heads.forcePushes[upTo(f.heads.forcePushes, a.seq):] {
+		if !changes.same(a.SHA, push.Subject) {
+			return max(a.At, push.Earliest())
 		}
 	}
-	for queue := []string{head}; len(queue) > 0; queue = queue[1:] {
-		for _, c := range leadTo[queue[0]] {
-			if _, seen := same[c.Before]; !seen {
-				same[c.Before], queue = c.BeforeMadeAt, append(queue, c.Before)
-			}
-		}
+	if later := f.heads.commits[upTo(f.heads.commits, a.seq):]; len(later) > 0 {
+		return max(a.At, later[0].Earliest())
 	}
-	return same
+	return a.At
 }
 
 // hiding lists the gaps that can hide a comment or a review.

@@ -22,17 +22,16 @@ func flag(set bool) *int {
 	return new(0)
 }
 
-// AuditMerge gives the zero Audit for a pull request that has not landed.
-func AuditMerge(r *model.Record) (a Audit) {
-	if r = asMerged(r); r.Pull.State != model.Merged {
+// auditMerge gives the zero Audit for a pull request that has not landed.
+func auditMerge(f *Facts) (a Audit) {
+	r := asMerged(f.Record, f.Landing)
+	if r.Pull.State != model.Merged {
 		return a
 	}
 	a.SelfMerged = selfMerged(&r.Pull)
 	if r.Pull.MergedAt == "" {
 		return a // A link listing shows neither times nor the states of reviews.
 	}
-	var approvals []*model.Item
-	var names []string
 	bots, objections, reviews := 0, 0, ReviewsOf(r)
 	for _, review := range lastVerdicts(r) {
 		switch state := reviews.StateAt(review, r.Pull.MergedAt); {
@@ -40,20 +39,29 @@ func AuditMerge(r *model.Record) (a Audit) {
 			objections++
 		case state == model.Approved && r.Rules.IsBot(review.Who()):
 			bots++
-		case state == model.Approved && r.ByAnother(review):
-			approvals, names = append(approvals, review), append(names, review.Actor.Name())
+		}
+	}
+	a.BotApprovals, a.ChangeRequests, a.UnresolvedThreads = &bots, &objections, unresolved(r)
+
+	stood := slices.DeleteFunc(slices.Clone(f.Approvals), func(a Approval) bool {
+		return !a.InReview || a.Bearing == Absent
+	})
+	var names []string
+	approvers := newAccounts()
+	for _, approval := range stood {
+		if approvers.add(approval.Approver) {
+			names = append(names, approval.Approver.Name())
 		}
 	}
 	slices.Sort(names)
-	a.Approvers, a.Approvals, a.BotApprovals, a.ChangeRequests = strings.Join(names, ","), new(len(approvals)), &bots, &objections
-	a.ApprovedHead, a.ApproverCommitted, a.UnresolvedThreads = approvedHead(r, approvals), approverCommitted(r, approvals), unresolved(r)
-	a.PushedAfterApproval = pushedAfter(r, approvals)
+	a.Approvers, a.Approvals = strings.Join(names, ","), new(len(names))
+	a.ApprovedHead, a.PushedAfterApproval = approvedHead(stood, f.Landing.Head), pushedAfter(stood)
+	a.ApproverCommitted = approverCommitted(r, approvers)
 	return a
 }
 
 // asMerged gives a record whose merge is its landing, also if GitHub calls it closed.
-func asMerged(r *model.Record) *model.Record {
-	l := LandingOf(r)
+func asMerged(r *model.Record, l Landing) *model.Record {
 	if l.How == "" || l.How == Merged {
 		return r
 	}
@@ -109,55 +117,40 @@ func selfMerged(p *model.Pull) *int {
 	return flag(p.Author.Is(p.MergedBy))
 }
 
-func approvedHead(r *model.Record, approvals []*model.Item) *int {
-	head, unsure := r.Pull.HeadSHA, false
-	for _, review := range approvals {
-		if review.SHA != "" && review.SHA == head {
-			return flag(true)
-		}
-		unsure = unsure || review.SHA == "" || head == ""
-	}
-	if unsure {
+func bearsAs(approvals []Approval, bearing Bearing) bool {
+	return slices.ContainsFunc(approvals, func(a Approval) bool { return a.Bearing == bearing })
+}
+
+func approvedHead(stood []Approval, head string) *int {
+	switch {
+	case slices.ContainsFunc(stood, func(a Approval) bool { return a.Bearing == Covers && a.SHA == head }):
+		return flag(true)
+	case bearsAs(stood, Unsure):
 		return nil
 	}
 	return flag(false)
 }
 
-// pushedAfter tells whether anything was pushed after the last approval, by hashes and force-pushes. A commit's date
-// can show that it came later, but never that it did not: dates survive a rebase, and a commit can be pushed long after
-// it was made.
-func pushedAfter(r *model.Record, approvals []*model.Item) *int {
-	if len(approvals) == 0 {
+// pushedAfter is the verdict changed_after_approval for these approvals alone.
+func pushedAfter(stood []Approval) *int {
+	switch {
+	case bearsAs(stood, Covers):
+		return flag(false)
+	case len(stood) == 0 || bearsAs(stood, Unsure):
 		return nil
 	}
-	last := approvals[len(approvals)-1]
-	hashed := last.SHA != "" && r.Pull.HeadSHA != ""
-	headWasThere := last.SHA == r.Pull.HeadSHA
-	for it := range r.Standing(model.ForcePushed, model.Committed) {
-		// A review that was begun before a push is of the old head, although it was submitted after it.
-		headWasThere = headWasThere || it.Kind == model.ForcePushed && it.Subject == r.Pull.HeadSHA
-		if it.OccurredAt > last.OccurredAt && it.OccurredAt <= r.Pull.MergedAt && (it.Kind == model.ForcePushed || !hashed) {
-			return flag(true)
-		}
-	}
-	if !hashed {
-		return nil
-	}
-	return flag(!headWasThere)
+	return flag(true)
 }
 
-func approverCommitted(r *model.Record, approvals []*model.Item) *int {
-	approvers, unsure := newAccounts(), false
-	for _, review := range approvals {
-		approvers.add(review.Who())
-	}
+func approverCommitted(r *model.Record, approvers accounts) *int {
+	unsure := false
 	for it := range r.Standing(model.Committed, model.ForcePushed) {
 		actor := it.Who()
 		if actor.Login != "" && approvers.has(actor) || it.Committer.Login != "" && approvers.has(it.Committer) {
 			return flag(true)
 		}
 		// A commit whose address belongs to no account could be anyone's.
-		unsure = unsure || len(approvals) > 0 && actor.Login == ""
+		unsure = unsure || len(approvers.logins) > 0 && actor.Login == ""
 	}
 	if unsure {
 		return nil

@@ -2,6 +2,7 @@ package derive
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -9,12 +10,17 @@ import (
 // Metrics are the times and counts of one pull request. Responses and reviews are those of
 // people other than the author, before the pull request was last closed.
 type Metrics struct {
-	AuthorIsBot                                              bool
-	ReadyAt, FirstResponseAt, FirstReviewAt, FirstApprovalAt model.Time
-	DraftSeconds, QueueSeconds                               int
-	ReviewRounds, ForcePushes, Commits                       int
-	HumanComments, BotComments                               int
-	ForcePushedAfterApproval                                 bool
+	AuthorIsBot              bool
+	ReadyAt, FirstResponseAt model.Time
+	// ReviewedAt is the first review or approval of any kind, and ApprovedAt the first approval of any kind.
+	ReviewedAt, ApprovedAt model.Time
+	// These count only GitHub's own reviews.
+	FirstReviewAt, FirstApprovalAt model.Time
+	ForcePushedAfterApproval       bool
+
+	DraftSeconds, QueueSeconds         int
+	ReviewRounds, ForcePushes, Commits int
+	HumanComments, BotComments         int
 }
 
 func earliest(first *model.Time, at model.Time) {
@@ -30,15 +36,22 @@ func seconds(from, to model.Time) int {
 	return int(to.Instant()-from.Instant()) / 1000
 }
 
-// Measure derives the metrics.
-func Measure(r *model.Record) Metrics {
-	m := Metrics{AuthorIsBot: r.Rules.IsBot(r.Pull.Who()), QueueSeconds: queueSeconds(r)}
-	for _, s := range States(r) {
-		switch s.Name {
-		case Draft:
+// readyAt is when a pull request was first open and not a draft.
+func readyAt(spans []Span) (at model.Time) {
+	for _, s := range spans {
+		if s.Sort == State && s.Name == string(model.Open) {
+			earliest(&at, s.Start)
+		}
+	}
+	return at
+}
+
+func measure(f *Facts) Metrics {
+	r := f.Record
+	m := Metrics{AuthorIsBot: r.Rules.IsBot(r.Pull.Who()), ReadyAt: readyAt(f.Spans), QueueSeconds: queueSeconds(r)}
+	for _, s := range f.Spans {
+		if s.Sort == State && s.Name == Draft {
 			m.DraftSeconds += seconds(s.Start, s.End)
-		case string(model.Open):
-			earliest(&m.ReadyAt, s.Start)
 		}
 	}
 	rounds, reviews := rounds{heads: map[string]bool{}}, ReviewsOf(r)
@@ -48,7 +61,6 @@ func Measure(r *model.Record) Metrics {
 			m.Commits, rounds.pushed = m.Commits+1, true
 		case model.ForcePushed:
 			m.ForcePushes, rounds.pushed = m.ForcePushes+1, true
-			m.ForcePushedAfterApproval = m.ForcePushedAfterApproval || m.FirstApprovalAt != "" && it.OccurredAt >= m.FirstApprovalAt
 		default:
 			m.count(it, r.Rules)
 			if r.ByAnother(it) && (r.Pull.ClosedAt == "" || it.Earliest() <= r.Pull.ClosedAt) {
@@ -57,7 +69,23 @@ func Measure(r *model.Record) Metrics {
 		}
 	}
 	m.ReviewRounds = rounds.count
+	m.addApprovals(f)
 	return m
+}
+
+func (m *Metrics) addApprovals(f *Facts) {
+	for _, a := range f.Approvals {
+		if a.At > cmp.Or(f.Record.Pull.ClosedAt, model.EndOfTime) {
+			break
+		}
+		earliest(&m.ApprovedAt, a.At)
+		if a.InReview {
+			earliest(&m.FirstApprovalAt, a.At)
+		}
+	}
+	m.ReviewedAt = m.FirstReviewAt
+	earliest(&m.ReviewedAt, m.ApprovedAt)
+	m.ForcePushedAfterApproval = slices.ContainsFunc(f.LatePushes, func(p LatePush) bool { return p.InReview })
 }
 
 func (m *Metrics) count(it *model.Item, rules model.Rules) {
@@ -79,9 +107,6 @@ func (m *Metrics) respond(reviews Reviews, it *model.Item, rounds *rounds) {
 	if it.Kind == model.Reviewed || it.Kind == model.ReviewComment && it.ThreadID == it.ID {
 		earliest(&m.FirstReviewAt, it.OccurredAt)
 		rounds.review(it.SHA)
-	}
-	if it.Kind == model.Reviewed && reviews.SubmittedState(it) == model.Approved {
-		earliest(&m.FirstApprovalAt, it.OccurredAt)
 	}
 }
 

@@ -33,11 +33,6 @@ func (x Reviews) StateAt(review *model.Item, at model.Time) string {
 	return review.Subject
 }
 
-// StateAt is Reviews.StateAt for a caller that has only one review to ask about.
-func StateAt(r *model.Record, review *model.Item, at model.Time) string {
-	return ReviewsOf(r).StateAt(review, at)
-}
-
 // SubmittedState is a review's state before any dismissal.
 func (x Reviews) SubmittedState(review *model.Item) string {
 	if review.Subject != model.Dismissed {

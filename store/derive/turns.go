@@ -60,7 +60,7 @@ func Turns(r *model.Record, approvals []Approval, spans []Span) (turns []Turn) {
 	if named[strings.ToLower(author)] {
 		return turns
 	}
-	if i := slices.IndexFunc(approvals, func(a Approval) bool { return a.WithdrawnAt == "" && a.SHA == r.Pull.HeadSHA }); i >= 0 {
+	if i := slices.IndexFunc(approvals, func(a Approval) bool { return a.WithdrawnAt == "" && a.Current }); i >= 0 {
 		add("", ToLand, approvals[i].At)
 		return turns
 	}
@@ -68,7 +68,7 @@ func Turns(r *model.Record, approvals []Approval, spans []Span) (turns []Turn) {
 		add(reviewer, Answered, c.authorActed)
 	}
 	if len(turns) == 0 {
-		add("", Unreviewed, Measure(r).ReadyAt)
+		add("", Unreviewed, readyAt(spans))
 	}
 	return turns
 }

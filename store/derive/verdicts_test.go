@@ -184,10 +184,3 @@ func TestACommitWithNoAccountCouldBeAnApprovers(t *testing.T) {
 	s := storetest.Story(1, "x").Commit(model.Account{}, "more").Review(bob, model.Approved, "").Merge(cy)
 	storetest.Want(t, storetest.Archive(t, s.Snapshot()), `SELECT approver_committed FROM merges`, "NULL")
 }
-
-func TestFunctionsForQueries(t *testing.T) {
-	const numbers = ` FROM (SELECT value AS x FROM json_each('[4, null, 1, 2.0, 10]'))`
-	path := storetest.Archive(t, storetest.Story(1, "x").Snapshot())
-	storetest.Want(t, path, `SELECT median(x), percentile(x, 100), percentile(x, 25), sum(x REGEXP '^1'), median(NULL)`+numbers, "3.0|10.0|1.75|2|NULL")
-	storetest.Want(t, path, `SELECT median(x) OVER (ROWS 1 PRECEDING)`+numbers, "4.0", "4.0", "1.0", "1.5", "6.0")
-}

@@ -7,8 +7,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/prarchive/prarchive/store/dataset"
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
-	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -28,7 +29,10 @@ var Formats = []Format{CSV, JSONL, Parquet, Markdown}
 
 // Job is one export. The same job on the same archive writes the same bytes.
 type Job struct {
-	read.Selection
+	Filter read.Filter
+	// Period keeps the pull requests that were open at some moment in it, or with Landed those that landed in it.
+	model.Period
+	Landed    bool
 	Format    Format
 	Dir       string
 	Views     []string // all of them if empty
@@ -53,10 +57,14 @@ func (j Job) Run(ctx context.Context, archive *read.Archive) (manifest *Manifest
 		j.Progress = func(string, int, int) {}
 	}
 	if len(j.Views) == 0 {
-		j.Views = schema.Views()
+		j.Views = dataset.ViewNames()
 	}
 	if upgrade := archive.Upgraded(); j.Pseudonymise && j.Key == "" && upgrade != nil && upgrade.From < firstFormatWithKey {
 		return nil, errors.New("this archive has no key for pseudonyms yet, so its names would change with each run. Run `prarchive upgrade`, or give --key-file")
+	}
+	filter, err := j.fullFilter()
+	if err != nil {
+		return nil, err
 	}
 	mode, err := archive.Mode()
 	if err != nil {
@@ -67,7 +75,7 @@ func (j Job) Run(ctx context.Context, archive *read.Archive) (manifest *Manifest
 		return nil, err
 	}
 	defer out.close()
-	err = archive.Extract(ctx, j.Selection, func(x *read.Extract) error {
+	err = archive.Extract(ctx, filter, func(x *read.Extract) error {
 		e := exporter{Job: j, extract: x, folder: out}
 		if err := e.prepareMask(); err != nil {
 			return err
@@ -82,6 +90,17 @@ func (j Job) Run(ctx context.Context, archive *read.Archive) (manifest *Manifest
 		return e.folder.finish(manifest)
 	})
 	return manifest, err
+}
+
+func (j Job) fullFilter() (f read.Filter, err error) {
+	f = j.Filter
+	switch {
+	case j.Landed:
+		err = f.AddPeriod("landed", j.Period)
+	case j.Period != model.Period{}:
+		err = f.AddPeriod("active", j.Period)
+	}
+	return f, err
 }
 
 type exporter struct {
@@ -105,11 +124,11 @@ func (e *exporter) prepareMask() error {
 }
 
 // eachRow visits a view's rows as they are to be published.
-func (e *exporter) eachRow(view read.View, repo string, visit func([]tabular.Value) error, progress func(pulls int)) error {
+func (e *exporter) eachRow(view dataset.View, repo string, visit func([]tabular.Value) error, progress func(pulls int)) error {
 	switch {
 	case e.mask == nil:
 		return e.extract.EachRow(view, repo, visit, progress)
-	case view.Name() == "attachment_contents":
+	case view.Name == "attachment_contents":
 		return nil
 	}
 	return e.extract.EachRow(view, repo, func(row []tabular.Value) error {

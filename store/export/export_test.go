@@ -20,7 +20,6 @@ import (
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/export"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -106,12 +105,14 @@ func TestPartitionedParquetHasRealTypes(t *testing.T) {
 
 func TestSelections(t *testing.T) {
 	path := archive(t)
-	for want, selection := range map[string]read.Selection{
-		"3":     {Owners: []string{"OTHER"}},
-		"2 4 3": {Repos: []string{"other/one"}, Pulls: []model.Ref{{Repo: "demo/lantern", Number: 4}, {Repo: "demo/lantern", Number: 2}}},
-		"1 2":   {Since: "2026-01-08T10:00:00Z", Until: "2026-01-12T23:59:59Z"},
+	for want, job := range map[string]export.Job{
+		"3":     {Filter: storetest.Filter(t, "org:OTHER")},
+		"2 4 3": {Filter: storetest.Filter(t, "repo:other/one,demo/lantern#4,demo/lantern#2")},
+		"1 2":   {Period: model.Period{Since: "2026-01-08T10:00:00Z", Until: "2026-01-12T23:59:59Z"}},
+		"1":     {Period: model.Period{Since: "2026-01-08T10:00:00Z", Until: "2026-01-12T23:59:59Z"}, Filter: storetest.Filter(t, "-repo:demo/lantern#2")},
 	} {
-		_, read := run(t, path, export.Job{Format: export.CSV, Views: []string{"merges"}, Selection: selection})
+		job.Format, job.Views = export.CSV, []string{"merges"}
+		_, read := run(t, path, job)
 		var numbers []string
 		for _, line := range strings.Split(strings.TrimSpace(read("merges.csv")), "\n")[1:] {
 			numbers = append(numbers, strings.Split(line, ",")[1])
@@ -212,7 +213,7 @@ func TestAnOwnersGapIsExportedWithThatOwner(t *testing.T) {
 	path := archive(t)
 	storetest.Write(t, path, func(w *store.Writer) error { return w.State.SetOwnerGap(t.Context(), "demo", "some are hidden") })
 	for owner, want := range map[string]bool{"demo": true, "other": false} {
-		_, read := run(t, path, export.Job{Format: export.CSV, Selection: read.Selection{Owners: []string{owner}}})
+		_, read := run(t, path, export.Job{Format: export.CSV, Filter: storetest.Filter(t, "org:"+owner)})
 		if strings.Contains(read("gaps.csv"), "demo/*") != want || strings.Contains(read(export.ManifestName), "some are hidden") != want {
 			t.Errorf("%s: got %s", owner, read("gaps.csv"))
 		}
@@ -229,7 +230,7 @@ func TestAnExportIsNoMoreOpenThanItsArchiveAndReplacesTheLast(t *testing.T) {
 	if _, err := (export.Job{Format: export.Markdown, Dir: dir, Progress: func(string, int, int) { stop() }}).Run(ctx, a); err == nil {
 		t.Fatal("the export was not stopped")
 	}
-	_, err = export.Job{Format: export.Markdown, Dir: dir, Selection: read.Selection{Owners: []string{"other"}}}.Run(t.Context(), a)
+	_, err = export.Job{Format: export.Markdown, Dir: dir, Filter: storetest.Filter(t, "org:other")}.Run(t.Context(), a)
 	storetest.Must(t, err)
 	var names []string
 	storetest.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {

@@ -3,6 +3,7 @@ package export
 import (
 	"slices"
 
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -30,6 +31,8 @@ type Manifest struct {
 	Guarded       int  `json:"-"`
 	Landed        bool `json:"landed,omitzero"` // Since and Until are about when pull requests landed
 	Pseudonymised bool `json:"pseudonymised,omitzero"`
+	// Filter has the qualifiers that chose the pull requests, besides the repositories and the period.
+	Filter string `json:"filter,omitzero"`
 }
 
 // File is one file of an export.
@@ -62,10 +65,11 @@ func (e *exporter) manifest() (*Manifest, error) {
 	for _, repo := range x.Repos {
 		m.Repos = append(m.Repos, e.published(repo))
 	}
-	gaps, err := x.View("gaps")
-	if err != nil {
-		return nil, err
+	m.Filter = e.Filter.BesidesRepos().String()
+	if e.Pseudonymise && m.Filter != "" {
+		m.Filter = "(masked)"
 	}
+	gaps, _ := dataset.FindView("gaps")
 	for _, repo := range slices.Concat(x.Repos, x.Owners) {
 		places := map[[2]string]int{}
 		err := e.eachRow(gaps, repo, func(row []tabular.Value) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -27,12 +28,10 @@ var codec = &zstd.Codec{Level: zstd.SpeedFastest}
 var repetitive = []string{"repo", "kind", "state", "sources", "actor", "author"}
 
 type parquetWriter struct {
-	to       io.Writer
-	declared []string // each column's type in SQL
-	file     *parquet.GenericWriter[any]
-	columns  []string
-	types    []columnType
-	pending  int // the size of the row group so far
+	to      io.Writer
+	columns []dataset.Column
+	file    *parquet.GenericWriter[any]
+	pending int // the size of the row group so far
 }
 
 // orderedGroup keeps the columns in the view's order. A parquet.Group alone would sort them by name.
@@ -43,21 +42,21 @@ type orderedGroup struct {
 
 func (o orderedGroup) Fields() []parquet.Field { return o.fields }
 
-func nodeOf(column string, as columnType) parquet.Node {
-	switch as {
-	case integer:
+func nodeOf(column dataset.Column) parquet.Node {
+	switch column.Type {
+	case dataset.Integer:
 		return parquet.Int(64)
-	case float:
+	case dataset.Float:
 		return parquet.Leaf(parquet.DoubleType)
-	case boolean:
+	case dataset.Flag:
 		return parquet.Leaf(parquet.BooleanType)
-	case timestamp:
+	case dataset.Time:
 		return parquet.Timestamp(parquet.Microsecond)
-	case blob:
+	case dataset.Bytes:
 		return parquet.Encoded(parquet.Leaf(parquet.ByteArrayType), &parquet.Plain)
 	}
 	// These are the two encodings that every reader has.
-	if slices.Contains(repetitive, column) || strings.HasSuffix(column, "_type") {
+	if slices.Contains(repetitive, column.Name) || strings.HasSuffix(column.Name, "_type") {
 		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
 	}
 	return parquet.Encoded(parquet.String(), &parquet.Plain)
@@ -66,11 +65,9 @@ func nodeOf(column string, as columnType) parquet.Node {
 func (w *parquetWriter) Header(columns []string) error {
 	root := orderedGroup{Group: parquet.Group{}}
 	for i, name := range columns {
-		w.types = append(w.types, typeOf(name, w.declared[i]))
-		root.Group[name] = parquet.Optional(nodeOf(name, w.types[i]))
+		root.Group[name] = parquet.Optional(nodeOf(w.columns[i]))
 		root.fields = append(root.fields, parquet.Group{name: root.Group[name]}.Fields()[0])
 	}
-	w.columns = columns
 	// Readers filter by the page index, so a page's header need not repeat its least and its greatest text.
 	// SkipPageBounds would save more, but it puts empty bounds in that index, and Spark then misses rows.
 	// Only the bytes of attachments go without, since nobody filters by them, and their bounds would be whole files.
@@ -85,9 +82,9 @@ func (w *parquetWriter) Row(values []tabular.Value) error {
 		if row[i] = parquet.NullValue().Level(0, 0, i); value == nil {
 			continue
 		}
-		converted, ok := parquetValue(value, w.types[i])
+		converted, ok := parquetValue(value, w.columns[i].Type)
 		if !ok {
-			return fmt.Errorf("the column %s holds a value that is not of its type. Run `prarchive check`", w.columns[i])
+			return fmt.Errorf("the column %s holds a value that is not of its type. Run `prarchive check`", w.columns[i].Name)
 		}
 		row[i] = converted.Level(0, 1, i)
 		text, _ := value.(string)
@@ -101,26 +98,26 @@ func (w *parquetWriter) Row(values []tabular.Value) error {
 	return w.file.Flush()
 }
 
-func parquetValue(value tabular.Value, as columnType) (_ parquet.Value, ok bool) {
+func parquetValue(value tabular.Value, as dataset.Type) (_ parquet.Value, ok bool) {
 	switch v := value.(type) {
 	case string:
-		if as != timestamp {
-			return parquet.ByteArrayValue([]byte(v)), as == text
+		if as != dataset.Time {
+			return parquet.ByteArrayValue([]byte(v)), as == dataset.Text
 		}
 		at, err := time.Parse(time.RFC3339, v)
 		return parquet.Int64Value(at.UnixMicro()), err == nil
 	case []byte:
-		return parquet.ByteArrayValue(v), as == blob
+		return parquet.ByteArrayValue(v), as == dataset.Bytes
 	case float64:
-		return parquet.DoubleValue(v), as == float
+		return parquet.DoubleValue(v), as == dataset.Float
 	case int64:
-		if as == float {
+		if as == dataset.Float {
 			return parquet.DoubleValue(float64(v)), true
 		}
-		if as == boolean {
+		if as == dataset.Flag {
 			return parquet.BooleanValue(v != 0), true
 		}
-		return parquet.Int64Value(v), as == integer
+		return parquet.Int64Value(v), as == dataset.Integer
 	}
 	return parquet.Value{}, false
 }

@@ -10,10 +10,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/tabular"
 )
 
-// mask changes rows for publishing.
+// mask replaces the accounts in exported rows, and all else that can be looked up on GitHub, with made-up names.
+// They follow from a secret key.
 type mask struct {
 	key   []byte
 	names map[string]string // by login in lower case
@@ -140,69 +143,70 @@ func (m *mask) logins(word string) string {
 	return out.String() + word[done:]
 }
 
-// These say what becomes of a column that holds text, by its name. One that is in no list is emptied.
-var (
-	// The first are prarchive's own words, and times.
-	kept = strings.Fields(`kind state submitted_state action how verdict bearing association reason outcome evidence extent change sources reaction
-		checks_state checks_at_merge landed_how content_type command version via until status omitted visibility`)
-	accounts   = strings.Fields(`author actor committer editor assignee reviewer approver merged_by landed_by requested_by started_by ended_by waiting_on member owner`)
-	accountIDs = strings.Fields(`author_id actor_id committer_id editor_id assignee_id reviewer_id approver_id merged_by_id`)
-	repos      = strings.Fields(`repo head_repo issue_repo reverted_repo`)
-	labels     = strings.Fields(`label milestone base_ref branch path old_path name app workflow checks_not_passed team released_in`)
-	texts      = strings.Fields(`title body message diff_hunk head_ref patch interdiff`)
-)
-
-// Row changes a row of a view in place.
-func (m *mask) Row(columns []string, row []any) {
+// Row changes a row of a view in place, by the privacy of each column.
+func (m *mask) Row(columns []dataset.Column, row []tabular.Value) {
 	var kind model.Kind
-	if i := slices.Index(columns, "kind"); i >= 0 {
-		name, _ := row[i].(string)
-		kind = model.Kind(name)
+	if i := slices.IndexFunc(columns, func(c dataset.Column) bool { return c.Name == "kind" }); i >= 0 {
+		kind = model.Kind(tabular.Text(row[i]))
 	}
 	for i, column := range columns {
+		if column.Privacy == dataset.Plain {
+			continue
+		}
 		switch value := row[i].(type) {
 		case string:
-			if row[i] = m.text(column, kind, value); row[i] == "" && value != "" {
+			row[i] = m.text(column.Privacy, kind, value)
+			if row[i] == "" && value != "" {
 				row[i] = nil
 			}
 		case int64:
-			switch {
-			case slices.Contains(accountIDs, column):
-				row[i] = m.madeUpNumber("id", value)
-			case column == "number" || strings.HasSuffix(column, "_number"):
-				row[i] = m.number(value)
-			case (column == "id" || strings.HasSuffix(column, "_id")) && !m.keep.IDs:
-				row[i] = m.madeUpNumber("item", value)
-			}
+			row[i] = m.integer(column.Privacy, value)
+		default:
+			row[i] = nil
 		}
 	}
 }
 
-func (m *mask) text(column string, kind model.Kind, value string) string {
-	switch is := func(list []string) bool { return slices.Contains(list, column) }; {
-	case is(kept) || strings.HasSuffix(column, "_at") || strings.HasSuffix(column, "_type"):
+func (m *mask) integer(privacy dataset.Privacy, value int64) tabular.Value {
+	switch {
+	case privacy == dataset.AccountID:
+		return m.madeUpNumber("id", value)
+	case privacy == dataset.Number:
+		return m.number(value)
+	case privacy == dataset.ID && m.keep.IDs:
 		return value
-	case column == "sha" || strings.HasSuffix(column, "_sha"):
+	case privacy == dataset.ID:
+		return m.madeUpNumber("item", value)
+	}
+	return nil
+}
+
+// text gives "" for what is left out.
+func (m *mask) text(privacy dataset.Privacy, kind model.Kind, value string) string {
+	switch privacy {
+	case dataset.Hash:
 		return m.hash(value)
-	case is(accounts):
+	case dataset.Login:
 		return m.account(value)
-	case column == "approvers" || column == "approved_by":
+	case dataset.Logins:
 		names := strings.Split(value, ",")
 		for i, login := range names {
 			names[i] = m.account(login)
 		}
 		slices.Sort(names) // The order of the logins would tell something of them.
 		return strings.Join(names, ",")
-	case is(repos):
+	case dataset.RepoName:
 		return m.Repo(value)
-	case column == "key":
+	case dataset.Key:
 		return m.madeUp("key", value)
-	case column == "subject":
+	case dataset.Subject:
 		return m.subject(kind, value)
-	case is(labels):
+	case dataset.Name:
 		return m.label(value)
-	case is(texts) && m.keep.Texts:
-		return m.prose(value)
+	case dataset.Prose:
+		if m.keep.Texts {
+			return m.prose(value)
+		}
 	}
 	return ""
 }
@@ -221,5 +225,5 @@ func (m *mask) subject(kind model.Kind, value string) string {
 	case model.Labeled, model.Unlabeled, model.Milestoned, model.Demilestoned, model.BaseChanged, model.ReviewComment:
 		return m.label(value)
 	}
-	return m.text("title", kind, value)
+	return m.text(dataset.Prose, kind, value)
 }

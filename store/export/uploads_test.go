@@ -11,7 +11,6 @@ import (
 	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store/export"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -39,8 +38,8 @@ func TestMarkdownLinksToFilesThatCannotRun(t *testing.T) {
 }
 
 func TestOnlyTheChosenPullRequestsBytesAreExported(t *testing.T) {
-	one := read.Selection{Pulls: []model.Ref{{Repo: demo.Repo.Name, Number: 1}}}
-	_, read := run(t, withUploads(t), export.Job{Format: export.Parquet, Selection: one})
+	one := storetest.Filter(t, "repo:demo/lantern#1")
+	_, read := run(t, withUploads(t), export.Job{Format: export.Parquet, Filter: one})
 	type row struct {
 		Content []byte `parquet:"content,optional"`
 	}

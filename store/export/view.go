@@ -1,19 +1,20 @@
 package export
 
 import (
+	"fmt"
 	"io"
 	"net/url"
 	"path"
 	"slices"
 
-	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
 func (e *exporter) writeView(name string, progress func(pulls int)) error {
-	view, err := e.extract.View(name)
-	if err != nil {
-		return err
+	view, ok := dataset.FindView(name)
+	if !ok {
+		return fmt.Errorf("there is no view %q", name)
 	}
 	t := table{exporter: e, view: view, progress: progress}
 	file, repos := name+"."+string(e.Format), e.extract.Repos
@@ -21,7 +22,7 @@ func (e *exporter) writeView(name string, progress func(pulls int)) error {
 		repos = slices.Concat(repos, e.extract.Owners)
 	}
 	switch {
-	case len(view.Columns) > 0 && view.Columns[0] != "repo":
+	case !view.Has("repo"):
 		return t.write(file, []string{""})
 	case !e.Partition:
 		return t.write(file, repos)
@@ -39,18 +40,18 @@ func (e *exporter) writeView(name string, progress func(pulls int)) error {
 // table writes the rows of one view.
 type table struct {
 	*exporter
-	view     read.View
+	view     dataset.View
 	skip     int // how many of the first columns to leave out
 	progress func(pulls int)
 }
 
 func (t table) write(name string, repos []string) error {
-	return t.folder.write(File{Path: name, View: t.view.Name()}, func(to io.Writer) (rows int, err error) {
-		var out tabular.Writer = &parquetWriter{to: to, declared: t.view.Types[t.skip:]}
+	return t.folder.write(File{Path: name, View: t.view.Name}, func(to io.Writer) (rows int, err error) {
+		var out tabular.Writer = &parquetWriter{to: to, columns: t.view.Columns[t.skip:]}
 		if t.Format != Parquet {
 			out = tabular.New(to, tabular.Format(t.Format), tabular.Options{Raw: t.Raw, Guarded: &t.guarded})
 		}
-		if err := out.Header(t.view.Columns[t.skip:]); err != nil {
+		if err := out.Header(t.view.ColumnNames()[t.skip:]); err != nil {
 			return 0, err
 		}
 		for _, repo := range repos {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/prarchive/prarchive/store/code"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/derive"
@@ -59,7 +58,7 @@ func (p Plan) Apply(c *db.Conn) (Loss, error) {
 			return stored.Delete(c)
 		}
 		stored.Sync.Mismatches = len(derive.Mismatches(left, nil))
-		if err := stored.Write(c, left, dataset.From(left)); err != nil {
+		if err := stored.Write(c, left); err != nil {
 			return err
 		}
 		return dataset.DropRemovedNews(c, left.Ref())
@@ -102,7 +101,7 @@ func (p Plan) walk(c *db.Conn, really bool, change func(stored rows.Stored, left
 			left = clone(stored.Record)
 			merge.Forget(left, p.inForce)
 		}
-		texts, err := code.ForgetPull(c, stored.Record.Repo, ref.Number, p.inForce, really)
+		texts, err := dataset.ForgetPull(c, stored.Record.Repo, ref.Number, p.inForce, really)
 		if err != nil {
 			return loss, err
 		}
@@ -116,18 +115,18 @@ func (p Plan) walk(c *db.Conn, really bool, change func(stored rows.Stored, left
 			return loss, err
 		}
 	}
-	messages, err := p.forgetCommits(c, really)
+	messages, err := p.forgetInRepos(c, really)
 	if loss.Texts += messages; err == nil {
 		loss.Repeats, err = p.repeats(c)
 	}
 	return loss, err
 }
 
-func (p Plan) forgetCommits(c *db.Conn, really bool) (texts int, err error) {
+func (p Plan) forgetInRepos(c *db.Conn, really bool) (texts int, err error) {
 	all, err := rows.Repos(c)
 	for i := 0; i < len(all) && err == nil; i++ {
 		var count int
-		count, err = code.ForgetCommits(c, &model.Record{Repo: model.Repo{ID: all[i].ID, Name: all[i].Name}, FormerNames: all[i].Former}, p.inForce, really)
+		count, err = dataset.ForgetRepo(c, &model.Record{Repo: model.Repo{ID: all[i].ID, Name: all[i].Name}, FormerNames: all[i].Former}, p.inForce, really)
 		if texts += count; err == nil && really && count > 0 {
 			err = rows.MarkChanged(c, all[i].Name)
 		}

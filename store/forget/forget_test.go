@@ -42,7 +42,7 @@ func TestTheTombstonesOfAnotherGitHubAreRefused(t *testing.T) {
 	theirs := storetest.Forget(t, storetest.Archive(t, storetest.In(model.Repo{ID: 7, Name: "corp/tool", Host: "ghe.example.com"}, story.Snapshot())), forget.Request{Account: "bob"})
 	ours := storetest.Archive(t, storetest.In(model.Repo{ID: 8, Name: "o/r", Host: "github.com"}, story.Snapshot()))
 	storetest.Write(t, ours, func(w *store.Writer) error {
-		if _, err := w.MergeArchive(t.Context(), theirs, func(store.Saved, int, int) {}); !errors.Is(err, rows.ErrOtherHost) {
+		if _, err := w.MergeArchive(t.Context(), theirs, nil, func(store.Saved, int, int) {}); !errors.Is(err, rows.ErrOtherHost) {
 			t.Errorf("got %v", err)
 		}
 		return nil
@@ -85,7 +85,7 @@ func TestImportingOneRepositoryLeavesTheOthersAlone(t *testing.T) {
 	for _, removal := range []forget.Request{{Repo: demo.Repo.Name}, {Repo: demo.Repo.Name, Number: 1}, {Account: "cy"}} {
 		ours, theirs := both(), storetest.Forget(t, both(), removal)
 		storetest.Write(t, ours, func(w *store.Writer) error {
-			_, err := w.MergeRepos(t.Context(), theirs, func(repo string) bool { return repo == other.Name }, func(store.Saved, int, int) {})
+			_, err := w.MergeArchive(t.Context(), theirs, func(repo string) bool { return repo == other.Name }, func(store.Saved, int, int) {})
 			return err
 		})
 		want := []string{"ours", "theirs"}
@@ -128,4 +128,17 @@ func TestAPullRequestWithTheWrongBaseTakesNoOtherCommitsWithIt(t *testing.T) {
 	spam.Items = append(spam.Items, first.Items...)
 	path := storetest.Forget(t, storetest.Archive(t, first.Snapshot(), spam.Snapshot()), forget.Request{Repo: demo.Repo.Name, Number: 2})
 	storetest.Want(t, path, `SELECT count(*) FROM commits WHERE message <> ''`, "2")
+}
+
+func TestAnAccountCanBeForgottenAfterGitHubHasDeletedIt(t *testing.T) {
+	story := storetest.Story(1, "x").Comment(bob, "personal")
+	before := story.Snapshot()
+	story.After(1).Last().Actor = model.Account{}
+	path := storetest.Archive(t, before, story.Snapshot())
+	storetest.Write(t, path, func(w *store.Writer) error {
+		_, err := w.Forget(t.Context(), forget.Request{Account: "bob"})
+		return err
+	})
+	storetest.Save(t, path, story.After(1).Snapshot())
+	storetest.Want(t, path, `SELECT actor, body FROM timeline WHERE kind = 'commented'`, "NULL|")
 }

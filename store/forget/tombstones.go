@@ -3,10 +3,10 @@ package forget
 import (
 	"slices"
 
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/rows"
-	"github.com/prarchive/prarchive/store/schema"
 )
 
 // Tombstones lists all that the archive was told to forget.
@@ -116,7 +116,7 @@ func dropTargets(c *db.Conn, t model.Tombstone) error {
 		return c.Exec(`DELETE FROM _targets WHERE target = ?`, model.Ref{Repo: t.Repo.Name, Number: t.Number}.String())
 	}
 
-	for _, table := range append([]string{"_due"}, schema.RepoTables...) {
+	for _, table := range append([]string{"_due"}, dataset.TablesOf(dataset.OfRepo)...) {
 		if err := c.Exec(`DELETE FROM `+table+` WHERE repo = ?`, t.Repo.Name); err != nil {
 			return err
 		}

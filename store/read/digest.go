@@ -40,35 +40,59 @@ type News struct {
 	Checks  string `json:"checks_at_merge,omitzero"`
 }
 
-// Digest tells what the time since sel.Since has brought to the selected repositories, or with no time what the last run did.
-// Only with history does it quote what was edited away or deleted.
-func (a *Archive) Digest(ctx context.Context, sel Selection, history bool) (Digest, error) {
+// Digest tells what the time since a moment has brought to the chosen pull requests, or with no moment what the last
+// run did. Only with history does it quote what was edited away or deleted.
+func (a *Archive) Digest(ctx context.Context, f Filter, since model.Time, history bool) (Digest, error) {
 	return store.Ask(ctx, a.Reader, func(c *db.Conn) (d Digest, err error) {
-		whole, _, err := sel.resolve(c)
+		if f, err = f.resolve(c); err != nil {
+			return d, err
+		}
+		host, err := rows.Host(c)
 		if err != nil {
 			return d, err
 		}
-		if d.Host, err = rows.Host(c); err != nil {
+		d.Host, d.Since = cmp.Or(host, "github.com"), since
+		if since != "" {
+			// A repository's whole past is no news, although its first sync has just seen it.
+			err = d.addNews(c, f, `
+				h.at >= ?2 OR r.started_at >= ?2 AND f.run > (SELECT run FROM firsts WHERE repo = h.repo)`,
+				db.Args{history, since})
 			return d, err
 		}
 		runs, err := lastRuns(c)
-		var found []dataset.NewsItem
-		switch d.Host, d.Since = cmp.Or(d.Host, "github.com"), sel.Since; {
-		case err != nil:
-		case d.Since != "":
-			found, err = dataset.NewsSince(c, d.Since, whole, history)
-		case len(runs) > 0:
-			d.Run = &runs[0]
-			found, err = dataset.NewsOfRun(c, d.Run.ID, whole, history)
+		if err != nil || len(runs) == 0 {
+			return d, err
 		}
-		lists := map[string]*[]News{
-			"opened": &d.Opened, "landed": &d.Landed, "reverted": &d.Reverted, "force_pushed": &d.ForcePushed, "edited": &d.Edited, "deleted": &d.Deleted,
-		}
-		for _, item := range found {
-			*lists[item.What] = append(*lists[item.What], News(item))
-		}
+		d.Run = &runs[0]
+		err = d.addNews(c, f, `f.run = ?2`, db.Args{history, d.Run.ID})
 		return d, err
 	})
+}
+
+// addNews takes the happenings that meet a condition. The parameter ?1 says whether to quote what is gone.
+func (d *Digest) addNews(c *db.Conn, f Filter, condition string, params db.Args) error {
+	lists := map[string]*[]News{
+		"opened": &d.Opened, "landed": &d.Landed, "reverted": &d.Reverted,
+		"force_pushed": &d.ForcePushed, "edited": &d.Edited, "deleted": &d.Deleted,
+	}
+	return db.Each(c, `
+		WITH firsts AS MATERIALIZED (SELECT repo, min(run) AS run FROM _first_seen GROUP BY repo)
+		SELECT h.repo, h.number, h.what, iif(?1 OR p.gone_ms IS NULL, p.title, NULL), h.at, r.started_at, h.actor,
+		       CASE WHEN h.what = 'landed' THEN m.approved_by
+		            WHEN ?1 OR h.what NOT IN ('edited', 'deleted') OR h.key = '' THEN h.detail END,
+		       m.verdict, m.checks_at_merge
+		FROM (SELECT * FROM (`+dataset.Happenings+`) WHERE `+f.Chosen()+`) AS h
+		LEFT JOIN _first_seen AS f USING (repo, number, what, key)
+		LEFT JOIN _runs AS r ON r.id = f.run
+		JOIN _pulls AS p ON p.repo = h.repo AND p.number = h.number
+		LEFT JOIN merges AS m ON h.what = 'landed' AND m.repo = h.repo AND m.number = h.number
+		WHERE `+condition+`
+		ORDER BY h.at DESC, h.repo, h.number, h.what, h.key`, params, func(n *News) db.Args {
+		return db.Args{
+			&n.Repo, &n.Number, &n.What, db.Optional(&n.Title), db.Optional(&n.At), db.Optional(&n.FirstSeenAt),
+			db.Optional(&n.Actor), db.Optional(&n.Detail), db.Optional(&n.Verdict), db.Optional(&n.Checks),
+		}
+	}, func(n News) { *lists[n.What] = append(*lists[n.What], n) })
 }
 
 // Section is a part of a Digest, for a reader.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -32,7 +31,7 @@ func wantDigest(t *testing.T, path string, since model.Time, want ...string) {
 	t.Helper()
 	archive := storetest.Open(t, path)
 	defer archive.Close()
-	digest, err := archive.Digest(t.Context(), read.Selection{Since: since}, true)
+	digest, err := archive.Digest(t.Context(), nil, since, true)
 	var got []string
 	for _, section := range digest.Sections() {
 		for _, n := range section.News {

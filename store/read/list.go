@@ -9,6 +9,7 @@ import (
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/rows"
 )
 
 // Listed is one row of a list.
@@ -29,8 +30,6 @@ type Listed struct {
 	Matches int
 	Hits    []Hit
 	Hit     *Hit
-
-	id int64
 }
 
 // Ref names the row's pull request.
@@ -47,31 +46,44 @@ type List struct {
 // hitsPerRow is how many matches a row describes, unless the filter names that one pull request.
 const hitsPerRow = 4
 
+// Page says which part of a list is wanted, besides the limit of its Search.
+type Page struct {
+	Offset int
+	Before int // unless it is 0, the list has only lower numbers
+}
+
 // List gives one page of pull requests. With a Limit of 0 it only counts them.
-func (a *Archive) List(ctx context.Context, f ListFilter) (List, error) {
+func (a *Archive) List(ctx context.Context, s Search, page Page) (List, error) {
 	return store.Ask(ctx, a.Reader, func(c *db.Conn) (list List, err error) {
-		var marks model.Marks
-		if err := c.Get(`SELECT marks FROM _repos WHERE repo = ?`, db.Args{f.Repo}, db.JSON(&marks)); err != nil {
+		if s.Filter, err = s.Filter.resolve(c); err != nil {
 			return list, err
 		}
-		where, params := f.where()
-		var found map[int64][]match
-		if list.Labels = marks.Labels; f.Words != nil {
-			if found, err = matchesByPull(c, f); err != nil {
+		repo, err := rows.RepoByName(c, s.Filter.oneRepo())
+		if err != nil {
+			return list, err
+		}
+		list.Labels = repo.Marks.Labels
+		where, params := s.Filter.Where(), db.Args{}
+		var found map[model.Ref][]match
+		if s.Words != nil {
+			if found, err = matchesByPull(c, s); err != nil {
 				return list, err
 			}
-			ids := slices.Sorted(maps.Keys(found))
-			where, params = where+" AND id IN (SELECT value FROM json_each(?))", append(params, cmp.Or(db.JSONText(&ids), "[]"))
+			where = `(repo, number) IN (SELECT value ->> 'repo', value ->> 'number' FROM json_each(?))`
+			params = db.Args{db.JSON(new(slices.Collect(maps.Keys(found))))}
 		}
-		if err := c.Get(`SELECT count(*) FROM _pulls AS p WHERE `+where, params, &list.Total); err != nil {
+		if page.Before > 0 {
+			where, params = where+" AND number < ?", append(params, page.Before)
+		}
+		if err := c.Get(`SELECT count(*) FROM prs AS p WHERE `+where, params, &list.Total); err != nil {
 			return list, err
 		}
-		if list.Rows, err = listRows(c, f, where, params); err != nil {
+		if list.Rows, err = listRows(c, s, where, append(params, s.Limit, page.Offset)); err != nil {
 			return list, err
 		}
-		list.More = f.Offset+len(list.Rows) < list.Total
+		list.More = page.Offset+len(list.Rows) < list.Total
 		for i, row := range list.Rows {
-			if err := list.Rows[i].describe(c, f, found[row.id]); err != nil {
+			if err := list.Rows[i].describe(c, s, found[row.Ref()]); err != nil {
 				return list, err
 			}
 		}
@@ -79,13 +91,14 @@ func (a *Archive) List(ctx context.Context, f ListFilter) (List, error) {
 	})
 }
 
-func (l *Listed) describe(c *db.Conn, f ListFilter, found []match) error {
+func (l *Listed) describe(c *db.Conn, s Search, found []match) error {
 	slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(a.rank, b.rank) })
-	if l.Matches = len(found); f.Number == 0 {
+	l.Matches = len(found)
+	if !slices.ContainsFunc(s.Filter, func(t Term) bool { return t.Key == "number" && !t.Not }) {
 		found = found[:min(len(found), hitsPerRow)]
 	}
 	for _, m := range found {
-		hit, err := describeHit(c, m.rowid, f.Words)
+		hit, err := describeHit(c, m.rowid, s.Words)
 		if err != nil {
 			return err
 		}
@@ -94,41 +107,44 @@ func (l *Listed) describe(c *db.Conn, f ListFilter, found []match) error {
 	return nil
 }
 
-// matchesByPull gives every match, by the id of its pull request. Cutting them short would lose some that the other filters keep.
-func matchesByPull(c *db.Conn, f ListFilter) (map[int64][]match, error) {
+// matchesByPull gives every match in the chosen pull requests.
+func matchesByPull(c *db.Conn, s Search) (map[model.Ref][]match, error) {
 	type placed struct {
 		match
-		pull int64
+		model.Ref
 	}
-	query, param := matchQuery(f.Words)
-	found := map[int64][]match{}
+	query, params := s.matches()
+	found := map[model.Ref][]match{}
 	return found, db.Each(c, `
 		WITH found (at, rank) AS MATERIALIZED (`+query+`)
-		SELECT at, rank, CASE at >> 40
-			WHEN 0 THEN at
-			WHEN 1 THEN (SELECT p.id FROM _items AS i JOIN _pulls AS p USING (repo, number) WHERE i.id = at - (1 << 40))
-			ELSE (SELECT p.id FROM _revisions AS r JOIN _pulls AS p USING (repo, number) WHERE r.id = at - (1 << 41)) END
-		FROM found`, db.Args{param, f.Repo, f.History},
-		func(m *placed) db.Args { return db.Args{&m.rowid, &m.rank, &m.pull} },
-		func(m placed) { found[m.pull] = append(found[m.pull], m.match) })
+		SELECT at, rank, repo, number FROM found CROSS JOIN _pulls ON id = at
+		UNION ALL SELECT at, rank, repo, number FROM found CROSS JOIN _items ON id = at - (1 << 40)
+		UNION ALL SELECT at, rank, repo, number FROM found CROSS JOIN _revisions ON id = at - (1 << 41)`, params,
+		func(m *placed) db.Args { return db.Args{&m.rowid, &m.rank, &m.Repo, &m.Number} },
+		func(m placed) { found[m.Ref] = append(found[m.Ref], m.match) })
 }
 
-func listRows(c *db.Conn, f ListFilter, where string, params db.Args) ([]Listed, error) {
+// listRows is given the limit and the offset as its last parameters.
+func listRows(c *db.Conn, s Search, where string, params db.Args) ([]Listed, error) {
 	order := "number DESC"
-	if f.Repo == "" {
-		order = "created_at DESC, number DESC, id DESC"
+	if s.Filter.oneRepo() == "" {
+		order = "created_at DESC, number DESC, repo"
 	}
 	// The inner query keeps the costly columns to the rows of one page.
 	return db.All(c, `
-		WITH page AS MATERIALIZED (SELECT id FROM _pulls AS p WHERE `+where+` ORDER BY `+order+` LIMIT ? OFFSET ?)
-		SELECT id, repo, number, title, iif(state = 'open' AND draft, 'draft', state), coalesce(author, 'ghost'), `+listedAsDeleted+` IS 1, former_author ->> 'login',
-		       milestone, created_at, landed_at, `+listedVerdict+`, `+listedChecks+`, `+listedRelease+`,
-		       human_comments, gone_ms IS NOT NULL, `+listedForcePushed+`, `+listedReverted+`,
-		       (SELECT json_group_array(label) FROM _labels WHERE repo = p.repo AND number = p.number)
-		FROM page CROSS JOIN _pulls AS p USING (id) ORDER BY `+order, append(params, f.Limit, f.Offset), func(l *Listed) db.Args {
+		WITH page AS MATERIALIZED (
+			SELECT repo, number FROM prs AS p WHERE `+where+` ORDER BY `+order+` LIMIT ? OFFSET ?)
+		SELECT repo, number, title, iif(state = 'open' AND draft, 'draft', state),
+		       coalesce(author, 'ghost'), `+authorDeleted+` IS 1, former_author,
+		       milestone, created_at, landed_at, `+verdictOf+`, `+checksOf+`, released_in,
+		       `+own("pr_metrics", "human_comments")+`, gone_at IS NOT NULL, `+forcePushedLate+`, reverted,
+		       `+own("pr_labels", "json_group_array(label)")+`
+		FROM page CROSS JOIN prs AS p USING (repo, number) ORDER BY `+order, params, func(l *Listed) db.Args {
 		return db.Args{
-			&l.id, &l.Repo, &l.Number, db.Optional(&l.Title), db.Optional(&l.State), &l.Author, &l.AuthorDeleted, db.Optional(&l.FormerAuthor),
-			db.Optional(&l.Milestone), db.Optional(&l.CreatedAt), db.Optional(&l.LandedAt), db.Optional(&l.Verdict), db.Optional(&l.Checks), db.Optional(&l.Release),
+			&l.Repo, &l.Number, db.Optional(&l.Title), db.Optional(&l.State),
+			&l.Author, &l.AuthorDeleted, db.Optional(&l.FormerAuthor),
+			db.Optional(&l.Milestone), db.Optional(&l.CreatedAt), db.Optional(&l.LandedAt),
+			db.Optional(&l.Verdict), db.Optional(&l.Checks), db.Optional(&l.Release),
 			&l.Comments, &l.Gone, &l.ForcePushedAfterApproval, &l.Reverted, db.JSON(&l.Labels),
 		}
 	})

@@ -21,7 +21,7 @@ func TestAListsSearchLooksAtEveryMatch(t *testing.T) {
 	archive := storetest.Open(t, path)
 	defer archive.Close()
 	query, _ := read.ParseWords("quince")
-	list, err := archive.List(t.Context(), read.ListFilter{State: "merged", Words: query, Limit: 5})
+	list, err := archive.List(t.Context(), read.Search{Filter: storetest.Filter(t, "is:merged"), Words: query, Limit: 5}, read.Page{})
 	if err != nil || list.Total != 1 || list.Rows[0].Number != 20 || list.Rows[0].Matches != 1 {
 		t.Errorf("got %+v, %v", list, err)
 	}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/prarchive/prarchive/scrape/demo"
-	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/storetest"
 )
@@ -41,10 +40,9 @@ func TestOnePullRequestIsReadWithoutAScan(t *testing.T) {
 
 func TestCommonListsAreCountedFromTheIndex(t *testing.T) {
 	path := storetest.Archive(t, demo.Snapshots()...)
-	for _, f := range []read.ListFilter{{State: "open"}, {State: "draft"}, {State: "merged"}, {Author: "ann"}, {Author: "ghost"}, {Milestone: "v1"}, {Label: "bug"}} {
-		f.Repo = "demo/lantern"
-		where := strings.ReplaceAll(read.ListCondition(f), "?", "'x'")
-		if plan := storetest.Rows(t, path, `EXPLAIN QUERY PLAN SELECT count(*) FROM _pulls AS p WHERE `+where); !strings.Contains(plan[0], "SEARCH p USING COVERING INDEX") {
+	for _, qualifiers := range strings.Fields("is:open is:draft is:merged author:ann author:ghost milestone:v1 label:bug") {
+		where := storetest.Filter(t, "repo:demo/lantern "+qualifiers).Where()
+		if plan := storetest.Rows(t, path, `EXPLAIN QUERY PLAN SELECT count(*) FROM prs AS p WHERE `+where); !strings.Contains(plan[0], "SEARCH p USING COVERING INDEX") {
 			t.Errorf("%s\n%s", where, plan[0])
 		}
 	}

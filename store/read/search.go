@@ -3,7 +3,9 @@ package read
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/db"
@@ -11,12 +13,22 @@ import (
 	"github.com/prarchive/prarchive/store/rows"
 )
 
-// Search is a full-text search.
+// Search asks for a part of the chosen pull requests, or of their texts.
 type Search struct {
-	Words   Words
-	Repo    string // "" for all
-	History bool   // also what was edited away or deleted
+	Filter  Filter
+	Words   Words // nil for none
+	History bool  // the words also match what was edited away or deleted
 	Limit   int
+}
+
+// AddText takes what someone has typed: words, qualifiers, or both.
+func (s *Search) AddText(typed string) error {
+	rest, err := s.Filter.AddQualifiers(typed)
+	if err != nil || rest == "" && strings.TrimSpace(typed) != "" {
+		return err
+	}
+	s.Words, err = ParseWords(rest)
+	return err
 }
 
 // Hit is one text that a search found.
@@ -34,6 +46,7 @@ type Hit struct {
 // Hits is the result of a search, the best first.
 type Hits struct {
 	List []Hit
+	More bool // there are more than the limit
 	// Capped means that there were more than MaxRanked matches, and only that many were ranked.
 	Capped bool
 	// Behind means that a writer has added texts that are not in the index yet.
@@ -44,56 +57,61 @@ type Hits struct {
 // descriptions come first, so they are always among them.
 const MaxRanked = 5000
 
-// matches finds the rowids and ranks of the texts that match the FTS5 query ?1. The parameter ?2 is a repository or "",
-// and ?3 says whether to include history. Package index explains the rowids.
-const matches = `
+// indexed finds the rowids and ranks of the texts that match the FTS5 query ?1, in the pull requests of which CHOSEN is
+// true. The parameter ?2 says whether to include history. rows.AddNewTexts explains the rowids.
+const indexed = `
 	SELECT s.rowid, bm25(_search, 4, 1) FROM _search AS s
 	WHERE _search MATCH ?1 AND CASE s.rowid >> 40
-		WHEN 0 THEN ?2 = '' OR (SELECT repo = ?2 FROM _pulls WHERE id = s.rowid)
-		WHEN 1 THEN (SELECT ?2 IN ('', repo) AND (?3 OR gone_ms IS NULL) FROM _items WHERE id = s.rowid - (1 << 40))
-		ELSE ?3 AND (SELECT ?2 IN ('', repo) FROM _revisions WHERE id = s.rowid - (1 << 41)) END`
+		WHEN 0 THEN (SELECT CHOSEN FROM _pulls WHERE id = s.rowid)
+		WHEN 1 THEN (SELECT CHOSEN AND (?2 OR gone_ms IS NULL) FROM _items WHERE id = s.rowid - (1 << 40))
+		ELSE ?2 AND (SELECT CHOSEN FROM _revisions WHERE id = s.rowid - (1 << 41)) END`
 
-// scanned does the same as matches for words that the index cannot find. Its ?1 is a JSON list of texts that must all
-// occur.
+// scanned does the same for words that the index cannot find. Its ?1 is a JSON list of texts that must all occur.
 const scanned = `
 	SELECT id, 0 FROM (
-		SELECT id, repo, 0 AS past, coalesce(title, '') || ' ' || coalesce(body, '') AS text FROM _pulls
-		UNION ALL SELECT (1 << 40) + id, repo, gone_ms IS NOT NULL, body FROM _items WHERE kind IN ` + rows.SearchedKinds + ` AND body <> ''
-		UNION ALL SELECT (1 << 41) + id, repo, 1, coalesce(body, subject) FROM _revisions)
-	WHERE ?2 IN ('', repo) AND (?3 OR NOT past) AND NOT EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(lower(text), lower(value)) = 0)`
+		SELECT id, repo, number, 0 AS past, coalesce(title, '') || ' ' || coalesce(body, '') AS text FROM _pulls
+		UNION ALL SELECT (1 << 40) + id, repo, number, gone_ms IS NOT NULL, body FROM _items
+		WHERE kind IN ` + rows.SearchedKinds + ` AND body <> ''
+		UNION ALL SELECT (1 << 41) + id, repo, number, 1, coalesce(body, subject) FROM _revisions)
+	WHERE CHOSEN AND (?2 OR NOT past)
+	  AND NOT EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(lower(text), lower(value)) = 0)`
+
+// described gives the descriptions, the newest first, for a search that has only qualifiers.
+const described = `SELECT id, 0 FROM _pulls WHERE CHOSEN ORDER BY created_at DESC, number DESC`
 
 type match struct {
 	rowid int64
 	rank  float64
 }
 
-// matchQuery gives a query for rowids and ranks, and its first parameter.
-func matchQuery(q Words) (query, param string) {
-	if q.Indexed() {
-		return matches, q.FTS()
+// matches gives a query for rowids and ranks, with its parameters.
+func (s Search) matches() (query string, params db.Args) {
+	switch {
+	case s.Words == nil:
+		query = described
+	case s.Words.Indexed():
+		query, params = indexed, db.Args{s.Words.FTS(), s.History}
+	default:
+		query, params = scanned, db.Args{db.JSON(new(s.Words.Literals())), s.History}
 	}
-	literals := q.Literals()
-	return scanned, db.JSONText(&literals)
+	return strings.ReplaceAll(query, "CHOSEN", s.Filter.Chosen()), params
 }
 
 // Search finds texts in titles, descriptions, comments, reviews, review comments and commit messages.
 func (a *Archive) Search(ctx context.Context, search Search) (Hits, error) {
 	return store.Interruptible(ctx, a.Reader, func() (Hits, error) {
 		return store.Ask(ctx, a.Reader, func(c *db.Conn) (hits Hits, err error) {
-			if search.Repo != "" {
-				repo, err := rows.RequireRepo(c, search.Repo)
-				if err != nil {
-					return hits, err
-				}
-				search.Repo = repo.Name
+			if search.Filter, err = search.Filter.resolve(c); err != nil {
+				return hits, err
 			}
-			query, param := matchQuery(search.Words)
-			found, err := db.All(c, query+` LIMIT ?4`, db.Args{param, search.Repo, search.History, max(MaxRanked, search.Limit) + 1},
+			query, params := search.matches()
+			found, err := db.All(c, fmt.Sprint(query, " LIMIT ", max(MaxRanked, search.Limit)+1), params,
 				func(m *match) db.Args { return db.Args{&m.rowid, &m.rank} })
 			if err != nil {
 				return hits, err
 			}
-			hits.Capped = len(found) > max(MaxRanked, search.Limit)
+			hits.More = len(found) > search.Limit
+			hits.Capped = search.Words != nil && len(found) > max(MaxRanked, search.Limit)
 			slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(a.rank, b.rank) })
 			for _, m := range found[:min(len(found), search.Limit)] {
 				hit, err := describeHit(c, m.rowid, search.Words)

@@ -2,6 +2,7 @@ package read
 
 import (
 	"context"
+	"slices"
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/db"
@@ -108,4 +109,22 @@ func (s Status) Stale(before model.Time) (names []string) {
 		}
 	}
 	return names
+}
+
+// Freshness is how fresh and how whole the archive is for one repository.
+type Freshness struct {
+	SyncedAt  model.Time
+	GapGroups []GapGroup
+}
+
+// Freshness takes a repository by its current name.
+func (a *Archive) Freshness(ctx context.Context, repo string) (Freshness, error) {
+	return store.Ask(ctx, a.Reader, func(c *db.Conn) (Freshness, error) {
+		row, err := rows.RepoByName(c, repo)
+		if err != nil {
+			return Freshness{}, err
+		}
+		gaps, err := gapGroups(c)
+		return Freshness{row.SyncedAt, slices.DeleteFunc(gaps, func(g GapGroup) bool { return g.Repo != repo })}, err
+	})
 }

@@ -42,25 +42,48 @@ func storyOf(c *db.Conn, r *model.Record, at model.Time) (*story.Story, error) {
 		return nil, err
 	}
 	known, err := uploads.Of(c, r.Ref())
+	if err != nil {
+		return nil, err
+	}
 	s.Attach(r, known)
-	read, codeErr := code.Of(c, r.Ref())
-	s.AddCode(read)
-	return s, cmp.Or(err, codeErr, addVerdict(c, s))
+	patches, err := code.Of(c, r.Ref())
+	if err != nil {
+		return nil, err
+	}
+	s.AddCode(patches)
+	return s, addVerdict(c, s)
 }
 
 // addVerdict adds what depends on the repository's other pull requests.
 func addVerdict(c *db.Conn, s *story.Story) error {
 	key := db.Args{s.Repo, s.Number}
-	// The story's approvals are the first of the view's, since both are in order of time.
-	insiders, err := db.All(c, `SELECT insider FROM approvals WHERE repo = ? AND number = ?`, key, db.One[*bool])
-	for i := range min(len(insiders), len(s.Approvals)) {
-		s.Approvals[i].Insider = insiders[i]
+	// An approver's standing is that of the comment or the review which gave the approval.
+	type source struct {
+		approver string
+		id       int64
 	}
-	if err != nil || s.Landing == nil {
+	type row struct {
+		source
+		insider *bool
+	}
+	insiders := map[source]*bool{}
+	err := db.Each(c, `
+		SELECT coalesce(approver, 'ghost'), coalesce(github_id, 0), insider
+		FROM approvals WHERE repo = ? AND number = ?`, key,
+		func(r *row) db.Args { return db.Args{&r.approver, &r.id, &r.insider} },
+		func(r row) { insiders[r.source] = r.insider })
+	if err != nil {
 		return err
+	}
+	for i, a := range s.Approvals {
+		s.Approvals[i].Insider = insiders[source{a.Approver, a.ID}]
+	}
+	if s.Landing == nil {
+		return nil
 	}
 	return c.Get(`
 		SELECT verdict, released_in, released_at
-		FROM merges LEFT JOIN (SELECT * FROM _shipped WHERE released_at <= ?3) USING (repo, number) WHERE repo = ?1 AND number = ?2`,
-		append(key, cmp.Or(s.At, model.EndOfTime)), &s.Landing.Verdict, db.Optional(&s.Landing.ReleasedIn), db.Optional(&s.Landing.ReleasedAt))
+		FROM merges LEFT JOIN (SELECT * FROM _shipped WHERE released_at <= ?3) USING (repo, number)
+		WHERE repo = ?1 AND number = ?2`, append(key, cmp.Or(s.At, model.EndOfTime)),
+		&s.Landing.Verdict, db.Optional(&s.Landing.ReleasedIn), db.Optional(&s.Landing.ReleasedAt))
 }

@@ -3,5 +3,5 @@
 -- Git does not record who pushed, and an author can set a commit's name and date freely.
 SELECT repo, branch, sha, committed_at, author_name, gone_at, substr(message, 1, instr(message || char(10), char(10)) - 1) AS title
 FROM branch_commits
-WHERE number IS NULL AND {{.ChosenCommits}} AND {{.During "committed_at"}}
+WHERE number IS NULL AND {{.Filter.ChosenCommits}} AND {{.During "committed_at"}}
 ORDER BY committed_at DESC, repo, branch, seq DESC;

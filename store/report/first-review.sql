@@ -5,8 +5,7 @@ WITH ranked AS (
     SELECT part, hours,
            row_number() OVER (PARTITION BY part ORDER BY hours) AS place,
            count(*) OVER (PARTITION BY part) AS n
-    FROM (SELECT {{.Group "ready_at"}} AS part,
-                 iif(first_review_at IS NULL OR approved_at < first_review_at, {{.Hours "hours_to_approved"}}, {{.Hours "hours_to_first_review"}}) AS hours
+    FROM (SELECT {{.Group "ready_at"}} AS part, {{.Hours "hours_to_reviewed"}} AS hours
           FROM pr_metrics{{.GroupJoin}}
           WHERE {{.Chosen}} AND {{.During "ready_at"}} AND hours IS NOT NULL)
 )

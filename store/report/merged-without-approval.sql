@@ -3,6 +3,5 @@
 -- With the verdict outsiders_only, others had approved it. With unknown, a gap could hide an approval.
 SELECT repo, number, substr(landed_at, 1, 10) AS merged, author, landed_by AS merged_by, self_merged, change_requests, bot_approvals, has_gaps, title,
        verdict, approved_by
-FROM merges
-WHERE {{.Chosen}} AND {{.During "landed_at"}} AND verdict IN ('unapproved', 'outsiders_only', 'unknown')
+FROM {{.Landings}}
 ORDER BY landed_at DESC, repo, number;

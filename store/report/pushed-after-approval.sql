@@ -3,6 +3,5 @@
 SELECT repo, number, substr(landed_at, 1, 10) AS merged, author,
        (SELECT group_concat(DISTINCT coalesce(approver, 'ghost')) FROM approvals WHERE repo = m.repo AND number = m.number AND bearing = 'outdated') AS approvers,
        landed_by AS merged_by, has_gaps, title
-FROM merges AS m
-WHERE {{.Chosen}} AND {{.During "landed_at"}} AND verdict = 'changed_after_approval'
+FROM {{.Landings}} AS m
 ORDER BY landed_at DESC, repo, number;

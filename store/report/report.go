@@ -1,4 +1,4 @@
-// Package report holds the named questions. Each is a template of SQL over the views, which a Scope fills in.
+// Package report holds the named questions. Each is a template of SQL over the views, and a line in list.go.
 package report
 
 import (
@@ -9,6 +9,7 @@ import (
 	"text/template"
 
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 )
 
 //go:embed *.sql
@@ -16,34 +17,47 @@ var files embed.FS
 
 // Report is one question. Its file starts with a comment: the question, and then how to read the answer.
 type Report struct {
-	Name, Question, Notes string
-	text                  string
+	Name string
+	// These say which Options it takes.
+	Groups, CountsHours, Samples bool
+	Needs                        Need
+	QuotesHistory                bool // it shows what was edited away or deleted
+	// Audit is set if it has the rows of the report audit that these qualifiers choose.
+	Audit string
+
+	Question, Notes string
+	text            string
 }
 
-// All lists the reports by name.
-func All() []Report {
-	entries, _ := files.ReadDir(".") // embedded
-	reports := make([]Report, len(entries))
-	for i, entry := range entries {
-		text, _ := files.ReadFile(entry.Name())
-		r := Report{Name: strings.TrimSuffix(entry.Name(), ".sql"), text: string(text)}
+// Need is data without which a report falls short.
+type Need int
+
+// The needs.
+const (
+	Checks    Need = 1 << iota
+	Git            // the repositories are synced with --git
+	WholeCode      // git has given all that it was asked for
+)
+
+func withFiles(reports []Report) []Report {
+	for i := range reports {
+		text, _ := files.ReadFile(reports[i].Name + ".sql") // A test holds the list to the files.
 		var comment []string
-		for line := range strings.Lines(r.text) {
+		for line := range strings.Lines(string(text)) {
 			words, ok := strings.CutPrefix(strings.TrimSpace(line), "-- ")
 			if !ok {
 				break
 			}
 			comment = append(comment, words)
 		}
-		r.Question, r.Notes = comment[0], strings.Join(comment[1:], " ")
-		reports[i] = r
+		reports[i].text, reports[i].Question, reports[i].Notes = string(text), comment[0], strings.Join(comment[1:], " ")
 	}
 	return reports
 }
 
 // Find gives the report of a name.
 func Find(name string) (Report, bool) {
-	for _, r := range All() {
+	for _, r := range All {
 		if r.Name == strings.ReplaceAll(strings.ToLower(name), "_", "-") {
 			return r, true
 		}
@@ -51,51 +65,57 @@ func Find(name string) (Report, bool) {
 	return Report{}, false
 }
 
-// Filter narrows a report. Scope has more ways to. Its zero value lets everything through.
-type Filter struct {
-	Repo         string
-	Since, Until model.Time // both included
-}
-
-// SQL gives the query with the filter's values written in, so that it runs as it is in any SQLite.
-func (r Report) SQL(f Filter) string {
-	scope := Scope{Since: f.Since, Until: f.Until}
-	if f.Repo != "" {
-		scope.Repos = []string{f.Repo}
-	}
-	query, _ := r.Query(scope) // Every report takes these three.
-	return query
-}
-
-// Query is SQL for any Scope. It refuses one that asks for something which makes no sense for this report.
-func (r Report) Query(scope Scope) (string, error) {
-	for _, option := range []struct {
-		asked       bool
-		mark, words string
-	}{{scope.By != "", ".Group", "grouped"}, {scope.WorkingHours, ".Hours", "counted in working hours"}, {scope.Sample != 0, ".Sample", "sampled"}} {
-		if option.asked && !strings.Contains(r.text, option.mark) {
-			return "", fmt.Errorf("%s cannot be %s. These can: %s", r.Name, option.words, strings.Join(namesWith(option.mark), ", "))
-		}
-	}
-	if scope.By != "" && !slices.Contains(Groupings, scope.By) {
-		return "", fmt.Errorf("nothing can be grouped by %q", scope.By)
-	}
-	var query strings.Builder
-	err := template.Must(template.New(r.Name).Parse(r.text)).Execute(&query, writer{scope})
-	return query.String(), err
-}
-
-// Groups reports whether a Scope may say what the report's rows are grouped by.
-func (r Report) Groups() bool { return strings.Contains(r.text, ".Group") }
-
-// CountsHours reports whether a Scope may ask for working hours.
-func (r Report) CountsHours() bool { return strings.Contains(r.text, ".Hours") }
-
-func namesWith(mark string) (names []string) {
-	for _, r := range All() {
-		if strings.Contains(r.text, mark) {
+// Names lists the reports that pass a test.
+func Names(pass func(Report) bool) (names []string) {
+	for _, r := range All {
+		if pass(r) {
 			names = append(names, r.Name)
 		}
 	}
 	return names
+}
+
+// Options say what a report is about, and how it counts. Their zero value lets everything through.
+type Options struct {
+	Filter read.Filter
+	// Period is about the date that the report itself goes by, such as that of a landing or of a review.
+	model.Period
+	By           Grouping // "" for the report's own
+	WorkingHours bool
+	Sample       int // how many rows to draw; 0 for all
+	Seed         uint64
+}
+
+// Query gives SQL that runs as it is in any SQLite. It refuses options that make no sense for this report.
+func (r Report) Query(o Options) (string, error) {
+	if err := r.check(o); err != nil {
+		return "", err
+	}
+	if err := o.Filter.AddOnlyQualifiers(r.Audit); err != nil {
+		return "", err
+	}
+	var query strings.Builder
+	err := template.Must(template.New(r.Name).Parse(r.text)).Execute(&query, writer{o})
+	return query.String(), err
+}
+
+func (r Report) check(o Options) error {
+	for _, option := range []struct {
+		asked bool
+		takes func(Report) bool
+		words string
+	}{
+		{o.By != "", func(r Report) bool { return r.Groups }, "grouped"},
+		{o.WorkingHours, func(r Report) bool { return r.CountsHours }, "counted in working hours"},
+		{o.Sample != 0, func(r Report) bool { return r.Samples }, "sampled"},
+	} {
+		if option.asked && !option.takes(r) {
+			others := strings.Join(Names(option.takes), ", ")
+			return fmt.Errorf("%s cannot be %s. These can: %s", r.Name, option.words, others)
+		}
+	}
+	if o.By != "" && !slices.Contains(Groupings, o.By) {
+		return fmt.Errorf("nothing can be grouped by %q", o.By)
+	}
+	return o.Check()
 }

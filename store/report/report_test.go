@@ -1,106 +1,155 @@
 package report_test
 
 import (
+	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/prarchive/prarchive/scrape/demo"
-	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-func demoArchive(t *testing.T) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "demo.db")
-	storetest.Write(t, path, func(w *store.Writer) error { _, err := demo.Fill(t.Context(), w, "test"); return err })
-	return path
-}
-
-func rowsOf(t *testing.T, path, name string, scope report.Scope) []string {
+func rowsOf(t *testing.T, path, name string, options report.Options) []string {
 	t.Helper()
 	r, _ := report.Find(name)
-	query, err := r.Query(scope)
+	query, err := r.Query(options)
 	storetest.Must(t, err)
 	return storetest.Rows(t, path, query)
 }
 
-// firstCells holds, for each report, the start of its first row on the demo, worked out from the demo's stories.
-var firstCells = map[string]string{
-	"audit":                   "demo/lantern|1|2026-01-08T10:00:00Z|merged|",
-	"bots-and-people":         "2026-01|5|0|7|0",
-	"cycle-time":              "2026-01|4|12.5|49.0",
-	"direct-pushes":           "demo/lantern|main|" + demo.Hash("hotfix") + "|2026-07-03T18:00:00Z|demo-lead|NULL|Raise the limit on open files",
-	"release-contents":        "demo/lantern|v1.1|2026-07-02|31|demo-regular|approved|1|",
-	"time-to-release":         "2026-01|4|4|",
-	"edited-and-deleted":      "demo/lantern|1|2026-01-06|deleted|commented",
-	"flaky-checks":            "demo/lantern|test|github-actions|1|3|33.3|2026-06-17|#26",
-	"merged-while-red":        "demo/lantern|27|2026-06-19|demo-lead|demo-lead|failure|test|",
-	"first-response":          "2026-01|5|1|7.5|20.0",
-	"first-review":            "2026-01|4|7.5|20.0",
-	"merged-without-approval": "demo/lantern|30|2026-06-24|demo-lead|demo-lead|1|0|0|0|Send usage statistics|outsiders_only|demo-passer-by",
-	"milestone-burndown":      "demo/lantern|1.0|2026-03-02|1|1",
-	"pushed-after-approval":   "demo/lantern|32|2026-07-01|demo-regular|demo-reviewer",
-	"revert-rate":             "2026-01|4|2|50.0|1|0",
-	"reverts":                 "demo/lantern|31|2026-07-03|4.0|#33|0|1|patch|",
-	"review-load":             "demo-reviewer|21|25|21|4|",
-	"size-and-wait":           "0-9|7|2.0|6.0|",
-	"throughput":              "2026-01|5|4|0",
-	"time-under-label":        "feature|11|1|",
-	"verdicts":                "2026-01|4|3|0|0|1|0",
-	"waiting-on":              "demo-reviewer|1|",
+// landed gives the start of a row of the audit.
+func landed(number int, at string) string {
+	return fmt.Sprintf("demo/lantern|%d|2026-%s:00:00Z|merged|%s|main|", number, at, demo.MergeHash(number))
+}
+
+// answers has every row of the reports on storetest.Project, worked out from its stories.
+var answers = map[string][]string{
+	"audit": {
+		landed(1, "01-05T12") + "ann|bob|approved|bob|success|0|Cache",
+		landed(2, "01-06T15") + "ann|bob|changed_after_approval|NULL|NULL|0|Theme",
+		landed(3, "01-07T10") + `cy|cy|unapproved|NULL|failure|0|Revert "Cache"`,
+		landed(4, "02-02T21") + "app[bot]|bob|outsiders_only|ann|NULL|0|Bump",
+	},
+	"bots-and-people":    {"2026-01|3|0|1|0", "2026-02|2|1|2|0"},
+	"cycle-time":         {"2026-01|3|3.0|6.0", "2026-02|1|12.0|12.0"},
+	"edited-and-deleted": {"demo/lantern|5|2026-02-04|edited|commented|5000005005|NULL|A cache would do|2026-02-05T09:00:00Z"},
+	"first-response":     {"2026-01|3|1|3.0|4.0", "2026-02|2|1|24.0|24.0"},
+	"first-review":       {"2026-01|2|3.0|4.0", "2026-02|2|17.0|24.0"},
+	"flaky-checks":       {"demo/lantern|test|github-actions|1|2|50.0|2026-01-05|#1"},
+	"merged-while-red":   {`demo/lantern|3|2026-01-07|cy|cy|failure|test|Revert "Cache"`},
+	"merged-without-approval": {
+		"demo/lantern|4|2026-02-02|app[bot]|bob|0|0|0|0|Bump|outsiders_only|ann",
+		`demo/lantern|3|2026-01-07|cy|cy|1|0|0|0|Revert "Cache"|unapproved|NULL`,
+	},
+	// The first two came and went within a week.
+	"milestone-burndown":    {"demo/lantern|v1|2026-02-09|1|1"},
+	"pushed-after-approval": {"demo/lantern|2|2026-01-06|ann|bob|bob|0|Theme"},
+	"revert-rate":           {"2026-01|3|1|33.3|1|0", "2026-02|1|0|0.0|0|0"},
+	"reverts":               {"demo/lantern|1|2026-01-07|1.9|#3|0|1|button,commit,title|Cache|whole"},
+	"review-load":           {"bob|3|3|2|1|2026-02-04", "ann|1|1|1|0|2026-02-02"},
+	"size-and-wait":         {"10-49|3|6.0|3.0|0.7", "200-999|1|4.0|6.0|0.0"},
+	"throughput":            {"2026-01|3|3|0", "2026-02|3|1|1"},
+	// The label was on one pull request for three hours, and on another for two days.
+	"time-under-label": {"bug|2|0|1.1|2.0", "good first issue|1|0|0.1|0.0"},
+	"verdicts":         {"2026-01|3|1|0|1|1|0", "2026-02|1|0|1|0|0|0"},
+	"waiting-on": {fmt.Sprintf("bob|1|%.1f|demo/lantern#6|0",
+		math.Round(time.Since(model.Time("2026-02-09T09:00:00Z").Std()).Hours()/24))},
+}
+
+// answersWithCode has every row from July on of the reports that need git, which only the demo has.
+var answersWithCode = map[string][]string{
+	"direct-pushes": {
+		"demo/lantern|main|" + demo.Hash("hotfix") + "|2026-07-03T18:00:00Z|demo-lead|NULL|Raise the limit on open files",
+	},
+	"release-contents": {
+		"demo/lantern|v1.1|2026-07-02|31|demo-regular|approved|1|Give up sooner on slow drives",
+		"demo/lantern|v1.1|2026-07-02|32|demo-regular|changed_after_approval|0|Index larger files",
+	},
+	"time-to-release": {"2026-07|2|1|21.0|21.0"},
 }
 
 func TestEveryReport(t *testing.T) {
-	path := demoArchive(t)
-	for _, r := range report.All() {
-		want, rows := firstCells[r.Name], append(storetest.Rows(t, path, r.SQL(report.Filter{})), "")
-		if got := rows[0][:min(len(rows[0]), len(want))]; want == "" || got != want {
-			t.Errorf("%s: got %s, want %s", r.Name, rows[0], want)
+	project, withCode := storetest.Project(t), storetest.Demo(t)
+	for _, r := range report.All {
+		got, want := rowsOf(t, project, r.Name, report.Options{}), answers[r.Name]
+		if r.Needs&report.Git != 0 {
+			july := report.Options{Period: model.Period{Since: "2026-07"}}
+			got, want = rowsOf(t, withCode, r.Name, july), answersWithCode[r.Name]
 		}
-		odd := []string{"it's?"}
-		for _, nothing := range []report.Scope{{Repos: []string{"it's/other"}}, {Repos: odd}, {Until: "2020"}, {Since: "2030"}, {Authors: odd}, {Bases: odd}, {Labels: odd}, {Paths: odd}} {
-			if rows := rowsOf(t, path, r.Name, nothing); len(rows) > 0 {
-				t.Errorf("%s with %+v: got %q", r.Name, nothing, rows)
+		if len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("%s:\n got %q\nwant %q", r.Name, got, want)
+		}
+	}
+}
+
+func TestEveryReportKeepsToItsFilterAndItsPeriod(t *testing.T) {
+	path := storetest.Demo(t)
+	nothing := []report.Options{{Period: model.Period{Until: "2020"}}, {Period: model.Period{Since: "2030"}}}
+	for qualifiers := range strings.FieldsSeq("repo:other/one org:other -org:demo author:it's? base:it's? label:it's? path:it's?") {
+		nothing = append(nothing, report.Options{Filter: storetest.Filter(t, qualifiers)})
+	}
+	for _, r := range report.All {
+		for _, options := range nothing {
+			if rows := rowsOf(t, path, r.Name, options); len(rows) > 0 {
+				t.Errorf("%s with %+v: got %q", r.Name, options, rows)
 			}
 		}
 		for _, by := range report.Groupings {
-			if r.Groups() && len(rowsOf(t, path, r.Name, report.Scope{By: by, WorkingHours: r.CountsHours()})) == 0 {
+			if r.Groups && len(rowsOf(t, path, r.Name, report.Options{By: by, WorkingHours: r.CountsHours})) == 0 {
 				t.Errorf("%s by %s has no rows", r.Name, by)
 			}
 		}
 	}
 }
 
-func TestScopes(t *testing.T) {
-	path := demoArchive(t)
-	for want, scope := range map[string]report.Scope{
-		"2026-06|1|1|0":                       {Paths: []string{"docs/"}, Repos: []string{"DEMO", "other/one"}},
-		"demo/lantern|1|1|0":                  {Paths: []string{"*.mod"}, Bases: []string{"main"}, By: "repo"},
-		"2026-01-05|1|1|0":                    {Labels: []string{"Performance"}, Authors: []string{"demo-regular", "demo-lead"}, By: "week"},
-		"core|2|2|0 writers|1|1|0":            {Since: "2026-06-22", Until: "2026-06-25", By: "path-owner"},
-		"(none)|2|2|0 maintainers|1|1|0":      {Since: "2026-06-22", Until: "2026-06-25", By: "team"},
-		"demo-lead|1|1|0 demo-newcomer|1|1|0": {Since: "2026-06-23T12", Until: "2026-06-25", By: "author"},
+func TestAReportTakesJustTheOptionsThatItDeclares(t *testing.T) {
+	files, err := filepath.Glob("*.sql")
+	if err != nil || len(files) != len(report.All) {
+		t.Fatalf("there are %d files and %d reports: %v", len(files), len(report.All), err)
+	}
+	for _, r := range report.All {
+		plain, _ := r.Query(report.Options{})
+		for i, options := range []report.Options{{By: "repo"}, {WorkingHours: true}, {Sample: 1}} {
+			query, err := r.Query(options)
+			if declared := []bool{r.Groups, r.CountsHours, r.Samples}[i]; declared != (err == nil) || query == plain {
+				t.Errorf("%s with %+v: the query is unchanged, or wrongly refused: %v", r.Name, options, err)
+			}
+		}
+	}
+}
+
+func TestGroupings(t *testing.T) {
+	path := storetest.Demo(t)
+	for want, options := range map[string]report.Options{
+		"2026-06|1|1|0":                       {Filter: storetest.Filter(t, "path:docs/ repo:DEMO,other/one")},
+		"demo/lantern|1|1|0":                  {Filter: storetest.Filter(t, "path:*.mod base:main"), By: "repo"},
+		"2026-01-05|1|1|0":                    {Filter: storetest.Filter(t, "label:Performance author:demo-regular,demo-lead"), By: "week"},
+		"core|2|2|0 writers|1|1|0":            {Period: model.Period{Since: "2026-06-22", Until: "2026-06-25"}, By: "path-owner"},
+		"(none)|2|2|0 maintainers|1|1|0":      {Period: model.Period{Since: "2026-06-22", Until: "2026-06-25"}, By: "team"},
+		"demo-lead|1|1|0 demo-newcomer|1|1|0": {Period: model.Period{Since: "2026-06-23T12", Until: "2026-06-25"}, By: "author"},
 	} {
-		if got := strings.Join(rowsOf(t, path, "throughput", scope), " "); got != want {
-			t.Errorf("%+v: got %s, want %s", scope, got, want)
+		if got := strings.Join(rowsOf(t, path, "throughput", options), " "); got != want {
+			t.Errorf("%+v: got %s, want %s", options, got, want)
 		}
 	}
 	// It was ready from 08:00 on a Monday until 08:00 the next day.
-	if got := rowsOf(t, path, "cycle-time", report.Scope{Paths: []string{"docs"}, WorkingHours: true}); got[0] != "2026-06|1|8.0|8.0" {
+	if got := rowsOf(t, path, "cycle-time", report.Options{Filter: storetest.Filter(t, "path:docs"), WorkingHours: true}); got[0] != "2026-06|1|8.0|8.0" {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestASampleIsRepeatableAndGivesEachTheSameChance(t *testing.T) {
-	path, drawn := demoArchive(t), map[string]int{}
+	path, drawn := storetest.Demo(t), map[string]int{}
 	const seeds = 60
-	all := rowsOf(t, path, "audit", report.Scope{})
+	all := rowsOf(t, path, "audit", report.Options{})
 	for seed := range uint64(seeds) {
-		for _, row := range rowsOf(t, path, "audit", report.Scope{Sample: len(all) / 2, Seed: seed}) {
+		for _, row := range rowsOf(t, path, "audit", report.Options{Sample: len(all) / 2, Seed: seed}) {
 			drawn[row]++
 		}
 	}
@@ -109,19 +158,19 @@ func TestASampleIsRepeatableAndGivesEachTheSameChance(t *testing.T) {
 			t.Errorf("%.20s was drawn %d times of %d", row, drawn[row], seeds)
 		}
 	}
-	if three := rowsOf(t, path, "audit", report.Scope{Sample: 3}); len(three) != 3 || !slices.Equal(three, rowsOf(t, path, "audit", report.Scope{Sample: 3})) {
+	if three := rowsOf(t, path, "audit", report.Options{Sample: 3}); len(three) != 3 || !slices.Equal(three, rowsOf(t, path, "audit", report.Options{Sample: 3})) {
 		t.Errorf("got %q, and then another", three)
 	}
 }
 
 func TestAReportKnowsWhereTheArchiveFallsShortForIt(t *testing.T) {
-	path := demoArchive(t)
+	path := storetest.Demo(t)
 	short := demo.Open(99, model.Account{}, "2025-03-01T00:00:00Z", "x", "").Event(model.ClosedEvent, model.Account{}, "").Snapshot()
 	short.Gaps = []model.Gap{{Reason: model.GapShort, Detail: "some comments"}}
 	storetest.Save(t, path, short)
 	r, _ := report.Find("throughput")
-	storetest.Want(t, path, r.Shortfalls(report.Scope{}), "demo/lantern: gaps in 1 of its pull requests (short), such as #99")
-	storetest.Want(t, path, r.Shortfalls(report.Scope{Since: "2026"}))
+	storetest.Want(t, path, r.Shortfalls(report.Options{}), "demo/lantern: gaps in 1 of its pull requests (short), such as #99")
+	storetest.Want(t, path, r.Shortfalls(report.Options{Period: model.Period{Since: "2026"}}))
 	r, _ = report.Find("merged-while-red")
-	storetest.Want(t, path, r.Shortfalls(report.Scope{Since: "2026", Until: "2026-02"}), "demo/lantern: no checks are archived for 4 of its landings")
+	storetest.Want(t, path, r.Shortfalls(report.Options{Period: model.Period{Since: "2026", Until: "2026-02"}}), "demo/lantern: no checks are archived for 4 of its landings")
 }

@@ -3,6 +3,6 @@
 SELECT {{.Group "landed_at"}} AS {{.GroupName}}, count(*) AS landed, sum(verdict = 'approved') AS approved,
        sum(verdict = 'outsiders_only') AS outsiders_only, sum(verdict = 'changed_after_approval') AS changed_after_approval,
        sum(verdict = 'unapproved') AS unapproved, sum(verdict = 'unknown') AS unknown
-FROM (SELECT repo, number, landed_at, verdict FROM merges WHERE {{.Chosen}} AND {{.During "landed_at"}} LIMIT -1){{.GroupJoin}}
+FROM (SELECT repo, number, landed_at, verdict FROM {{.Landings}} LIMIT -1){{.GroupJoin}}
 GROUP BY 1
 ORDER BY 1;

@@ -5,36 +5,30 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// hunkRef points to a diff hunk. Every comment of a thread repeats its hunk, and threads in the same hunk each have
-// its start, up to their own line. So the table _hunks stores only the longest, and a comment uses so many bytes of it.
-type hunkRef struct {
-	id     int64
-	length int // 0 for all of it
-}
-
-func (s Stored) loadHunk(c *db.Conn, ref hunkRef) (string, error) {
-	hunk, loaded := s.hunks[ref.id]
-	if !loaded && ref.id != 0 {
-		if err := c.Get(`SELECT hunk FROM _hunks WHERE id = ?`, db.Args{ref.id}, &hunk); err != nil {
+func (s Stored) loadHunk(c *db.Conn, ref dataset.HunkRef) (string, error) {
+	hunk, loaded := s.hunks[ref.ID]
+	if !loaded && ref.ID != 0 {
+		if err := c.Get(`SELECT hunk FROM _hunks WHERE id = ?`, db.Args{ref.ID}, &hunk); err != nil {
 			return "", err
 		}
-		s.hunks[ref.id] = hunk
+		s.hunks[ref.ID] = hunk
 	}
-	if ref.length > 0 && ref.length < len(hunk) {
-		return hunk[:ref.length], nil
+	if ref.Length > 0 && ref.Length < len(hunk) {
+		return hunk[:ref.Length], nil
 	}
 	return hunk, nil
 }
 
 // writeHunks stores the items' hunks, removes those that are no longer used, and gives the place of each.
-func (s Stored) writeHunks(c *db.Conn, items []model.Item) (refs map[string]hunkRef, err error) {
-	refs = map[string]hunkRef{}
+func (s Stored) writeHunks(c *db.Conn, items []model.Item) (refs map[string]dataset.HunkRef, err error) {
+	refs = map[string]dataset.HunkRef{}
 	for i := range items {
-		refs[items[i].Hunk] = hunkRef{}
+		refs[items[i].Hunk] = dataset.HunkRef{}
 	}
 	delete(refs, "")
 	unused := map[string]int64{}
@@ -45,7 +39,7 @@ func (s Stored) writeHunks(c *db.Conn, items []model.Item) (refs map[string]hunk
 	// In this order, a hunk comes right after the longer ones that start with it.
 	for _, hunk := range slices.Backward(slices.Sorted(maps.Keys(refs))) {
 		if strings.HasPrefix(longest, hunk) {
-			refs[hunk] = hunkRef{refs[longest].id, len(hunk)}
+			refs[hunk] = dataset.HunkRef{ID: refs[longest].ID, Length: len(hunk)}
 			continue
 		}
 		id, stored := unused[hunk]
@@ -55,7 +49,7 @@ func (s Stored) writeHunks(c *db.Conn, items []model.Item) (refs map[string]hunk
 			}
 		}
 		delete(unused, hunk)
-		longest, refs[hunk] = hunk, hunkRef{id: id}
+		longest, refs[hunk] = hunk, dataset.HunkRef{ID: id}
 	}
 	for _, id := range unused {
 		if err := c.Exec(`DELETE FROM _hunks WHERE id = ?`, id); err != nil {

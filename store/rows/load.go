@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -14,23 +15,11 @@ import (
 // Stored is a pull request as the tables have it.
 type Stored struct {
 	Record *model.Record // nil if the archive does not have the pull request
-	Sync   SyncState
+	Sync   dataset.SyncState
 
 	id    int64
-	items map[string]*itemRow // by anchor
-	hunks map[int64]string    // by id
-}
-
-// SyncState is what a sync notes about a pull request, in order to tell later whether to read it again.
-type SyncState struct {
-	Fingerprint string // what the listing showed before the last read
-	Watch       string // see model.Watch
-	Rechecks    int    // how many more times to read it, even if it does not change
-	// HeadWithoutChecks is the head if the last read said that it has no checks.
-	HeadWithoutChecks string
-	// Mismatches counts the ways in which its events and its state disagreed when it was saved.
-	// If check finds more than that, the archive has lost something since.
-	Mismatches int
+	items map[string]*dataset.ItemRow // by anchor
+	hunks map[int64]string            // by id
 }
 
 // Require loads a pull request by the current or a former name of its repository. It is an error if there is none.
@@ -46,17 +35,21 @@ func Require(c *db.Conn, ref model.Ref) (Stored, error) {
 	return s, err
 }
 
-const anyOrphans = `
-	SELECT 1 FROM _items WHERE repo = ?1 AND number = ?2
-	UNION ALL SELECT 1 FROM _files WHERE repo = ?1 AND number = ?2
-	UNION ALL SELECT 1 FROM _labels WHERE repo = ?1 AND number = ?2
-	UNION ALL SELECT 1 FROM _check_reads WHERE repo = ?1 AND number = ?2
-	UNION ALL SELECT 1 FROM _revisions WHERE repo = ?1 AND number = ?2`
+// anyOrphans looks for any part of a record.
+var anyOrphans = func() string {
+	query := `SELECT 1 FROM _items WHERE repo = ?1 AND number = ?2`
+	for _, t := range dataset.Tables {
+		if t.Write != nil {
+			query += ` UNION ALL SELECT 1 FROM ` + t.Name + ` WHERE repo = ?1 AND number = ?2`
+		}
+	}
+	return query
+}()
 
 // Load reads all that the archive has of a pull request.
 func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
 	ref := model.Ref{Repo: repo.Name, Number: number}
-	pulls, err := pullsTable.load(c, ref)
+	pulls, err := dataset.PullRows.Load(c, ref)
 	if err != nil {
 		return Stored{}, err
 	}
@@ -66,23 +59,23 @@ func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
 		if err := c.Get(anyOrphans, db.Args{ref.Repo, number}, &orphans); err != nil || !orphans {
 			return Stored{}, err
 		}
-		pulls = []pullRow{{}}
+		pulls = []dataset.PullRow{{}}
 	}
 	row := pulls[0]
-	r := &model.Record{Repo: repo, Pull: row.Pull, Reads: row.reads, EarlierProofs: row.earlierProofs}
+	r := &model.Record{Repo: repo, Pull: row.Pull, Reads: row.Reads, EarlierProofs: row.EarlierProofs}
 	r.Pull.Number = number
 	if err := AddContext(c, r); err != nil {
 		return Stored{}, err
 	}
-	for _, l := range lists {
-		if err := l.load(c, r); err != nil {
+	for _, t := range dataset.Tables {
+		if t.Load == nil {
+			continue
+		}
+		if err := t.Load(c, r); err != nil {
 			return Stored{}, err
 		}
 	}
-	if err := loadCode(c, r); err != nil {
-		return Stored{}, err
-	}
-	s := Stored{Record: r, Sync: row.SyncState, id: row.id, items: map[string]*itemRow{}, hunks: map[int64]string{}}
+	s := Stored{Record: r, Sync: row.SyncState, id: row.RowID, items: map[string]*dataset.ItemRow{}, hunks: map[int64]string{}}
 	return s, s.loadItems(c, ref)
 }
 
@@ -95,23 +88,18 @@ func AddContext(c *db.Conn, r *model.Record) (err error) {
 	return err
 }
 
-func loadCode(c *db.Conn, r *model.Record) (err error) {
-	if r.Comparisons, err = comparisonsTable.load(c, r.Ref()); err != nil {
-		return err
-	}
-	return c.Get(`SELECT how, at, sha FROM _found WHERE repo = ? AND number = ?`, db.Args{r.Repo.Name, r.Pull.Number}, &r.Found.How, &r.Found.At, &r.Found.SHA)
-}
-
 func (s Stored) loadItems(c *db.Conn, ref model.Ref) error {
-	items, err := itemsTable.load(c, ref)
+	items, err := dataset.ItemRows.Load(c, ref)
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(items, func(a, b itemRow) int { return cmp.Or(compareItems(&a.Item, &b.Item), cmp.Compare(a.id, b.id)) })
+	slices.SortFunc(items, func(a, b dataset.ItemRow) int {
+		return cmp.Or(compareItems(&a.Item, &b.Item), cmp.Compare(a.RowID, b.RowID))
+	})
 	s.Record.Items = make([]model.Item, len(items))
 	for i := range items {
 		row := &items[i]
-		if row.Hunk, err = s.loadHunk(c, row.hunk); err != nil {
+		if row.Hunk, err = s.loadHunk(c, row.HunkAt); err != nil {
 			return err
 		}
 		s.items[row.Anchor], s.Record.Items[i] = row, row.Item

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/schema"
 )
 
 // ErrOtherHost means that a repository is on another GitHub than the archive's.
@@ -139,7 +139,7 @@ func (r *Repo) followRename(c *db.Conn, seen model.Repo, at model.Instant, live 
 
 func (r *Repo) rename(c *db.Conn, name string) error {
 	old := r.Name
-	for _, table := range slices.Concat(schema.RepoTables, schema.PullTables) {
+	for _, table := range dataset.TablesOf(dataset.OfRepo, dataset.OfPull) {
 		if err := c.Exec(`UPDATE `+table+` SET repo = ? WHERE repo = ?`, name, old); err != nil {
 			return err
 		}

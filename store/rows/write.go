@@ -8,32 +8,37 @@ import (
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/schema"
 )
 
 // Write makes the tables hold a record in place of what was loaded, together with s.Sync and the derived values.
-func (s Stored) Write(c *db.Conn, r *model.Record, derived dataset.Result) (err error) {
+func (s Stored) Write(c *db.Conn, r *model.Record) (err error) {
 	ref, old := r.Ref(), cmp.Or(s.Record, &model.Record{})
-	row := pullRow{s.id, r.Pull, s.Sync, r.Reads, r.EarlierProofs, r.LastAPIRead()}
+	row := dataset.PullRow{
+		RowID: s.id, Pull: r.Pull, SyncState: s.Sync,
+		Reads: r.Reads, EarlierProofs: r.EarlierProofs, APIReadAt: r.LastAPIRead(),
+	}
 	if s.id == 0 {
-		s.id, err = pullsTable.insert(c, ref, &row)
+		s.id, err = dataset.PullRows.Insert(c, ref, &row)
 	} else {
-		err = pullsTable.update(c, &row)
+		err = dataset.PullRows.Update(c, &row)
 	}
 	if err != nil {
 		return err
 	}
 	r.Pull.Labels = distinct(r.Pull.Labels, func(l model.Label) string { return l.Name })
 	r.Pull.Files = distinct(r.Pull.Files, func(f model.File) string { return f.Path })
-	for _, l := range lists {
-		if err := l.write(c, old, r); err != nil {
+	for _, t := range dataset.Tables {
+		if t.Write == nil {
+			continue
+		}
+		if err := t.Write(c, old, r); err != nil {
 			return err
 		}
 	}
 	if err := s.writeItems(c, r); err != nil {
 		return err
 	}
-	return s.WriteDerived(c, ref, derived)
+	return s.writeDerived(c, r)
 }
 
 // distinct sorts rows by their key in the table, and keeps one row for each key.
@@ -49,13 +54,13 @@ func (s Stored) writeItems(c *db.Conn, r *model.Record) error {
 		return err
 	}
 	left := maps.Clone(s.items)
-	var row itemRow
+	var row dataset.ItemRow
 	for i := range r.Items {
-		row = itemRow{repoID: r.Repo.ID, Item: r.Items[i], hunk: hunks[r.Items[i].Hunk]}
+		row = dataset.ItemRow{RepoID: r.Repo.ID, Item: r.Items[i], HunkAt: hunks[r.Items[i].Hunk]}
 		if old, ok := left[row.Anchor]; !ok {
-			_, err = itemsTable.insert(c, r.Ref(), &row)
-		} else if row.id = old.id; row != *old {
-			err = itemsTable.update(c, &row)
+			_, err = dataset.ItemRows.Insert(c, r.Ref(), &row)
+		} else if row.RowID = old.RowID; row != *old {
+			err = dataset.ItemRows.Update(c, &row)
 		}
 		if err != nil {
 			return err
@@ -63,7 +68,7 @@ func (s Stored) writeItems(c *db.Conn, r *model.Record) error {
 		delete(left, row.Anchor)
 	}
 	for _, row := range left {
-		if err := c.Exec(`DELETE FROM _items WHERE id = ?`, row.id); err != nil {
+		if err := c.Exec(`DELETE FROM _items WHERE id = ?`, row.RowID); err != nil {
 			return err
 		}
 	}
@@ -76,7 +81,7 @@ func (s Stored) Delete(c *db.Conn) error {
 		return err
 	}
 	ref := s.Record.Ref()
-	for _, table := range schema.PullTables {
+	for _, table := range dataset.TablesOf(dataset.OfPull) {
 		if err := c.Exec(`DELETE FROM `+table+` WHERE repo = ? AND number = ?`, ref.Repo, ref.Number); err != nil {
 			return err
 		}

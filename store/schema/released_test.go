@@ -65,8 +65,11 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 	for version := 1; version <= len(releasedMigrations); version++ {
 		asReleased, upgraded := storetest.Released(t, version), storetest.Released(t, version)
 		storetest.Save(t, upgraded)
+		// The changelog names one change: the demo's #31 was only rebased, which is no longer a push after approval.
 		queries := plainRows(t, asReleased, `
-			SELECT 'SELECT ' || (SELECT group_concat('"' || name || '"') FROM pragma_table_info(v.name)) || ' FROM ' || name
+			SELECT 'SELECT ' || (
+				SELECT group_concat(iif(name GLOB '*pushed_after_approval', name || ' AND number <> 31', '"' || name || '"'))
+				FROM pragma_table_info(v.name)) || ' FROM ' || name
 			FROM sqlite_schema AS v WHERE type = 'view'`)
 		if len(queries) < 20 {
 			t.Fatalf("version %d has only %d views", version, len(queries))

@@ -11,20 +11,11 @@ import (
 	"github.com/prarchive/prarchive/migrations"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/derive"
 )
 
 // applicationID marks a SQLite file as an archive. It spells "PRar".
 const applicationID = 0x50526172
-
-// PullTables hold rows by repo and number, and RepoTables by repo alone. A rename and a removal go through them all.
-var (
-	PullTables = []string{
-		"_pulls", "_labels", "_files", "_items", "_revisions", "_wordings", "_pull_gaps", "_due", "_spans", "_checks", "_check_reads",
-		"_attachments", "_approvals", "_turns", "_bots", "_owners", "_first_seen",
-		"_heads", "_patches", "_comparisons", "_found", "_shipped",
-	}
-	RepoTables = []string{"_repos", "_repo_gaps", "_branches", "_branch_commits", "_commits", "_undos"}
-)
 
 // Current gives the format version that this program writes.
 func Current() int { return len(migrations.Tables()) }
@@ -107,16 +98,6 @@ func namesAddedSince(ctx context.Context, version int) ([]string, error) {
 	})
 }
 
-// Columns lists the columns of one of our views.
-func Columns(ctx context.Context, view string) ([]string, error) {
-	return inMemory(ctx, func(c *db.Conn) ([]string, error) {
-		if _, err := Upgrade(ctx, c, 0); err != nil {
-			return nil, err
-		}
-		return db.All(c, `SELECT name FROM pragma_table_info(?)`, db.Args{view}, db.One[string])
-	})
-}
-
 func inMemory(ctx context.Context, work func(*db.Conn) ([]string, error)) ([]string, error) {
 	pool, err := sql.Open("sqlite", ":memory:")
 	if err != nil {
@@ -136,7 +117,7 @@ func addDerivedColumns(c *db.Conn) error {
 	if err != nil {
 		return err
 	}
-	for _, column := range dataset.Columns {
+	for _, column := range dataset.DerivedColumns {
 		if slices.Contains(existing, column.Name) {
 			continue
 		}
@@ -150,11 +131,11 @@ func addDerivedColumns(c *db.Conn) error {
 // Derived reports whether the derived values follow this program's rules.
 func Derived(c *db.Conn) (bool, error) {
 	stored, err := c.Setting("derivation")
-	return stored == dataset.Version, err
+	return stored == derive.Version, err
 }
 
 // MarkUnderived has the next writer derive everything again, unless MarkDerived follows.
 func MarkUnderived(c *db.Conn) error { return c.SetSetting("derivation", "") }
 
 // MarkDerived notes that every pull request has been derived by this program's rules.
-func MarkDerived(c *db.Conn) error { return c.SetSetting("derivation", dataset.Version) }
+func MarkDerived(c *db.Conn) error { return c.SetSetting("derivation", derive.Version) }

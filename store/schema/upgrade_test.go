@@ -10,7 +10,6 @@ import (
 	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -132,14 +131,6 @@ func TestADerivedColumnThatTheFileLacksIsAddedAndFilled(t *testing.T) {
 	storetest.Tamper(t, path, `ALTER TABLE _pulls DROP COLUMN hashes; UPDATE _settings SET value = 'of an earlier version' WHERE name = 'views'`)
 	storetest.Save(t, path)
 	storetest.Want(t, path, `SELECT length(hashes) FROM _pulls`, "25")
-}
-
-func TestEveryTableOfPullRequestDataTakesPartInRenamesAndRemovals(t *testing.T) {
-	// Reverts are derived anew after either, and a tombstone must outlive what it names.
-	storetest.Want(t, storetest.Archive(t, storetest.Story(1, "x").Snapshot()), `
-		SELECT t.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c
-		WHERE t.type = 'table' AND c.name = 'repo' AND t.name NOT IN ('_reverts', '_tombstones') ORDER BY 1`,
-		slices.Sorted(slices.Values(slices.Concat(schema.PullTables, schema.RepoTables)))...)
 }
 
 func TestAnUpgradeFinishesTheIndexesOfAKilledRun(t *testing.T) {

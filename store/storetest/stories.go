@@ -90,7 +90,7 @@ func Merge(t *testing.T, into string, others ...string) string {
 	t.Helper()
 	Write(t, into, func(w *store.Writer) error {
 		for _, other := range others {
-			_, err := w.MergeArchive(t.Context(), other, func(store.Saved, int, int) {})
+			_, err := w.MergeArchive(t.Context(), other, nil, func(store.Saved, int, int) {})
 			Must(t, err)
 		}
 		return nil
@@ -149,4 +149,11 @@ func Found(t *testing.T, path, typed string, history bool) string {
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "; ")
+}
+
+// Filter reads qualifiers.
+func Filter(t T, qualifiers string) (f read.Filter) {
+	t.Helper()
+	Must(t, f.AddOnlyQualifiers(qualifiers))
+	return f
 }

@@ -32,6 +32,9 @@ type Approval struct {
 	Insider     *bool      `json:"insider"` // the store sets it; nil if it cannot be told
 	Bearing     string     `json:"bearing,omitzero"`
 	Anchor      string     `json:"anchor"`
+	ID          int64      `json:"-"` // of the comment or the review
+	// ChangedAt is when the pull request stopped being the change that was approved.
+	ChangedAt model.Time `json:"-"`
 }
 
 // Stands reports whether the approval stood at the landing, or stands at the story's moment if nothing has landed.
@@ -43,16 +46,19 @@ func (t builder) addEvidence(s *Story) {
 	if s.Head = t.Pull.HeadSHA; t.at != model.EndOfTime {
 		s.Head = derive.HeadsOf(t.Record).At(t.seqAt(), t.at)
 	}
-	if l := derive.LandingOf(t.Record); l.How != "" && l.At <= t.at {
+	if l := t.facts.Landing; l.How != "" && l.At <= t.at {
 		s.Landing, s.Head = &Landing{At: l.At, How: string(l.How), SHA: l.SHA, By: l.By.Login}, l.Head
-		s.Audit, s.ChecksAtMerge, s.notPassed = derive.AuditMerge(t.Record), derive.ChecksAtMerge(t.Record), derive.ChecksNotPassed(t.Record)
+		s.Audit, s.ChecksAtMerge, s.notPassed = t.facts.Audit, derive.ChecksAtMerge(t.Record), derive.ChecksNotPassed(t.Record)
 	}
-	for _, a := range derive.Approvals(t.Record) {
+	for _, a := range t.facts.Approvals {
 		if s.Landing == nil {
 			a.Bearing = ""
 		}
 		if a.At <= t.at {
-			s.Approvals = append(s.Approvals, Approval{a.Approver.Name(), string(a.How), a.SHA, a.At, t.past(a.WithdrawnAt), nil, string(a.Bearing), strings.TrimPrefix(a.Anchor, "~")})
+			s.Approvals = append(s.Approvals, Approval{
+				Approver: a.Approver.Name(), How: string(a.How), SHA: a.SHA, At: a.At, WithdrawnAt: t.past(a.WithdrawnAt),
+				Bearing: string(a.Bearing), Anchor: strings.TrimPrefix(a.Anchor, "~"), ID: a.ID, ChangedAt: t.past(a.ChangedAt),
+			})
 		}
 	}
 }
@@ -136,8 +142,8 @@ func (s *Story) describe(a Approval) string {
 		text += "; that is not what landed"
 	case bearing == derive.Absent && a.At >= s.Landing.At:
 		text += ", after it had landed"
-	case bearing == "" && a.WithdrawnAt == "" && a.SHA != s.Head && a.SHA != "" && s.Head != "":
-		text += "; the head has moved since"
+	case bearing == "" && a.WithdrawnAt == "" && a.ChangedAt != "":
+		text += "; the code has changed since"
 	}
 	if a.WithdrawnAt != "" {
 		text += "; withdrawn on " + Minute(a.WithdrawnAt)
@@ -145,11 +151,11 @@ func (s *Story) describe(a Approval) string {
 	return text
 }
 
-// afterwards lists the pushes that follow the last approval which stands.
+// afterwards lists the pushes that follow the last approval which stands. It prefers one that is of the present code.
 func (s *Story) afterwards() (pushes []Fact) {
 	var last *Approval
 	for _, a := range s.Approvals {
-		if a.Stands() && (last == nil || last.SHA != s.Head) {
+		if a.Stands() && (last == nil || last.SHA != s.Head && (last.ChangedAt != "" || a.ChangedAt == "")) {
 			last = &a
 		}
 	}
@@ -163,7 +169,7 @@ func (s *Story) afterwards() (pushes []Fact) {
 	after := slices.DeleteFunc(slices.Clone(s.Timeline[start+1:]), func(e Entry) bool {
 		return e.Kind != model.ForcePushed && e.Kind != model.Committed || s.Landing != nil && e.OccurredAt > s.Landing.At
 	})
-	notable := last.Bearing != string(derive.Covers)
+	notable := last.ChangedAt != "" || last.Bearing == string(derive.Unsure)
 	// A force-push stands for the commits that it brought. Their dates can put them after it.
 	brought, pushed := -1, ""
 	for i, e := range after {

@@ -72,6 +72,7 @@ var ErrTooEarly = errors.New("was not opened until")
 // builder is a record with the moment for which its story is wanted.
 type builder struct {
 	*model.Record
+	facts     *derive.Facts
 	at        model.Time
 	reviews   derive.Reviews
 	earlier   map[string][]Wording  // by anchor
@@ -79,7 +80,7 @@ type builder struct {
 }
 
 func newBuilder(r *model.Record, at model.Time) builder {
-	t := builder{r, at, derive.ReviewsOf(r), map[string][]Wording{}, map[model.Kind]string{}}
+	t := builder{r, derive.From(r), at, derive.ReviewsOf(r), map[string][]Wording{}, map[model.Kind]string{}}
 	for _, revision := range r.Revisions {
 		if !revision.TitleOnly {
 			t.earlier[revision.Anchor] = append(t.earlier[revision.Anchor], Wording{revision.Body, revision.WrittenAt, revision.Editor.Login})
@@ -97,7 +98,7 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 	s := &Story{
 		Ref: r.Ref(), At: at, Title: r.TitleAt(t.at), Author: t.name(p.Author, p.Origin), CreatedAt: p.CreatedAt, BaseRef: t.base(), HeadRef: p.HeadRef,
 		Text: t.description(), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
-		lastHead: p.HeadSHA, Host: t.host(), Checks: t.checks(), Metrics: derive.Measure(r), ReadAt: r.LastRead(r.Sources()).Time(),
+		lastHead: p.HeadSHA, Host: t.host(), Checks: t.checks(), Metrics: t.facts.Metrics, ReadAt: r.LastRead(r.Sources()).Time(),
 	}
 	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
 	t.addSpans(s)
@@ -161,7 +162,7 @@ func (t builder) base() string {
 }
 
 func (t builder) addSpans(s *Story) {
-	for _, span := range derive.Spans(t.Record) {
+	for _, span := range t.facts.Spans {
 		if span.Sort == derive.State && span.Start <= t.at {
 			span.End = t.past(span.End)
 			s.States = append(s.States, span)

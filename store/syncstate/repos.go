@@ -2,6 +2,7 @@ package syncstate
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/prarchive/prarchive/store/db"
@@ -49,34 +50,27 @@ func (s *State) BeginRepo(ctx context.Context, repo model.Repo, whole bool) (mar
 	return marks, err
 }
 
-// RepoEnd says how the reading of a repository ended.
-type RepoEnd struct {
-	Whole   bool   // the repository was asked for, and not only single pull requests
-	Synced  bool   // all that was asked for is up to date
-	Partial string // what has never been asked for, if anything
-	Short   string // how the list of its pull requests falls short, if it does
-	Blind   string // which changes the token cannot look for, if any
-	Failed  string // what could not be read besides pull requests, if anything
-	Code    string // why git gives nothing of it, if that is so
-}
-
-// EndRepo replaces the gaps that BeginRepo or an earlier failure wrote.
-func (s *State) EndRepo(ctx context.Context, repo model.Repo, end RepoEnd) error {
+// EndRepo replaces the gaps that BeginRepo or an earlier failure wrote. Whole means that the repository was asked for,
+// and not only single pull requests. Synced means that all of it is up to date.
+func (s *State) EndRepo(ctx context.Context, repo model.Repo, whole, synced bool, gaps []model.Gap) error {
 	return s.write(ctx, func(c *db.Conn) error {
 		// Reading one pull request says nothing about how the last sync of them all ended.
-		err := c.Exec(`DELETE FROM _repo_gaps WHERE repo = ? AND (? OR reason IN (?, ?))`, repo.Name, end.Whole, model.GapPartial, model.GapUnavailable)
+		err := c.Exec(`DELETE FROM _repo_gaps WHERE repo = ? AND (? OR reason IN (?, ?))`, repo.Name, whole, model.GapPartial, model.GapUnavailable)
 		if err != nil {
 			return err
 		}
-		for reason, detail := range map[model.GapReason]string{model.GapPartial: end.Partial, model.GapForbidden: end.Blind, model.GapShort: end.Short, model.GapFailed: end.Failed, model.GapCode: end.Code} {
-			if detail == "" {
-				continue
-			}
+		// A repository has one gap for each reason.
+		details := map[model.GapReason][]string{}
+		for _, gap := range gaps {
+			details[gap.Reason] = append(details[gap.Reason], gap.Detail)
+		}
+		for reason, all := range details {
+			detail := strings.Join(all, "; ")
 			if err := rows.SetRepoGap(c, repo.Name, reason, detail); err != nil {
 				return err
 			}
 		}
-		return c.Exec(`UPDATE _repos SET synced_at = ? WHERE id = ? AND ?`, model.TimeOf(time.Now()), repo.ID, end.Synced)
+		return c.Exec(`UPDATE _repos SET synced_at = ? WHERE id = ? AND ?`, model.TimeOf(time.Now()), repo.ID, synced)
 	})
 }
 

@@ -23,11 +23,10 @@ type TargetOptions struct {
 	Shard      int        `json:"shard,omitzero"` // from 1 to Shards
 	Shards     int        `json:"shards,omitzero"`
 
-	NoChecks    bool `json:"no_checks,omitzero"`
-	Attachments bool `json:"attachments,omitzero"`
 	// MaxAttachment is the size in bytes of the largest upload to fetch. 0 stands for DefaultMaxAttachment.
 	MaxAttachment int64 `json:"max_attachment,omitzero"`
-	Git           bool  `json:"git,omitzero"`
+	// Switches has the flags of the steps that were given, such as git and no_checks. scrape.Step reads and sets them.
+	Switches map[string]bool `json:",embed"`
 }
 
 // DefaultMaxAttachment is GitHub's own limit for a video, which is the largest that it has.

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"strings"
 
 	"github.com/prarchive/prarchive/store/read"
 )
@@ -12,19 +11,16 @@ type digestPage struct {
 	Shown int // how many things a section lists at most
 }
 
-func (s *server) digest(v *request) (err error) {
-	var sel read.Selection
-	for _, name := range v.repos() {
-		if strings.Contains(name, "/") {
-			sel.Repos = append(sel.Repos, name)
-		} else {
-			sel.Owners = append(sel.Owners, name)
-		}
-	}
-	if sel.Since, err = v.moment("since", false); err != nil {
+func (s *server) digest(v *request) error {
+	filter, err := v.filter()
+	if err != nil {
 		return err
 	}
-	digest, err := s.archive.Digest(v.Context(), sel, !s.NoHistory)
+	since, err := v.moment("since", false)
+	if err != nil {
+		return err
+	}
+	digest, err := s.archive.Digest(v.Context(), filter, since, !s.NoHistory)
 	if err != nil {
 		return err
 	}

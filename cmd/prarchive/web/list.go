@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"regexp"
@@ -8,19 +9,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/read"
 )
 
 const (
 	listLength       = 50
 	staticListLength = 200
-)
-
-var (
-	states   = []string{"open", "draft", "merged", "closed", "gone"}
-	verdicts = []string{"approved", "outsiders_only", "changed_after_approval", "unapproved", "unknown"}
-	checks   = []string{"success", "failure", "pending", "none"}
-	landings = []string{"any", "merged", "commit", "patch", "none"}
 )
 
 type listPage struct {
@@ -42,30 +37,44 @@ func (s *server) list(v *request) error {
 	if to := pastedPath(v.field("q"), v.links.github()); to != "" {
 		return v.redirect(to)
 	}
-	if qualifiers(v.query) {
-		return v.redirect(v.base() + "/pulls?" + v.query.Encode())
-	}
-	f, err := listFilter(v)
+	search, err := v.search()
 	if err != nil {
 		return err
 	}
-	page := listPage{States: states, Verdicts: verdicts, Checks: checks, Landings: landings, Findable: hashOrPath.MatchString(v.field("q"))}
-	if page.List, err = s.archive.List(v.Context(), f); err != nil {
+	search.Limit = listLength
+	if v.links.Static {
+		search.Limit = staticListLength
+	}
+	before, beforeErr := v.count("before")
+	number, err := v.count("page")
+	if err := cmp.Or(beforeErr, err); err != nil {
+		return err
+	}
+	number = max(number, 1)
+	part := read.Page{Offset: (number - 1) * search.Limit, Before: before}
+	page := listPage{
+		States: states, Verdicts: read.Choices("verdict"), Checks: read.Choices("checks"),
+		Landings: read.Choices("landing"), Findable: hashOrPath.MatchString(v.field("q")) && search.Words != nil,
+		MoreFilters: slices.ContainsFunc(foldedFields, v.query.Has),
+	}
+	if page.List, err = s.archive.List(v.Context(), search, part); err != nil {
 		return err
 	}
 	if page.Named, err = s.named(v); err != nil {
 		return err
 	}
-	page.First, page.Last = f.Offset+1, f.Offset+len(page.Rows)
-	if f.Offset > 0 {
-		page.Newer = strconv.Itoa(f.Offset / f.Limit)
+	page.First, page.Last = part.Offset+1, part.Offset+len(page.Rows)
+	if number > 1 {
+		page.Newer = strconv.Itoa(number - 1)
 	}
 	if page.More {
-		page.Older = strconv.Itoa(f.Offset/f.Limit + 2)
+		page.Older = strconv.Itoa(number + 1)
 	}
-	page.MoreFilters = slices.ContainsFunc(strings.Fields("verdict checks landing release base landed_since landed_until reverted force_pushed history"), v.query.Has)
 	return render(v, http.StatusOK, "list", "Pull requests", page)
 }
+
+var foldedFields = strings.Fields(
+	"verdict checks landing release base landed_since landed_until reverted force_pushed history")
 
 // named gives the pull requests that a search such as #123 names, whatever the other filters are.
 func (s *server) named(v *request) ([]read.Listed, error) {
@@ -73,45 +82,18 @@ func (s *server) named(v *request) ([]read.Listed, error) {
 	if match == nil {
 		return nil, nil
 	}
-	f := read.ListFilter{Repo: match[1], Limit: listLength}
-	if f.Repo == "" {
-		f.Repos = v.repos()
+	repos := v.repos()
+	if match[1] != "" {
+		repos = match[1:2]
 	}
-	if f.Number, _ = strconv.Atoi(match[2]); f.Number == 0 { // The pattern allows at most nine digits.
+	search := read.Search{Limit: listLength}
+	if err := errors.Join(search.Filter.Add("repo", repos...), search.Filter.Add("number", match[2])); err != nil {
+		return nil, badInput{err}
+	}
+	list, err := s.archive.List(v.Context(), search, read.Page{})
+	// Texts can name a repository that is not archived.
+	if errors.Is(err, db.ErrNotFound) {
 		return nil, nil
 	}
-	list, err := s.archive.List(v.Context(), f)
 	return list.Rows, err
-}
-
-func listFilter(v *request) (f read.ListFilter, err error) {
-	f = read.ListFilter{
-		Repo: v.repo.Name, Author: strings.TrimPrefix(v.field("author"), "@"), Label: v.field("label"), Milestone: v.field("milestone"),
-		Base: v.field("base"), Release: v.field("release"), Reverted: v.query.Has("reverted"), ForcePushedAfterApproval: v.query.Has("force_pushed"),
-		History: v.query.Has("history"), WithoutGone: v.links.NoHistory, Limit: listLength,
-	}
-	if f.Repo == "" {
-		f.Repos = v.repos()
-	}
-	if v.links.Static {
-		f.Limit = staticListLength
-	}
-	var errs [9]error
-	var page int
-	f.State, errs[0] = v.choice("state", states)
-	f.Verdict, errs[1] = v.choice("verdict", verdicts)
-	f.Checks, errs[2] = v.choice("checks", checks)
-	f.Landing, errs[3] = v.choice("landing", landings)
-	f.Before, errs[4] = v.count("before")
-	f.Number, errs[5] = v.count("number")
-	page, errs[6] = v.count("page")
-	f.Since, f.Until, errs[7] = v.period("")
-	f.LandedSince, f.LandedUntil, errs[8] = v.period("landed_")
-	f.Offset = max(page-1, 0) * f.Limit
-	if typed := v.field("q"); typed != "" {
-		if f.Words, err = read.ParseWords(typed); err != nil {
-			return f, badInput{err}
-		}
-	}
-	return f, errors.Join(errs[:]...)
 }

@@ -53,14 +53,17 @@ type choice struct {
 // choose leaves a private repository out unless it is named itself. Naming its owner is not enough.
 func (site Site) choose(ctx context.Context, archive *read.Archive) (choice, error) {
 	c := choice{mode: mode{Static: true, NoHistory: !site.History, quotable: map[string]bool{}}}
-	named, err := archive.CurrentNames(ctx, slices.Concat(site.Owners, site.Repos))
+	filter, err := archive.Resolve(ctx, site.Filter)
 	if err != nil {
 		return c, err
 	}
+	named := filter.Named()
 	all, err := archive.Audiences(ctx)
 	for _, a := range all {
 		itself := slices.Contains(named, a.Repo)
-		switch inScope := len(named) == 0 || slices.ContainsFunc(site.Owners, func(owner string) bool { return strings.EqualFold(owner, path.Dir(a.Repo)) }); {
+		ownsIt := func(name string) bool { return strings.EqualFold(name, path.Dir(a.Repo)) }
+		inScope := len(named) == 0 || slices.ContainsFunc(named, ownsIt)
+		switch {
 		case itself || inScope && !a.Private:
 			c.repos, c.hasPrivate = append(c.repos, a.Repo), c.hasPrivate || a.Private
 		case inScope:

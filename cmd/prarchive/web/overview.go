@@ -8,6 +8,7 @@ import (
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/report"
 )
 
 func (s *server) home(v *request) error {
@@ -17,17 +18,15 @@ func (s *server) home(v *request) error {
 	}
 	status.Repos = slices.DeleteFunc(status.Repos, func(r read.RepoStatus) bool { return !s.shows(r.Repo) })
 	for i := 0; i < len(status.Repos) && s.NoHistory; i++ {
-		list, err := s.archive.List(v.Context(), read.ListFilter{Repo: status.Repos[i].Repo, WithoutGone: true})
-		if err != nil {
+		if status.Repos[i].Pulls, err = s.countListed(*v, status.Repos[i].Repo, ""); err != nil {
 			return err
 		}
-		status.Repos[i].Pulls = list.Total
 	}
 	return render(v, http.StatusOK, "home", "Repositories", status)
 }
 
 type overviewPage struct {
-	read.Overview
+	read.Freshness
 	Figures []figure
 	Plots   []*draw.Plot
 }
@@ -43,57 +42,70 @@ var figures = []struct{ words, query string }{
 	{"landed unapproved", "verdict=unapproved"}, {"changed after approval", "verdict=changed_after_approval"},
 }
 
-func (s *server) countFigures(v *request) (all []figure, err error) {
-	for _, shown := range figures {
-		asked := *v
-		asked.query, _ = url.ParseQuery(shown.query) // We wrote it.
-		f, err := listFilter(&asked)
-		if err != nil {
-			return nil, err
-		}
-		f.Limit = 0
-		list, err := s.archive.List(v.Context(), f)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, figure{shown.words, strings.TrimSuffix(v.base()+"/pulls?"+shown.query, "?"), list.Total})
+// countListed counts what a repository's list has for some query of ours.
+func (s *server) countListed(v request, repo, query string) (int, error) {
+	v.repo.Name = repo
+	v.query, _ = url.ParseQuery(query) // We wrote it.
+	search, err := v.search()
+	if err != nil {
+		return 0, err
 	}
-	return all, nil
+	list, err := s.archive.List(v.Context(), search, read.Page{})
+	return list.Total, err
 }
 
-func (s *server) overview(v *request) error {
+// overviewPlots are drawn from the rows of reports, so that a page and a report cannot disagree.
+var overviewPlots = []struct {
+	report, title string
+	how           draw.Scale
+	columns       []string
+}{
+	{"throughput", "Pull requests a month", draw.Counts, []string{"opened", "merged"}},
+	{"first-review", "From ready to first review", draw.Hours, []string{"median_hours"}},
+	{"cycle-time", "From ready to merged", draw.Hours, []string{"median_hours"}},
+	{"revert-rate", "Later reverted, by month of landing", draw.Events, []string{"reverted"}},
+}
+
+func (s *server) overview(v *request) (err error) {
 	if v.repo.Name == "" {
 		return errNoPage
 	}
-	counted, err := s.countFigures(v)
-	if err != nil {
+	var page overviewPage
+	if page.Freshness, err = s.archive.Freshness(v.Context(), v.repo.Name); err != nil {
 		return err
 	}
-	o, err := s.archive.Overview(v.Context(), v.repo.Name)
-	if err != nil {
+	for _, shown := range figures {
+		count, err := s.countListed(*v, v.repo.Name, shown.query)
+		if err != nil {
+			return err
+		}
+		link := strings.TrimSuffix(v.base()+"/pulls?"+shown.query, "?")
+		page.Figures = append(page.Figures, figure{shown.words, link, count})
+	}
+	if page.Plots, err = s.overviewPlots(v); err != nil {
 		return err
 	}
-	count := func(name string, of func(read.Month) int) draw.Series {
-		found := draw.Series{Name: name}
-		for _, m := range o.Months {
-			found.Points = append(found.Points, draw.Point{Label: m.Name, Value: float64(of(m))})
+	return render(v, http.StatusOK, "overview", "Overview", page)
+}
+
+func (s *server) overviewPlots(v *request) (plots []*draw.Plot, err error) {
+	var options report.Options
+	if err := options.Filter.Add("repo", v.repo.Name); err != nil {
+		return nil, err
+	}
+	for _, shown := range overviewPlots {
+		chosen, _ := report.Find(shown.report)
+		query, err := chosen.Query(options)
+		if err != nil {
+			return nil, err
 		}
-		return draw.Filled(found)
-	}
-	median := func(of func(read.Month) []float64) draw.Series {
-		found := draw.Series{Name: "median"}
-		for _, m := range o.Months {
-			if sorted := of(m); len(sorted) > 0 {
-				found.Points = append(found.Points, draw.Point{Label: m.Name, Value: (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2})
-			}
+		found := &result{links: v.links}
+		if err := s.archive.Query(v.Context(), query, nil, found); err != nil {
+			return nil, err
 		}
-		return found
+		if plot := found.plotMonths(shown.title, shown.how, shown.columns); plot != nil {
+			plots = append(plots, plot)
+		}
 	}
-	plots := []*draw.Plot{
-		draw.NewPlot("Pull requests a month", draw.Counts, count("opened", func(m read.Month) int { return m.Opened }), count("merged", func(m read.Month) int { return m.Merged })),
-		draw.NewPlot("From ready to first review", draw.Hours, median(func(m read.Month) []float64 { return m.ToFirstReview })),
-		draw.NewPlot("From ready to merged", draw.Hours, median(func(m read.Month) []float64 { return m.ToMerge })),
-		draw.NewPlot("Whole reverts a month", draw.Events, count("reverts", func(m read.Month) int { return m.Reverts })),
-	}
-	return render(v, http.StatusOK, "overview", "Overview", overviewPage{o, counted, slices.DeleteFunc(plots, func(p *draw.Plot) bool { return p == nil })})
+	return plots, nil
 }

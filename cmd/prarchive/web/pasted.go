@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/prarchive/prarchive/store/read"
 )
 
 // This file leads the addresses that people paste from GitHub to the pages here.
@@ -32,7 +34,11 @@ func (s *server) elsewhere(v *request) error {
 	switch section := v.PathValue("section"); {
 	case section == "" && v.URL.Path != "/":
 		owner := v.URL.Path[1:]
-		if _, err := s.archive.CurrentNames(v.Context(), []string{owner}); err != nil {
+		var owned read.Filter
+		if owned.Add("repo", owner) != nil {
+			return errNoPage
+		}
+		if _, err := s.archive.Resolve(v.Context(), owned); err != nil {
 			return err
 		}
 		return to("pulls", "repo", owner)
@@ -57,32 +63,6 @@ func (s *server) elsewhere(v *request) error {
 		return to("pulls", "release", file)
 	}
 	return errNoPage
-}
-
-var qualifier = regexp.MustCompile(`(?:^|\s)(is|state|type|sort|author|label|milestone|base):(?:"([^"]*)"|(\S+))`)
-
-// qualifiers turns those of GitHub's search, such as "is:open label:bug", into our fields. It reports whether there were any.
-func qualifiers(query url.Values) bool {
-	found := qualifier.FindAllStringSubmatch(query.Get("q"), -1)
-	for _, match := range found {
-		switch name, value := match[1], match[2]+match[3]; name {
-		case "is", "state":
-			if slices.Contains(states, value) {
-				query.Set("state", value)
-			}
-		case "author":
-			if app, ok := strings.CutPrefix(value, "app/"); ok {
-				value = app + "[bot]"
-			}
-			query.Set(name, value)
-		case "label", "milestone", "base":
-			query.Set(name, value)
-		}
-	}
-	if len(found) > 0 {
-		query.Set("q", strings.TrimSpace(qualifier.ReplaceAllString(query.Get("q"), "")))
-	}
-	return len(found) > 0
 }
 
 // pastedPath gives the path for an address of GitHub's that was typed into the search, or "".

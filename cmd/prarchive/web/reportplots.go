@@ -33,20 +33,24 @@ func (r *result) plot(name string, until model.Time) *draw.Plot {
 	if len(r.columns) == 0 || r.columns[0] != "month" {
 		return nil
 	}
+	return r.plotMonths("By month", monthly[name].how, monthly[name].columns)
+}
+
+func (r *result) plotMonths(title string, how draw.Scale, columns []string) *draw.Plot {
 	var all []draw.Series
-	for _, column := range monthly[name].columns {
+	for _, column := range columns {
 		s := draw.Series{Name: strings.ReplaceAll(strings.TrimSuffix(column, "_hours"), "_", " ")}
 		for _, row := range r.rows {
 			if value, ok := numeric(r.get(row, column)); ok {
 				s.Points = append(s.Points, draw.Point{Label: tabular.Text(row[0]), Value: value})
 			}
 		}
-		if monthly[name].how == draw.Counts {
+		if how != draw.Hours {
 			s = draw.Filled(s)
 		}
 		all = append(all, s)
 	}
-	return draw.NewPlot("By month", monthly[name].how, all...)
+	return draw.NewPlot(title, how, all...)
 }
 
 // burndown plots milestones as steps: those that still have something open, and then those that moved last.

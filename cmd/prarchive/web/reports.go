@@ -13,11 +13,8 @@ import (
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
-// withHistory is the report that quotes what was edited away or deleted.
-const withHistory = "edited-and-deleted"
-
 func (s *server) reports(v *request) error {
-	all := slices.DeleteFunc(report.All(), func(r report.Report) bool { return s.NoHistory && r.Name == withHistory })
+	all := slices.DeleteFunc(slices.Clone(report.All), func(r report.Report) bool { return s.NoHistory && r.QuotesHistory })
 	return render(v, http.StatusOK, "reports", "Reports", all)
 }
 
@@ -32,22 +29,19 @@ type reportPage struct {
 	SQLText    string
 }
 
-func reportScope(v *request, chosen report.Report) (scope report.Scope, err error) {
-	one := func(name string) []string {
-		return slices.DeleteFunc([]string{v.field(name)}, func(s string) bool { return s == "" })
+func (s *server) reportOptions(v *request, chosen report.Report) (o report.Options, err error) {
+	if o.Filter, err = v.filter("author", "base", "label", "path", "release"); err != nil {
+		return o, err
 	}
-	scope = report.Scope{
-		Repos: v.repos(), Authors: one("author"), Bases: one("base"), Labels: one("label"), Paths: one("path"), Releases: one("release"),
-		WorkingHours: v.query.Has("working_hours") && chosen.CountsHours(),
+	if o.Filter, err = s.archive.Resolve(v.Context(), o.Filter); err != nil {
+		return o, err
 	}
-	for i, author := range scope.Authors {
-		scope.Authors[i] = strings.TrimPrefix(author, "@")
+	o.WorkingHours = v.query.Has("working_hours") && chosen.CountsHours
+	if chosen.Groups {
+		o.By = report.Grouping(v.field("by"))
 	}
-	if chosen.Groups() {
-		scope.By = report.Grouping(v.field("by"))
-	}
-	scope.Since, scope.Until, err = v.period("")
-	return scope, err
+	o.Period, err = v.period("")
+	return o, err
 }
 
 func (s *server) report(v *request) error {
@@ -55,12 +49,12 @@ func (s *server) report(v *request) error {
 	if !ok {
 		return errNoPage
 	}
-	scope, err := reportScope(v, chosen)
+	options, err := s.reportOptions(v, chosen)
 	if err != nil {
 		return err
 	}
 	page := reportPage{Report: chosen}
-	if page.SQLText, err = chosen.Query(scope); err != nil {
+	if page.SQLText, err = chosen.Query(options); err != nil {
 		return badInput{err}
 	}
 	found := &result{links: v.links}
@@ -70,13 +64,13 @@ func (s *server) report(v *request) error {
 	if v.field("format") == "csv" {
 		return download(v, chosen, found)
 	}
-	if page.Shortfalls, err = s.archive.Texts(v.Context(), chosen.Shortfalls(scope)); err != nil {
+	if page.Shortfalls, err = s.archive.Texts(v.Context(), chosen.Shortfalls(options)); err != nil {
 		return err
 	}
 	for _, by := range report.Groupings {
 		page.Groupings = append(page.Groupings, string(by))
 	}
-	page.Plot, page.Total = found.plot(chosen.Name, scope.Until), len(found.rows)
+	page.Plot, page.Total = found.plot(chosen.Name, options.Until), len(found.rows)
 	page.Columns, page.Rows = found.table(v.repo.Name, barColumns[chosen.Name])
 	return render(v, http.StatusOK, "report", chosen.Question, page)
 }

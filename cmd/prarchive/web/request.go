@@ -3,13 +3,12 @@ package web
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
@@ -91,15 +90,6 @@ func (v *request) base() string {
 
 func (v *request) field(name string) string { return strings.TrimSpace(v.query.Get(name)) }
 
-// choice reads a field that has to be empty or one of some values.
-func (v *request) choice(name string, values []string) (string, error) {
-	value := v.field(name)
-	if value != "" && !slices.Contains(values, value) {
-		return "", badInput{fmt.Errorf("%s is one of %s", name, strings.Join(values, ", "))}
-	}
-	return value, nil
-}
-
 // count reads a field that has to be empty or a number.
 func (v *request) count(name string) (int, error) {
 	n, err := strconv.ParseUint(cmp.Or(v.field(name), "0"), 10, 31)
@@ -111,31 +101,15 @@ func (v *request) count(name string) (int, error) {
 
 // moment reads a date or a time. With end, a date stands for its last second.
 func (v *request) moment(name string, end bool) (model.Time, error) {
-	text := v.field(name)
-	first, last, ok := model.ParsePeriod(text)
+	if v.field(name) == "" {
+		return "", nil
+	}
+	p, err := model.ParseMoment(v.field(name), time.Now())
 	switch {
-	case !ok && text != "":
+	case err != nil:
 		return "", badInput{errors.New(name + " needs a date such as 2026-02-27")}
 	case end:
-		return last, nil
+		return p.Until, nil
 	}
-	return first, nil
-}
-
-// period reads the fields since and until, whose names may have a prefix.
-func (v *request) period(prefix string) (since, until model.Time, err error) {
-	since, sinceErr := v.moment(prefix+"since", false)
-	until, err = v.moment(prefix+"until", true)
-	return since, until, errors.Join(sinceErr, err)
-}
-
-// repos gives the owners and the repositories that the page is about, or nil for all.
-func (v *request) repos() []string {
-	switch {
-	case v.repo.Name != "":
-		return []string{v.repo.Name}
-	case v.field("repo") != "":
-		return strings.Fields(strings.ReplaceAll(v.field("repo"), ",", " "))
-	}
-	return v.links.repos
+	return p.Since, nil
 }

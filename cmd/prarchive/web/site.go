@@ -21,8 +21,8 @@ import (
 // Site writes the pages as static files, which work from any folder of any host, and from a disk.
 type Site struct {
 	Dir string
-	// Owners and Repos choose what the site shows. With neither, it shows all that is not private.
-	Owners, Repos []string
+	// Filter names the owners and the repositories that the site shows. With none, it shows all that is not private.
+	Filter read.Filter
 	// History adds what was edited away, deleted or pushed away.
 	History  bool
 	Progress func(done, total int) // may be nil
@@ -77,7 +77,11 @@ func (site Site) Write(ctx context.Context, archive *read.Archive) (report SiteR
 const emptySite = `<!doctype html><html lang="en"><meta charset="utf-8"><title>prarchive</title><p>This site has no repository.</p></html>`
 
 func (b *builder) writeAll(progress func(done, total int)) (pulls int, err error) {
-	err = b.archive.Extract(b.ctx, read.Selection{Repos: b.repos}, func(x *read.Extract) error {
+	var chosen read.Filter
+	if err := chosen.Add("repo", b.repos...); err != nil {
+		return 0, err
+	}
+	err = b.archive.Extract(b.ctx, chosen, func(x *read.Extract) error {
 		err := x.Stories(!b.NoHistory, progress, func(s *story.Story) error {
 			if s.GoneAt != "" && b.NoHistory {
 				return nil

@@ -190,11 +190,11 @@ func TestASiteHasAPrivateRepositoryOnlyIfItIsNamed(t *testing.T) {
 	untold.Repo = model.Repo{ID: 10, Name: "demo/untold"}
 	archive, dir := filepath.Join(t.TempDir(), "a.db"), t.TempDir()
 	storetest.Save(t, archive, open.Snapshot(), private, untold)
-	for _, site := range []web.Site{{Repos: []string{"demo/lantern", "demo/payroll"}}, {}, {Owners: []string{"demo"}}, {History: true}} {
+	for _, site := range []web.Site{{Filter: storetest.Filter(t, "repo:demo/lantern,demo/payroll")}, {}, {Filter: storetest.Filter(t, "org:demo")}, {History: true}} {
 		site.Dir = dir
 		writeSite(t, archive, site)
 		files := siteFiles(t, dir)
-		all, named := fmt.Sprint(files), len(site.Repos) > 0
+		all, named := fmt.Sprint(files), slices.Contains(site.Filter.Named(), "demo/payroll")
 		for text, want := range map[string]bool{"Open work": true, "Known plans": true, "payroll": named, "the raise": named, "Unknown plans": false, "else/hidden": false, "untold": false} {
 			if strings.Contains(all, text) != want {
 				t.Errorf("%+v: %q is there: %t", site, text, !want)

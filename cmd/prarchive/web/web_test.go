@@ -62,7 +62,7 @@ func TestPages(t *testing.T) {
 
 		"/demo/lantern/reports/merged-without-approval?format=csv": ",'=1+1 <b>",
 	}
-	for _, r := range report.All() {
+	for _, r := range report.All {
 		pages["/demo/lantern/reports/"+r.Name] = "<td"
 	}
 	for path, want := range pages {
@@ -77,7 +77,7 @@ func TestFilters(t *testing.T) {
 	url, _ := serve(t)
 	titles := regexp.MustCompile(`class="title" href="/demo/lantern/pull/(\d+)`)
 	for query, want := range map[string]string{
-		"state=closed": "29 6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "31 2", "force_pushed=1": "97 32 31 4",
+		"state=closed": "29 6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "31 2", "force_pushed=1": "32 4",
 		"since=2026-01-12&until=2026-01-19": "3 2", "q=cache&before=3": "2 1", "q=wrong+branch": "", "q=wrong+branch&history=1": "1", "q=%22NOT+(nowhere": "",
 		"verdict=changed_after_approval": "32 4", "checks=failure": "27", "landing=commit": "29", "release=v1.1": "32 31", "state=gone": "96", "author=ghost": "96",
 		"landed_since=2026-01-12&landed_until=2026-01-12": "2", "q=is:closed+author:demo-regular+tokenizer": "6",

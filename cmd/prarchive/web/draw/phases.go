@@ -63,10 +63,7 @@ func (st *Strip) addState(span derive.Span, s *story.Story) {
 		st.addPhase(span.Name, span.Name, from, to)
 		return
 	}
-	reviewed := cmp.Or(s.Metrics.FirstReviewAt, st.End)
-	for _, a := range s.Approvals {
-		reviewed = min(reviewed, a.At)
-	}
+	reviewed := cmp.Or(s.Metrics.ReviewedAt, st.End)
 	st.addPhase("waiting for review", "waiting", from, min(to, reviewed))
 	from = max(from, reviewed)
 	for _, approved := range approvedSpans(s) {
@@ -77,16 +74,10 @@ func (st *Strip) addState(span derive.Span, s *story.Story) {
 	st.addPhase("in review", "review", from, to)
 }
 
-// approvedSpans gives the times in which some approval stood, in order. One ends when it is withdrawn, or when a force-push may have changed the content.
+// approvedSpans gives the times in which some approval stood, in order. One ends when it is withdrawn, or when the code changes.
 func approvedSpans(s *story.Story) (spans []derive.Span) {
 	for _, a := range s.Approvals {
-		end := cmp.Or(a.WithdrawnAt, model.EndOfTime)
-		for _, e := range s.Timeline {
-			harmless := e.Subject == a.SHA || e.Change == model.ChangeNone || e.Change == model.ChangeRebase
-			if e.Kind == model.ForcePushed && e.OccurredAt > a.At && !harmless {
-				end = min(end, e.OccurredAt)
-			}
-		}
+		end := min(cmp.Or(a.WithdrawnAt, model.EndOfTime), cmp.Or(a.ChangedAt, model.EndOfTime))
 		if last := len(spans) - 1; last >= 0 && a.At <= spans[last].End {
 			spans[last].End = max(spans[last].End, end)
 		} else {

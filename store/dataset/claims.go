@@ -1,4 +1,4 @@
-package rows
+package dataset
 
 import (
 	"cmp"

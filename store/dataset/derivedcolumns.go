@@ -1,0 +1,101 @@
+package dataset
+
+import (
+	"cmp"
+	"database/sql/driver"
+	"strings"
+
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/derive"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/revert"
+)
+
+// DerivedColumn is one derived column.
+type DerivedColumn struct {
+	Name  string
+	Type  string // its type in SQL
+	value func(*derive.Facts) driver.Valuer
+}
+
+// ItemCount names the column that tells how many items a pull request had when it was written. If it has fewer now,
+// something other than prarchive has removed them.
+const ItemCount = "item_count"
+
+// DerivedColumns lists the columns of _pulls that follow from a record. One that is added here needs no migration:
+// the next writer adds it to the table and fills it.
+var DerivedColumns = []DerivedColumn{
+	boolean("author_is_bot", func(f *derive.Facts) bool { return f.Metrics.AuthorIsBot }),
+	text("ready_at", func(f *derive.Facts) model.Time { return f.Metrics.ReadyAt }),
+	text("first_response_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstResponseAt }),
+	text("first_review_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstReviewAt }),
+	text("first_approval_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstApprovalAt }),
+	integer("draft_seconds", func(f *derive.Facts) *int { return &f.Metrics.DraftSeconds }),
+	integer("queue_seconds", func(f *derive.Facts) *int { return &f.Metrics.QueueSeconds }),
+	integer("review_rounds", func(f *derive.Facts) *int { return &f.Metrics.ReviewRounds }),
+	integer("force_pushes", func(f *derive.Facts) *int { return &f.Metrics.ForcePushes }),
+	integer("commits", func(f *derive.Facts) *int { return &f.Metrics.Commits }),
+	integer("human_comments", func(f *derive.Facts) *int { return &f.Metrics.HumanComments }),
+	integer("bot_comments", func(f *derive.Facts) *int { return &f.Metrics.BotComments }),
+	boolean("force_pushed_after_approval", func(f *derive.Facts) bool { return f.Metrics.ForcePushedAfterApproval }),
+	text("approvers", func(f *derive.Facts) string { return f.Audit.Approvers }),
+	integer("approvals", func(f *derive.Facts) *int { return f.Audit.Approvals }),
+	integer("bot_approvals", func(f *derive.Facts) *int { return f.Audit.BotApprovals }),
+	integer("approved_head", func(f *derive.Facts) *int { return f.Audit.ApprovedHead }),
+	integer("change_requests", func(f *derive.Facts) *int { return f.Audit.ChangeRequests }),
+	integer("unresolved_threads", func(f *derive.Facts) *int { return f.Audit.UnresolvedThreads }),
+	integer("self_merged", func(f *derive.Facts) *int { return f.Audit.SelfMerged }),
+	integer("pushed_after_approval", func(f *derive.Facts) *int { return f.Audit.PushedAfterApproval }),
+	integer("approver_committed", func(f *derive.Facts) *int { return f.Audit.ApproverCommitted }),
+	text("checks_at_merge", func(f *derive.Facts) string { return derive.ChecksAtMerge(f.Record) }),
+	text("checks_not_passed", func(f *derive.Facts) string { return strings.Join(derive.ChecksNotPassed(f.Record), ", ") }),
+	text("checks_by_runs", func(f *derive.Facts) string {
+		return derive.CheckState(f.Record, f.Record.Pull.HeadSHA, model.EndOfTime)
+	}),
+
+	integer(ItemCount, func(f *derive.Facts) *int { return new(len(f.Record.Items)) }),
+	text("landed_at", func(f *derive.Facts) model.Time { return f.Landing.At }),
+	text("landed_sha", func(f *derive.Facts) string { return f.Landing.SHA }),
+	text("landed_how", func(f *derive.Facts) derive.LandingKind { return f.Landing.How }),
+	text("landed_by", func(f *derive.Facts) string { return f.Landing.By.Login }),
+	boolean("landing_found", func(f *derive.Facts) bool { return f.Landing.Found }),
+	text("approved_at", func(f *derive.Facts) model.Time { return f.Metrics.ApprovedAt }),
+	text("reviewed_at", func(f *derive.Facts) model.Time { return f.Metrics.ReviewedAt }),
+	boolean("may_hide_approval", func(f *derive.Facts) bool { return derive.MayHideApproval(f.Record) }),
+	workingTime("work_to_first_response", func(f *derive.Facts) model.Time { return f.Metrics.FirstResponseAt }),
+	workingTime("work_to_first_review", func(f *derive.Facts) model.Time { return f.Metrics.FirstReviewAt }),
+	workingTime("work_to_reviewed", func(f *derive.Facts) model.Time { return f.Metrics.ReviewedAt }),
+	workingTime("work_to_approved", func(f *derive.Facts) model.Time { return f.Metrics.ApprovedAt }),
+	integer("work_to_land", func(f *derive.Facts) *int {
+		return f.Week.Seconds(cmp.Or(f.Metrics.ReadyAt, f.Record.Pull.CreatedAt), f.Landing.At)
+	}),
+	text("hashes", func(f *derive.Facts) string { return revert.Hashes(f.Record) }),
+	text("revert_claims", func(f *derive.Facts) string { return db.JSONText(new(revert.ClaimsOf(f.Record))) }),
+}
+
+// text makes a column in which "" is NULL.
+func text[T ~string](name string, value func(*derive.Facts) T) DerivedColumn {
+	return DerivedColumn{name, "TEXT", func(f *derive.Facts) driver.Valuer { return db.Optional(new(value(f))) }}
+}
+
+// integer makes a column in which nil is NULL.
+func integer(name string, value func(*derive.Facts) *int) DerivedColumn {
+	return DerivedColumn{name, "INTEGER", func(f *derive.Facts) driver.Valuer { return db.Optional(new(value(f))) }}
+}
+
+func boolean(name string, value func(*derive.Facts) bool) DerivedColumn {
+	return DerivedColumn{name, "BOOLEAN", func(f *derive.Facts) driver.Valuer { return db.Known(new(value(f)), true) }}
+}
+
+// DerivedValues gives a value for each of DerivedColumns.
+func DerivedValues(f *derive.Facts) (values db.Args) {
+	for _, column := range DerivedColumns {
+		values = append(values, column.value(f))
+	}
+	return values
+}
+
+// workingTime makes a column of the working seconds from ready for review to some time.
+func workingTime(name string, to func(*derive.Facts) model.Time) DerivedColumn {
+	return integer(name, func(f *derive.Facts) *int { return f.Week.Seconds(f.Metrics.ReadyAt, to(f)) })
+}

@@ -1,0 +1,150 @@
+package dataset
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// View describes one of the views in migrations/views. About, More and the meanings are Markdown, for the manual.
+type View struct {
+	Name    string
+	About   string // its first sentence says what the view holds
+	More    string // what follows the columns, if anything
+	Columns []Column
+	// DatedBy names the column that places a row in a period if the row belongs to no pull request.
+	DatedBy string
+}
+
+// Column is one column of a view.
+type Column struct {
+	Name    string
+	Type    Type
+	Privacy Privacy
+	Meaning string
+}
+
+// Type is what a column holds.
+type Type string
+
+// The types.
+const (
+	Text    Type = "text"
+	Integer Type = "integer"
+	Float   Type = "float"
+	Flag    Type = "flag"
+	Time    Type = "time"
+	Bytes   Type = "bytes"
+)
+
+// Privacy says what a column tells about people, and so what a pseudonymised export makes of it.
+type Privacy int
+
+// A column with no stated privacy is treated as Secret, and fails a test.
+const (
+	Plain Privacy = iota + 1 // prarchive's own words, times and counts
+
+	// These name accounts.
+	Login
+	Logins // with commas between
+	AccountID
+
+	// These can be looked up on GitHub.
+	RepoName
+	Number // of a pull request or an issue
+	ID
+	Hash
+	Key
+
+	// These are texts.
+	Name    // one that a project has chosen, such as that of a label, a branch or a file
+	Prose   // what someone has written
+	Subject // any of the above, by the row's kind
+	Secret  // it can hold anything, and is left out
+)
+
+// Views lists the views of all datasets.
+func Views() (views []View) {
+	for _, d := range All {
+		views = append(views, d.Views...)
+	}
+	return views
+}
+
+// ViewNames names the views of all datasets.
+func ViewNames() (names []string) {
+	for _, v := range Views() {
+		names = append(names, v.Name)
+	}
+	return names
+}
+
+// FindView gives the view of a name.
+func FindView(name string) (View, bool) {
+	for _, v := range Views() {
+		if v.Name == name {
+			return v, true
+		}
+	}
+	return View{}, false
+}
+
+// ColumnNames names the view's columns in order.
+func (v View) ColumnNames() []string {
+	names := make([]string, len(v.Columns))
+	for i, c := range v.Columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// Has reports whether the view has a column.
+func (v View) Has(column string) bool { return slices.Contains(v.ColumnNames(), column) }
+
+// Accounts is a query for every login in the archive, once for each id that it has there. The id can be NULL.
+func Accounts() string {
+	var parts []string
+	for _, d := range All {
+		for _, v := range d.Views {
+			for _, c := range v.Columns {
+				if c.Privacy == Login && v.Has(c.Name+"_id") {
+					parts = append(parts, fmt.Sprintf("SELECT %[1]s, %[1]s_id FROM %[2]s", c.Name, v.Name))
+				}
+			}
+		}
+		if d.MoreAccounts != "" {
+			parts = append(parts, d.MoreAccounts)
+		}
+	}
+	return strings.Join(parts, "\nUNION ")
+}
+
+// These columns mean the same in many views.
+var (
+	repo        = Column{"repo", Text, RepoName, "The repository, by its current name"}
+	number      = Column{"number", Integer, Number, "The pull request"}
+	githubID    = Column{"github_id", Integer, ID, "GitHub's number for it"}
+	actor       = Column{"actor", Text, Login, "Who did it"}
+	author      = Column{"author", Text, Login, "Who wrote it"}
+	authorIsBot = Column{"author_is_bot", Flag, Plain, "The author is [a bot](rules.md#what-counts-as-an-approval)"}
+	occurredAt  = Column{"occurred_at", Time, Plain, "When it happened"}
+)
+
+// common lists the columns that the manual explains once for all views.
+var common = []Column{
+	repo, number, githubID, occurredAt,
+	actor, idOf("actor"), typeOf("actor"), author, idOf("author"), typeOf("author"), authorIsBot,
+}
+
+func idOf(account string) Column {
+	return Column{account + "_id", Integer, AccountID, "The id of `" + account + "`, which outlasts a change of login"}
+}
+
+func typeOf(account string) Column {
+	return Column{account + "_type", Text, Plain, "The kind of account that `" + account + "` is"}
+}
+
+// of gives the view's column of some name, for another view that repeats it.
+func (v View) of(name string) Column {
+	return v.Columns[slices.Index(v.ColumnNames(), name)]
+}

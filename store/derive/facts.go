@@ -1,0 +1,35 @@
+// Package derive works out what follows from the record of one pull request: its approvals, its landing, whose turn it
+// is, its metrics and its spans of time. It reads no database. Each question has its one definition here.
+package derive
+
+import "github.com/prarchive/prarchive/store/model"
+
+// Version must be raised whenever a rule would give another result for the same record.
+// The next writer then derives everything again.
+const Version = "4"
+
+// Facts is all that follows from one record.
+type Facts struct {
+	Record     *model.Record
+	Landing    Landing
+	Approvals  []Approval
+	LatePushes []LatePush
+	Spans      []Span
+	Turns      []Turn
+	Metrics    Metrics
+	Audit      Audit
+	Week       Week
+}
+
+// From derives everything from a record.
+func From(r *model.Record) *Facts {
+	f := &Facts{Record: r, Landing: LandingOf(r), Spans: Spans(r)}
+	changes := changesOf(r)
+	f.Approvals = approvalsOf(r, f.Landing, changes)
+	f.LatePushes = latePushes(r, f.Approvals, changes)
+	f.Turns = Turns(r, f.Approvals, f.Spans)
+	f.Metrics = measure(f)
+	f.Audit = auditMerge(f)
+	f.Week, _ = NewWeek(r.Rules.Hours) // Rules are checked when they are read.
+	return f
+}
