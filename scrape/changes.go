@@ -12,7 +12,8 @@ func (r *repoSync) compare(page *source.Page) ([]model.Want, error) {
 	request := &source.Request{Repo: r.repo.Name, Walk: r.lastListing.Walk, Cursor: r.lastListing.Cursor}
 	for _, entry := range page.Entries {
 		// A source that only counts numbers up gives no times, and does not know that they exist.
-		if r.highest = max(r.highest, entry.Number); entry.CreatedAt != "" {
+		r.highest = max(r.highest, entry.Number)
+		if entry.CreatedAt != "" {
 			r.listed[entry.Number] = request
 		}
 		r.hasThreads = r.hasThreads || entry.Threads > 0

@@ -120,7 +120,8 @@ func (c *checkSync) readOneByOne(heads []model.Head) error {
 	c.empty = 0
 	for _, head := range slices.Backward(old) {
 		var err error
-		if c.checked[keyOf(head)] = true; c.empty < enoughEmpty || head.Basis == model.ReplacedBasis {
+		c.checked[keyOf(head)] = true
+		if c.empty < enoughEmpty || head.Basis == model.ReplacedBasis {
 			err = c.source.ReadREST(c.ctx, []model.Head{head})
 		} else if head.Last.Basis != head.Basis || head.Last.Refusal != "" && !c.refused {
 			err = c.keep(head.Number, store.HeadChecks{CheckRead: c.readOf(checks.Result{Head: head})})
@@ -149,7 +150,8 @@ func (c *checkSync) save(got checks.Result) error {
 	if got.Err != nil {
 		return c.fail(head, got.Err)
 	}
-	if c.failed = 0; got.Unchanged && head.Last.Basis == head.Basis && head.Last.Refusal == got.Refusal {
+	c.failed = 0
+	if got.Unchanged && head.Last.Basis == head.Basis && head.Last.Refusal == got.Refusal {
 		return nil
 	}
 	if got.Refusal == "" {
@@ -169,7 +171,8 @@ func (c *checkSync) keep(number int, got store.HeadChecks) (err error) {
 // flush saves what is waiting, also in a run that was interrupted.
 func (c *checkSync) flush() error {
 	heads := c.waiting
-	if c.waiting = nil; len(heads) == 0 {
+	c.waiting = nil
+	if len(heads) == 0 {
 		return nil
 	}
 	return c.Archive.SaveChecks(context.WithoutCancel(c.ctx), c.repo, c.number, heads...)
@@ -178,10 +181,12 @@ func (c *checkSync) flush() error {
 func (c *checkSync) fail(head model.Head, cause error) error {
 	problem := fmt.Errorf("the checks of %s could not be read and stay due: %w", model.Ref{Repo: c.repo.Name, Number: head.Number}, cause)
 	c.addGap(model.GapFailed, "the checks of some heads could not be read; run sync again")
-	if c.checkFailures++; c.checkFailures <= outage {
+	c.checkFailures++
+	if c.checkFailures <= outage {
 		c.problems = append(c.problems, problem)
 	}
-	if c.failed++; c.failed == outage {
+	c.failed++
+	if c.failed == outage {
 		return errOutage
 	}
 	return nil

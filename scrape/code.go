@@ -144,7 +144,8 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 		if err := c.readBranch(ctx, name, state); err != nil {
 			return err
 		}
-		if state.Tips[name] = tip; isDefault {
+		state.Tips[name] = tip
+		if isDefault {
 			state.Default = name
 		}
 	}
@@ -153,7 +154,7 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 		return err
 	}
 	releases := batcher[model.Release]{save: func(some []model.Release) error { return c.Archive.SaveCommits(ctx, c.repo, nil, some) }}
-	if err := cmp.Or(c.mirror.Releases(ctx, c.refs.Tags, releases.add), releases.flush()); err != nil {
+	if err := releases.finish(c.mirror.Releases(ctx, c.refs.Tags, releases.add)); err != nil {
 		return err
 	}
 	return c.State.Cache(ctx, key, digest)
@@ -171,7 +172,7 @@ func (c *codeSync) readBranch(ctx context.Context, name string, state syncstate.
 		return c.Archive.SaveCommits(context.WithoutCancel(ctx), c.repo, some, nil)
 	}}
 	known := func(sha string, onLine bool) (bool, error) { return c.State.HasCommit(c.repo, sha, onLine) }
-	if err := cmp.Or(c.mirror.Commits(ctx, line, state.Tips[name], known, commits.add), commits.flush()); err != nil {
+	if err := commits.finish(c.mirror.Commits(ctx, line, state.Tips[name], known, commits.add)); err != nil {
 		return err
 	}
 	var formerName string
@@ -199,8 +200,15 @@ func (b *batcher[T]) add(one T) error {
 
 func (b *batcher[T]) flush() error {
 	some := b.waiting
-	if b.waiting = nil; len(some) == 0 {
+	b.waiting = nil
+	if len(some) == 0 {
 		return nil
 	}
 	return b.save(some)
+}
+
+// finish saves what is waiting even after an error, so that an interrupted read keeps its work.
+func (b *batcher[T]) finish(readErr error) error {
+	err := b.flush()
+	return cmp.Or(readErr, err)
 }

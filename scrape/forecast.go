@@ -66,7 +66,8 @@ func (s *Run) tellForecast() {
 		return
 	}
 	p := s.collector.perPull
-	if cost := s.Client.Cost(); f.read >= longSync {
+	cost := s.Client.Cost()
+	if f.read >= longSync {
 		p = price{float64(cost.Units-f.before.Units) / float64(f.read), (time.Since(f.started) - cost.Waited + f.before.Waited).Seconds() / float64(f.read)}
 	}
 	f.told = time.Now()

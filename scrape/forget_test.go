@@ -118,7 +118,8 @@ func (p planted) everything(dir string) (all []byte) {
 				return err
 			}
 			content, err := os.ReadFile(path)
-			if all = append(all, content...); filepath.Ext(path) == ".parquet" {
+			all = append(all, content...)
+			if filepath.Ext(path) == ".parquet" {
 				reader := parquet.NewReader(bytes.NewReader(content))
 				for rows := make([]parquet.Row, 1); ; {
 					n, _ := reader.ReadRows(rows)

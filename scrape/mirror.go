@@ -25,7 +25,8 @@ func RemoveForgottenMirrors(ctx context.Context, archive *store.Writer, cache st
 				continue
 			}
 			found, removeErr := git.Remove(ctx, dir)
-			if err = errors.Join(err, removeErr); found && removeErr == nil {
+			err = errors.Join(err, removeErr)
+			if found && removeErr == nil {
 				removed = append(removed, dir)
 			}
 		}

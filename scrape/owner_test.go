@@ -73,7 +73,8 @@ func TestARepositoryThatIsRefusedMidwayDoesNotHoldUpTheRest(t *testing.T) {
 	reads := 0
 	w.Intercept = func(_ http.ResponseWriter, _ *http.Request, query string) bool {
 		if strings.Contains(query, "...Header") {
-			if reads++; reads == 1 {
+			reads++
+			if reads == 1 {
 				w.Repos[4].Name = "hidden/r3"
 			}
 		}

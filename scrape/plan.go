@@ -82,7 +82,8 @@ func (s *Run) Plan(ctx context.Context, targets []syncstate.Target, archived map
 			if err != nil {
 				return nil, e, err
 			}
-			if planned = (PlannedRepo{t.repo, total, total}); !s.Full {
+			planned = (PlannedRepo{t.repo, total, total})
+			if !s.Full {
 				planned.ToRead = max(total-archived[strings.ToLower(t.repo)], 0)
 			}
 		}

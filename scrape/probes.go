@@ -126,7 +126,8 @@ func (r *repoSync) lacking(seen []model.Sighting) (due []int, err error) {
 }
 
 func (r *repoSync) loadWatches(repo model.Repo) (err error) {
-	if r.watches = nil; r.collector.watches && r.task.number == 0 && r.marks.Listed {
+	r.watches = nil
+	if r.collector.watches && r.task.number == 0 && r.marks.Listed {
 		r.watches, err = r.State.Watched(repo, r.marks.Updated.Add(-watchAfterClose))
 	}
 	return err

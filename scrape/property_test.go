@@ -114,7 +114,8 @@ func (h *history) crash() {
 	defer cancel()
 	left := rapid.IntRange(1, 8).Draw(h.t, "requests until the crash")
 	h.Intercept = func(http.ResponseWriter, *http.Request, string) bool {
-		if left--; left == 0 {
+		left--
+		if left == 0 {
 			cancel()
 		}
 		return left <= 0

@@ -87,7 +87,8 @@ func (s receiver) Got(want model.Want, snapshot *model.Snapshot, watch string) e
 	if err != nil {
 		return err
 	}
-	if s.reads[want.Number]++; s.reads[want.Number] == 1 {
+	s.reads[want.Number]++
+	if s.reads[want.Number] == 1 {
 		s.summary.Read++
 	}
 	if saved.New {
@@ -149,13 +150,15 @@ func (s receiver) Failed(want model.Want, cause error) error {
 		return nil
 	}
 	ref := model.Ref{Repo: s.repo.Name, Number: want.Number}
-	if s.summary.Failed++; s.summary.Failed <= outage {
+	s.summary.Failed++
+	if s.summary.Failed <= outage {
 		s.problems = append(s.problems, fmt.Errorf("%s could not be read and stays due: %w", ref, cause))
 	}
 	if err := s.State.Fail(s.ctx, ref, cause); err != nil {
 		return err
 	}
-	if s.failures++; s.failures%outage != 0 {
+	s.failures++
+	if s.failures%outage != 0 {
 		return nil
 	}
 	// If even this fails, GitHub is down, and the error ends the read.

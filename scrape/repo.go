@@ -66,7 +66,8 @@ func (r *repoSync) close(ctx context.Context, m *targetList, err error) error {
 	case len(r.problems) > 0:
 		r.summary.Outcome, err = store.Unfinished, errors.Join(r.problems...)
 	}
-	if t.skipped = r.summary.Outcome == Skipped && t.member; r.summary.Outcome == store.Done {
+	t.skipped = r.summary.Outcome == Skipped && t.member
+	if r.summary.Outcome == store.Done {
 		t.syncedAt = model.TimeOf(time.Now())
 	}
 	gaps, countErr := s.State.CountGaps(r.summary.Repo)

@@ -87,7 +87,8 @@ func (s *Run) Sync(ctx context.Context, targets []syncstate.Target) error {
 
 func (s *Run) syncAll(ctx context.Context, tasks []*task, targets *targetList) error {
 	// Measuring a single repository would cost a unit and save none.
-	if s.tasks = len(tasks); len(tasks) > 1 {
+	s.tasks = len(tasks)
+	if len(tasks) > 1 {
 		if err := s.measure(ctx, tasks); err != nil {
 			return err
 		}

@@ -21,7 +21,8 @@ func (r *repoSync) prepare(ctx context.Context, _ *targetList) error {
 // that this is the repository that the archive has under that name, and asks for its first page too.
 func (r *repoSync) start(ctx context.Context) (err error) {
 	guess := r.firstRequest()
-	if r.lastListing = guess; r.firstPage == nil { // Its group may have asked already.
+	r.lastListing = guess
+	if r.firstPage == nil { // Its group may have asked already.
 		r.firstPage, err = r.listPage(ctx, guess)
 	}
 	if err != nil && guess.Cursor != "" && !stopsRun(ctx, err) {

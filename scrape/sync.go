@@ -67,7 +67,8 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 	}
 	err = report.finish(ctx, run, run.Sync(ctx, targets))
 	// If the file has failed, a second error about it would only repeat the first.
-	if finishErr := archive.FinishRun(ctx, &report.Run); !errors.Is(err, db.ErrFile) {
+	finishErr := archive.FinishRun(ctx, &report.Run)
+	if !errors.Is(err, db.ErrFile) {
 		err = errors.Join(err, finishErr)
 	}
 	return report, err

@@ -70,7 +70,8 @@ func (s *Run) plan(ctx context.Context, targets []syncstate.Target, m *targetLis
 	named := byName(remembered)
 	for _, t := range tasks {
 		t.cover(t.covering(named), s.collector)
-		if t.syncedAt = t.stored.SyncedAt; t.number != 0 {
+		t.syncedAt = t.stored.SyncedAt
+		if t.number != 0 {
 			t.syncedAt = t.target.SyncedAt
 		}
 	}

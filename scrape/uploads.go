@@ -40,7 +40,10 @@ func (r *repoSync) fetchUploads(ctx context.Context, due []model.Upload) error {
 		}
 		if !errors.Is(err, transport.ErrServer) || u.RetryAt != "" {
 			inARow = 0
-		} else if inARow, failed = inARow+1, failed+1; failed <= outage {
+			continue
+		}
+		inARow, failed = inARow+1, failed+1
+		if failed <= outage {
 			r.problems = append(r.problems, fmt.Errorf("the attachment %s could not be fetched and stays due: %w", u.Address, err))
 		}
 	}

@@ -29,10 +29,12 @@ func (w *walk) add(page *source.Page) error {
 	for _, entry := range page.Entries {
 		w.listed[entry.Number] = true
 	}
-	if w.hidden += page.Hidden; page.Total > 0 && (w.total == 0 || page.Total < w.total) {
+	w.hidden += page.Hidden
+	if page.Total > 0 && (w.total == 0 || page.Total < w.total) {
 		w.total = page.Total
 	}
-	if w.stalls++; len(w.listed) > before || len(page.Entries) == 0 && page.Others > 0 {
+	w.stalls++
+	if len(w.listed) > before || len(page.Entries) == 0 && page.Others > 0 {
 		w.stalls = 0
 	}
 	if page.Next != "" && (w.cursors[page.Next] || w.stalls >= maxStalls) {

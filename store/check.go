@@ -80,7 +80,8 @@ func (f *Findings) checkPulls(ctx context.Context, c *db.Conn, progress func(don
 		return err
 	}
 	return rows.Each(ctx, c, refs, progress, func(stored rows.Stored) error {
-		if f.replay(stored, labels[stored.Record.Repo.ID]); slices.Contains(renamed, stored.Record.Repo.Name) {
+		f.replay(stored, labels[stored.Record.Repo.ID])
+		if slices.Contains(renamed, stored.Record.Repo.Name) {
 			return nil
 		}
 		return f.checkDerived(c, stored)
@@ -106,7 +107,8 @@ func numberedInOrder(r *model.Record) bool {
 	seq := 0
 	for i := range r.Items {
 		if it := &r.Items[i]; it.InTimeline() {
-			if seq++; it.Seq != seq {
+			seq++
+			if it.Seq != seq {
 				return false
 			}
 		}

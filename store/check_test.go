@@ -25,7 +25,8 @@ func TestCheckDerivesEverythingAgain(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "a.db")
 		storetest.Save(t, path, revertedPair()...)
-		if storetest.Tamper(t, path, statement); len(storetest.Check(t, path).Wrong) == 0 {
+		storetest.Tamper(t, path, statement)
+		if len(storetest.Check(t, path).Wrong) == 0 {
 			t.Errorf("check passes after %s", statement)
 		}
 		storetest.Write(t, path, func(w *store.Writer) error { return w.Rederive(t.Context()) })
@@ -41,7 +42,8 @@ func TestCheckFindsRowsThatWereDeletedAndAReadRestoresThem(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), "a.db")
 		storetest.Save(t, path, revertedPair()...)
-		if storetest.Tamper(t, path, statement); storetest.Check(t, path).Sound() {
+		storetest.Tamper(t, path, statement)
+		if storetest.Check(t, path).Sound() {
 			t.Errorf("check passes after %s", statement)
 		}
 		storetest.Save(t, path, revertedPair()...)

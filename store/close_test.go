@@ -36,7 +36,8 @@ func TestClosingWaitsForAReaderOrSaysThatTheFileIsBehind(t *testing.T) {
 		_, err = w.Save(ctx, storetest.Story(1, "x").Snapshot(), nil)
 		storetest.Must(t, err)
 		if !readerEnds {
-			if stopWaiting(); !errors.Is(w.Close(), db.ErrBeingRead) {
+			stopWaiting()
+			if !errors.Is(w.Close(), db.ErrBeingRead) {
 				t.Error("closing succeeded, although the file alone is behind")
 			}
 			continue

@@ -83,7 +83,8 @@ func (w *Writer) spreadCopies() error {
 		return nil
 	}
 	plan, err := forget.Spread(w.conn, w.unspread)
-	if w.unspread = nil; err == nil {
+	w.unspread = nil
+	if err == nil {
 		_, err = w.remove(context.Background(), plan)
 	}
 	return err

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/prarchive/prarchive/store/forget"
@@ -10,7 +9,10 @@ import (
 
 // ForgottenCommits lists the commits of a repository that hold something forgotten, and that no mirror may keep.
 func (w *Writer) ForgottenCommits(repo model.Repo) ([]string, error) {
-	if err := cmp.Or(w.spreadCopies(), w.tieIfForgetting()); err != nil {
+	if err := w.spreadCopies(); err != nil {
+		return nil, err
+	}
+	if err := w.tieIfForgetting(); err != nil {
 		return nil, err
 	}
 	return forget.Commits(w.conn, repo, w.tombstones)

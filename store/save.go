@@ -124,7 +124,8 @@ func (p *Progress) nextState(stored rows.Stored, read *model.Snapshot) dataset.S
 		return state
 	}
 	state.Fingerprint, state.Watch = cmp.Or(p.Want.Fingerprint, state.Fingerprint), cmp.Or(p.Watch, state.Watch)
-	if state.HeadWithoutChecks = ""; read.Pull.Silent&model.FieldChecks == 0 && read.Pull.Checks == "" {
+	state.HeadWithoutChecks = ""
+	if read.Pull.Silent&model.FieldChecks == 0 && read.Pull.Checks == "" {
 		state.HeadWithoutChecks = read.Pull.HeadSHA
 	}
 	switch {

@@ -125,14 +125,27 @@ func (w *Writer) Upgraded() *Upgrade { return w.upgrade }
 // Close leaves the archive as one plain file, which opens in a read-only folder too. If it gives no error,
 // that file alone holds everything. If this Writer created the file and its run failed with nothing archived, the file is removed.
 func (w *Writer) Close() error {
-	var used bool
-	err := cmp.Or(db.Explain(w.path, w.spreadCopies()), db.Explain(w.path, w.updateIndexes()), w.eraseIfPending(), w.conn.Get(`
-		SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)
-			OR EXISTS (SELECT 1 FROM _runs WHERE outcome IN ('done', 'unfinished'))`, nil, &used))
+	used, err := w.finish()
 	if walErr := w.conn.LeaveWAL(); walErr != nil {
 		err = errors.Join(err, fmt.Errorf("nothing is lost, but part of the archive is still in %s-wal, so keep the two files together: %w", w.path, db.Explain(w.path, walErr)))
 	}
 	return errors.Join(err, w.release(w.created && err == nil && !used))
+}
+
+// finish does what was put off until the end, and reports whether the archive holds anything.
+func (w *Writer) finish() (used bool, err error) {
+	// What was forgotten is erased even if these two fail.
+	err = w.spreadCopies()
+	if err == nil {
+		err = w.updateIndexes()
+	}
+	if eraseErr := w.eraseIfPending(); err != nil || eraseErr != nil {
+		return true, cmp.Or(db.Explain(w.path, err), eraseErr)
+	}
+	err = w.conn.Get(`
+		SELECT EXISTS (SELECT 1 FROM _repos) OR EXISTS (SELECT 1 FROM _tombstones)
+			OR EXISTS (SELECT 1 FROM _runs WHERE outcome IN ('done', 'unfinished'))`, nil, &used)
+	return used, err
 }
 
 func (w *Writer) release(remove bool) error {

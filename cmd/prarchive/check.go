@@ -39,7 +39,8 @@ func (o *checkOptions) run(ctx context.Context, _ []string) error {
 	return o.reading(ctx, func(archive *read.Archive) error {
 		progress := &progressMeter{console: o.console, unit: "pull request", unannounced: true}
 		findings, err := archive.Check(ctx, func(done, total int) { progress.show("checking", done, total) })
-		if progress.finish(); err != nil {
+		progress.finish()
+		if err != nil {
 			return err
 		}
 		if o.json {

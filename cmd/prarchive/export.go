@@ -107,7 +107,8 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 		progress := &progressMeter{console: o.console, unit: "pull request", unannounced: true}
 		o.job.Progress = progress.show
 		manifest, err := o.job.Run(ctx, archive)
-		if progress.finish(); err != nil {
+		progress.finish()
+		if err != nil {
 			return err
 		}
 		o.say("Wrote %s of %s to %s.", counted(len(manifest.Files), "file"), counted(manifest.Pulls, "pull request"), o.job.Dir)

@@ -90,7 +90,8 @@ func (o *findOptions) resolve(ctx context.Context, archive *read.Archive, what s
 		return what, nil
 	}
 	repo, err := archive.Repo(ctx, o.repo)
-	if o.repo = repo.Name; err != nil || match == nil {
+	o.repo = repo.Name
+	if err != nil || match == nil {
 		return what, err
 	}
 	line, _ := strconv.Atoi(match[2]) // The pattern allows at most nine digits.

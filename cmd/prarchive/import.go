@@ -115,7 +115,8 @@ func reposOrOwners(texts []string) (names []string, err error) {
 		if err != nil {
 			return nil, usagef("%q is no owner, owner/repo, or URL of one", text)
 		}
-		if names = append(names, t.Owner); t.Repo != "" {
+		names = append(names, t.Owner)
+		if t.Repo != "" {
 			names[len(names)-1] = t.RepoName()
 		}
 	}

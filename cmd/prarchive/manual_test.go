@@ -25,7 +25,8 @@ func TestTheAuditPageRuns(t *testing.T) {
 			command, file, redirected := strings.Cut(strings.TrimSpace(line), " > ")
 			// In a script, # starts a comment.
 			command = regexp.MustCompile(`\S+#\d+`).ReplaceAllString(command, "'$0'")
-			if fmt.Fprintln(&script, strings.Replace(command, "prarchive ", "exec prarchive ", 1)); redirected {
+			fmt.Fprintln(&script, strings.Replace(command, "prarchive ", "exec prarchive ", 1))
+			if redirected {
 				fmt.Fprintln(&script, "cp stdout", file)
 			}
 		}

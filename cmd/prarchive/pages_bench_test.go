@@ -61,7 +61,8 @@ func BenchmarkPages(b *testing.B) {
 
 func getPage(b *testing.B, server http.Handler, path string) {
 	page := httptest.NewRecorder()
-	if server.ServeHTTP(page, httptest.NewRequest(http.MethodGet, "http://localhost"+path, nil)); page.Code != http.StatusOK {
+	server.ServeHTTP(page, httptest.NewRequest(http.MethodGet, "http://localhost"+path, nil))
+	if page.Code != http.StatusOK {
 		b.Fatalf("%d: %s", page.Code, page.Body)
 	}
 }

@@ -44,7 +44,8 @@ func (a *app) writeSite(ctx context.Context, site web.Site, arguments []string) 
 		progress := &progressMeter{console: a.console, unit: "pull request", unannounced: true}
 		site.Filter, site.Progress = filter, func(done, total int) { progress.show("writing", done, total) }
 		report, err := site.Write(ctx, archive)
-		if progress.finish(); err != nil {
+		progress.finish()
+		if err != nil {
 			return err
 		}
 		a.say("The site has %s in %s: %s written, %s removed. Open %s.", counted(report.Pulls, "pull request"), counted(report.Files, "file"),

@@ -129,7 +129,8 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 	return o.withClient(o.path(), config, func(client *transport.Client) error {
 		started := time.Now()
 		report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, GitCache: o.gitCache, Version: programVersion(), Observer: observer})
-		if observer.finish(); report == nil {
+		observer.finish()
+		if report == nil {
 			return err
 		}
 		return o.printSummary(report, time.Since(started), err)

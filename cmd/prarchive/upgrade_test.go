@@ -46,7 +46,8 @@ func TestAnUpgradeSurvivesAFullDisk(t *testing.T) {
 		if err == nil {
 			break
 		}
-		if failures++; !strings.Contains(string(out), "All that was archived before is intact") {
+		failures++
+		if !strings.Contains(string(out), "All that was archived before is intact") {
 			t.Fatalf("with %d blocks: %s", blocks, out)
 		}
 	}

@@ -103,7 +103,10 @@ func (o *verifyOptions) choose(ctx context.Context, archive *read.Archive, targe
 		o.job.Repos = names
 	}
 	for _, t := range targets {
-		if err := cmp.Or(checkHost(t, web), o.addTarget(ctx, archive, t, names)); err != nil {
+		if err := checkHost(t, web); err != nil {
+			return err
+		}
+		if err := o.addTarget(ctx, archive, t, names); err != nil {
 			return err
 		}
 	}
@@ -165,7 +168,8 @@ func (o *verifyOptions) printReport(r *verify.Report) {
 	harmless := 0
 	for _, d := range r.Differences {
 		if d.Harmless() {
-			if harmless++; harmless > mostHarmless {
+			harmless++
+			if harmless > mostHarmless {
 				continue
 			}
 		}

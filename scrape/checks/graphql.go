@@ -157,7 +157,8 @@ func (b *batcher) distribute(ctx context.Context, pages []page, answer *transpor
 			j.At = cmp.Or(j.At, answer.At)
 			b.add(p.take(repo.Commits[alias(i)], errs[alias(i)])...)
 		}
-		if j.unanswered--; j.unanswered > 0 {
+		j.unanswered--
+		if j.unanswered > 0 {
 			continue
 		}
 		if err := reader.deliver(ctx, j.finish(ctx)); err != nil {

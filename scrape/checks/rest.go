@@ -98,7 +98,8 @@ func (r *Reader) readPages(ctx context.Context, list restList, etag string, into
 		if err != nil {
 			return err
 		}
-		if into.At = reply.At; reply.NotModified {
+		into.At = reply.At
+		if reply.NotModified {
 			into.Digest, into.Unchanged = etag, true
 			return nil
 		}
@@ -113,7 +114,8 @@ func (r *Reader) readPages(ctx context.Context, list restList, etag string, into
 		if before == 0 && reply.Next == "" {
 			into.Digest = reply.ETag
 		}
-		if into.Checks, total, path = append(into.Checks, checks...), count, reply.Next; path != "" && len(seen) == before {
+		into.Checks, total, path = append(into.Checks, checks...), count, reply.Next
+		if path != "" && len(seen) == before {
 			return fmt.Errorf("%w: GitHub's list of them does not move on to its next page", transport.ErrServer)
 		}
 	}

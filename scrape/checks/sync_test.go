@@ -81,14 +81,16 @@ func TestAReplacedHeadIsReadOnceMore(t *testing.T) {
 func TestChecksAreAskedForOnlyWhereThereAreSome(t *testing.T) {
 	w := scrapetest.NewWorld(t)
 	w.Repo.Open("none").Pull.Checks = ""
-	if w.Sync(); checkRequests(w) != 0 {
+	w.Sync()
+	if checkRequests(w) != 0 {
 		t.Error("a head without checks was asked for them")
 	}
 	for range 40 {
 		w.Repo.Open("some").Check("test", "success")
 	}
 	w.SetFlag("no-checks", true)
-	if w.Sync(); checkRequests(w) != 0 {
+	w.Sync()
+	if checkRequests(w) != 0 {
 		t.Error("--no-checks asked for checks")
 	}
 	// Turning them on catches up, as an upgraded archive does.
@@ -100,7 +102,8 @@ func TestChecksAreAskedForOnlyWhereThereAreSome(t *testing.T) {
 		t.Errorf("forty heads should take two queries of their own, the oldest first, and took %d", len(asked))
 	}
 	w.Want(`SELECT count(*) FROM checks`, "40")
-	if w.Sync(); checkRequests(w) != 1 {
+	w.Sync()
+	if checkRequests(w) != 1 {
 		t.Error("unchanged checks should take one query")
 	}
 }
@@ -113,11 +116,13 @@ func TestRESTStopsAskingWhereChecksHaveExpired(t *testing.T) {
 	}
 	w.Repo.Open("kept for longer").Check("test", "success").Merge(bob).After(100 * 24)
 	w.Repo.Open("recent").Check("test", "success")
-	if w.Sync(); checkRequests(w) != 2*(2+25) {
+	w.Sync()
+	if checkRequests(w) != 2*(2+25) {
 		t.Error("it should ask for the two with checks, and for 25 without")
 	}
 	w.Want(`SELECT number FROM checks`, "61", "62")
-	if w.Sync(); checkRequests(w) != 2 {
+	w.Sync()
+	if checkRequests(w) != 2 {
 		t.Error("the next sync should ask only for the open one")
 	}
 }

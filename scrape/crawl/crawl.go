@@ -68,7 +68,8 @@ func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Wan
 
 func (c *Collector) fail(want model.Want, cause error, sink source.Receiver) error {
 	if errors.Is(cause, page.ErrUnreadable) {
-		if c.unreadable++; c.unreadable >= maxUnreadable {
+		c.unreadable++
+		if c.unreadable >= maxUnreadable {
 			return fmt.Errorf("stopped after %d pages in a row like this: %w", c.unreadable, cause)
 		}
 	}

@@ -2,7 +2,6 @@ package demo
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -56,7 +55,10 @@ func saveCode(ctx context.Context, archive *store.Writer, all []coded) error {
 			s.push.Before, s.push.After, s.push.TriedAt = s.latest(func(it model.Item) bool { return it.Kind == model.ForcePushed }).Prior, p.HeadSHA, s.Now
 			code.Interdiffs = []model.Interdiff{s.push}
 		}
-		if err := cmp.Or(Save(ctx, archive, s.Story), archive.SaveCode(ctx, Repo, p.Number, code)); err != nil {
+		if err := Save(ctx, archive, s.Story); err != nil {
+			return err
+		}
+		if err := archive.SaveCode(ctx, Repo, p.Number, code); err != nil {
 			return err
 		}
 		commits = append(commits, model.Commit{
@@ -73,5 +75,8 @@ func saveCode(ctx context.Context, archive *store.Writer, all []coded) error {
 	}
 	const tag, tagged = "v1.1", "2026-07-02T12:00:00Z"
 	releases := []model.Release{{SHA: commits[0].SHA, Tag: tag, At: tagged}, {SHA: commits[1].SHA, Tag: tag, At: tagged}}
-	return cmp.Or(archive.SaveCommits(ctx, Repo, commits, releases), archive.SaveBranch(ctx, Repo, branch, ""))
+	if err := archive.SaveCommits(ctx, Repo, commits, releases); err != nil {
+		return err
+	}
+	return archive.SaveBranch(ctx, Repo, branch, "")
 }

@@ -2,7 +2,6 @@
 package demo
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -50,7 +49,10 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 		numbers[s.Pull.Number] = true
 	}
 	coded := withCode()
-	if err := cmp.Or(saveUploads(ctx, archive), saveCode(ctx, archive, coded)); err != nil {
+	if err := saveUploads(ctx, archive); err != nil {
+		return 0, err
+	}
+	if err := saveCode(ctx, archive, coded); err != nil {
 		return 0, err
 	}
 	if err := archive.State.EndRepo(ctx, Repo, true, true, nil); err != nil {

@@ -197,7 +197,8 @@ func (s *Story) Edit(from, to string) *Story {
 	}
 	it := s.latest(func(it model.Item) bool { return it.Body == from })
 	s.Earlier = append(s.Earlier, model.Revision{Anchor: it.Anchor, Body: from, WrittenAt: cmp.Or(it.EditedAt, it.OccurredAt)})
-	if it.Body, it.EditedAt = to, s.Now; it.Kind != model.ReviewComment {
+	it.Body, it.EditedAt = to, s.Now
+	if it.Kind != model.ReviewComment {
 		p.UpdatedAt = s.Now
 	}
 	return s

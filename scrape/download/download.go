@@ -42,7 +42,8 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (model.Upload, io.R
 	host, path, _ := strings.Cut(address, "/")
 	link := f.Client.WebAddress(path)
 	if web := webHostOf(host, path); web != "" {
-		if link = "https://" + address; !f.Client.OnWeb(&url.URL{Scheme: "https", Host: web}) {
+		link = "https://" + address
+		if !f.Client.OnWeb(&url.URL{Scheme: "https", Host: web}) {
 			return u, nil, ErrElsewhere
 		}
 	}

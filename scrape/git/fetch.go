@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,7 +85,8 @@ func (m *Mirror) lacking(ctx context.Context, hashes []string) (lacking []string
 		if err != nil {
 			return nil, err
 		}
-		if seen[sha] = true; c == nil {
+		seen[sha] = true
+		if c == nil {
 			lacking = append(lacking, sha)
 		}
 	}
@@ -97,13 +97,16 @@ func (m *Mirror) lacking(ctx context.Context, hashes []string) (lacking []string
 func (m *Mirror) fetchAll(ctx context.Context, hashes []string) error {
 	for some := range slices.Chunk(hashes, batch) {
 		err := m.fetch(ctx, some)
-		if complains(err, missing) {
-			if err = nil; len(some) > 1 {
-				err = cmp.Or(m.fetchAll(ctx, some[:len(some)/2]), m.fetchAll(ctx, some[len(some)/2:]))
-			}
-		}
-		if err != nil {
+		if err != nil && !complains(err, missing) {
 			return err
+		}
+		if err == nil || len(some) == 1 {
+			continue
+		}
+		for half := range slices.Chunk(some, (len(some)+1)/2) {
+			if err := m.fetchAll(ctx, half); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -43,7 +43,8 @@ func (m *Mirror) Commits(ctx context.Context, l *Line, earlierTip string, known 
 	}
 	places := map[string]int{}
 	for i, sha := range l.Own {
-		if places[sha] = i; !merges {
+		places[sha] = i
+		if !merges {
 			c, err := m.commit(ctx, sha)
 			if err != nil {
 				return err
@@ -78,7 +79,8 @@ func (m *Mirror) describe(ctx context.Context, sha, via string) (model.Commit, e
 	if c == nil {
 		return whole, cmp.Or(err, missingObject("the commit "+sha))
 	}
-	if whole.Via = via; len(c.parents) > 1 && sha != via {
+	whole.Via = via
+	if len(c.parents) > 1 && sha != via {
 		return whole, nil
 	}
 	from := m.format.emptyTree

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"cmp"
 	"container/heap"
 	"context"
 	"slices"
@@ -46,7 +45,10 @@ func (m *Mirror) mergeBase(ctx context.Context, head string, upstream ...string)
 		return nil
 	}
 	var bases []*commit
-	err := cmp.Or(paint(fromHead, head), paint(fromUpstream, upstream...))
+	err := paint(fromHead, head)
+	if err == nil {
+		err = paint(fromUpstream, upstream...)
+	}
 	open := func(c *commit) bool { return marks[c.sha]&belowABase == 0 }
 	for err == nil && slices.ContainsFunc(*queue, open) {
 		c := heap.Pop(queue).(*commit)

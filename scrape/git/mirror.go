@@ -90,7 +90,8 @@ func (m *Mirror) CloseWithout(ctx context.Context, forgotten []string) error {
 	ctx = context.WithoutCancel(ctx)
 	// If git cannot tell, the mirror goes.
 	holds := slices.ContainsFunc(forgotten, func(sha string) bool { c, err := m.commit(ctx, sha); return c != nil || err != nil })
-	if m.Close(); !holds {
+	m.Close()
+	if !holds {
 		return nil
 	}
 	_, err := Remove(ctx, m.dir)
@@ -112,7 +113,10 @@ func Remove(ctx context.Context, dir string) (found bool, err error) {
 			err = os.RemoveAll(filepath.Join(dir, entries[i].Name()))
 		}
 	}
-	if err = cmp.Or(err, lock.Close(), os.Remove(filepath.Join(dir, lockName)), os.Remove(dir)); err != nil {
+	if err = errors.Join(err, lock.Close()); err == nil {
+		err = os.RemoveAll(dir)
+	}
+	if err != nil {
 		return true, fmt.Errorf("the mirror %s may hold what was forgotten, and could not be deleted: %w. Delete it yourself; it is only a cache", dir, err)
 	}
 	return true, nil

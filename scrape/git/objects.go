@@ -70,7 +70,8 @@ func (m *Mirror) readCommit(ctx context.Context, sha string) (*commit, model.Com
 			}
 		}
 	}
-	if whole.CommittedAt = c.time(); len(c.parents) > 1 {
+	whole.CommittedAt = c.time()
+	if len(c.parents) > 1 {
 		whole.Merged = c.parents[1]
 	}
 	return c, whole, nil

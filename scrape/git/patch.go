@@ -76,7 +76,8 @@ func ReadPatch(r *bufio.Reader, keep func(path string) bool) (Patch, error) {
 			return p.change, nil
 		case line[0] == ':':
 			e, err := parseEntry(line)
-			if p.entries = append(p.entries, e); err != nil {
+			p.entries = append(p.entries, e)
+			if err != nil {
 				return Patch{}, err
 			}
 		case strings.HasPrefix(line, "diff --git "):
@@ -99,11 +100,13 @@ type parser struct {
 }
 
 func (p *parser) startSection() {
-	if p.inHunks = false; p.file != nil && p.file.sections > 1 {
+	p.inHunks = false
+	if p.file != nil && p.file.sections > 1 {
 		p.file.sections--
 		return
 	}
-	if p.endFile(); len(p.entries) == 0 {
+	p.endFile()
+	if len(p.entries) == 0 {
 		return
 	}
 	p.file, p.entries, p.text = &p.entries[0], p.entries[1:], p.text[:0]
@@ -113,9 +116,11 @@ func (p *parser) startSection() {
 }
 
 func (p *parser) addLine(line string) {
-	switch p.inHunks = p.inHunks || strings.HasPrefix(line, "@@ "); {
+	p.inHunks = p.inHunks || strings.HasPrefix(line, "@@ ")
+	switch {
 	case p.inHunks:
-		if p.printer.line(line); len(p.text) <= MaxFile {
+		p.printer.line(line)
+		if len(p.text) <= MaxFile {
 			p.text = append(p.text, line...)
 		}
 	case strings.HasPrefix(line, "Binary files "):
@@ -128,7 +133,8 @@ func (p *parser) endFile() {
 	if p.file == nil {
 		return
 	}
-	if p.change.Lines[p.file.Path] = p.printer.endFile(); p.keep(p.file.Path) {
+	p.change.Lines[p.file.Path] = p.printer.endFile()
+	if p.keep(p.file.Path) {
 		if len(p.text) > MaxFile || p.total+len(p.text) > MaxTotal {
 			p.file.Omitted = "too large"
 		} else if p.file.Omitted == "" {

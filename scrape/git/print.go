@@ -73,7 +73,8 @@ func digest(parts ...string) uint64 {
 
 // startFile names a renamed file by both its paths in a fixed order, so that renaming it back is the inverse.
 func (p *printer) startFile(oldPath, path string) {
-	if p.path = path; oldPath != "" {
+	p.path = path
+	if oldPath != "" {
 		p.path = min(oldPath, path) + "\x00" + max(oldPath, path)
 	}
 	p.file, p.all, p.placed, p.before = model.FilePrint{Path: uint32(digest(p.path))}, block{}, block{}, ""
@@ -120,13 +121,15 @@ func (p *printer) change(sign byte, text string) {
 	p.sign, p.open.weight, p.lines = sign, p.open.weight+weight, p.lines+1
 	movable := weight > 0 && p.lines <= mostLines
 	if sign == '-' {
-		if p.open.removed += id; movable {
+		p.open.removed += id
+		if movable {
 			p.open.removes = append(p.open.removes, digest(strings.TrimSpace(text)))
 		}
 		_, _ = io.WriteString(p.removedLines, text)
 		return
 	}
-	if p.open.added, p.open.adds = p.open.added+id, true; movable {
+	p.open.added, p.open.adds = p.open.added+id, true
+	if movable {
 		if p.added == nil {
 			p.added = map[uint64]bool{}
 		}
@@ -137,14 +140,17 @@ func (p *printer) change(sign byte, text string) {
 
 // endBlock is given the unchanged line that follows.
 func (p *printer) endBlock(after string) {
-	if b := p.open; p.sign != 0 {
+	b := p.open
+	if p.sign != 0 {
 		p.all.add(b.sides)
-		if p.all.weight += b.weight; b.weight < trivial {
+		p.all.weight += b.weight
+		if b.weight < trivial {
 			around := digest(p.before, after)
 			b.add(sides{around, around})
 		}
 		p.placed.add(b.sides)
-		if p.blocks++; p.blocks <= mostBlocks {
+		p.blocks++
+		if p.blocks <= mostBlocks {
 			p.file.Blocks = append(p.file.Blocks, b.id())
 		}
 		if !b.adds && len(b.removes) > 0 {
@@ -157,7 +163,8 @@ func (p *printer) endBlock(after string) {
 // endFile gives the digest of the file's lines.
 func (p *printer) endFile() [sha256.Size]byte {
 	p.endBlock("")
-	if p.file.ID = p.all.id(); p.all.weight < trivial {
+	p.file.ID = p.all.id()
+	if p.all.weight < trivial {
 		p.file.ID = p.placed.id()
 	}
 	if p.blocks > mostBlocks {

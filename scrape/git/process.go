@@ -100,7 +100,10 @@ func (m *Mirror) start(ctx context.Context, header string, arguments ...string) 
 	if p.in, err = p.command.StdinPipe(); err == nil {
 		out, err = p.command.StdoutPipe()
 	}
-	if err := cmp.Or(err, p.command.Start()); err != nil {
+	if err == nil {
+		err = p.command.Start()
+	}
+	if err != nil {
 		stop()
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}

@@ -123,7 +123,8 @@ func (r *pullReader) compare(ctx context.Context, pair model.Comparison) (d mode
 	if err := cmp.Or(beforeErr, afterErr); err != nil {
 		return d, err
 	}
-	if d.BeforeMadeAt, d.Same = before.head.time(), before.Same(after.Patch); before.head.tree == after.head.tree {
+	d.BeforeMadeAt, d.Same = before.head.time(), before.Same(after.Patch)
+	if before.head.tree == after.head.tree {
 		d.Change = model.ChangeNone
 		return d, nil
 	}

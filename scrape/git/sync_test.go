@@ -60,7 +60,8 @@ func TestOneLostHeadDoesNotHoldUpTheRestAndIsNotAskedForAgain(t *testing.T) {
 	s := f.Open("x", "a.txt", "3>first")
 	for i := range 12 {
 		f.Commit("", "a.txt", fmt.Sprint("3>try ", i))
-		if f.ForcePushed(s); i%2 == 0 {
+		f.ForcePushed(s)
+		if i%2 == 0 {
 			s.Last().Prior = demo.Hash(fmt.Sprint("collected ", i))
 		}
 	}
@@ -169,7 +170,8 @@ func TestCodeIsForgottenAndMergedLikeAnyOtherData(t *testing.T) {
 		archive := storetest.Open(t, w.DB)
 		findings, err := archive.Check(t.Context(), nil)
 		content, readErr := os.ReadFile(w.DB)
-		if storetest.Must(t, errors.Join(err, readErr, archive.Close())); !findings.Sound() || regexp.MustCompile("secret(code|title)").Match(content) {
+		storetest.Must(t, errors.Join(err, readErr, archive.Close()))
+		if !findings.Sound() || regexp.MustCompile("secret(code|title)").Match(content) {
 			t.Errorf("%s is not sound, or still holds what was forgotten: %+v", filepath.Base(w.DB), findings)
 		}
 	}
@@ -189,7 +191,8 @@ func TestAMirrorHealsAndNamesTheCommitOfALine(t *testing.T) {
 	repo, err := archive.Repo(t.Context(), "o/r")
 	sha, blameErr := scrape.Blame(t.Context(), archive, f.Options.GitCache, repo, "a.txt", 3)
 	found, findErr := archive.Find(t.Context(), "", sha)
-	if storetest.Must(t, errors.Join(err, blameErr, findErr)); sha != s.Pull.HeadSHA || len(found) != 1 || found[0].Number != 1 {
+	storetest.Must(t, errors.Join(err, blameErr, findErr))
+	if sha != s.Pull.HeadSHA || len(found) != 1 || found[0].Number != 1 {
 		t.Errorf("got %s and %+v", sha, found)
 	}
 }

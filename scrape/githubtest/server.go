@@ -196,7 +196,8 @@ func reply(w http.ResponseWriter, r *http.Request, value any) {
 		panic(err)
 	}
 	etag := fmt.Sprintf(`"%.8x"`, sha256.Sum256(encoded.Bytes()))
-	if w.Header().Set("ETag", etag); r.Header.Get("If-None-Match") == etag {
+	w.Header().Set("ETag", etag)
+	if r.Header.Get("If-None-Match") == etag {
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}

@@ -96,7 +96,8 @@ func TestAJobStartsOverIfItsPullRequestChangesBetweenPages(t *testing.T) {
 	const more = `"timelineItems": {"pageInfo": {"hasNextPage": true, "endCursor": "a"}}, "updatedAt": `
 	j := jobFrom(t, more+`"2026-01-01T00:00:00Z"`)
 	next := j.nextPart(maxFetches, true)
-	if next.addAnswer(answerOf(t, more+`"2026-01-01T00:00:01Z"`), false); j.pull != nil || j.restarts != 1 {
+	next.addAnswer(answerOf(t, more+`"2026-01-01T00:00:01Z"`), false)
+	if j.pull != nil || j.restarts != 1 {
 		t.Errorf("got %+v", j)
 	}
 }
@@ -104,7 +105,8 @@ func TestAJobStartsOverIfItsPullRequestChangesBetweenPages(t *testing.T) {
 func TestATimelineThatSharedAnyQueryWasNotReadAlone(t *testing.T) {
 	j := jobFrom(t, `"timelineItems": {"pageInfo": {"hasNextPage": true, "endCursor": "a"}}`)
 	next := j.nextPart(maxFetches, true)
-	if next.addAnswer(answerOf(t, timelineOf("")), true); j.take().Alone || !jobFrom(t, timelineOf("")).take().Alone {
+	next.addAnswer(answerOf(t, timelineOf("")), true)
+	if j.take().Alone || !jobFrom(t, timelineOf("")).take().Alone {
 		t.Error("it is wrong about which was read alone")
 	}
 }

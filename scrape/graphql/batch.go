@@ -226,7 +226,8 @@ func (r *reading) distribute(ctx context.Context, parts []part, a batchAnswer) e
 
 // fail has a job try again with smaller pages, and in the end hands it to REST.
 func (r *reading) fail(ctx context.Context, j *job, cause error) error {
-	if j.failures++; j.failures < maxFailures {
+	j.failures++
+	if j.failures < maxFailures {
 		j.alone = true
 		if !errors.Is(cause, transport.ErrCrash) {
 			j.pageSize = max(j.pageSize/3, 5)

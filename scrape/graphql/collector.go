@@ -102,7 +102,8 @@ func ask[T any](ctx context.Context, c *Collector, persistence transport.Persist
 			continue
 		}
 		found := false
-		if searches++; searches <= maxSearches {
+		searches++
+		if searches <= maxSearches {
 			if found, err = c.findRefused(ctx, selection(), answer.Errors); err != nil {
 				return nil, err
 			}

@@ -65,7 +65,8 @@ func fetchesIn(document *ast.QueryDocument, selections ast.SelectionSet) (fetche
 			if paged != nil {
 				size, _ = strconv.Atoi(paged.Value.Raw) // We wrote the number ourselves.
 			}
-			if fetches += size * fetchesIn(document, s.SelectionSet); paged != nil || slices.ContainsFunc(s.SelectionSet, isCount) {
+			fetches += size * fetchesIn(document, s.SelectionSet)
+			if paged != nil || slices.ContainsFunc(s.SelectionSet, isCount) {
 				fetches++
 			}
 		}

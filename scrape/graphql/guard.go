@@ -120,7 +120,8 @@ func (r *reading) verify(ctx context.Context, parts []part, a batchAnswer) (bool
 			return false, err
 		}
 		// Even an answer that was cut short shows that what it does hold fits.
-		if g.proven = max(g.proven, least); !whole {
+		g.proven = max(g.proven, least)
+		if !whole {
 			g.ceiling = max(least, 1)
 			return false, nil
 		}
@@ -128,7 +129,8 @@ func (r *reading) verify(ctx context.Context, parts []part, a batchAnswer) (bool
 	for _, p := range parts {
 		p.job.batchMates = append(p.job.batchMates, mates...)
 	}
-	if g.untilSample--; g.untilSample <= 0 {
+	g.untilSample--
+	if g.untilSample <= 0 {
 		g.untilSample = 1 + rand.N(2*sampleEvery)
 		parts[rand.N(len(parts))].job.sampled = true
 	}

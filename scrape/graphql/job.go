@@ -264,7 +264,8 @@ func (j *job) lookupAlias(i int) string {
 func questionFor(parts []part) *question {
 	q := &question{}
 	for _, p := range parts {
-		if q.about(p.job.from); len(p.lists) > 0 {
+		q.about(p.job.from)
+		if len(p.lists) > 0 {
 			q.ofPull(p.job.from, p.job.want.Number, strings.Join(p.selection, " "))
 		}
 		for i, l := range p.lookups {

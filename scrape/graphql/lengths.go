@@ -28,7 +28,8 @@ func (c *counting) judge(asked, timelines, events int) (whole bool) {
 		c.proven = max(c.proven, events)
 	}
 	const aim = 0.7 // just below clearlyUnder
-	if c.size = min(2*c.size, maxFetches); events > 0 && timelines >= 2 {
+	c.size = min(2*c.size, maxFetches)
+	if events > 0 && timelines >= 2 {
 		c.size = max(min(c.size, int(aim*float64(asked*c.proven)/float64(events))), 1)
 	}
 	return whole
@@ -42,7 +43,8 @@ func (c *Collector) Lengths(ctx context.Context, pulls []model.Ref) (map[model.R
 		got, events, err := c.count(ctx, some)
 		switch {
 		case err == nil:
-			if failures = 0; c.counting.judge(len(some), len(got), events) {
+			failures = 0
+			if c.counting.judge(len(some), len(got), events) {
 				maps.Copy(lengths, got)
 				pulls = pulls[len(some):]
 			}

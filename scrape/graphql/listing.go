@@ -55,7 +55,8 @@ func (c *Collector) List(ctx context.Context, req source.Request) (*source.Page,
 		if errors.Is(err, transport.ErrServer) && l.size > smallestListing {
 			continue
 		}
-		if l.successes++; l.successes%8 == 0 {
+		l.successes++
+		if l.successes%8 == 0 {
 			l.size = min(l.size*2, maxPage)
 		}
 		return page, err
@@ -124,7 +125,8 @@ func (l *listedRepo) page(watch []int) *source.Page {
 	for n := range l.Listed.all {
 		page.Entries = append(page.Entries, n.entry())
 	}
-	if page.Hidden = len(l.Listed.Nodes) - len(page.Entries); l.Listed.PageInfo.HasNextPage {
+	page.Hidden = len(l.Listed.Nodes) - len(page.Entries)
+	if l.Listed.PageInfo.HasNextPage {
 		page.Next = l.Listed.PageInfo.EndCursor
 	}
 	// With over a hundred threads the digest never matches, and the pull request is simply read again.

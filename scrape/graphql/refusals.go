@@ -133,7 +133,8 @@ func (s search) narrow(ctx context.Context, names []string) error {
 
 func (c *Collector) setRefused(names []string, refused bool) {
 	for _, name := range names {
-		if c.denied.refused[name] = true; !refused {
+		c.denied.refused[name] = true
+		if !refused {
 			delete(c.denied.refused, name)
 		}
 	}

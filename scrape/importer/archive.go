@@ -62,7 +62,8 @@ func (im *Import) sinkFor(ctx context.Context, path string, yield *yield) format
 			case fault == nil || errors.Is(fault, db.ErrFile):
 				return fault
 			}
-			if yield.faults, im.report.PassedOver = yield.faults+1, im.report.PassedOver+1; im.Refused != nil && yield.faults <= mostNamed {
+			yield.faults, im.report.PassedOver = yield.faults+1, im.report.PassedOver+1
+			if im.Refused != nil && yield.faults <= mostNamed {
 				im.Refused(path+": "+part, fault)
 			}
 			return nil
@@ -98,7 +99,8 @@ func (im *Import) mergeArchive(ctx context.Context, path string, wanted func(str
 		wanted = nil
 	}
 	loss, err := im.Archive.MergeArchive(ctx, path, wanted, func(saved store.Saved, done, total int) {
-		if im.count(saved, yield); im.Progress != nil {
+		im.count(saved, yield)
+		if im.Progress != nil {
 			im.Progress(done, total)
 		}
 	})

@@ -32,7 +32,8 @@ func fuzz(f *testing.F, read func(File, format.Destination) error, seeds ...[]by
 			MissUpload: func(string, string) error { return nil },
 			Save: func(snapshots ...*model.Snapshot) error {
 				for _, s := range snapshots {
-					if saved++; s.Pull.Number <= 0 || s.Source != model.Capture && (s.Whole || len(s.Gaps) == 0) {
+					saved++
+					if s.Pull.Number <= 0 || s.Source != model.Capture && (s.Whole || len(s.Gaps) == 0) {
 						t.Errorf("got %+v", s)
 					}
 				}
@@ -42,7 +43,8 @@ func fuzz(f *testing.F, read func(File, format.Destination) error, seeds ...[]by
 		return saved
 	}
 	for _, seed := range seeds {
-		if f.Add(seed); run(f, seed) == 0 {
+		f.Add(seed)
+		if run(f, seed) == 0 {
 			f.Fatalf("nothing is read from the seed %.60q", seed)
 		}
 	}

@@ -117,7 +117,8 @@ func streamed(read func(io.Reader, format.Destination) error) func(File, format.
 			return err
 		}
 		limited := &io.LimitedReader{R: transform.NewReader(unpacked, unicode.BOMOverride(transform.Nop)), N: format.MaxUnpacked + 1}
-		if err := read(limited, into); limited.N > 0 {
+		err = read(limited, into)
+		if limited.N > 0 {
 			return err
 		}
 		return format.ErrUnpacked
@@ -153,7 +154,8 @@ func isTar(start format.Outline) bool {
 func readTar(f File, into format.Destination) error {
 	first := io.NopCloser(f.Content)
 	return migrationarchive.Read(migrationarchive.InTar(func() (file io.ReadCloser, err error) {
-		if file, first = first, nil; file == nil {
+		file, first = first, nil
+		if file == nil {
 			if file, err = f.Reopen(); err != nil {
 				return nil, err
 			}

@@ -56,7 +56,8 @@ func TestEachSampleIsOfItsOwnFormatAlone(t *testing.T) {
 	// Every JSON format is also tried with every other inside its first object, as a value and as a text.
 	var inner []string
 	for _, text := range slices.Concat(slices.Collect(maps.Values(all))...) {
-		if inner = append(inner, strconv.Quote(regexp.MustCompile(`[^ -~\n]`).ReplaceAllString(text[:min(len(text), 2000)], ""))); decode.ValidJSON([]byte(text)) {
+		inner = append(inner, strconv.Quote(regexp.MustCompile(`[^ -~\n]`).ReplaceAllString(text[:min(len(text), 2000)], "")))
+		if decode.ValidJSON([]byte(text)) {
 			inner = append(inner, strings.ReplaceAll(text, "\n", ""))
 		}
 	}

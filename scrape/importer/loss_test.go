@@ -55,7 +55,8 @@ func TestEventsAroundNULBytesAreRead(t *testing.T) {
 	t.Parallel()
 	events := storetest.ProjectFile(t, "testdata/saved/events.jsonl")
 	db, refusals, _ := importing(t, strings.Replace(events, "\n", "\x00\x00", 2))
-	if storetest.Same(t, imported(t, events), db, storetest.Data()...); len(refusals) != 1 {
+	storetest.Same(t, imported(t, events), db, storetest.Data()...)
+	if len(refusals) != 1 {
 		t.Errorf("the damage is named as %q", refusals)
 	}
 }

@@ -59,7 +59,8 @@ func (im *Import) Run(ctx context.Context, paths []string) (ImportReport, error)
 	}
 	err := im.importAll(ctx, Expand(paths))
 	im.report.Pulls += len(im.pulls)
-	switch run.Pulls, run.Outcome = im.report.Pulls, store.Failed; {
+	run.Pulls, run.Outcome = im.report.Pulls, store.Failed
+	switch {
 	case ctx.Err() != nil:
 		run.Outcome = store.Interrupted
 	case err != nil:
@@ -93,7 +94,8 @@ func (im *Import) importAll(ctx context.Context, inputs []Input) error {
 		case in.Stray(err):
 			im.report.Skipped++
 		default:
-			if im.report.Refused++; im.Refused != nil {
+			im.report.Refused++
+			if im.Refused != nil {
 				im.Refused(in.Path, err)
 			}
 		}
@@ -105,7 +107,8 @@ func (im *Import) importAll(ctx context.Context, inputs []Input) error {
 }
 
 func (im *Import) noteRead(in Input, got yield) {
-	switch im.report.Files++; {
+	im.report.Files++
+	switch {
 	case got.pulls > 0 || got.faults > 0:
 	case !got.others:
 		im.nameEmpty(in.Path, "it holds nothing of any pull request")
@@ -173,14 +176,16 @@ func (w *watched) Read(into []byte) (int, error) {
 	}
 	const large = 4 << 20
 	n, err := w.ReadCloser.Read(into)
-	if w.done += int64(n); w.done > large && w.report != nil {
+	w.done += int64(n)
+	if w.done > large && w.report != nil {
 		w.report(w.path, w.done, w.total)
 	}
 	return n, err
 }
 
 func (im *Import) count(saved store.Saved, got *yield) {
-	switch got.pulls++; {
+	got.pulls++
+	switch {
 	case saved.Forgotten:
 		im.report.Forgotten++
 		return

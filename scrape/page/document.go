@@ -63,7 +63,8 @@ func Parse(text []byte) (*Document, error) {
 		Document: goquery.NewDocumentFromNode(root), bodies: map[*html.Node]*html.Node{}, tried: map[string]bool{},
 		landmarks: landmarks{meta: map[string]string{}}, closed: bytes.Contains(bytes.ToLower(text[max(0, len(text)-4096):]), []byte("</html>")),
 	}
-	if d.scan(root); d.landmarks.wayback {
+	d.scan(root)
+	if d.landmarks.wayback {
 		d.restoreLinks()
 	}
 	return d, nil

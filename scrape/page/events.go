@@ -107,7 +107,8 @@ func (w *row) split(mark string, verbs *regexp.Regexp, adding, removing model.Ki
 			continue
 		}
 		if found := verbs.FindAllString(w.text[from:o.at], -1); len(found) > 0 {
-			if kind = adding; strings.HasPrefix(found[len(found)-1], "removed") || strings.HasPrefix(found[len(found)-1], "un") {
+			kind = adding
+			if strings.HasPrefix(found[len(found)-1], "removed") || strings.HasPrefix(found[len(found)-1], "un") {
 				kind = removing
 			}
 		}

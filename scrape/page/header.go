@@ -123,7 +123,8 @@ func (d *Document) notAPull() error {
 
 func (r *reader) readHeader(data *embeddedPull) error {
 	state := r.readMarkupHeader()
-	if p := &r.Pull; data != nil {
+	p := &r.Pull
+	if data != nil {
 		state = cmp.Or(strings.ToLower(data.State), state)
 		p.ID, p.Title, p.HeadSHA = cmp.Or(data.ID, p.ID), cmp.Or(data.Title, p.Title), data.HeadSHA
 		p.BaseRef, p.HeadRef = cmp.Or(data.BaseBranch, p.BaseRef), cmp.Or(data.HeadBranch, p.HeadRef)

@@ -128,7 +128,8 @@ func isBlock(n *html.Node) bool {
 func (r *reader) readWrapper(n *html.Node, review int64) {
 	rowsSeen := r.rowsSeen
 	r.gid = attr(n, "data-gid")
-	if r.walk(n, review); r.rowsSeen == rowsSeen && words(n) != "" {
+	r.walk(n, review)
+	if r.rowsSeen == rowsSeen && words(n) != "" {
 		r.readRow(n)
 	}
 }

@@ -88,7 +88,8 @@ func follow[T any](ctx context.Context, c *Collector, next, etag string, visit f
 		for i := range entries {
 			more = visit(&entries[i])
 		}
-		if next = reply.Next; !more {
+		next = reply.Next
+		if !more {
 			break
 		}
 	}

@@ -100,7 +100,8 @@ func (c *Collector) describe(ctx context.Context, req source.Request) (*source.P
 		return nil, withheld(req.Repo, err)
 	}
 	// With one pull request on each page, the number of the last page is their count.
-	if page.Total = reply.LastPage; reply.Next == "" {
+	page.Total = reply.LastPage
+	if reply.Next == "" {
 		page.Total = len(newest)
 	}
 	for _, p := range newest {

@@ -92,7 +92,8 @@ func (f *Forge) Commit(message string, files ...string) string {
 		}
 		storetest.Must(f.T, os.WriteFile(path, []byte(text), 0o600))
 	}
-	if f.Git("add", "-A"); message == "" {
+	f.Git("add", "-A")
+	if message == "" {
 		f.Git("commit", "-q", "--amend", "--no-edit")
 	} else {
 		f.Git("commit", "-q", "-m", message)

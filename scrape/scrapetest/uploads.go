@@ -20,7 +20,8 @@ type Storage struct {
 // Want holds the host to having served exactly these files since the last call.
 func (s *Storage) Want(t *testing.T, names ...string) {
 	t.Helper()
-	if slices.Sort(s.Fetched); !slices.Equal(s.Fetched, names) {
+	slices.Sort(s.Fetched)
+	if !slices.Equal(s.Fetched, names) {
 		t.Errorf("fetched %q, want %q", s.Fetched, names)
 	}
 	s.Fetched = nil
@@ -37,7 +38,8 @@ func WithUploads(t *testing.T) (*World, *Storage) {
 			t.Errorf("the token followed the redirect to %s", r.URL)
 		}
 		name := path.Base(r.URL.Path)
-		if s.Fetched = append(s.Fetched, name); s.Answer == nil || !s.Answer(out, name) {
+		s.Fetched = append(s.Fetched, name)
+		if s.Answer == nil || !s.Answer(out, name) {
 			_, _ = io.WriteString(out, strings.TrimSuffix(name, "-copy"))
 		}
 	}))

@@ -42,7 +42,8 @@ func (f Shortfall) AddTo(s *model.Snapshot) {
 		s.Whole, s.Flawed = false, true
 	}
 	// For a diff that is too large to list, GitHub gives the size as zero.
-	if s.Pull.Silent |= f.Field; f.Field == model.FieldFiles {
+	s.Pull.Silent |= f.Field
+	if f.Field == model.FieldFiles {
 		s.Pull.Silent |= s.Pull.Empty() & model.FieldSize
 	}
 }

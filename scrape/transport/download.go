@@ -68,7 +68,8 @@ func (c *Client) awaitDownload(ctx context.Context, e *exchange, fault error) er
 		return c.awaitRefusal(ctx, e, limit)
 	}
 	status, answered := errors.AsType[*StatusError](fault)
-	switch e.failures++; {
+	e.failures++
+	switch {
 	case errors.Is(fault, ErrRefused) || answered && status.Status < http.StatusInternalServerError && status.Status != http.StatusRequestTimeout:
 		return fault
 	case e.failures == downloadAttempts:
@@ -126,7 +127,8 @@ type meter struct {
 }
 
 func (m *meter) Write(p []byte) (int, error) {
-	if m.count += len(p); m.count >= leastProgress {
+	m.count += len(p)
+	if m.count >= leastProgress {
 		m.count = 0
 		m.step()
 	}

@@ -123,7 +123,8 @@ func (c *Client) awaitBudget(ctx context.Context, b budget) error {
 
 // awaitRefusal waits after GitHub has refused a request because of a rate limit.
 func (c *Client) awaitRefusal(ctx context.Context, e *exchange, r refusal) error {
-	if e.refusals++; e.refusals > maxRefusals {
+	e.refusals++
+	if e.refusals > maxRefusals {
 		return fmt.Errorf("%w: GitHub refused one request %d times running. Run it again later", ErrLimit, e.refusals)
 	}
 	if e.page {

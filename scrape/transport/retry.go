@@ -126,7 +126,8 @@ func (c *Client) attempt(original *http.Request, e *exchange, token string) (*ht
 	if e.body, err = readBody(resp, func() { silence.Reset(c.config.Timeout) }); err != nil {
 		return resp, cmp.Or(context.Cause(ctx), err)
 	}
-	if c.noteCost(e, resp, token != ""); token != "" && resp.StatusCode < http.StatusBadRequest {
+	c.noteCost(e, resp, token != "")
+	if token != "" && resp.StatusCode < http.StatusBadRequest {
 		c.accepted = token
 	}
 	return resp, checkReply(e, resp)

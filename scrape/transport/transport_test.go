@@ -200,7 +200,8 @@ func TestAnAppsTokenIsRenewedInMidRun(t *testing.T) {
 			issued++
 			answer(201, fmt.Sprintf(`{"token":"t%d","expires_at":%q}`, issued, time.Now().Add(lives[issued-1]).Format(time.RFC3339)))(w, req)
 		default:
-			if used = append(used, token); token == "t2" {
+			used = append(used, token)
+			if token == "t2" {
 				w.WriteHeader(http.StatusUnauthorized)
 			}
 			_, _ = w.Write([]byte("{}"))
@@ -244,7 +245,8 @@ func TestAReplyThatTricklesInIsGivenUp(t *testing.T) {
 func TestAReserveCoversWhatAQueryIsExpectedToCost(t *testing.T) {
 	budget := fmt.Sprintf(`{"resources":{"graphql":{"remaining":15,"reset":%d}}}`, time.Now().Unix()+600)
 	r := newRig(t, transport.Config{Reserve: 10}, answer(200, budget), fine)
-	if r.ExpectCost(6); !errors.Is(r.query(t.Context()), transport.ErrLimit) {
+	r.ExpectCost(6)
+	if !errors.Is(r.query(t.Context()), transport.ErrLimit) {
 		t.Error("the query was sent")
 	}
 }

@@ -83,7 +83,8 @@ func (p compared) compareChecks(got checks.Result) (found []finding) {
 func (p compared) classOfCheck(sha string, c model.Check) Class {
 	class, readAt := p.missing(slices.Contains(p.asked, scrape.Checks) && sha == p.stored.Pull.HeadSHA), p.stored.LastAPIRead()
 	if i := slices.IndexFunc(p.stored.CheckReads, func(read model.CheckRead) bool { return read.SHA == sha }); i >= 0 {
-		if class, readAt = Loss, p.stored.CheckReads[i].WholeAt; readAt == 0 {
+		class, readAt = Loss, p.stored.CheckReads[i].WholeAt
+		if readAt == 0 {
 			return Gap
 		}
 	}

@@ -50,7 +50,8 @@ func (v *verifier) checkTotals(ctx context.Context, r *repo) error {
 	case r.Repo.ID > 0 && page.Repo.ID != r.Repo.ID || r.Repo.Host != "" && !strings.EqualFold(page.Repo.Host, r.Repo.Host):
 		return fmt.Errorf("that name is now another repository's, on %s. Check --api-url, or run sync", page.Repo.Host)
 	}
-	if r.live = page.Repo; !r.sampled {
+	r.live = page.Repo
+	if !r.sampled {
 		return nil
 	}
 	t := tally{verifier: v, repo: r, listed: map[int]bool{}, total: page.Total}

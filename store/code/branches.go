@@ -83,7 +83,8 @@ func putBranch(c *db.Conn, repo string, t model.Branch, rows []place) error {
 	}
 	for _, row := range rows {
 		was, had := ours[row.sha]
-		if delete(ours, row.sha); !later {
+		delete(ours, row.sha)
+		if !later {
 			row.goneAt = cmp.Or(row.goneAt, ourRead)
 		}
 		if !had || later && (was.goneAt != row.goneAt || was.position != row.position) {
@@ -138,7 +139,8 @@ func CopyBranches(c, from *db.Conn, repo, theirName string) error {
 			return append(commitColumns(&r.Commit), db.Optional(&r.release.Tag), db.Optional(&r.release.At))
 		},
 		func(r released) {
-			if failed = cmp.Or(failed, PutCommit(c, repo, r.Commit)); r.release.Tag != "" {
+			failed = cmp.Or(failed, PutCommit(c, repo, r.Commit))
+			if r.release.Tag != "" {
 				failed = cmp.Or(failed, PutRelease(c, repo, model.Release{SHA: r.SHA, Tag: r.release.Tag, At: r.release.At}))
 			}
 		})

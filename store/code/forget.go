@@ -31,7 +31,8 @@ func ForgetPull(c *db.Conn, repo model.Repo, number int, tombstones *model.Tombs
 		if err := c.Get(`SELECT count(*) FROM `+step.table+where, params, &count); err != nil {
 			return 0, err
 		}
-		if texts += count; really && count > 0 {
+		texts += count
+		if really && count > 0 {
 			if err := c.Exec(`UPDATE `+step.table+` SET `+step.change+where, params...); err != nil {
 				return 0, err
 			}

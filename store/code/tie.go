@@ -73,7 +73,8 @@ type tier struct {
 }
 
 func (p *Candidate) take(c *LineCommit, how derive.LandingKind) {
-	if c.Number, p.tied = p.Number, true; !p.Landed {
+	c.Number, p.tied = p.Number, true
+	if !p.Landed {
 		p.Found = model.Found{How: string(how), At: c.At, SHA: c.SHA}
 	}
 }
@@ -128,7 +129,8 @@ func (t tier) extend(line []LineCommit, last int) {
 	first, sum := last, line[last].Sum
 	for i := last - 1; i >= 0 && line[i].Number == 0 && last-i < longestRun && (sum != p.Sum || first > i+1 || line[last].SHA == p.Head); i-- {
 		own := slices.ContainsFunc(p.Commits, func(start string) bool { return strings.HasPrefix(line[i].SHA, start) })
-		if sum += line[i].Sum; own || first == i+1 && slices.Contains(line[i].Claims, p.Number) || p.Sum != 0 && sum == p.Sum && last-i < len(p.Commits) {
+		sum += line[i].Sum
+		if own || first == i+1 && slices.Contains(line[i].Claims, p.Number) || p.Sum != 0 && sum == p.Sum && last-i < len(p.Commits) {
 			first = i
 		}
 	}

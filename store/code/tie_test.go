@@ -31,7 +31,8 @@ func TestWhichPullRequestBroughtEachCommit(t *testing.T) {
 		for _, commit := range c.line {
 			got += fmt.Sprint(commit.Number, " ")
 		}
-		if got += c.pull.Found.How; got != c.want {
+		got += c.pull.Found.How
+		if got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

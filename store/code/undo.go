@@ -143,7 +143,8 @@ func Extent(prints []model.Print, target model.Print) model.Extent {
 	}
 	blocks := map[uint32]int{}
 	for _, file := range by.Files {
-		if blocks[file.Path] = len(file.Blocks); len(file.Blocks) == 0 {
+		blocks[file.Path] = len(file.Blocks)
+		if len(file.Blocks) == 0 {
 			blocks[file.Path] = math.MaxInt
 		}
 	}

@@ -17,7 +17,8 @@ func RealPath(path string) string {
 		if err != nil {
 			break
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = folder + string(filepath.Separator) + target
 		}
 	}

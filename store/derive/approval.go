@@ -170,7 +170,8 @@ func (f *finder) addItem(it *model.Item) {
 	given.InReview = it.Kind == model.Reviewed && f.reviews.SubmittedState(it) == model.Approved
 	first, standing := len(f.approvals), map[statement]int{}
 	for i, wording := range append(slices.Clip(f.earlier[it.Anchor]), model.Revision{Body: it.Body, WrittenAt: it.EditedAt}) {
-		if given.At = max(wording.WrittenAt, it.Earliest()); i == 0 {
+		given.At = max(wording.WrittenAt, it.Earliest())
+		if i == 0 {
 			given.At = it.Earliest()
 		}
 		standing = f.addWording(it, given, f.statements(it, wording.Body), standing)

@@ -81,7 +81,8 @@ func byCommit(r *model.Record) (last Landing) {
 		case it.Kind == model.Reopened:
 			pushed, closed = nil, nil
 		case it.Kind == model.ClosedEvent:
-			if closed = it; closesAsLanded(r, it) {
+			closed = it
+			if closesAsLanded(r, it) {
 				last = Landing{How: Commit, At: it.Earliest(), SHA: closerOf(it).SHA, By: it.Who(), Seq: it.Seq}
 				continue
 			}

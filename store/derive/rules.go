@@ -29,7 +29,8 @@ func ParseRules(text string) (rules model.Rules, err error) {
 	}
 	byName := map[string]model.RepoRules{}
 	for name, own := range rules.Repos {
-		if byName[strings.ToLower(name)] = own; strings.Count(name, "/") != 1 {
+		byName[strings.ToLower(name)] = own
+		if strings.Count(name, "/") != 1 {
 			return rules, fmt.Errorf("%q is no repository; write it as [repos.\"owner/name\"]", name)
 		}
 	}

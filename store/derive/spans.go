@@ -69,12 +69,14 @@ func labels(r *model.Record) (spans []Span) {
 	for it := range r.Standing(model.Labeled, model.Unlabeled) {
 		switch i, isOpen := open[it.Subject]; {
 		case it.Kind == model.Labeled && !isOpen:
-			if open[it.Subject] = len(spans); it.TargetID == 0 {
+			open[it.Subject] = len(spans)
+			if it.TargetID == 0 {
 				withoutID = append(withoutID, len(spans))
 			}
 			spans = append(spans, begin(Label, it.Subject, it).notBefore(lastEnd[it.Subject]))
 		case it.Kind == model.Unlabeled && isOpen:
-			if spans[i].end(it); spans[i].End != "" {
+			spans[i].end(it)
+			if spans[i].End != "" {
 				lastEnd[it.Subject] = spans[i].End
 				delete(open, it.Subject)
 			}

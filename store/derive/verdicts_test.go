@@ -122,7 +122,8 @@ func TestRulesChangeEveryAnswerAndTravelWithTheArchive(t *testing.T) {
 	const want = "approved|1|5.5|net|1"
 	storetest.Want(t, path, answers, want)
 	storetest.Want(t, storetest.Merge(t, storetest.Archive(t), path), answers, want)
-	if storetest.Save(t, path, s.After(1).Snapshot()); !storetest.Check(t, path).Sound() {
+	storetest.Save(t, path, s.After(1).Snapshot())
+	if !storetest.Check(t, path).Sound() {
 		t.Errorf("got %+v", storetest.Check(t, path))
 	}
 	storetest.Want(t, path, answers, want)

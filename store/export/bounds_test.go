@@ -33,7 +33,8 @@ func TestParquetBoundsHoldEveryValue(t *testing.T) {
 		for _, group := range file.RowGroups() {
 			for i, chunk := range group.ColumnChunks() {
 				pages, err := checkBounds(chunk.(*parquet.FileColumnChunk))
-				if mostPages = max(mostPages, pages); err != nil {
+				mostPages = max(mostPages, pages)
+				if err != nil {
 					t.Errorf("%s, %s: %v", listed.Path, file.Schema().Fields()[i].Name(), err)
 				}
 			}

@@ -235,7 +235,8 @@ func TestAnExportIsNoMoreOpenThanItsArchiveAndReplacesTheLast(t *testing.T) {
 	var names []string
 	storetest.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, _ error) error {
 		info, err := entry.Info()
-		if names = append(names, name); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+		names = append(names, name)
+		if err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 			t.Errorf("%s has the mode %v", name, info.Mode())
 		}
 		return err

@@ -128,7 +128,9 @@ func (f *folder) fill(name string, file *File, fill func(io.Writer) (int, error)
 	sum := sha256.New()
 	buffered := bufio.NewWriter(io.MultiWriter(out, sum))
 	file.Rows, err = fill(buffered)
-	err = cmp.Or(err, buffered.Flush())
+	if err == nil {
+		err = buffered.Flush()
+	}
 	file.Bytes, _ = out.Seek(0, io.SeekCurrent)
 	file.SHA256 = fmt.Sprintf("%x", sum.Sum(nil))
 	return cmp.Or(err, out.Close())

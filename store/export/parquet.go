@@ -79,7 +79,8 @@ func (w *parquetWriter) Header(columns []string) error {
 func (w *parquetWriter) Row(values []tabular.Value) error {
 	row := make(parquet.Row, len(values))
 	for i, value := range values {
-		if row[i] = parquet.NullValue().Level(0, 0, i); value == nil {
+		row[i] = parquet.NullValue().Level(0, 0, i)
+		if value == nil {
 			continue
 		}
 		converted, ok := parquetValue(value, w.columns[i].Type)

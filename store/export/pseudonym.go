@@ -35,7 +35,8 @@ func newMask(key string, accounts []model.Account, repos []string, keep keep) *m
 	m := &mask{[]byte(key), map[string]string{}, map[string]bool{}, keep}
 	for _, a := range accounts {
 		login := strings.ToLower(a.Login)
-		if m.names[login] = m.madeUp("user", login); a.ID != 0 {
+		m.names[login] = m.madeUp("user", login)
+		if a.ID != 0 {
 			m.names[login] = m.madeUp("user", fmt.Sprint("#", a.ID))
 		}
 		if app, ok := strings.CutSuffix(login, "[bot]"); ok && m.names[app] == "" {

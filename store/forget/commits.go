@@ -23,7 +23,8 @@ func Commits(c *db.Conn, repo model.Repo, tombstones *model.Tombstones) (hashes 
 			hashes = append(hashes, sha)
 		} else if strings.HasPrefix(t.Anchor, model.CodePrefix) && t.Covers(repo, t.Number) {
 			heads, err := db.All(c, `SELECT before_sha FROM _comparisons WHERE repo = ? AND number = ?`, db.Args{repo.Name, t.Number}, db.One[string])
-			if hashes = append(hashes, heads...); err != nil {
+			hashes = append(hashes, heads...)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -116,7 +116,8 @@ func (p Plan) walk(c *db.Conn, really bool, change func(stored rows.Stored, left
 		}
 	}
 	messages, err := p.forgetInRepos(c, really)
-	if loss.Texts += messages; err == nil {
+	loss.Texts += messages
+	if err == nil {
 		loss.Repeats, err = p.repeats(c)
 	}
 	return loss, err
@@ -127,7 +128,8 @@ func (p Plan) forgetInRepos(c *db.Conn, really bool) (texts int, err error) {
 	for i := 0; i < len(all) && err == nil; i++ {
 		var count int
 		count, err = dataset.ForgetRepo(c, &model.Record{Repo: model.Repo{ID: all[i].ID, Name: all[i].Name}, FormerNames: all[i].Former}, p.inForce, really)
-		if texts += count; err == nil && really && count > 0 {
+		texts += count
+		if err == nil && really && count > 0 {
 			err = rows.MarkChanged(c, all[i].Name)
 		}
 	}

@@ -54,7 +54,8 @@ func TestALoginThatTwoAccountsHaveHadNeedsItsID(t *testing.T) {
 	path := storetest.Archive(t, storetest.Story(1, "x").Comment(bob, "first").Comment(model.Account{Login: "bob", ID: 9}, "second").Snapshot())
 	archive := storetest.Open(t, path)
 	_, err := archive.Preview(t.Context(), forget.Request{Account: "bob"})
-	if storetest.Must(t, archive.Close()); err == nil || !strings.Contains(err.Error(), "bob~9, bob~2") {
+	storetest.Must(t, archive.Close())
+	if err == nil || !strings.Contains(err.Error(), "bob~9, bob~2") {
 		t.Errorf("got %v", err)
 	}
 	storetest.Want(t, storetest.Forget(t, path, forget.Request{Account: "bob~2"}), `SELECT body FROM timeline WHERE seq > 1`, "", "second")
@@ -64,7 +65,8 @@ func TestTheNextWriterErasesWhatARemovalCouldNot(t *testing.T) {
 	path := storetest.Archive(t, storetest.Story(1, "x").Comment(bob, strings.Repeat("secretword ", 9999)).Snapshot())
 	storetest.Tamper(t, path, `PRAGMA secure_delete = OFF; DELETE FROM _items WHERE seq = 2; INSERT INTO _settings VALUES ('erase pending', 'yes')`)
 	before := strings.Contains(storetest.Content(t, path), "secretword")
-	if storetest.Save(t, path); !before || strings.Contains(storetest.Content(t, path), "secretword") {
+	storetest.Save(t, path)
+	if !before || strings.Contains(storetest.Content(t, path), "secretword") {
 		t.Errorf("the file held the text before: %t. It must not any more", before)
 	}
 }

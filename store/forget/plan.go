@@ -94,7 +94,8 @@ func (p *Plan) addHolders(c *db.Conn) error {
 	}
 	err = eachCopy(c, func(r *model.Record) {
 		was := r.Items[0]
-		if merge.ForgetCopies(r, p.inForce); r.Items[0] != was {
+		merge.ForgetCopies(r, p.inForce)
+		if r.Items[0] != was {
 			affected[r.Ref()] = true
 		}
 	})

@@ -1,7 +1,6 @@
 package forget
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,12 +52,15 @@ func (s *search) inAllMessages(whole texts) error {
 			look(r.Repo, r.Pull.Number, m.SHA, m.Text)
 		}
 	})
+	if err != nil {
+		return err
+	}
 	type row struct {
 		repo         model.Repo
 		sha, message string
 	}
-	return cmp.Or(err, db.Each(s.conn, `SELECT id, repo, sha, message FROM _commits JOIN _repos USING (repo) WHERE message IS NOT NULL`, nil,
-		func(r *row) db.Args { return db.Args{&r.repo.ID, &r.repo.Name, &r.sha, &r.message} }, func(r row) { look(r.repo, 0, r.sha, r.message) }))
+	return db.Each(s.conn, `SELECT id, repo, sha, message FROM _commits JOIN _repos USING (repo) WHERE message IS NOT NULL`, nil,
+		func(r *row) db.Args { return db.Args{&r.repo.ID, &r.repo.Name, &r.sha, &r.message} }, func(r row) { look(r.repo, 0, r.sha, r.message) })
 }
 
 // repeats lists the texts that will stay although they repeat a forgotten one: they are someone's own, and not marked as a quotation.

@@ -71,7 +71,8 @@ func (f *forgetter) findCopies() {
 		if !hunks[it.Hunk] && len(named.Lines(it.Hunk, "")) > 0 {
 			f.addCopy(model.CodePrefix + it.Path)
 		}
-		if hunks[it.Hunk] = true; it.Kind.Info().Text {
+		hunks[it.Hunk] = true
+		if it.Kind.Info().Text {
 			inQuotes(it.Anchor, it.Body)
 		}
 	}
@@ -107,7 +108,8 @@ func ForgetCopies(r *model.Record, tombstones *model.Tombstones) {
 				it.Detail = ""
 			}
 		}
-		if unquote(it.Anchor, &it.Body); codeForgotten(it.Path) {
+		unquote(it.Anchor, &it.Body)
+		if codeForgotten(it.Path) {
 			it.Hunk = ""
 		}
 	}
@@ -139,7 +141,8 @@ func forgetMessages(r *model.Record, it *model.Item, tombstones *model.Tombstone
 		if len(tombstones.Lines(m.SHA)) > 0 && it.Sources.Rank() < model.APIRank {
 			left = "" // A page breaks the lines elsewhere.
 		}
-		if m.set(left); it.Kind == model.Committed && slices.Contains(tombstones.Lines(m.SHA), 0) {
+		m.set(left)
+		if it.Kind == model.Committed && slices.Contains(tombstones.Lines(m.SHA), 0) {
 			it.Detail = ""
 		}
 	}

@@ -27,7 +27,8 @@ func needlessAmong(lists ...[]model.Item) func(model.Item) bool {
 	}
 	alike, inReview, sources := map[likeness][]model.Item{}, map[int64]map[int64]bool{}, map[string]model.Source{}
 	for _, it := range slices.Concat(lists...) {
-		if sources[it.Anchor] |= it.Sources; it.Kind.IssueEvent() {
+		sources[it.Anchor] |= it.Sources
+		if it.Kind.IssueEvent() {
 			alike[like(&it)] = append(alike[like(&it)], it)
 		}
 		if it.Kind == model.ReviewComment && it.ReviewID != 0 {

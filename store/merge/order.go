@@ -76,7 +76,8 @@ func number(items []model.Item) []model.Item {
 		if it.InTimeline() {
 			seq++
 		}
-		if it.Seq = seq; i != timeline {
+		it.Seq = seq
+		if i != timeline {
 			items[timeline], items[i] = items[i], items[timeline]
 		}
 		timeline++

@@ -31,7 +31,8 @@ func mergeHistories(a, b []model.Revision) map[place][]model.Revision {
 	for _, revisions := range [][]model.Revision{a, b} {
 		groups := map[key][]model.Revision{}
 		for _, r := range revisions {
-			if at, wording := revisionText(r); !r.Observed {
+			at, wording := revisionText(r)
+			if !r.Observed {
 				groups[key{at, wording}] = append(groups[key{at, wording}], r)
 			}
 		}

@@ -52,7 +52,8 @@ func (q Words) Snippet(text string) (fragments []Fragment) {
 			from = p.end
 		}
 	}
-	if add(text[from:to], false); to < len(text) {
+	add(text[from:to], false)
+	if to < len(text) {
 		add("…", false)
 	}
 	return fragments

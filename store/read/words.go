@@ -65,7 +65,8 @@ func (q Words) Indexed() bool {
 func (q Words) FTS() string {
 	var fts strings.Builder
 	for _, t := range q {
-		if fts.WriteString(` "` + t.text + `"`); t.prefix {
+		fts.WriteString(` "` + t.text + `"`)
+		if t.prefix {
 			fts.WriteString("*")
 		}
 	}

@@ -207,7 +207,8 @@ func (x *Index) linksOf(p *Pull) (links []Link) {
 		// Where no commit says that it reverts, the title or the description speaks for all of them.
 		link := found.finish(reverting > 0 && reverting < len(p.liveCommits()))
 		link.By, link.Landed, link.At = p.Ref, p.LandedAt != "", cmp.Or(p.LandedAt, p.CreatedAt)
-		if link.SHA = cmp.Or(p.MergeSHA, link.SHA); link.Of.Number != 0 || !slices.ContainsFunc(f.list, func(other *finding) bool { return other.declared || other.named }) {
+		link.SHA = cmp.Or(p.MergeSHA, link.SHA)
+		if link.Of.Number != 0 || !slices.ContainsFunc(f.list, func(other *finding) bool { return other.declared || other.named }) {
 			links = append(links, link)
 		}
 	}

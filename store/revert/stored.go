@@ -44,7 +44,8 @@ func findReverts(c *db.Conn) ([]Link, error) {
 	patches.Extent = func(l Link) model.Extent {
 		by, byErr := code.Prints(c, l.By, l.SHA)
 		of, ofErr := code.Prints(c, model.Ref{Repo: cmp.Or(l.Of.Repo, l.By.Repo), Number: l.Of.Number}, l.OfSHA)
-		if err = cmp.Or(err, byErr, ofErr); len(by) == 0 || len(of) == 0 {
+		err = cmp.Or(err, byErr, ofErr)
+		if len(by) == 0 || len(of) == 0 {
 			return ""
 		}
 		return code.Extent(by, of[0])

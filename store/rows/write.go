@@ -57,10 +57,13 @@ func (s Stored) writeItems(c *db.Conn, r *model.Record) error {
 	var row dataset.ItemRow
 	for i := range r.Items {
 		row = dataset.ItemRow{RepoID: r.Repo.ID, Item: r.Items[i], HunkAt: hunks[r.Items[i].Hunk]}
-		if old, ok := left[row.Anchor]; !ok {
+		if old, ok := left[row.Anchor]; ok {
+			row.RowID = old.RowID
+			if row != *old {
+				err = dataset.ItemRows.Update(c, &row)
+			}
+		} else {
 			_, err = dataset.ItemRows.Insert(c, r.Ref(), &row)
-		} else if row.RowID = old.RowID; row != *old {
-			err = dataset.ItemRows.Update(c, &row)
 		}
 		if err != nil {
 			return err

@@ -78,7 +78,8 @@ func (*lines) Header([]string) error { return nil }
 func (l *lines) Row(values []tabular.Value) error {
 	cells := make([]string, len(values))
 	for i, value := range values {
-		if cells[i] = tabular.Text(value); value == nil {
+		cells[i] = tabular.Text(value)
+		if value == nil {
 			cells[i] = "NULL"
 		}
 	}
@@ -112,7 +113,8 @@ func Same(t T, a, b string, queries ...string) {
 	for _, query := range queries {
 		first, second := Rows(t, a, query), Rows(t, b, query)
 		slices.Sort(first)
-		if slices.Sort(second); !slices.Equal(first, second) {
+		slices.Sort(second)
+		if !slices.Equal(first, second) {
 			t.Fatalf("%s\n only in the first: %q\nonly in the second: %q", query, without(first, second), without(second, first))
 		}
 	}

@@ -24,7 +24,8 @@ func (s *Story) AddCode(code model.PullCode) {
 			e.Change, e.Interdiff, e.Summary = d.Change, d.Diff, e.Summary+" ("+changeWords[d.Change]+")"
 		}
 	}
-	if s.Interdiffs = code.Interdiffs; s.At == "" || code.Head.SHA == s.Head {
+	s.Interdiffs = code.Interdiffs
+	if s.At == "" || code.Head.SHA == s.Head {
 		s.Patches, s.patchesAreOld = code.Head.Patches, code.Head.SHA != s.lastHead || code.Head.Failure != ""
 	}
 	slices.Sort(failures)

@@ -43,7 +43,8 @@ func (a Approval) Stands() bool {
 }
 
 func (t builder) addEvidence(s *Story) {
-	if s.Head = t.Pull.HeadSHA; t.at != model.EndOfTime {
+	s.Head = t.Pull.HeadSHA
+	if t.at != model.EndOfTime {
 		s.Head = derive.HeadsOf(t.Record).At(t.seqAt(), t.at)
 	}
 	if l := t.facts.Landing; l.How != "" && l.At <= t.at {
@@ -196,7 +197,8 @@ func (s *Story) landed() string {
 	if l.By != "" {
 		text += " by " + l.By
 	}
-	if text += ": " + landingWays[l.How]; l.SHA != "" {
+	text += ": " + landingWays[l.How]
+	if l.SHA != "" {
 		text += ", as " + l.SHA
 	}
 	return text

@@ -25,14 +25,16 @@ func (s *Story) DropHistory(outdated func(*Entry) bool) {
 	if s.GoneAt != "" {
 		s.Title, s.HeadRef, s.Text, s.Timeline, s.Files = "", "", Text{}, nil, nil
 	}
-	if s.Earlier, s.Interdiffs = nil, nil; s.GoneAt != "" || s.patchesAreOld {
+	s.Earlier, s.Interdiffs = nil, nil
+	if s.GoneAt != "" || s.patchesAreOld {
 		s.Patches = nil
 	}
 	s.dropOldHunks()
 	s.dropDeleted()
 	texts := map[string]Text{model.PullAnchor: s.Text}
 	for e := range s.Entries {
-		switch e.Earlier, e.Interdiff = nil, ""; {
+		e.Earlier, e.Interdiff = nil, ""
+		switch {
 		case e.Kind == model.Renamed:
 			e.Subject, e.Summary = "", "changed the title"
 		case e.Kind == model.ForcePushed || e.Kind == model.BaseForcePushed:

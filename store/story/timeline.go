@@ -146,11 +146,13 @@ func (t builder) entry(it *model.Item) Entry {
 		// REST does not give the hash that a push replaced, and then the last head that is known stands in.
 		before := cmp.Or(it.Prior, t.lastHeads[it.Kind])
 		e.Before = it.Prior
-		if t.lastHeads[it.Kind] = it.Subject; before != "" && it.Subject != "" {
+		t.lastHeads[it.Kind] = it.Subject
+		if before != "" && it.Subject != "" {
 			e.CompareURL = fmt.Sprintf("https://%s/%s/compare/%s..%s", t.host(), t.Repo.Name, before, it.Subject)
 		}
 	}
-	if e.Summary, e.Quote = summary(it, e.Subject), quote(it); e.Quote != "" {
+	e.Summary, e.Quote = summary(it, e.Subject), quote(it)
+	if e.Quote != "" {
 		e.Summary += ": " + e.Quote
 	}
 	return e
@@ -189,7 +191,8 @@ func summary(it *model.Item, subject string) string {
 	case model.Committed, model.Referenced, model.MergedEvent, model.CommitCommented:
 		subject = Short(subject)
 	case model.ForcePushed, model.BaseForcePushed:
-		if subject = Short(subject); it.Prior != "" {
+		subject = Short(subject)
+		if it.Prior != "" {
 			phrase = strings.Replace(phrase, " to ", " from "+Short(it.Prior)+" to ", 1)
 		}
 	case model.Renamed:

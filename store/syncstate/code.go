@@ -32,7 +32,8 @@ func (s *State) BranchState(repo model.Repo) (b BranchState, err error) {
 	tips, err := code.Tips(s.conn, repo.Name)
 	b.Tips = map[string]string{}
 	for _, t := range tips {
-		if b.Tips[t.Name], b.ReadAt = t.Tip, max(b.ReadAt, t.ReadAt); t.Default {
+		b.Tips[t.Name], b.ReadAt = t.Tip, max(b.ReadAt, t.ReadAt)
+		if t.Default {
 			b.Default = t.Name
 		}
 	}

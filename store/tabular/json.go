@@ -49,7 +49,8 @@ func (w *jsonWriter) Row(values []Value) error {
 		}
 		line = appendValue(append(line, w.keys[i]...), value, w.nested[i])
 	}
-	if line = append(line, '}'); w.lines {
+	line = append(line, '}')
+	if w.lines {
 		line = append(line, '\n')
 	}
 	w.rows++

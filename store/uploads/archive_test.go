@@ -36,7 +36,8 @@ func TestAnUploadLeavesTheFileWithItsLastText(t *testing.T) {
 		path := withUploads(t)
 		archive := storetest.Open(t, path)
 		loss, err := archive.Preview(t.Context(), removal)
-		if storetest.Must(t, archive.Close()); err != nil || loss.Uploads != 1 {
+		storetest.Must(t, archive.Close())
+		if err != nil || loss.Uploads != 1 {
 			t.Errorf("%+v: the preview counts %d attachments, with %v", removal, loss.Uploads, err)
 		}
 		storetest.Want(t, storetest.Forget(t, path, removal), attached, "2|sharedbytes")
@@ -61,7 +62,8 @@ func TestCheckFindsAnUploadThatHasChanged(t *testing.T) {
 		if !storetest.Check(t, path).Sound() {
 			t.Fatal("the archive is not sound to begin with")
 		}
-		if storetest.Tamper(t, path, statement); len(storetest.Check(t, path).Damage) != 2 {
+		storetest.Tamper(t, path, statement)
+		if len(storetest.Check(t, path).Damage) != 2 {
 			t.Errorf("after %s, check finds %+v", statement, storetest.Check(t, path))
 		}
 	}

@@ -77,7 +77,8 @@ func (f *Folder) Put(name string, content []byte) error {
 			return explain(err)
 		}
 	}
-	if f.ours[name] = true; same {
+	f.ours[name] = true
+	if same {
 		return nil
 	}
 	f.written++

@@ -43,7 +43,8 @@ func (c chrome) With(page string, changes ...string) string {
 	query := maps.Clone(c.Form)
 	query.Del("page")
 	for change := range slices.Chunk(changes, 2) {
-		if query.Set(change[0], change[1]); change[1] == "" {
+		query.Set(change[0], change[1])
+		if change[1] == "" {
 			query.Del(change[0])
 		}
 	}
@@ -84,7 +85,8 @@ func (c chrome) Input(label, name, kind string) input {
 	value := c.Form.Get(name)
 	// A date control shows nothing of a year or a month alone, and the filter would be lost with the next submission.
 	if first, last, ok := model.ParsePeriod(value); ok && kind == "date" {
-		if value = day(first); strings.HasSuffix(name, "until") {
+		value = day(first)
+		if strings.HasSuffix(name, "until") {
 			value = day(last)
 		}
 	}

@@ -49,7 +49,8 @@ func (l *links) lookUp(key string, locate func() (read.Place, error)) string {
 	}
 	place, err := locate()
 	path := pullPath(place.Ref)
-	switch l.err = cmp.Or(l.err, err); {
+	l.err = cmp.Or(l.err, err)
+	switch {
 	case place.Number == 0 || !l.shows(place.Repo) || place.Gone && l.NoHistory:
 		path = ""
 	case place.Anchor != "" && (!place.AnchorGone || !l.NoHistory):

@@ -77,12 +77,7 @@ func (s *server) report(v *request) error {
 
 func download(v *request, chosen report.Report, found *result) error {
 	var file bytes.Buffer
-	out := tabular.New(&file, tabular.CSV, tabular.Options{})
-	err := out.Header(found.columns)
-	for _, row := range found.rows {
-		err = cmp.Or(err, out.Row(row))
-	}
-	if err := cmp.Or(err, out.Close()); err != nil {
+	if err := found.writeTo(tabular.New(&file, tabular.CSV, tabular.Options{})); err != nil {
 		return err
 	}
 	name := strings.ReplaceAll(cmp.Or(v.repo.Name, "all"), "/", "-") + "-" + chosen.Name + ".csv"

@@ -97,7 +97,8 @@ func (r *result) table(repo, barred string) (columns []cell, rows [][]cell) {
 		columns = append(columns, head)
 		for j, row := range shown {
 			c := head
-			if value, _ := numeric(row[i]); name == barred && top > 0 {
+			value, _ := numeric(row[i])
+			if name == barred && top > 0 {
 				c.Bar = draw.Round(100 * value / top)
 			}
 			c.Parts = r.parts(head, tabular.Text(row[i]), r.refOf(row), repo)
@@ -136,4 +137,16 @@ func (r *result) parts(head cell, text string, of model.Ref, repo string) (parts
 		return []part{{Text: spacedList(text)}}
 	}
 	return []part{{Text: text}}
+}
+
+func (r *result) writeTo(out tabular.Writer) error {
+	if err := out.Header(r.columns); err != nil {
+		return err
+	}
+	for _, row := range r.rows {
+		if err := out.Row(row); err != nil {
+			return err
+		}
+	}
+	return out.Close()
 }

@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"html"
@@ -63,7 +62,8 @@ func (site Site) Write(ctx context.Context, archive *read.Archive) (report SiteR
 	}
 	defer out.Close()
 	b := &builder{server: newServer(archive, nil, chosen.mode), ctx: ctx, out: out, index: searchIndex{out: out}, queued: map[string]bool{}}
-	if report.LeftOut = chosen.leftOut; len(chosen.repos) == 0 {
+	report.LeftOut = chosen.leftOut
+	if len(chosen.repos) == 0 {
 		err = out.Put("index.html", []byte(emptySite))
 	} else {
 		report.Pulls, err = b.writeAll(site.Progress)
@@ -120,8 +120,14 @@ func (b *builder) writeRest() error {
 	err := b.write(&url.URL{Path: everywhere + "/search"}, func(w http.ResponseWriter, r *http.Request) error {
 		return render(b.newRequest(w, r), http.StatusOK, "search", "Search", struct{}{})
 	})
+	if err != nil {
+		return err
+	}
+	if err := b.index.finish(); err != nil {
+		return err
+	}
 	// Without .nojekyll, GitHub Pages leaves out folders such as those of the repository .github.
-	if err := cmp.Or(err, b.index.finish(), b.out.Put(".nojekyll", nil)); err != nil {
+	if err := b.out.Put(".nojekyll", nil); err != nil {
 		return err
 	}
 	for b.queue(&url.URL{Path: "/"}); len(b.waiting) > 0; {

@@ -71,7 +71,8 @@ func checkLinks(t *testing.T, dir string) {
 		}
 		for _, link := range attributes(t, page, "href", "src", "action") {
 			to, err := url.Parse(link)
-			if storetest.Must(t, err); to.IsAbs() {
+			storetest.Must(t, err)
+			if to.IsAbs() {
 				continue
 			}
 			file := name

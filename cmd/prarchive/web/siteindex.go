@@ -84,7 +84,16 @@ func (x *searchIndex) flush() error {
 
 func (x *searchIndex) finish() error {
 	script, err := files.ReadFile("static/search.js")
-	return cmp.Or(err, x.flush(), x.out.Put("-/search/search.js", script), putCall(x.out, "parts.js", "searchParts", x.parts))
+	if err != nil {
+		return err
+	}
+	if err := x.flush(); err != nil {
+		return err
+	}
+	if err := x.out.Put("-/search/search.js", script); err != nil {
+		return err
+	}
+	return putCall(x.out, "parts.js", "searchParts", x.parts)
 }
 
 // putCall writes a script that calls a function of search.js with some data.

@@ -53,7 +53,8 @@ func (r *reader) add(got response) error {
 	if !isPull {
 		return nil
 	}
-	if r.pages++; !r.Wanted(ref.Repo) {
+	r.pages++
+	if !r.Wanted(ref.Repo) {
 		return nil
 	}
 	text, err := got.body()
@@ -64,7 +65,8 @@ func (r *reader) add(got response) error {
 	if err != nil {
 		return r.PassOver(got.address, err)
 	}
-	if p.noteButtons(); len(p.buttons) == 0 {
+	p.noteButtons()
+	if len(p.buttons) == 0 {
 		return r.save(p)
 	}
 	r.held = append(r.held, p)

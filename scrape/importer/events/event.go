@@ -84,7 +84,8 @@ func (e *event) snapshot() (*model.Snapshot, error) {
 	s := object.Snapshot(model.Events, repo, lists, lacks)
 	for _, c := range lists.Comments {
 		// A reply comes without the first comment of its thread, and old events do not mark replies.
-		if it := &s.Items[0]; c.InReplyTo != 0 {
+		it := &s.Items[0]
+		if c.InReplyTo != 0 {
 			it.ThreadID = c.InReplyTo
 		} else if c.Association == "" && object.Has("title") {
 			it.ThreadID, it.Silent = 0, it.Silent|model.FieldThread
@@ -168,7 +169,8 @@ func (p *payload) addDeed(s *model.Snapshot, actor model.Account, logged model.T
 	case "assigned", "unassigned":
 		add(model.Kind(p.Action), actor, p.Assignee.Login)
 	}
-	if s.ReadAt = max(s.LatestTime(), at).Instant(); cutDown {
+	s.ReadAt = max(s.LatestTime(), at).Instant()
+	if cutDown {
 		p.inferState(s, actor, at)
 	}
 }

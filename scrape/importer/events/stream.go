@@ -61,7 +61,9 @@ func Read(start format.Outline, text io.Reader, into format.Destination) error {
 	if oneToALine(start) {
 		read = r.lines
 	}
-	return cmp.Or(read(text), r.flush())
+	err := read(text)
+	// What came before any damage is saved all the same.
+	return cmp.Or(err, r.flush())
 }
 
 func (r *reader) lines(text io.Reader) error {
@@ -70,7 +72,8 @@ func (r *reader) lines(text io.Reader) error {
 		line, err := buffered.ReadSlice('\n')
 		var fault error
 		for skipped := 0; errors.Is(err, bufio.ErrBufferFull); skipped += MaxLine {
-			if fault = fmt.Errorf("it is longer than the limit of %d MiB", MaxLine>>20); skipped >= mostSkipped {
+			fault = fmt.Errorf("it is longer than the limit of %d MiB", MaxLine>>20)
+			if skipped >= mostSkipped {
 				return fmt.Errorf("line %d: %w, and has no end in sight", number, fault)
 			}
 			_, err = buffered.ReadSlice('\n')
@@ -153,7 +156,8 @@ func (r *reader) add(e *event) error {
 	if r.waiting[k] == nil {
 		r.order = append(r.order, k)
 	}
-	if r.waiting[k], r.size = append(r.waiting[k], s), r.size+len(e.Payload); r.size < mostWaiting {
+	r.waiting[k], r.size = append(r.waiting[k], s), r.size+len(e.Payload)
+	if r.size < mostWaiting {
 		return nil
 	}
 	return r.flush()

@@ -87,7 +87,8 @@ func (o *Fragment) Snapshot(from model.Source, repo model.Repo, lists Lists, lac
 		p.MergeSHA = ""
 	}
 	const alwaysFilled = model.FieldID | model.FieldState | model.FieldTime | model.FieldUpdated | model.FieldBaseRef | model.FieldHeadRef | model.FieldMergeSHA
-	if p.Silent = o.silent | model.FieldChecks | model.FieldCloses | model.FieldReactions | model.FieldFiles | p.Empty()&alwaysFilled; !o.Has("merged_by") {
+	p.Silent = o.silent | model.FieldChecks | model.FieldCloses | model.FieldReactions | model.FieldFiles | p.Empty()&alwaysFilled
+	if !o.Has("merged_by") {
 		p.Silent |= model.FieldMergedBy
 	}
 	Finish(s)
@@ -105,7 +106,8 @@ func Finish(s *model.Snapshot) {
 	})
 	for i := range s.Items {
 		it, p := &s.Items[i], &s.Pull
-		if it.Silent |= it.Empty() &^ model.FieldActor; it.Kind.Info().Text {
+		it.Silent |= it.Empty() &^ model.FieldActor
+		if it.Kind.Info().Text {
 			it.Silent &^= model.FieldBody
 		}
 		if it.Kind == model.MergedEvent {

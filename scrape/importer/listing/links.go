@@ -26,7 +26,8 @@ func entries(listing string) []entry {
 		// The last address counts, since a link's text can be one too.
 		at := max(strings.LastIndex(line, "https://"), strings.LastIndex(line, "http://"))
 		if at < 0 || table && !closed {
-			if pending = append(pending, line); closed || !table {
+			pending = append(pending, line)
+			if closed || !table {
 				pending = nil
 			}
 			continue

@@ -123,7 +123,8 @@ func (p *parser) inRepo(e entry) bool {
 func (p *parser) finish(opened string) {
 	for i := range p.Items {
 		it := &p.Items[i]
-		if it.Silent = it.Empty(); it.Kind == model.Unknown {
+		it.Silent = it.Empty()
+		if it.Kind == model.Unknown {
 			it.Silent |= model.FieldKind
 		}
 		if it.Kind == model.MergedEvent {

@@ -59,8 +59,9 @@ func Read(members Members, into format.Destination) (err error) {
 	_ = os.Remove(r.spool.Name())
 	defer os.Remove(r.spool.Name())
 	defer r.spool.Close()
+	readErr := members(r.gather)
 	// What came before any damage is saved all the same.
-	if err := cmp.Or(members(r.gather), r.save()); err != nil {
+	if err := cmp.Or(readErr, r.save()); err != nil {
 		return err
 	}
 	if !r.recognised {
@@ -83,10 +84,12 @@ func Read(members Members, into format.Destination) (err error) {
 }
 
 func (r *reader) gather(name string, size int64, content io.Reader) error {
-	if r.recognised = r.recognised || path.Base(name) == "schema.json"; !numbered.MatchString(name) {
+	r.recognised = r.recognised || path.Base(name) == "schema.json"
+	if !numbered.MatchString(name) {
 		return nil
 	}
-	if r.recognised = true; size > format.MaxFile {
+	r.recognised = true
+	if size > format.MaxFile {
 		return r.PassOver(name, fmt.Errorf("%w of %d MiB", decode.ErrTooLarge, format.MaxFile>>20))
 	}
 	text, err := decode.ReadText(content, format.MaxFile)

@@ -218,7 +218,8 @@ type threads struct {
 func threadsOf(records []record) threads {
 	t := threads{map[string]*record{}, map[string]int64{}, map[int64]bool{}}
 	for i, r := range records {
-		if t.byURL[r.URL] = &records[i]; r.Type == "pull_request_review_comment" && r.Thread != "" {
+		t.byURL[r.URL] = &records[i]
+		if r.Type == "pull_request_review_comment" && r.Thread != "" {
 			t.first[r.Thread] = min(cmp.Or(t.first[r.Thread], idOf(r.URL)), idOf(r.URL))
 		}
 	}

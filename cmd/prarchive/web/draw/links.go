@@ -43,7 +43,8 @@ func (l Links) renameFootnote(n *html.Node) {
 		return
 	}
 	id := dom.GetAttributeOr(n, "id", "")
-	if n.Attr = nil; footnote.MatchString(id) {
+	n.Attr = nil
+	if footnote.MatchString(id) {
 		n.Attr = []html.Attribute{{Key: "id", Val: l.footnoteID(id)}}
 	}
 }

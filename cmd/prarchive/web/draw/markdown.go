@@ -83,7 +83,8 @@ func escapeUnknownTags(markup *bytes.Buffer) *bytes.Buffer {
 		if !allowed && kind != html.TextToken && !strings.HasPrefix(raw, "<!--") {
 			raw = html.EscapeString(raw)
 		}
-		if out.WriteString(raw); kind == html.ErrorToken {
+		out.WriteString(raw)
+		if kind == html.ErrorToken {
 			return &out
 		}
 	}

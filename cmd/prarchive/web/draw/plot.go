@@ -92,7 +92,8 @@ func NewPlot(title string, how Scale, all ...Series) *Plot {
 		line := plotLine{Name: s.Name}
 		for _, p := range s.Points {
 			d := dot{x(dayOf(p.Label)), y(p.Value), fmt.Sprintf("%s, %s: %s", p.Label, s.Name, spell(how, p.Value))}
-			if line.Path += fmt.Sprintf("%g,%g ", d.X, d.Y); how != Events || p.Value > 0 {
+			line.Path += fmt.Sprintf("%g,%g ", d.X, d.Y)
+			if how != Events || p.Value > 0 {
 				line.Dots = append(line.Dots, d)
 			}
 		}
