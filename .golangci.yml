@@ -11,6 +11,7 @@ linters:
     - funlen
     - gocritic
     - gocyclo
+    - lll
     - misspell
     - nilerr
     - revive
@@ -33,6 +34,9 @@ linters:
     funlen:
       lines: 70
       statements: 45
+    lll:
+      line-length: 120
+      tab-width: 4
     gocyclo:
       min-complexity: 22
     depguard:

@@ -19,4 +19,5 @@ CREATE INDEX _late_pushes_of_pull ON _late_pushes (repo, number);
 
 -- With these columns the common filters are counted without reading the wide rows.
 DROP INDEX _pulls_listed;
-CREATE INDEX _pulls_listed ON _pulls (repo, number, state, draft, author, milestone, created_at, gone_ms, former_author);
+CREATE INDEX _pulls_listed ON _pulls (repo, number, state, draft, author, milestone, created_at, gone_ms,
+    former_author);

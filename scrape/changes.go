@@ -61,7 +61,8 @@ func pageChanged(entry model.Entry, known syncstate.Known) bool {
 	case record.LastAPIRead() == 0:
 		return entry.UpdatedAt != known.UpdatedAt
 	}
-	return (entry.UpdatedAt > known.UpdatedAt || !readByAPI(known)) && entry.UpdatedAt.Add(eventDelay).Instant() > record.LastRead(model.Page)
+	return (entry.UpdatedAt > known.UpdatedAt || !readByAPI(known)) &&
+		entry.UpdatedAt.Add(eventDelay).Instant() > record.LastRead(model.Page)
 }
 
 // readByAPI does not count the fragments that an import has brought.

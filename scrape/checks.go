@@ -89,7 +89,8 @@ type checkSync struct {
 	number  int
 }
 
-// readAll tries only one of the heads whose checks an earlier token was refused, and the others if this token may read that.
+// readAll tries only one of the heads whose checks an earlier token was refused,
+// and the others if this token may read that.
 func (c *checkSync) readAll(heads []model.Head) error {
 	refused := slices.DeleteFunc(slices.Clone(heads), func(h model.Head) bool { return !stillRefused(h) })
 	heads = slices.DeleteFunc(heads, stillRefused)
@@ -135,7 +136,10 @@ func (c *checkSync) readOneByOne(heads []model.Head) error {
 
 // readOf dates a read after the last one, even if GitHub's clock has not moved on.
 func (c *checkSync) readOf(got checks.Result) model.CheckRead {
-	return model.CheckRead{SHA: got.Head.SHA, At: max(got.At, c.firstPage.At, got.Head.Last.At+1), Basis: got.Head.Basis, Digest: got.Digest, Refusal: got.Refusal}
+	return model.CheckRead{
+		SHA: got.Head.SHA, At: max(got.At, c.firstPage.At, got.Head.Last.At+1), Basis: got.Head.Basis,
+		Digest: got.Digest, Refusal: got.Refusal,
+	}
 }
 
 func (c *checkSync) save(got checks.Result) error {
@@ -179,7 +183,8 @@ func (c *checkSync) flush() error {
 }
 
 func (c *checkSync) fail(head model.Head, cause error) error {
-	problem := fmt.Errorf("the checks of %s could not be read and stay due: %w", model.Ref{Repo: c.repo.Name, Number: head.Number}, cause)
+	problem := fmt.Errorf("the checks of %s could not be read and stay due: %w",
+		model.Ref{Repo: c.repo.Name, Number: head.Number}, cause)
 	c.addGap(model.GapFailed, "the checks of some heads could not be read; run sync again")
 	c.checkFailures++
 	if c.checkFailures <= outage {

@@ -42,7 +42,8 @@ func (r *repoSync) readCode(ctx context.Context, mirror []string) error {
 		return err
 	case err != nil:
 		r.addGap(model.GapCode, "the code could not be read; run sync again")
-		r.problems = append(r.problems, fmt.Errorf("the code could not be read and stays due: %w. If that lasts, delete the mirror %s, which is only a cache", err, dir))
+		r.problems = append(r.problems, fmt.Errorf("the code could not be read and stays due: %w. "+
+			"If that lasts, delete the mirror %s, which is only a cache", err, dir))
 	case r.task.size != nil:
 		return r.State.Cache(ctx, r.pushedKey(), r.task.size.Pushed)
 	}
@@ -51,7 +52,8 @@ func (r *repoSync) readCode(ctx context.Context, mirror []string) error {
 
 func (r *repoSync) pushedKey() string { return fmt.Sprint("pushed ", r.repo.ID) }
 
-// codeIsStill reports whether git need not be asked, because nothing was pushed since it last was and no pull request waits for it.
+// codeIsStill reports whether git need not be asked, because nothing was pushed since it last was and no pull
+// request waits for it.
 func (r *repoSync) codeIsStill() (bool, error) {
 	if r.task.size == nil || r.task.size.Pushed == "" || r.Full || r.summary.Read > 0 {
 		return false, nil
@@ -76,7 +78,10 @@ func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
 	if err := r.State.RememberGitCache(ctx, filepath.Dir(dir)); err != nil {
 		return err
 	}
-	if c.mirror, err = git.Open(ctx, dir, git.Remote{URL: r.Client.WebAddress(r.repo.Name + ".git"), Header: r.Client.GitHeader}); err != nil {
+	c.mirror, err = git.Open(ctx, dir, git.Remote{
+		URL: r.Client.WebAddress(r.repo.Name + ".git"), Header: r.Client.GitHeader,
+	})
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.closeMirror(ctx)) }()
@@ -149,11 +154,14 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 			state.Default = name
 		}
 	}
-	key, digest := fmt.Sprint("releases ", c.repo.ID), fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, c.refs.Tags, state.Tips)))
+	key := fmt.Sprint("releases ", c.repo.ID)
+	digest := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, c.refs.Tags, state.Tips)))
 	if was, err := c.State.Cached(key); err != nil || was == digest {
 		return err
 	}
-	releases := batcher[model.Release]{save: func(some []model.Release) error { return c.Archive.SaveCommits(ctx, c.repo, nil, some) }}
+	releases := batcher[model.Release]{
+		save: func(some []model.Release) error { return c.Archive.SaveCommits(ctx, c.repo, nil, some) },
+	}
 	if err := releases.finish(c.mirror.Releases(ctx, c.refs.Tags, releases.add)); err != nil {
 		return err
 	}
@@ -180,7 +188,8 @@ func (c *codeSync) readBranch(ctx context.Context, name string, state syncstate.
 		formerName = state.Default
 	}
 	return c.Archive.SaveBranch(ctx, c.repo, model.Branch{
-		Name: name, Default: name == c.refs.Default, ReadAt: max(c.firstPage.At, state.ReadAt+1), Tip: c.refs.Branches[name], Shared: line.Shared, Line: line.Own,
+		Name: name, Default: name == c.refs.Default, ReadAt: max(c.firstPage.At, state.ReadAt+1),
+		Tip: c.refs.Branches[name], Shared: line.Shared, Line: line.Own,
 	}, formerName)
 }
 

@@ -20,33 +20,43 @@ func TestIDsAbove32Bits(t *testing.T) {
 		w.Clock.LastID = 1<<53 + 1 // a float could not hold the next ones
 		story.Comment(bob, "hello").Event(model.ClosedEvent, bob, "")
 		w.Sync()
-		w.Want(`SELECT kind, github_id FROM timeline WHERE seq > 1`, "commented|9007199254740994", "closed|9007199254740995")
+		w.Want(`SELECT kind, github_id FROM timeline WHERE seq > 1`,
+			"commented|9007199254740994", "closed|9007199254740995")
 	})
 }
 
 func TestNullAuthors(t *testing.T) {
 	scrapetest.EachAPI(t, func(w *scrapetest.World) {
 		var nobody model.Account
-		story := w.Repo.Open("left").Comment(nobody, "gone").Review(nobody, model.Approved, "").Thread("@@", "note", false).Comment(app, "beep")
+		story := w.Repo.Open("left").Comment(nobody, "gone").Review(nobody, model.Approved, "").
+			Thread("@@", "note", false).Comment(app, "beep")
 		story.Pull.Author = nobody
 		w.Sync()
-		w.Want(`SELECT author, author_id, author_type FROM prs UNION ALL SELECT author, author_id, author_type FROM reviews
-			UNION ALL SELECT author, author_id, author_type FROM review_comments`, "NULL|NULL|NULL", "NULL|NULL|NULL", "NULL|NULL|NULL")
-		w.Want(`SELECT actor, actor_type, body FROM timeline WHERE kind = 'commented'`, "NULL|NULL|gone", "helper[bot]|bot|beep")
+		w.Want(`
+			SELECT author, author_id, author_type FROM prs UNION ALL SELECT author, author_id, author_type FROM reviews
+			UNION ALL SELECT author, author_id, author_type FROM review_comments`,
+			"NULL|NULL|NULL", "NULL|NULL|NULL", "NULL|NULL|NULL")
+		w.Want(`SELECT actor, actor_type, body FROM timeline WHERE kind = 'commented'`,
+			"NULL|NULL|gone", "helper[bot]|bot|beep")
 	})
 }
 
 func TestEachTextHasItsOwnReactions(t *testing.T) {
 	scrapetest.EachAPI(t, func(w *scrapetest.World) {
-		all := model.Reactions{ThumbsUp: 1, ThumbsDown: 2, Laugh: 3, Hooray: 4, Confused: 5, Heart: 6, Rocket: 7, Eyes: 8}
+		all := model.Reactions{
+			ThumbsUp: 1, ThumbsDown: 2, Laugh: 3, Hooray: 4, Confused: 5, Heart: 6, Rocket: 7, Eyes: 8,
+		}
 		story := w.Repo.Open("liked")
 		for _, reactions := range []model.Reactions{{}, all, {Eyes: 1}, {}, {Eyes: 10}, all} {
 			story.Comment(app, "same").Last().Reactions = reactions
 		}
 		w.Sync()
 		const eight = "+1=1 -1=2 laugh=3 hooray=4 confused=5 heart=6 rocket=7 eyes=8"
-		w.Want(`SELECT (SELECT group_concat(reaction || '=' || count, ' ' ORDER BY count) FROM reactions WHERE github_id = t.github_id)
-			FROM timeline AS t WHERE kind = 'commented' ORDER BY seq`, "NULL", eight, "eyes=1", "NULL", "eyes=10", eight)
+		w.Want(`
+			SELECT (SELECT group_concat(reaction || '=' || count, ' ' ORDER BY count) FROM reactions
+			    WHERE github_id = t.github_id)
+			FROM timeline AS t WHERE kind = 'commented' ORDER BY seq`,
+			"NULL", eight, "eyes=1", "NULL", "eyes=10", eight)
 	})
 }
 
@@ -110,7 +120,9 @@ func TestEveryNestedListIsPagedToItsEnd(t *testing.T) {
 	}
 	w.Sync()
 	w.Want(`SELECT count(*), count(DISTINCT thread_id), sum(resolved) FROM review_comments`, "280|120|60")
-	w.Want(`SELECT (SELECT count(*) FROM pr_labels), (SELECT count(*) FROM pr_closing_issues), (SELECT count(*) FROM revisions)`, "120|120|45")
+	w.Want(`
+		SELECT (SELECT count(*) FROM pr_labels), (SELECT count(*) FROM pr_closing_issues),
+		       (SELECT count(*) FROM revisions)`, "120|120|45")
 }
 
 func TestBothAPIsGiveTheSameRows(t *testing.T) {
@@ -120,14 +132,17 @@ func TestBothAPIsGiveTheSameRows(t *testing.T) {
 	viaREST.Options.Via = model.REST
 	w.Sync()
 	viaREST.Sync()
-	storetest.Same(t, w.DB, viaREST.DB, append(storetest.All("reviews", "commits", "label_changes", "milestone_changes", "pr_labels", "pr_files", "pr_assignees", "reactions"),
+	storetest.Same(t, w.DB, viaREST.DB, append(storetest.All("reviews", "commits", "label_changes", "milestone_changes",
+		"pr_labels", "pr_files", "pr_assignees", "reactions"),
 		`SELECT seq, key, kind, github_id, occurred_at, actor, actor_id, actor_type, subject, body FROM timeline`,
 		`SELECT title, body, state, author, merged_by, merge_sha, closed_at, milestone, url FROM prs`,
 		`SELECT github_id, review_id, thread_id, author, path, line, diff_hunk, body FROM review_comments`)...)
 	w.Want(`SELECT group_concat(kind, ' ') FROM timeline`,
-		"review_requested milestoned reviewed review_dismissed renamed committed head_ref_force_pushed commented cross_referenced labeled merged closed referenced")
+		"review_requested milestoned reviewed review_dismissed renamed committed head_ref_force_pushed commented "+
+			"cross_referenced labeled merged closed referenced")
 	w.Want(`SELECT state, submitted_state, dismissed_at FROM reviews`, "dismissed|approved|2026-03-01T14:00:00Z")
-	w.Want(`SELECT checks_state, kind, reaction, count FROM prs JOIN reactions USING (number)`, "success|commented|heart|2")
+	w.Want(`SELECT checks_state, kind, reaction, count FROM prs JOIN reactions USING (number)`,
+		"success|commented|heart|2")
 }
 
 func TestOneAPIDoesNotSpoilTheOther(t *testing.T) {
@@ -138,7 +153,9 @@ func TestOneAPIDoesNotSpoilTheOther(t *testing.T) {
 		w.Sync()
 	}
 	w.Want(`SELECT count(*), min(sources), max(sources) FROM timeline`, "13|graphql,rest|graphql,rest")
-	w.Want(`SELECT length(before_sha), (SELECT sum(resolved) FROM review_comments), (SELECT checks_state FROM prs) FROM force_pushes`, "40|2|success")
+	w.Want(`
+		SELECT length(before_sha), (SELECT sum(resolved) FROM review_comments), (SELECT checks_state FROM prs)
+		FROM force_pushes`, "40|2|success")
 	w.Want(`SELECT kind FROM vanished UNION ALL SELECT kind FROM revisions`)
 }
 
@@ -146,13 +163,15 @@ func TestATypeThatTheCodeHasNeverMetKeepsItsOperands(t *testing.T) {
 	w := scrapetest.NewWorld(t)
 	w.Repo.Open("new").Event("warped", bob, "")
 	w.Sync()
-	w.Want(`SELECT kind, actor, detail ->> 'factor', detail ->> 'label' FROM timeline WHERE seq = 2`, "warped|Bob|9|sideways")
+	w.Want(`SELECT kind, actor, detail ->> 'factor', detail ->> 'label' FROM timeline WHERE seq = 2`,
+		"warped|Bob|9|sideways")
 }
 
 func TestWhatATokenCannotReadIsAGapUntilAWiderOneReadsIt(t *testing.T) {
 	w := scrapetest.NewWorld(t)
 	for range 5 {
-		w.Repo.Open("scoped").Ask(ann, model.Account{Login: "o/core", ID: 5, Type: model.Team}).Event("added_to_project_v2", bob, "")
+		w.Repo.Open("scoped").Ask(ann, model.Account{Login: "o/core", ID: 5, Type: model.Team}).
+			Event("added_to_project_v2", bob, "")
 	}
 	const rows = `SELECT DISTINCT kind, github_id > 0, actor, subject FROM timeline WHERE seq > 1`
 	w.Sync()
@@ -175,7 +194,8 @@ func TestBatchesLoseNothingUnderAnyCap(t *testing.T) {
 			scrapetest.ManyPulls(w, 70)
 			w.Cap = limit
 			w.Sync()
-			w.Want(`SELECT kind, count(*) FROM timeline GROUP BY 1`, "closed|70", "committed|70", "merged|70", "subscribed|210")
+			w.Want(`SELECT kind, count(*) FROM timeline GROUP BY 1`,
+				"closed|70", "committed|70", "merged|70", "subscribed|210")
 		})
 	}
 }
@@ -215,9 +235,11 @@ func TestBatchesShrinkAfterTimeouts(t *testing.T) {
 func TestRESTReadsWhatGraphQLAlwaysFailsOn(t *testing.T) {
 	w := scrapetest.NewWorld(t)
 	scrapetest.ManyPulls(w, 9)
-	w.FailWhen("pullRequest(number: 4) { ...Header", http.StatusOK, `{"errors":[{"message":"Something went wrong while executing your query."}]}`)
+	w.FailWhen("pullRequest(number: 4) { ...Header", http.StatusOK,
+		`{"errors":[{"message":"Something went wrong while executing your query."}]}`)
 	w.Sync()
-	w.Want(`SELECT sources, count(*), min(number) FROM timeline WHERE kind = 'merged' GROUP BY 1`, "graphql|8|1", "rest|1|4")
+	w.Want(`SELECT sources, count(*), min(number) FROM timeline WHERE kind = 'merged' GROUP BY 1`,
+		"graphql|8|1", "rest|1|4")
 	w.Want(`SELECT number, reason FROM gaps`, "4|source")
 }
 

@@ -68,8 +68,12 @@ func (s *Run) tellForecast() {
 	p := s.collector.perPull
 	cost := s.Client.Cost()
 	if f.read >= longSync {
-		p = price{float64(cost.Units-f.before.Units) / float64(f.read), (time.Since(f.started) - cost.Waited + f.before.Waited).Seconds() / float64(f.read)}
+		p = price{
+			float64(cost.Units-f.before.Units) / float64(f.read),
+			(time.Since(f.started) - cost.Waited + f.before.Waited).Seconds() / float64(f.read),
+		}
 	}
 	f.told = time.Now()
-	s.Observer.Note(fmt.Sprintf("%s pull requests are left in all, which need %s", humanize.Comma(int64(f.left)), s.estimate(f.left, p)))
+	s.Observer.Note(fmt.Sprintf("%s pull requests are left in all, which need %s", humanize.Comma(int64(f.left)),
+		s.estimate(f.left, p)))
 }

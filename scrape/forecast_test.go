@@ -31,7 +31,8 @@ func TestAForecastCoversAllTasksAndIsNotRepeated(t *testing.T) {
 	s.expect(first, 300)
 	s.tellForecast()
 	s.tellForecast()
-	if want := []string{"1,000 pull requests are left in all, which need about 80 rate-limit units and 5 minutes"}; !slices.Equal(observer.said, want) {
+	want := []string{"1,000 pull requests are left in all, which need about 80 rate-limit units and 5 minutes"}
+	if !slices.Equal(observer.said, want) {
 		t.Errorf("got %q", observer.said)
 	}
 }
@@ -40,7 +41,10 @@ func TestGroupsKeepToOneOwnerAndToALimit(t *testing.T) {
 	sized := func(repo string, pulls int) *task { return &task{repo: repo, size: &source.Size{Pulls: pulls}} }
 	s := &Run{sharer: &graphql.Collector{}}
 	var got []string
-	for _, group := range s.groups([]*task{sized("a/1", 600), sized("b/1", 1), sized("a/big", 1001), sized("A/2", 400), sized("a/3", 1), {repo: "a/unknown"}}) {
+	for _, group := range s.groups([]*task{
+		sized("a/1", 600), sized("b/1", 1), sized("a/big", 1001), sized("A/2", 400), sized("a/3", 1),
+		{repo: "a/unknown"},
+	}) {
 		var names []string
 		for _, t := range group {
 			names = append(names, t.repo)

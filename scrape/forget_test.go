@@ -20,7 +20,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"pgregory.net/rapid"
 
-	"github.com/prarchive/prarchive/cmd/prarchive/web" //nolint:depguard // The site is among the places that must be clean.
+	"github.com/prarchive/prarchive/cmd/prarchive/web" //nolint:depguard // The site must be clean too.
 
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/demo"
@@ -32,7 +32,8 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-// planted is a pull request by ann with a marker in each kind of text, and a second one by bob that holds copies of them.
+// planted is a pull request by ann with a marker in each kind of text,
+// and a second one by bob that holds copies of them.
 type planted struct {
 	*scrapetest.Forge
 	pull    *demo.Story
@@ -40,14 +41,17 @@ type planted struct {
 	oldHead string
 }
 
-var plantedKinds = []string{"title", "earlier title", "description", "earlier description", "comment", "earlier comment", "deleted comment",
+var plantedKinds = []string{"title", "earlier title", "description", "earlier description", "comment",
+	"earlier comment", "deleted comment",
 	"review", "review comment", "message", "earlier message", "code", "earlier code", "attachment", "another's comment"}
 
 // sentences draws a text for each kind, with a marker in it. Some share a phrase.
 var sentences = rapid.Custom(func(t *rapid.T) map[string]string {
 	text := map[string]string{}
 	for i, kind := range plantedKinds {
-		form := rapid.SampledFrom([]string{"MARK", "use MARK as key N", "**MARK**, said sign N of many more signs than N"}).Draw(t, "form")
+		form := rapid.SampledFrom([]string{
+			"MARK", "use MARK as key N", "**MARK**, said sign N of many more signs than N",
+		}).Draw(t, "form")
 		marker := fmt.Sprintf("zq%02dx%s", i, rapid.StringMatching(`[a-z]{8}`).Draw(t, kind))
 		text[kind] = strings.NewReplacer("MARK", marker, "N", fmt.Sprint(i)).Replace(form)
 	}
@@ -70,9 +74,11 @@ func plant(f *scrapetest.Forge, text map[string]string) planted {
 	f.SetFlag("attachments", true)
 
 	s := f.Open(text["earlier message"], "a.txt", "3>"+text["earlier code"])
-	s.Last().Body, s.Pull.Title, s.Pull.Body, p.pull, p.oldHead = text["earlier message"], text["earlier title"], text["earlier description"], s, s.Pull.HeadSHA
+	s.Last().Body, s.Pull.Title, s.Pull.Body, p.pull, p.oldHead = text["earlier message"], text["earlier title"],
+		text["earlier description"], s, s.Pull.HeadSHA
 	s.Touch("a.txt", 1, 1).Comment(ann, text["earlier comment"]).Comment(ann, text["deleted comment"])
-	s.Review(ann, model.ReviewCommented, text["review"]).Thread("@@ -3 +3 @@\n+"+text["earlier code"], text["review comment"], false)
+	s.Review(ann, model.ReviewCommented, text["review"]).
+		Thread("@@ -3 +3 @@\n+"+text["earlier code"], text["review comment"], false)
 	f.SyncCode()
 
 	f.Git("checkout", "-q", s.Pull.HeadRef)
@@ -81,11 +87,13 @@ func plant(f *scrapetest.Forge, text map[string]string) planted {
 	f.Pushed(s).Last().Body = text["message"]
 	s.Event(model.ForcePushed, ann, s.Pull.HeadSHA).Last().Prior = p.oldHead
 	s.Event(model.Renamed, ann, text["title"]).Delete(text["deleted comment"])
-	s.Edit(text["earlier description"], text["description"]).Edit(text["earlier comment"], text["comment"]+"\n\n"+scrapetest.Assets+"picture")
+	s.Edit(text["earlier description"], text["description"]).
+		Edit(text["earlier comment"], text["comment"]+"\n\n"+scrapetest.Assets+"picture")
 	s.Comment(bob, "> "+text["comment"]+"\n\n"+text["another's comment"])
 
 	// The squashed commit repeats most of them, wrapped in its own way.
-	squashed := text["title"] + " (#1)\n\n" + strings.Replace(text["description"], " ", "\n", 1) + "\n\n* " + text["message"] + "\n\nReviews:\n  " + text["comment"]
+	squashed := text["title"] + " (#1)\n\n" + strings.Replace(text["description"], " ", "\n", 1) + "\n\n* " +
+		text["message"] + "\n\nReviews:\n  " + text["comment"]
 	f.Git("checkout", "-q", "main")
 	f.Git("merge", "-q", "--squash", s.Pull.HeadRef)
 	f.Land(s, "commit", "-q", "-m", squashed)
@@ -105,12 +113,16 @@ func (p planted) outputs(dir string) {
 	_, err := web.Site{Dir: filepath.Join(dir, "site"), History: true}.Write(context.Background(), archive)
 	storetest.Must(p.T, err)
 	for _, format := range export.Formats {
-		_, err := export.Job{Format: format, Dir: filepath.Join(dir, string(format)), History: format == export.Markdown, Partition: format != export.Markdown}.Run(context.Background(), archive)
+		_, err := export.Job{
+			Format: format, Dir: filepath.Join(dir, string(format)), History: format == export.Markdown,
+			Partition: format != export.Markdown,
+		}.Run(context.Background(), archive)
 		storetest.Must(p.T, err)
 	}
 }
 
-// everything gives the bytes of the archive, of all that the mirror's objects unpack to, and of a folder, with Parquet unpacked too.
+// everything gives the bytes of the archive, of all that the mirror's objects unpack to, and of a folder,
+// with Parquet unpacked too.
 func (p planted) everything(dir string) (all []byte) {
 	for _, root := range []string{filepath.Dir(p.DB), dir} {
 		storetest.Must(p.T, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -146,15 +158,20 @@ func (p planted) removals() map[string]removal {
 		return forget.Request{Repo: "o/r", Number: 1, Item: p.pull.Items[i].Anchor}
 	}
 	return map[string]removal{
-		"account":        {forget.Request{Account: ann.Login}, plantedKinds[:len(plantedKinds)-1]},
-		"pull request":   {forget.Request{Repo: "o/r", Number: 1}, plantedKinds},
-		"repository":     {forget.Request{Repo: "o/r"}, plantedKinds},
-		"description":    {forget.Request{Repo: "o/r", Number: 1, Item: "description"}, []string{"description", "earlier description"}},
+		"account":      {forget.Request{Account: ann.Login}, plantedKinds[:len(plantedKinds)-1]},
+		"pull request": {forget.Request{Repo: "o/r", Number: 1}, plantedKinds},
+		"repository":   {forget.Request{Repo: "o/r"}, plantedKinds},
+		"description": {
+			forget.Request{Repo: "o/r", Number: 1, Item: "description"}, []string{"description", "earlier description"},
+		},
 		"comment":        {item(model.Commented), []string{"comment", "earlier comment", "attachment"}},
 		"review":         {item(model.Reviewed), []string{"review"}},
 		"review comment": {item(model.ReviewComment), []string{"review comment"}},
 		"commit":         {item(model.Committed), []string{"message", "code", "earlier code"}},
-		"earlier commit": {forget.Request{Repo: "o/r", Number: 1, Item: p.oldHead}, []string{"earlier message", "earlier code", "code"}},
+		"earlier commit": {
+			forget.Request{Repo: "o/r", Number: 1, Item: p.oldHead},
+			[]string{"earlier message", "earlier code", "code"},
+		},
 	}
 }
 
@@ -165,7 +182,10 @@ type removal struct {
 
 func TestAForgottenMarkerIsInNoByteAnywhere(t *testing.T) {
 	seed, _ := strconv.Atoi(flag.Lookup("rapid.seed").Value.String())
-	for i, name := range []string{"account", "pull request", "repository", "description", "comment", "review", "review comment", "commit", "earlier commit"} {
+	for i, name := range []string{
+		"account", "pull request", "repository", "description", "comment", "review", "review comment", "commit",
+		"earlier commit",
+	} {
 		t.Run(name, func(t *testing.T) {
 			f, dir := scrapetest.NewForge(t), t.TempDir()
 			// A story takes seconds, so each way of forgetting gets one, drawn from its own seed.

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// A group is finished before the next one begins. It is kept small, so that a run which is cut short has still finished some repositories.
+	// A group is finished before the next one begins. It is kept small,
+	// so that a run which is cut short has still finished some repositories.
 	groupRepos = 100
 	groupPulls = 1000
 )

@@ -48,7 +48,8 @@ func (g *group) probeLengths(ctx context.Context) error {
 	return nil
 }
 
-// compareLengths also queues a pull request that was not counted, now or the last time, since nothing shows it to be unchanged.
+// compareLengths also queues a pull request that was not counted, now or the last time,
+// since nothing shows it to be unchanged.
 func (r *repoSync) compareLengths(ctx context.Context, lengths map[model.Ref]int) error {
 	var due []int
 	before := r.marks.Lengths

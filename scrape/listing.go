@@ -56,7 +56,9 @@ func (r *repoSync) list(ctx context.Context) error {
 	}
 	switch err := r.listPages(ctx); {
 	case errors.Is(err, errStuck):
-		r.marks.Sweep, r.marks.Shortfall, r.cutShort = model.Sweep{}, "GitHub's list of pull requests does not move on to its next page", true
+		r.marks.Sweep = model.Sweep{}
+		r.marks.Shortfall = "GitHub's list of pull requests does not move on to its next page"
+		r.cutShort = true
 	case err != nil:
 		return err
 	}
@@ -91,7 +93,8 @@ func (r *repoSync) listPages(ctx context.Context) error {
 	return r.listByUpdate(ctx, page, lastSync)
 }
 
-// listByCreation lists from where the last such listing stopped, and reports whether it went through every pull request.
+// listByCreation lists from where the last such listing stopped,
+// and reports whether it went through every pull request.
 func (r *repoSync) listByCreation(ctx context.Context, toTheEnd bool) (whole bool, err error) {
 	start, w := r.marks.Sweep, newWalk()
 	for page := r.firstPage; ; {
@@ -117,7 +120,8 @@ func (r *repoSync) listByCreation(ctx context.Context, toTheEnd bool) (whole boo
 	}
 }
 
-// endSlice queues the last page of a listing by creation, and the archived pull requests that it should have shown but did not.
+// endSlice queues the last page of a listing by creation, and the archived pull requests that it should
+// have shown but did not.
 func (r *repoSync) endSlice(ctx context.Context, w *walk, start model.Sweep, wants []model.Want) error {
 	if end := r.marks.Sweep; end.Cursor == "" {
 		r.marks.Sweep = model.Sweep{}
@@ -140,8 +144,9 @@ func (r *repoSync) endSlice(ctx context.Context, w *walk, start model.Sweep, wan
 	return r.State.Queue(ctx, r.repo, append(wants, wantsOf(unlisted, model.CauseUnlisted, true)...), &r.marks)
 }
 
-// noteShortfall holds a listing that has reached its end to GitHub's count. A few pull requests can be missing for good,
-// such as those of a suspended account. If more are, the listing was cut short, and says nothing about those that it lacks.
+// noteShortfall holds a listing that has reached its end to GitHub's count. A few pull requests can be missing for
+// good, such as those of a suspended account. If more are, the listing was cut short,
+// and says nothing about those that it lacks.
 func (r *repoSync) noteShortfall(w *walk, listed int) {
 	r.marks.Shortfall = w.shortfall(listed)
 	r.cutShort = w.total-listed-w.hidden > max(2, w.total/20)
@@ -169,7 +174,8 @@ func (r *repoSync) listByUpdate(ctx context.Context, page *source.Page, downTo m
 			return nil
 		case n > 0 && page.Entries[n-1].UpdatedAt != "" && page.Entries[n-1].UpdatedAt < downTo:
 			if w.hidden > 0 {
-				r.marks.Shortfall = fmt.Sprintf("GitHub withholds %d of the pull requests that were updated lately", w.hidden)
+				r.marks.Shortfall = fmt.Sprintf("GitHub withholds %d of the pull requests that were updated lately",
+					w.hidden)
 			}
 			return nil
 		case stuck != nil:
@@ -199,7 +205,9 @@ func (r *repoSync) stillListed(ctx context.Context, number int) (bool, error) {
 }
 
 func (r *repoSync) next(ctx context.Context, walk source.Walk, cursor string) (*source.Page, error) {
-	page, err := r.listPage(ctx, source.Request{Repo: r.repo.Name, Walk: walk, Cursor: cursor, Watch: r.watchNumbers(), Above: r.marks.Counted})
+	page, err := r.listPage(ctx, source.Request{
+		Repo: r.repo.Name, Walk: walk, Cursor: cursor, Watch: r.watchNumbers(), Above: r.marks.Counted,
+	})
 	if err == nil && page.Repo.ID != 0 && page.Repo.ID != r.repo.ID {
 		return nil, source.Replaced(r.repo)
 	}

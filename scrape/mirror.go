@@ -34,8 +34,11 @@ func RemoveForgottenMirrors(ctx context.Context, archive *store.Writer, cache st
 	return removed, err
 }
 
-// Blame gives the commit that last changed a line of a file, as of the archived tip of the default branch. It needs the mirror, and no network.
-func Blame(ctx context.Context, archive *read.Archive, cache string, repo model.Repo, path string, line int) (string, error) {
+// Blame gives the commit that last changed a line of a file, as of the archived tip of the default branch.
+// It needs the mirror, and no network.
+func Blame(
+	ctx context.Context, archive *read.Archive, cache string, repo model.Repo, path string, line int,
+) (string, error) {
 	tip, err := archive.DefaultTip(ctx, repo.Name)
 	if err != nil {
 		return "", err

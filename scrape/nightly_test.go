@@ -41,7 +41,8 @@ func TestChangesThatLeaveUpdatedAtAlone(t *testing.T) {
 		},
 		"edited review comment": {
 			func(_ *scrapetest.World, s *demo.Story) { s.Edit("note", "better note") },
-			`SELECT c.body, r.body, r.kind FROM review_comments AS c JOIN revisions AS r USING (github_id)`, "better note|note|review_comment",
+			`SELECT c.body, r.body, r.kind FROM review_comments AS c JOIN revisions AS r USING (github_id)`,
+			"better note|note|review_comment",
 		},
 		"deleted comment": {
 			func(_ *scrapetest.World, s *demo.Story) { s.Delete("remark") },
@@ -62,7 +63,8 @@ func TestChangesThatLeaveUpdatedAtAlone(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := scrapetest.NewWorld(t)
-			story := w.Repo.Open("quiet").Review(bob, model.ReviewCommented, "").Thread("@@", "note", false).Comment(bob, "remark").Event(model.Milestoned, bob, "next")
+			story := w.Repo.Open("quiet").Review(bob, model.ReviewCommented, "").Thread("@@", "note", false).
+				Comment(bob, "remark").Event(model.Milestoned, bob, "next")
 			w.Repo.Label(story, model.Labeled, "bug")
 			scrapetest.ManyPulls(w, 5)
 			w.SyncUntilQuiet()
@@ -97,7 +99,8 @@ func TestReopenedAndMerged(t *testing.T) {
 		w.SyncUntilQuiet()
 		story.Event(model.Reopened, ann, "").After(1).Merge(bob)
 		w.Sync()
-		w.Want(`SELECT state, merged_by, closed_at = merged_at, (SELECT count(*) FROM timeline) FROM prs`, "merged|Bob|1|5")
+		w.Want(`SELECT state, merged_by, closed_at = merged_at, (SELECT count(*) FROM timeline) FROM prs`,
+			"merged|Bob|1|5")
 	})
 }
 
@@ -215,7 +218,8 @@ func TestAnUnavailableRepositoryIsAGapAndNoDeletion(t *testing.T) {
 		if _, err := w.Try(t.Context()); !errors.Is(err, store.ErrUnfinished) {
 			t.Errorf("%d: got %v", status, err)
 		}
-		w.Want(`SELECT count(*), count(gone_at), (SELECT reason FROM gaps WHERE number IS NULL) FROM prs`, "1|0|unavailable")
+		w.Want(`SELECT count(*), count(gone_at), (SELECT reason FROM gaps WHERE number IS NULL) FROM prs`,
+			"1|0|unavailable")
 	}
 }
 
@@ -223,7 +227,8 @@ func TestAFailedPullRequestStaysDueAndDoesNotStopTheRest(t *testing.T) {
 	w := scrapetest.NewWorld(t)
 	scrapetest.ManyPulls(w, 8)
 	w.Intercept = func(out http.ResponseWriter, r *http.Request, query string) bool {
-		broken := strings.Contains(query, "pullRequest(number: 5) { ...Header") || strings.HasSuffix(r.URL.Path, "/pulls/5")
+		broken := strings.Contains(query, "pullRequest(number: 5) { ...Header") ||
+			strings.HasSuffix(r.URL.Path, "/pulls/5")
 		if broken {
 			out.WriteHeader(http.StatusInternalServerError)
 		}
@@ -260,7 +265,13 @@ func TestAnOwner(t *testing.T) {
 	w.AddRepo("o/fork").Fork = true
 	w.AddRepo("o/attic").Archived = true
 	w.AddRepo("o/broken").Open("two")
-	w.Targets = []syncstate.Target{{Name: "O", TargetOptions: syncstate.TargetOptions{Exclude: []string{"sandbox-*"}, NoForks: true, NoArchived: true}}}
+	w.Targets = []syncstate.Target{
+		{
+			Name: "O", TargetOptions: syncstate.TargetOptions{
+				Exclude: []string{"sandbox-*"}, NoForks: true, NoArchived: true,
+			},
+		},
+	}
 	w.FailWhen(`name: "broken"`, http.StatusBadGateway, "")
 	if _, err := w.Try(t.Context()); !errors.Is(err, store.ErrUnfinished) {
 		t.Fatalf("got %v", err)
@@ -287,7 +298,9 @@ func TestSinceAndSinglePullRequestsLeaveAGapUntilAllIsRead(t *testing.T) {
 		w.Targets = []syncstate.Target{{Name: "o/r#2"}}
 		w.Sync()
 		w.Want(held, "2|partial")
-		w.Targets = []syncstate.Target{{Name: "o/r", TargetOptions: syncstate.TargetOptions{Since: w.Repo.Pulls[4].Pull.UpdatedAt}}}
+		w.Targets = []syncstate.Target{
+			{Name: "o/r", TargetOptions: syncstate.TargetOptions{Since: w.Repo.Pulls[4].Pull.UpdatedAt}},
+		}
 		w.Sync()
 		w.Sync()
 		w.Want(held, "2,5,6|partial")

@@ -28,16 +28,22 @@ func TestAListThatComesShortIsAGapAndErasesNothing(t *testing.T) {
 		via                           model.Source
 		request, pattern, replacement string
 	}{
-		"an empty timeline":   {model.GraphQL, "Header", `"timelineItems` + nodes, `"timelineItems":{"nodes":[],"totalCount":$1}`},
-		"a null timeline":     {model.GraphQL, "Header", `"timelineItems` + nodes, `"timelineItems":null`},
-		"no replies":          {model.GraphQL, "Thread", `"comments` + nodes, `"comments":{"nodes":[],"totalCount":$1}`},
-		"null labels":         {model.GraphQL, "Header", `"labels` + nodes, `"labels":null`},
-		"a null label":        {model.GraphQL, "Header", `"labels` + nodes, `"labels":{"nodes":[null],"totalCount":1}`},
-		"null files":          {model.GraphQL, "Header", `"files` + nodes, `"files":null`},
-		"a cursor that stays": {model.GraphQL, "...Item", `"endCursor":"\d+","hasNextPage":false`, `"endCursor":"0","hasNextPage":true`},
-		"REST's timeline":     {model.REST, "/timeline", `.+`, `[]`},
-		"REST's comments":     {model.REST, "/1/comments", `.+`, `[]`},
-		"REST's files":        {model.REST, "/files", `.+`, `[]`},
+		"an empty timeline": {
+			model.GraphQL, "Header", `"timelineItems` + nodes, `"timelineItems":{"nodes":[],"totalCount":$1}`,
+		},
+		"a null timeline": {model.GraphQL, "Header", `"timelineItems` + nodes, `"timelineItems":null`},
+		"no replies": {
+			model.GraphQL, "Thread", `"comments` + nodes, `"comments":{"nodes":[],"totalCount":$1}`,
+		},
+		"null labels":  {model.GraphQL, "Header", `"labels` + nodes, `"labels":null`},
+		"a null label": {model.GraphQL, "Header", `"labels` + nodes, `"labels":{"nodes":[null],"totalCount":1}`},
+		"null files":   {model.GraphQL, "Header", `"files` + nodes, `"files":null`},
+		"a cursor that stays": {
+			model.GraphQL, "...Item", `"endCursor":"\d+","hasNextPage":false`, `"endCursor":"0","hasNextPage":true`,
+		},
+		"REST's timeline": {model.REST, "/timeline", `.+`, `[]`},
+		"REST's comments": {model.REST, "/1/comments", `.+`, `[]`},
+		"REST's files":    {model.REST, "/files", `.+`, `[]`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := scrapetest.NewWorld(t)
@@ -50,7 +56,8 @@ func TestAListThatComesShortIsAGapAndErasesNothing(t *testing.T) {
 			w.Options.Full = true
 			w.Sync()
 			w.Want(`SELECT DISTINCT number FROM gaps WHERE reason = 'short'`, "1")
-			storetest.Same(t, w.DB, before.DB, storetest.All("timeline", "review_comments", "pr_labels", "pr_files", "vanished")...)
+			storetest.Same(t, w.DB, before.DB,
+				storetest.All("timeline", "review_comments", "pr_labels", "pr_files", "vanished")...)
 			w.Rewrite, w.Options.Full = nil, false
 			w.Sync()
 			w.Want(`SELECT number FROM gaps WHERE reason = 'short'`)
@@ -64,9 +71,12 @@ func TestAListingThatIsRefusedShortOrStuckIsNotBelieved(t *testing.T) {
 		via                           model.Source
 		request, pattern, replacement string
 	}{
-		"null":        {model.GraphQL, "listed", listed + `:\{.*?\},"totalCount":\d+\}`, `"listed":null`},
-		"empty":       {model.GraphQL, "listed", listed, `"listed":{"nodes":[],"pageInfo"`},
-		"stuck":       {model.GraphQL, "listed", `("pageInfo":\{"endCursor":)"\d+","hasNextPage":false(\},"totalCount":5)`, `$1"0","hasNextPage":true$2`},
+		"null":  {model.GraphQL, "listed", listed + `:\{.*?\},"totalCount":\d+\}`, `"listed":null`},
+		"empty": {model.GraphQL, "listed", listed, `"listed":{"nodes":[],"pageInfo"`},
+		"stuck": {
+			model.GraphQL, "listed", `("pageInfo":\{"endCursor":)"\d+","hasNextPage":false(\},"totalCount":5)`,
+			`$1"0","hasNextPage":true$2`,
+		},
 		"REST, empty": {model.REST, "/issues?", `.+`, `[]`},
 		"REST, null":  {model.REST, "/issues?", `.+`, `null`},
 	} {
@@ -94,7 +104,8 @@ func TestAWithheldEntryOfAListingIsAGap(t *testing.T) {
 	scrapetest.ManyPulls(w, 3)
 	w.Spoil("listed", `("listed":\{"nodes":\[)\{.*?"updatedAt":"[^"]*"\}`, `${1}null`)
 	w.Sync()
-	w.Want(`SELECT number FROM prs UNION ALL SELECT detail FROM gaps`, "2", "3", "GitHub lists 2 of its 3 pull requests")
+	w.Want(`SELECT number FROM prs UNION ALL SELECT detail FROM gaps`,
+		"2", "3", "GitHub lists 2 of its 3 pull requests")
 }
 
 func TestAPullRequestIsOnlyGoneIfNothingSaysOtherwise(t *testing.T) {
@@ -103,7 +114,8 @@ func TestAPullRequestIsOnlyGoneIfNothingSaysOtherwise(t *testing.T) {
 		w.Sync()
 		all := w.Repo.Pulls
 		w.Options.Full = true
-		w.Spoil("pullRequest(number: 2)", `^.*$`, `{"data":{"repository":{"databaseId":100,"p2":null}},"errors":[{"type":"NOT_FOUND","path":["repository","p2"]}]}`)
+		w.Spoil("pullRequest(number: 2)", `^.*$`, `{"data":{"repository":{"databaseId":100,"p2":null}},`+
+			`"errors":[{"type":"NOT_FOUND","path":["repository","p2"]}]}`)
 		// First only the listing shows it, and then only its issue does.
 		for _, step := range [][2]string{{"o/r", "s/2"}, {"o/r#2", "/pulls/2"}} {
 			name := step[0]
@@ -130,7 +142,9 @@ func TestAPullRequestIsOnlyGoneIfNothingSaysOtherwise(t *testing.T) {
 }
 
 func TestTheRestIsArchivedWhenOneListAlwaysFails(t *testing.T) {
-	for status, unfinished := range map[int]bool{http.StatusServiceUnavailable: true, http.StatusUnprocessableEntity: false} {
+	for status, unfinished := range map[int]bool{
+		http.StatusServiceUnavailable: true, http.StatusUnprocessableEntity: false,
+	} {
 		w := scrapetest.WorldIn(t, githubtest.New(t), t.TempDir())
 		w.Repo.Open("x").Comment(bob, "remark")
 		w.Options.Via = model.REST
@@ -138,22 +152,27 @@ func TestTheRestIsArchivedWhenOneListAlwaysFails(t *testing.T) {
 		if _, err := w.Try(t.Context()); errors.Is(err, store.ErrUnfinished) != unfinished {
 			t.Errorf("%d: got %v", status, err)
 		}
-		w.Want(`SELECT body FROM timeline WHERE seq = 2 UNION ALL SELECT substr(detail, 1, 12) FROM gaps WHERE reason = 'short'`, "remark", "of its files")
+		w.Want(`
+			SELECT body FROM timeline WHERE seq = 2 UNION ALL SELECT substr(detail, 1, 12) FROM gaps
+			WHERE reason = 'short'`, "remark", "of its files")
 	}
 }
 
 func TestOnlyTheFieldThatAServerRefusesIsLeftOut(t *testing.T) {
 	for name, refusal := range map[string]string{
-		"by a scope, with its bare name": `{"errors":[{"type":"INSUFFICIENT_SCOPES","message":"The 'label' field requires one of the following scopes: ['read:warp']"}]}`,
-		"with no name at all":            `{"data":null,"errors":[{"message":"This feature has been retired."}]}`,
+		"by a scope, with its bare name": `{"errors":[{"type":"INSUFFICIENT_SCOPES","message":"The 'label' field ` +
+			`requires one of the following scopes: ['read:warp']"}]}`,
+		"with no name at all": `{"data":null,"errors":[{"message":"This feature has been retired."}]}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := scrapetest.NewWorld(t)
 			w.Repo.Label(w.Repo.Open("x").Event("warped", bob, ""), model.Labeled, "bug")
 			w.FailWhen("label__1: label", http.StatusOK, refusal)
 			w.Sync()
-			w.Want(`SELECT kind, actor, coalesce(subject, detail) FROM timeline WHERE seq > 1`, `warped|Bob|{"factor":9}`, "labeled|Bob|bug")
-			w.Want(`SELECT detail FROM gaps`, "GitHub withholds part of a warped event: the server refuses WarpedEvent.label")
+			w.Want(`SELECT kind, actor, coalesce(subject, detail) FROM timeline WHERE seq > 1`,
+				`warped|Bob|{"factor":9}`, "labeled|Bob|bug")
+			w.Want(`SELECT detail FROM gaps`,
+				"GitHub withholds part of a warped event: the server refuses WarpedEvent.label")
 		})
 	}
 }

@@ -17,7 +17,8 @@ import (
 	"github.com/prarchive/prarchive/store/syncstate"
 )
 
-// ownerWorld has twelve repositories of the owner o, each with three pull requests that have an event which no replay would miss.
+// ownerWorld has twelve repositories of the owner o, each with three pull requests that have an event which
+// no replay would miss.
 func ownerWorld(t *testing.T) *scrapetest.World {
 	w := scrapetest.NewWorld(t)
 	w.Targets = []syncstate.Target{{Name: "o"}}
@@ -32,7 +33,9 @@ func ownerWorld(t *testing.T) *scrapetest.World {
 	return w
 }
 
-const allSubscriptions = `SELECT count(*), count(DISTINCT repo) FROM timeline JOIN prs USING (repo, number) WHERE kind = 'subscribed' AND title = repo`
+const allSubscriptions = `
+	SELECT count(*), count(DISTINCT repo) FROM timeline JOIN prs USING (repo, number)
+	WHERE kind = 'subscribed' AND title = repo`
 
 func TestAnOwnersRepositoriesShareQueries(t *testing.T) {
 	w := ownerWorld(t)
@@ -46,7 +49,8 @@ func TestAnOwnersRepositoriesShareQueries(t *testing.T) {
 	for _, r := range first.Repos {
 		charged += r.Units
 	}
-	if first.Units > 2*len(w.Repos) || night.Requests >= len(w.Repos) || night.Pulls != 1 || charged < first.Units-3 || charged > first.Units {
+	if first.Units > 2*len(w.Repos) || night.Requests >= len(w.Repos) || night.Pulls != 1 || charged < first.Units-3 ||
+		charged > first.Units {
 		t.Errorf("first %+v, of which %d are charged; night %+v", first.Run, charged, night.Run)
 	}
 }
@@ -136,8 +140,11 @@ func TestAPlanCountsWhatIsMissing(t *testing.T) {
 	for _, via := range []model.Source{model.GraphQL, model.REST} {
 		t.Run(via.String(), func(t *testing.T) {
 			w := ownerWorld(t)
-			targets := []syncstate.Target{{Name: "o", TargetOptions: syncstate.TargetOptions{Exclude: []string{"r1*"}}}, {Name: "o/r"}}
-			plan, err := scrape.PlanSync(t.Context(), w.Client(), targets, []read.RepoStatus{{Repo: "O/r0", Pulls: 2}}, scrape.Options{Via: via})
+			targets := []syncstate.Target{
+				{Name: "o", TargetOptions: syncstate.TargetOptions{Exclude: []string{"r1*"}}}, {Name: "o/r"},
+			}
+			plan, err := scrape.PlanSync(t.Context(), w.Client(), targets, []read.RepoStatus{{Repo: "O/r0", Pulls: 2}},
+				scrape.Options{Via: via})
 			storetest.Must(t, err)
 			if len(plan.Repos) != 10 || plan.ToRead != 28 || (plan.Units > plan.ToRead) != (via == model.REST) {
 				t.Errorf("got %+v", plan)

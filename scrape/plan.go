@@ -34,7 +34,10 @@ func (p *Plan) Cost() string {
 }
 
 // PlanSync estimates a sync from GitHub's counts, and stores nothing. Archived is what the archive holds already.
-func PlanSync(ctx context.Context, client *transport.Client, targets []syncstate.Target, archived []read.RepoStatus, options Options) (*Plan, error) {
+func PlanSync(
+	ctx context.Context, client *transport.Client, targets []syncstate.Target, archived []read.RepoStatus,
+	options Options,
+) (*Plan, error) {
 	run, err := newRun(client, options)
 	if err != nil {
 		return nil, err
@@ -61,8 +64,11 @@ type PlannedRepo struct {
 	ToRead int    `json:"to_read"`
 }
 
-// Plan estimates a sync from counts. It uses no archive: archived gives how many pull requests that has, by repository in lower case.
-func (s *Run) Plan(ctx context.Context, targets []syncstate.Target, archived map[string]int) (repos []PlannedRepo, e Estimate, err error) {
+// Plan estimates a sync from counts. It uses no archive: archived gives how many pull requests that has,
+// by repository in lower case.
+func (s *Run) Plan(
+	ctx context.Context, targets []syncstate.Target, archived map[string]int,
+) (repos []PlannedRepo, e Estimate, err error) {
 	tasks, err := s.tasksFromGitHub(ctx, targets)
 	if err != nil {
 		return nil, e, err

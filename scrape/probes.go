@@ -29,7 +29,9 @@ const (
 func (r *repoSync) probe(ctx context.Context) error {
 	probes := []func(context.Context) error{r.list}
 	if r.collector.api {
-		probes = []func(context.Context) error{r.probeLabels, r.list, r.probeFeeds, r.dropLengths, r.probeWatches, r.queueRechecks}
+		probes = []func(context.Context) error{
+			r.probeLabels, r.list, r.probeFeeds, r.dropLengths, r.probeWatches, r.queueRechecks,
+		}
 	}
 	for _, probe := range probes {
 		if err := probe(ctx); err != nil {
@@ -74,7 +76,8 @@ func (r *repoSync) probeFeeds(ctx context.Context) error {
 		feeds = append(feeds, feed{"commit references and other events", &r.marks.Events, r.REST.Events})
 	}
 	if r.marks.Comments.Time == "" || r.countsLengths() && !r.hasThreads {
-		// A first sync reads every comment as it is now, and with no comments none can have been edited. So this mark needs no request.
+		// A first sync reads every comment as it is now, and with no comments none can have been edited.
+		// So this mark needs no request.
 		r.marks.Comments.Time = r.firstPage.Newest
 	} else {
 		feeds = append(feeds, feed{"edits of review comments", &r.marks.Comments, r.REST.Comments})
@@ -97,7 +100,8 @@ func (r *repoSync) probeFeed(ctx context.Context, f feed) error {
 	case errors.Is(err, rest.ErrFeedOverrun):
 		due, err = r.State.CreatedBetween(r.repo, "", "")
 	case errors.Is(err, transport.ErrUnavailable):
-		r.addGap(model.GapForbidden, fmt.Sprintf("the feed of %s is closed to this token (%v), so they can be archived late", f.shows, err))
+		r.addGap(model.GapForbidden,
+			fmt.Sprintf("the feed of %s is closed to this token (%v), so they can be archived late", f.shows, err))
 		mark, err = *f.mark, nil
 	case err != nil:
 		r.problems = append(r.problems, fmt.Errorf("looking for %s: %w", f.shows, err))
@@ -173,7 +177,8 @@ func (r *repoSync) queueRechecks(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rolling, err := r.State.LongestUnread(r.repo, r.firstPage.At.Time().Add(-rollingAge).Instant(), max(rollingLeast, r.firstPage.Total/rollingShare))
+	rolling, err := r.State.LongestUnread(r.repo, r.firstPage.At.Time().Add(-rollingAge).Instant(),
+		max(rollingLeast, r.firstPage.Total/rollingShare))
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,9 @@ import (
 
 // TestMain seeds the property tests. Flags such as -rapid.seed=0 -rapid.checks=2000 explore further.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "20261225", "rapid.checks": "25", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{
+		"rapid.seed": "20261225", "rapid.checks": "25", "rapid.nofailfile": "true",
+	} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -126,7 +128,8 @@ func (h *history) crash() {
 }
 
 const everyText = `
-	SELECT body FROM prs UNION SELECT title FROM prs UNION SELECT body FROM timeline UNION SELECT body FROM review_comments
+	SELECT body FROM prs UNION SELECT title FROM prs UNION SELECT body FROM timeline UNION SELECT body
+	FROM review_comments
 	UNION SELECT body FROM revisions UNION SELECT subject FROM revisions UNION SELECT body FROM vanished
 	UNION SELECT detail ->> 'previousTitle' FROM timeline`
 
@@ -149,7 +152,8 @@ func TestNightByNightEqualsFreshAndLosesNoText(t *testing.T) {
 			if rapid.Bool().Draw(rt, "crash") {
 				h.crash()
 			} else {
-				_, err := h.Try(context.Background()) // at once, so that the next change can share a second with the last
+				// It syncs at once, so that the next change can share a second with the last.
+				_, err := h.Try(context.Background())
 				storetest.Must(rt, err)
 			}
 			seen = append(seen, storetest.Rows(rt, h.DB, everyText)...)
@@ -159,15 +163,20 @@ func TestNightByNightEqualsFreshAndLosesNoText(t *testing.T) {
 		fresh.Sync()
 
 		standing := func(view, condition string) string {
-			return fmt.Sprintf("SELECT * FROM %s WHERE number NOT IN (SELECT number FROM prs WHERE gone_at IS NOT NULL) %s", view, condition)
+			return fmt.Sprintf("SELECT * FROM %s WHERE number NOT IN (SELECT number FROM prs WHERE gone_at IS "+
+				"NOT NULL) %s", view, condition)
 		}
 		queries := []string{standing("commits", "AND gone_at IS NULL")}
-		for _, view := range []string{"prs", "pr_labels", "pr_files", "timeline", "reviews", "review_comments", "force_pushes", "label_changes", "gaps"} {
+		for _, view := range []string{
+			"prs", "pr_labels", "pr_files", "timeline", "reviews", "review_comments", "force_pushes", "label_changes",
+			"gaps",
+		} {
 			queries = append(queries, standing(view, ""))
 		}
 		storetest.Same(rt, h.DB, fresh.DB, queries...)
 		kept := storetest.Rows(rt, h.DB, everyText)
-		if lost := slices.DeleteFunc(seen, func(text string) bool { return slices.Contains(kept, text) }); len(lost) > 0 {
+		lost := slices.DeleteFunc(seen, func(text string) bool { return slices.Contains(kept, text) })
+		if len(lost) > 0 {
 			rt.Fatalf("lost %q", lost)
 		}
 	})

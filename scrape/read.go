@@ -167,6 +167,7 @@ func (s receiver) Failed(want model.Want, cause error) error {
 }
 
 func (s receiver) Doubt(numbers []int) error {
-	s.Observer.Note("GitHub left events out of a batch; reading those pull requests again one by one, and making batches smaller")
+	s.Observer.Note("GitHub left events out of a batch; reading those pull requests again one by one, and making " +
+		"batches smaller")
 	return s.queue(s.ctx, numbers, model.CauseDoubt, true)
 }

@@ -45,12 +45,14 @@ type repoSync struct {
 
 func (s *Run) newRepoSync(t *task) *repoSync {
 	return &repoSync{
-		Run: s, task: t, reads: map[int]int{}, listed: map[int]*source.Request{}, askedAgain: map[int]bool{}, checked: map[headKey]bool{},
+		Run: s, task: t, reads: map[int]int{}, listed: map[int]*source.Request{}, askedAgain: map[int]bool{},
+		checked: map[headKey]bool{},
 		summary: RepoReport{Repo: t.repo, Outcome: store.Done},
 	}
 }
 
-// close reports on a task that has ended with err, which may be nil. It returns an error only if that stops the whole run.
+// close reports on a task that has ended with err, which may be nil.
+// It returns an error only if that stops the whole run.
 func (r *repoSync) close(ctx context.Context, m *targetList, err error) error {
 	s, t := r.Run, r.task
 	s.expect(t, 0)
@@ -185,7 +187,8 @@ func (r *repoSync) readOne(ctx context.Context) error {
 	if err != nil || known.Archived || len(r.problems) > 0 || r.Archive.Forgotten(r.repo, r.task.number) {
 		return err
 	}
-	return fmt.Errorf("%s %w #%d. Check the number: issues are counted in the same series, and are not archived", r.repo.Name, errNoSuchPull, r.task.number)
+	return fmt.Errorf("%s %w #%d. Check the number: issues are counted in the same series, and are not archived",
+		r.repo.Name, errNoSuchPull, r.task.number)
 }
 
 var errNoSuchPull = errors.New("has no pull request")
@@ -203,7 +206,8 @@ func (r *repoSync) end(ctx context.Context) error {
 	switch {
 	case !r.marks.Covered && r.marks.Shortfall != "":
 	case !r.marks.Covered:
-		r.addGap(model.GapPartial, "only single pull requests were asked for; `prarchive sync "+r.repo.Name+"` reads the rest")
+		r.addGap(model.GapPartial,
+			"only single pull requests were asked for; `prarchive sync "+r.repo.Name+"` reads the rest")
 	case r.marks.CoveredSince != "":
 		r.addGap(model.GapPartial, "pull requests last updated before "+string(r.marks.CoveredSince)+
 			" were not asked for; sync it with --since all to read them")

@@ -42,7 +42,9 @@ type Report struct {
 }
 
 // Sync brings targets up to date, and remembers them. The report is nil only if the run could not be started.
-func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, targets []syncstate.Target, options Options) (*Report, error) {
+func Sync(
+	ctx context.Context, archive *store.Writer, client *transport.Client, targets []syncstate.Target, options Options,
+) (*Report, error) {
 	run, err := newRun(client, options)
 	if err != nil {
 		return nil, err
@@ -61,7 +63,11 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 	for i, t := range targets {
 		names[i] = t.Name
 	}
-	report := &Report{Run: store.Run{Command: "sync", Version: options.Version, Via: viaName(run.Via), Targets: strings.Join(names, " ")}}
+	report := &Report{
+		Run: store.Run{
+			Command: "sync", Version: options.Version, Via: viaName(run.Via), Targets: strings.Join(names, " "),
+		},
+	}
 	if err := archive.StartRun(context.WithoutCancel(ctx), &report.Run); err != nil {
 		return nil, err
 	}
@@ -74,10 +80,14 @@ func Sync(ctx context.Context, archive *store.Writer, client *transport.Client, 
 	return report, err
 }
 
-// finish fills in the report, and gives the error that the run ends with. Stop is the error that ended it early, if any.
+// finish fills in the report, and gives the error that the run ends with.
+// Stop is the error that ended it early, if any.
 func (r *Report) finish(ctx context.Context, run *Run, stop error) error {
 	cost := run.Client.Cost()
-	r.Requests, r.Units, r.Retries, r.WaitedSeconds = cost.Requests, cost.Units, cost.Retries, int(cost.Waited.Seconds())
+	r.Requests = cost.Requests
+	r.Units = cost.Units
+	r.Retries = cost.Retries
+	r.WaitedSeconds = int(cost.Waited.Seconds())
 	r.Gaps = run.OwnerGaps
 	for _, repo := range run.Repos {
 		r.Repos = append(r.Repos, repo)

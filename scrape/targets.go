@@ -50,7 +50,8 @@ func (m *targetList) confirm(ctx context.Context, t syncstate.Target, name strin
 		return err
 	}
 	// Naming a repository by its former name must not take away what it was given under its new one.
-	if i := slices.IndexFunc(known, func(k syncstate.Target) bool { return strings.EqualFold(k.Name, name) }); i >= 0 && !strings.EqualFold(old, name) {
+	i := slices.IndexFunc(known, func(k syncstate.Target) bool { return strings.EqualFold(k.Name, name) })
+	if i >= 0 && !strings.EqualFold(old, name) {
 		t.Since, t.MaxAttachment = cmp.Or(t.Since, known[i].Since), cmp.Or(t.MaxAttachment, known[i].MaxAttachment)
 		for _, step := range Steps {
 			step.SetFlag(&t.TargetOptions, step.Flagged(t.TargetOptions) || step.Flagged(known[i].TargetOptions))

@@ -11,7 +11,10 @@ import (
 func TestARepositoryGetsWhatAnyOfItsTargetsAsksFor(t *testing.T) {
 	for _, targets := range [][]syncstate.Target{
 		{{Name: "o"}, {Name: "o/r", TargetOptions: scrapetest.Flags("attachments", "no-checks")}},
-		{{Name: "o", TargetOptions: scrapetest.Flags("attachments")}, {Name: "o/r", TargetOptions: scrapetest.Flags("no-checks")}},
+		{
+			{Name: "o", TargetOptions: scrapetest.Flags("attachments")},
+			{Name: "o/r", TargetOptions: scrapetest.Flags("no-checks")},
+		},
 	} {
 		for _, named := range [][]syncstate.Target{targets, targets[:1], targets[1:]} {
 			t.Run("", func(t *testing.T) {

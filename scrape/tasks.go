@@ -50,7 +50,10 @@ func (s *Run) plan(ctx context.Context, targets []syncstate.Target, m *targetLis
 			return nil, err
 		}
 		if parsed.Repo != "" {
-			tasks = append(tasks, &task{repo: parsed.RepoName(), number: parsed.Number, target: t, stored: findStored(stored, model.Repo{Name: parsed.RepoName()})})
+			tasks = append(tasks, &task{
+				repo: parsed.RepoName(), number: parsed.Number, target: t,
+				stored: findStored(stored, model.Repo{Name: parsed.RepoName()}),
+			})
 			continue
 		}
 		members, err := s.members(ctx, t, stored, m)
@@ -76,7 +79,8 @@ func (s *Run) plan(ctx context.Context, targets []syncstate.Target, m *targetLis
 		}
 	}
 	slices.SortStableFunc(tasks, func(a, b *task) int {
-		return cmp.Or(cmp.Compare(a.stored.SyncedAt, b.stored.SyncedAt), compareNames(a, b), cmp.Compare(a.target.Since, b.target.Since))
+		return cmp.Or(cmp.Compare(a.stored.SyncedAt, b.stored.SyncedAt), compareNames(a, b),
+			cmp.Compare(a.target.Since, b.target.Since))
 	})
 	return tasks, nil
 }
@@ -90,7 +94,8 @@ func compareNames(a, b *task) int {
 
 func (t *task) owner() string { return strings.ToLower(path.Dir(t.repo)) }
 
-// measure learns the sizes of the tasks' repositories, where the collector gives them. It returns an error only if that stops the run.
+// measure learns the sizes of the tasks' repositories, where the collector gives them.
+// It returns an error only if that stops the run.
 func (s *Run) measure(ctx context.Context, tasks []*task) error {
 	if s.collector.sizes == nil {
 		return nil
@@ -137,7 +142,9 @@ func findStored(stored []syncstate.RepoState, repo model.Repo) syncstate.RepoSta
 }
 
 // members gives a task for each of an owner's repositories that the target's options let through.
-func (s *Run) members(ctx context.Context, t syncstate.Target, stored []syncstate.RepoState, m *targetList) ([]*task, error) {
+func (s *Run) members(
+	ctx context.Context, t syncstate.Target, stored []syncstate.RepoState, m *targetList,
+) ([]*task, error) {
 	owned, err := s.listOwner(ctx, t.Name)
 	if errors.Is(err, transport.ErrUnavailable) {
 		return nil, errors.Join(err, m.reject(ctx, t.Name))
@@ -148,7 +155,9 @@ func (s *Run) members(ctx context.Context, t syncstate.Target, stored []syncstat
 	var tasks []*task
 	for _, r := range owned {
 		if !excluded(t, r) && !s.Archive.Forgotten(r.Repo, 0) {
-			tasks = append(tasks, &task{repo: r.Name, target: t, member: true, listed: r.Repo, stored: findStored(stored, r.Repo)})
+			tasks = append(tasks, &task{
+				repo: r.Name, target: t, member: true, listed: r.Repo, stored: findStored(stored, r.Repo),
+			})
 		}
 	}
 	if len(tasks) == 0 && t.Shards == 0 {
@@ -157,8 +166,11 @@ func (s *Run) members(ctx context.Context, t syncstate.Target, stored []syncstat
 	// A repository that has left the list was deleted, hidden or transferred. Asking for it by name tells which.
 	for _, r := range stored {
 		owner, _ := r.Split()
-		listed := slices.ContainsFunc(owned, func(o source.Owned) bool { return o.ID == r.ID || strings.EqualFold(o.Name, r.Name) })
-		if strings.EqualFold(owner, t.Name) && !listed && r.Marks.Covered && !strings.Contains(r.Name, "~") && !excluded(t, source.Owned{Repo: r.Repo}) {
+		listed := slices.ContainsFunc(owned, func(o source.Owned) bool {
+			return o.ID == r.ID || strings.EqualFold(o.Name, r.Name)
+		})
+		if strings.EqualFold(owner, t.Name) && !listed && r.Marks.Covered && !strings.Contains(r.Name, "~") &&
+			!excluded(t, source.Owned{Repo: r.Repo}) {
 			tasks = append(tasks, &task{repo: r.Name, target: t, member: true, stored: r})
 		}
 	}
@@ -184,11 +196,12 @@ func (s *Run) listOwner(ctx context.Context, owner string) ([]source.Owned, erro
 
 func excluded(t syncstate.Target, r source.Owned) bool {
 	full := strings.ToLower(r.Name)
-	return !InShard(r.Name, t.Shard, t.Shards) || t.NoForks && r.Fork || t.NoArchived && r.Archived || slices.ContainsFunc(t.Exclude, func(pattern string) bool {
-		whole, _ := path.Match(strings.ToLower(pattern), full)
-		short, _ := path.Match(strings.ToLower(pattern), path.Base(full))
-		return whole || short
-	})
+	return !InShard(r.Name, t.Shard, t.Shards) || t.NoForks && r.Fork || t.NoArchived && r.Archived ||
+		slices.ContainsFunc(t.Exclude, func(pattern string) bool {
+			whole, _ := path.Match(strings.ToLower(pattern), full)
+			short, _ := path.Match(strings.ToLower(pattern), path.Base(full))
+			return whole || short
+		})
 }
 
 // InShard reports whether a repository falls to one of several jobs, counted from 1. It goes by the name alone,

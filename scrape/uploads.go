@@ -15,7 +15,8 @@ import (
 const (
 	// eagerTries is how many syncs in a row try an upload on which a server fails.
 	eagerTries = 3
-	// An upload that cannot be had is tried again after firstRetry, and then after twice as long each time, up to lastRetry.
+	// An upload that cannot be had is tried again after firstRetry, and then after twice as long each
+	// time, up to lastRetry.
 	firstRetry = 7 * 24 * time.Hour
 	lastRetry  = 180 * 24 * time.Hour
 )
@@ -44,7 +45,8 @@ func (r *repoSync) fetchUploads(ctx context.Context, due []model.Upload) error {
 		}
 		inARow, failed = inARow+1, failed+1
 		if failed <= outage {
-			r.problems = append(r.problems, fmt.Errorf("the attachment %s could not be fetched and stays due: %w", u.Address, err))
+			r.problems = append(r.problems,
+				fmt.Errorf("the attachment %s could not be fetched and stays due: %w", u.Address, err))
 		}
 	}
 	return nil
@@ -71,7 +73,8 @@ func failedUpload(was model.Upload, size, limit int64, cause error) model.Upload
 	case errors.Is(cause, transport.ErrServer) && u.Failures < eagerTries:
 		u.Failures++
 	default:
-		u.RetryAt, u.Failures = model.TimeOf(time.Now().Add(min(firstRetry<<min(u.Failures, 8), lastRetry))), u.Failures+1
+		u.RetryAt = model.TimeOf(time.Now().Add(min(firstRetry<<min(u.Failures, 8), lastRetry)))
+		u.Failures++
 	}
 	return u
 }

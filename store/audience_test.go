@@ -18,7 +18,9 @@ func TestOnlyItsOwnerCanReadAnArchive(t *testing.T) {
 	}
 	open644, shared := storetest.Released(t, 2), storetest.Released(t, 2)
 	storetest.Must(t, errors.Join(os.Chmod(open644, 0o644), os.Chmod(shared, 0o640)))
-	for path, want := range map[string]fs.FileMode{filepath.Join(t.TempDir(), "new.db"): 0o600, open644: 0o600, shared: 0o640} {
+	for path, want := range map[string]fs.FileMode{
+		filepath.Join(t.TempDir(), "new.db"): 0o600, open644: 0o600, shared: 0o640,
+	} {
 		storetest.Save(t, path, storetest.Story(1, "x").Snapshot())
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != want {
 			t.Errorf("got %v and %v, want %o", info.Mode(), err, want)
@@ -33,7 +35,10 @@ func TestTheLaterWordOnVisibilityCounts(t *testing.T) {
 		return s
 	}
 	public, private, silent := seen(1, model.Public), seen(2, model.Private), seen(3, "")
-	for _, path := range []string{storetest.Archive(t, public, private, silent), storetest.Archive(t, private, public), storetest.Merge(t, storetest.Archive(t, public), storetest.Archive(t, private))} {
+	for _, path := range []string{
+		storetest.Archive(t, public, private, silent), storetest.Archive(t, private, public),
+		storetest.Merge(t, storetest.Archive(t, public), storetest.Archive(t, private)),
+	} {
 		storetest.Want(t, path, `SELECT visibility FROM repos`, "private")
 	}
 }

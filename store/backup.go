@@ -22,7 +22,8 @@ func (a *Reader) Backup(ctx context.Context, path string, replace bool) (err err
 		return err
 	}
 	// Writing the backup also removes the files that would go with an archive of that name.
-	if slices.ContainsFunc(append(db.Files(path), db.RealPath(path)+".partial"), func(file string) bool { return PartOf(a.path, file) }) {
+	if slices.ContainsFunc(append(db.Files(path), db.RealPath(path)+".partial"),
+		func(file string) bool { return PartOf(a.path, file) }) {
 		return fmt.Errorf("%s is the archive itself, or would replace a part of it. Name another file", path)
 	}
 	switch target, err := os.Stat(path); {
@@ -31,7 +32,8 @@ func (a *Reader) Backup(ctx context.Context, path string, replace bool) (err err
 		return err
 
 	case !target.Mode().IsRegular():
-		return fmt.Errorf("%s is not a plain file. Name the file to write, such as %s", path, filepath.Join(path, "backup.db"))
+		return fmt.Errorf("%s is not a plain file. Name the file to write, such as %s", path,
+			filepath.Join(path, "backup.db"))
 	case !replace:
 		return fmt.Errorf("%s exists. Name another file, or add --force to replace it", path)
 	}

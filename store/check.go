@@ -27,7 +27,8 @@ type Findings struct {
 	Skipped  int        `json:"skipped"` // pull requests known only from pages, which do not show every event
 	// Wrong are derived values that do not follow from the rows. Writer.Rederive mends them.
 	Wrong []Mismatch `json:"wrong"`
-	// Unfinished means that a writer is at work or was killed, so that reverts and the search index could not be compared.
+	// Unfinished means that a writer is at work or was killed, so that reverts and the search index
+	// could not be compared.
 	Unfinished bool `json:"unfinished"`
 }
 
@@ -40,7 +41,8 @@ type Mismatch struct {
 // Sound reports whether nothing is wrong with the archive itself.
 func (f Findings) Sound() bool { return len(f.Damage)+len(f.Mismatches)+len(f.Wrong) == 0 }
 
-// Check verifies the file, replays each timeline against its pull request's state, and derives everything again to compare it.
+// Check verifies the file, replays each timeline against its pull request's state,
+// and derives everything again to compare it.
 func (a *Reader) Check(ctx context.Context, progress func(done, total int)) (Findings, error) {
 	return Interruptible(ctx, a, func() (Findings, error) {
 		return Ask(ctx, a, func(c *db.Conn) (f Findings, err error) {
@@ -129,7 +131,9 @@ func (f *Findings) checkIndexes(c *db.Conn) error {
 	}
 	faults, err := rows.SearchFaults(c)
 	if faults > 0 {
-		f.Wrong = append(f.Wrong, Mismatch{Problem: fmt.Sprintf("the search index is wrong about %d of the texts", faults)})
+		f.Wrong = append(f.Wrong, Mismatch{
+			Problem: fmt.Sprintf("the search index is wrong about %d of the texts", faults),
+		})
 	}
 	return err
 }
@@ -146,14 +150,17 @@ func (f *Findings) checkBranches(c *db.Conn) error {
 			return err
 		}
 		if history.Differs() {
-			f.Wrong = append(f.Wrong, Mismatch{Problem: "the branches of " + name + " have commits with the wrong pull request"})
+			f.Wrong = append(f.Wrong, Mismatch{
+				Problem: "the branches of " + name + " have commits with the wrong pull request",
+			})
 		}
 	}
 	return err
 }
 
 func damage(c *db.Conn) ([]string, error) {
-	found, err := db.All(c, `SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok' LIMIT 20`, nil, db.One[string])
+	found, err := db.All(c, `SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok' LIMIT 20`,
+		nil, db.One[string])
 	if err != nil || len(found) > 0 {
 		return found, err
 	}
@@ -161,9 +168,11 @@ func damage(c *db.Conn) ([]string, error) {
 		SELECT repo || '#' || number || ' has items but no pull request; a sync reads it again' FROM (
 			SELECT repo, number FROM _items EXCEPT SELECT repo, number FROM _pulls)
 		UNION ALL
-		SELECT repo || ' has pull requests but is no repository' FROM (SELECT repo FROM _pulls EXCEPT SELECT repo FROM _repos)
+		SELECT repo || ' has pull requests but is no repository'
+		FROM (SELECT repo FROM _pulls EXCEPT SELECT repo FROM _repos)
 		UNION ALL
-		SELECT repo || ' lacks the commit ' || sha || ' of its branch' FROM (SELECT repo, sha FROM _branch_commits EXCEPT SELECT repo, sha FROM _commits)
+		SELECT repo || ' lacks the commit ' || sha || ' of its branch'
+		FROM (SELECT repo, sha FROM _branch_commits EXCEPT SELECT repo, sha FROM _commits)
 		LIMIT 20`, nil, db.One[string])
 }
 

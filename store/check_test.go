@@ -15,12 +15,16 @@ var ann, bob, cy = storetest.Ann, storetest.Bob, storetest.Cy
 
 func revertedPair() []*model.Snapshot {
 	revert := demo.Open(2, ann, "2026-01-02T00:00:00Z", "Undo", "Reverts "+demo.Repo.Name+"#1").Merge(bob)
-	return []*model.Snapshot{storetest.Story(1, "Cache").Review(bob, model.Approved, "fine").Thread("@@", "note", true).Merge(bob).Snapshot(), revert.Snapshot()}
+	return []*model.Snapshot{
+		storetest.Story(1, "Cache").Review(bob, model.Approved, "fine").Thread("@@", "note", true).Merge(bob).
+			Snapshot(), revert.Snapshot(),
+	}
 }
 
 func TestCheckDerivesEverythingAgain(t *testing.T) {
 	for _, statement := range []string{
-		`UPDATE _reverts SET standing = 0`, `DELETE FROM _reverts`, `UPDATE _pulls SET approvals = 7`, `UPDATE _spans SET ended_at = NULL`,
+		`UPDATE _reverts SET standing = 0`,
+		`DELETE FROM _reverts`, `UPDATE _pulls SET approvals = 7`, `UPDATE _spans SET ended_at = NULL`,
 		`INSERT INTO _search (_search) VALUES ('delete-all')`,
 	} {
 		path := filepath.Join(t.TempDir(), "a.db")
@@ -38,7 +42,8 @@ func TestCheckDerivesEverythingAgain(t *testing.T) {
 
 func TestCheckFindsRowsThatWereDeletedAndAReadRestoresThem(t *testing.T) {
 	for _, statement := range []string{
-		`DELETE FROM _items WHERE kind = 'review_comment'`, `UPDATE _items SET seq = seq + 1`, `DELETE FROM _pulls WHERE number = 1`,
+		`DELETE FROM _items WHERE kind = 'review_comment'`,
+		`UPDATE _items SET seq = seq + 1`, `DELETE FROM _pulls WHERE number = 1`,
 	} {
 		path := filepath.Join(t.TempDir(), "a.db")
 		storetest.Save(t, path, revertedPair()...)
@@ -56,8 +61,10 @@ func TestCheckFindsRowsThatWereDeletedAndAReadRestoresThem(t *testing.T) {
 
 func TestARevertStaysWithItsRepositoryWhenAnotherTakesTheName(t *testing.T) {
 	path := storetest.Archive(t, revertedPair()...)
-	storetest.Save(t, path, storetest.In(model.Repo{ID: 7, Name: demo.Repo.Name}, storetest.Story(1, "A fresh start").Merge(bob).Snapshot()))
-	storetest.Want(t, path, `SELECT repo, title FROM prs WHERE reverted`, fmt.Sprintf("%s~%d|Cache", demo.Repo.Name, demo.Repo.ID))
+	storetest.Save(t, path, storetest.In(model.Repo{ID: 7, Name: demo.Repo.Name}, storetest.Story(1, "A fresh start").
+		Merge(bob).Snapshot()))
+	storetest.Want(t, path, `SELECT repo, title FROM prs WHERE reverted`,
+		fmt.Sprintf("%s~%d|Cache", demo.Repo.Name, demo.Repo.ID))
 	if f := storetest.Check(t, path); !f.Sound() {
 		t.Errorf("got %+v", f)
 	}

@@ -17,7 +17,11 @@ func (w *Writer) SaveChecks(ctx context.Context, repo model.Repo, number int, he
 		head.Refusal = model.CleanText(head.Refusal)
 		reads = append(reads, head.CheckRead)
 		for _, c := range head.Checks {
-			c.SHA, c.Name, c.App, c.Workflow, c.URL = head.SHA, model.CleanText(c.Name), model.CleanText(c.App), model.CleanText(c.Workflow), model.CleanText(c.URL)
+			c.SHA = head.SHA
+			c.Name = model.CleanText(c.Name)
+			c.App = model.CleanText(c.App)
+			c.Workflow = model.CleanText(c.Workflow)
+			c.URL = model.CleanText(c.URL)
 			checks = append(checks, c)
 		}
 	}

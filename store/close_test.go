@@ -14,7 +14,8 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-// hold runs a statement as another program would, and leaves its transaction open until the test ends or release is called.
+// hold runs a statement as another program would, and leaves its transaction open until the test ends
+// or release is called.
 func hold(t *testing.T, path, statement string) (release func()) {
 	t.Helper()
 	pool, err := sql.Open("sqlite", path)

@@ -56,7 +56,9 @@ func deriveOne(c *db.Conn, repo model.Repo, number int) error {
 }
 
 // SaveCommits adds commits, and the releases of commits that are archived by then.
-func (w *Writer) SaveCommits(ctx context.Context, repo model.Repo, commits []model.Commit, releases []model.Release) error {
+func (w *Writer) SaveCommits(
+	ctx context.Context, repo model.Repo, commits []model.Commit, releases []model.Release,
+) error {
 	return w.write(ctx, func(c *db.Conn) error {
 		for _, commit := range commits {
 			if err := code.PutCommit(c, repo.Name, commit); err != nil {

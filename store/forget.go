@@ -35,7 +35,8 @@ func (w *Writer) Forget(ctx context.Context, r forget.Request) (forget.Loss, err
 	return loss, w.eraseDeleted()
 }
 
-// Forgotten reports whether a whole pull request was removed with Forget. With the number 0 it asks about the repository.
+// Forgotten reports whether a whole pull request was removed with Forget.
+// With the number 0 it asks about the repository.
 func (w *Writer) Forgotten(repo model.Repo, number int) bool {
 	return w.tombstones.Whole(repo, number)
 }
@@ -62,7 +63,8 @@ func (w *Writer) remove(ctx context.Context, plan forget.Plan) (loss forget.Loss
 	return loss, nil
 }
 
-// forgetIn takes what is forgotten out of a record that is about to be written, and remembers the copies that it finds there.
+// forgetIn takes what is forgotten out of a record that is about to be written,
+// and remembers the copies that it finds there.
 func (w *Writer) forgetIn(c *db.Conn, r *model.Record) error {
 	_, copies := merge.Forget(r, w.tombstones)
 	for _, t := range copies {
@@ -90,7 +92,8 @@ func (w *Writer) spreadCopies() error {
 	return err
 }
 
-// eraseSetting marks an archive in which removed rows may still have their bytes. If a run cannot erase them, the next one does.
+// eraseSetting marks an archive in which removed rows may still have their bytes.
+// If a run cannot erase them, the next one does.
 const eraseSetting = "erase pending"
 
 func (w *Writer) eraseIfPending() error {
@@ -104,7 +107,8 @@ func (w *Writer) eraseIfPending() error {
 func (w *Writer) eraseDeleted() error {
 	w.eraseTried = true
 	if err := w.vacuum(); err != nil {
-		return fmt.Errorf("what was forgotten is removed, but its bytes stay in the file until a command that writes can erase them: %w", db.Explain(w.path, err))
+		return fmt.Errorf("what was forgotten is removed, but its bytes stay in the file until a command that writes "+
+			"can erase them: %w", db.Explain(w.path, err))
 	}
 	return nil
 }

@@ -26,7 +26,8 @@ func (w *Writer) tieIfForgetting() error {
 	return w.write(context.Background(), w.tieBranches)
 }
 
-// ReposWithForgottenCode lists the repositories, also those that are forgotten whole, of which a mirror may hold something forgotten.
+// ReposWithForgottenCode lists the repositories, also those that are forgotten whole,
+// of which a mirror may hold something forgotten.
 func (w *Writer) ReposWithForgottenCode() (found []model.Repo, err error) {
 	host, err := w.Host()
 	if err != nil {

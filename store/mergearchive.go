@@ -36,7 +36,8 @@ func IsDatabase(path string) bool {
 	return err == nil && string(start) == magic
 }
 
-// Is reports whether a path names this archive. Callers must not open that file, since closing it would drop SQLite's locks.
+// Is reports whether a path names this archive. Callers must not open that file,
+// since closing it would drop SQLite's locks.
 func (w *Writer) Is(path string) bool {
 	own, ownErr := os.Stat(w.path)
 	other, err := os.Stat(path)
@@ -49,7 +50,9 @@ func (w *Writer) Is(path string) bool {
 //
 // Unless wanted is nil, it takes only the repositories that are wanted under their current name or a former one.
 // What the other archive has forgotten elsewhere then stays here.
-func (w *Writer) MergeArchive(ctx context.Context, path string, wanted func(repo string) bool, progress func(saved Saved, done, total int)) (forget.Loss, error) {
+func (w *Writer) MergeArchive(
+	ctx context.Context, path string, wanted func(repo string) bool, progress func(saved Saved, done, total int),
+) (forget.Loss, error) {
 	other, err := OpenReader(ctx, path)
 	if err != nil {
 		return forget.Loss{}, inOtherFile(err)
@@ -87,7 +90,9 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 	if err != nil {
 		return err
 	}
-	if err := m.write(ctx, func(c *db.Conn) error { return rows.SetHost(c, model.Repo{Name: "the other archive", Host: host}) }); err != nil {
+	if err := m.write(ctx, func(c *db.Conn) error {
+		return rows.SetHost(c, model.Repo{Name: "the other archive", Host: host})
+	}); err != nil {
 		return m.ours(err)
 	}
 	theirRepos, err := rows.Repos(from)
@@ -183,16 +188,21 @@ func (m *archiveMerge) copyBesideRecord(c, from *db.Conn, r *model.Record, their
 }
 
 // copyPulls is given this archive's repository for each id in the other.
-func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, chosen []string, here map[int64]model.Repo, progress func(Saved, int, int)) error {
+func (m *archiveMerge) copyPulls(
+	ctx context.Context, from *db.Conn, chosen []string, here map[int64]model.Repo, progress func(Saved, int, int),
+) error {
 	var saved Saved
 	refs, err := rows.All(from, chosen...)
 	if err != nil {
 		return err
 	}
-	return rows.Each(ctx, from, refs, func(done, total int) { progress(saved, done, total) }, func(theirs rows.Stored) error {
+	return rows.Each(ctx, from, refs, func(done, total int) {
+		progress(saved, done, total)
+	}, func(theirs rows.Stored) error {
 		r, theirRef := theirs.Record, theirs.Record.Ref()
 		r.Repo = here[r.Repo.ID]
-		if saved = (Saved{Ref: r.Ref(), Forgotten: r.Repo.ID == 0 || m.Forgotten(r.Repo, r.Pull.Number)}); saved.Forgotten {
+		saved = (Saved{Ref: r.Ref(), Forgotten: r.Repo.ID == 0 || m.Forgotten(r.Repo, r.Pull.Number)})
+		if saved.Forgotten {
 			return nil
 		}
 		if err := m.countSave(ctx); err != nil {
@@ -214,7 +224,8 @@ func (m *archiveMerge) copyPulls(ctx context.Context, from *db.Conn, chosen []st
 	})
 }
 
-// copyTombstones forgets here what was forgotten there. Otherwise the order of merging would decide whether a removal holds.
+// copyTombstones forgets here what was forgotten there.
+// Otherwise the order of merging would decide whether a removal holds.
 func (m *archiveMerge) copyTombstones(ctx context.Context, from *db.Conn, chosen []rows.Repo) error {
 	theirs, err := forget.Tombstones(from)
 	if m.wanted != nil {
@@ -232,7 +243,9 @@ func (m *archiveMerge) copyTombstones(ctx context.Context, from *db.Conn, chosen
 }
 
 // copyRepo gives the repository as this archive knows it, or the zero Repo if it is forgotten here.
-func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs rows.Repo, host string) (repo model.Repo, err error) {
+func (m *archiveMerge) copyRepo(
+	ctx context.Context, from *db.Conn, theirs rows.Repo, host string,
+) (repo model.Repo, err error) {
 	if m.Forgotten(model.Repo{ID: theirs.ID, Name: theirs.Name}, 0) {
 		return repo, nil
 	}
@@ -248,7 +261,8 @@ func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs rows.
 	}
 	name, _, _ := strings.Cut(theirs.Name, "~")
 	err = m.write(ctx, func(c *db.Conn) error {
-		if repo, err = m.resolveRepo(c, model.Repo{ID: theirs.ID, Name: name, Host: host}, theirs.NamedAt, false); err != nil {
+		repo, err = m.resolveRepo(c, model.Repo{ID: theirs.ID, Name: name, Host: host}, theirs.NamedAt, false)
+		if err != nil {
 			return err
 		}
 		ours, err := rows.RepoByID(c, repo.ID)
@@ -275,14 +289,18 @@ func (m *archiveMerge) copyRepo(ctx context.Context, from *db.Conn, theirs rows.
 
 func takeOverSync(c *db.Conn, repo model.Repo, theirs rows.Repo, gaps []model.Gap) error {
 	if theirs.SyncedAt != "" {
-		if err := c.Exec(`UPDATE _repos SET synced_at = ?, marks = ? WHERE id = ?`, theirs.SyncedAt, db.JSON(&theirs.Marks), repo.ID); err != nil {
+		err := c.Exec(`UPDATE _repos SET synced_at = ?, marks = ? WHERE id = ?`,
+			theirs.SyncedAt, db.JSON(&theirs.Marks), repo.ID)
+		if err != nil {
 			return err
 		}
 		if err := c.Exec(`DELETE FROM _repo_gaps WHERE repo = ?`, repo.Name); err != nil {
 			return err
 		}
 		// If that sync covered the whole repository, it has read whatever we had found to be new.
-		if err := c.Exec(`DELETE FROM _due WHERE repo = ? AND cause = ? AND ? = ''`, repo.Name, model.CauseNew, theirs.Marks.CoveredSince); err != nil {
+		err = c.Exec(`DELETE FROM _due WHERE repo = ? AND cause = ? AND ? = ''`,
+			repo.Name, model.CauseNew, theirs.Marks.CoveredSince)
+		if err != nil {
 			return err
 		}
 	}

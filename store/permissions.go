@@ -36,5 +36,6 @@ func createForOwner(path string) error {
 func closeToOthers(path string) bool {
 	info, err := os.Stat(path)
 	// Windows has no such modes, and only the file's owner can change them.
-	return err == nil && runtime.GOOS != "windows" && info.Mode()&0o004 != 0 && os.Chmod(path, info.Mode()&^0o077) == nil
+	return err == nil && runtime.GOOS != "windows" && info.Mode()&0o004 != 0 &&
+		os.Chmod(path, info.Mode()&^0o077) == nil
 }

@@ -36,9 +36,7 @@ func (w *Writer) derive(ctx context.Context, repos ...string) error {
 		return err
 	}
 	return rows.Each(ctx, w.conn, refs, nil, func(stored rows.Stored) error {
-		return w.write(ctx, func(c *db.Conn) error {
-			return stored.Rederive(c)
-		})
+		return w.write(ctx, stored.Rederive)
 	})
 }
 

@@ -50,7 +50,8 @@ func (w *Writer) StartRun(ctx context.Context, run *Run) error {
 			return err
 		}
 		run.ID, err = c.Insert(`
-			INSERT INTO _runs (command, version, via, targets, started_at, outcome) VALUES (?, ?, nullif(?, ''), nullif(?, ''), ?, ?)`,
+			INSERT INTO _runs (command, version, via, targets, started_at, outcome)
+			VALUES (?, ?, nullif(?, ''), nullif(?, ''), ?, ?)`,
 			run.Command, run.Version, run.Via, run.Targets, run.StartedAt, run.Outcome)
 		w.run = run.ID
 		return err
@@ -61,6 +62,7 @@ func (w *Writer) StartRun(ctx context.Context, run *Run) error {
 func (w *Writer) FinishRun(ctx context.Context, run *Run) error {
 	run.FinishedAt = model.TimeOf(time.Now())
 	return w.exec(context.WithoutCancel(ctx), `
-		UPDATE _runs SET finished_at = ?, outcome = ?, pulls = ?, requests = ?, units = ?, error = nullif(?, '') WHERE id = ?`,
+		UPDATE _runs SET finished_at = ?, outcome = ?, pulls = ?, requests = ?, units = ?, error = nullif(?, '')
+		WHERE id = ?`,
 		run.FinishedAt, run.Outcome, run.Pulls, run.Requests, run.Units, model.CleanText(run.Error), run.ID)
 }

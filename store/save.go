@@ -39,7 +39,9 @@ func (w *Writer) Save(ctx context.Context, snapshot *model.Snapshot, progress *P
 
 // SaveAll is Save for one or more snapshots of the same pull request from a file. It is far quicker than saving each.
 func (w *Writer) SaveAll(ctx context.Context, snapshots []*model.Snapshot) (Saved, error) {
-	sorted := slices.SortedStableFunc(slices.Values(snapshots), func(a, b *model.Snapshot) int { return cmp.Compare(b.ReadAt, a.ReadAt) })
+	sorted := slices.SortedStableFunc(slices.Values(snapshots), func(a, b *model.Snapshot) int {
+		return cmp.Compare(b.ReadAt, a.ReadAt)
+	})
 	return w.save(ctx, *sorted[0], sorted[1:], nil)
 }
 
@@ -51,7 +53,9 @@ func joined(snapshots []*model.Snapshot) *model.Record {
 	return merge.Records(joined(snapshots[len(snapshots)/2:]), joined(snapshots[:len(snapshots)/2])).Record
 }
 
-func (w *Writer) save(ctx context.Context, read model.Snapshot, earlier []*model.Snapshot, progress *Progress) (Saved, error) {
+func (w *Writer) save(
+	ctx context.Context, read model.Snapshot, earlier []*model.Snapshot, progress *Progress,
+) (Saved, error) {
 	saved := Saved{Ref: model.Ref{Repo: read.Repo.Name, Number: read.Pull.Number}, Forgotten: w.Forgotten(read.Repo, 0)}
 	if saved.Forgotten {
 		return saved, nil
@@ -92,7 +96,8 @@ func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.R
 	if err := rows.AddContext(c, incoming); err != nil {
 		return err
 	}
-	// Before the merge, so that a text is not taken for an edit of what is left of it. And after, since only that tells whose a text is once its account is deleted.
+	// Before the merge, so that a text is not taken for an edit of what is left of it.
+	// And after, since only that tells whose a text is once its account is deleted.
 	if err := w.forgetIn(c, incoming); err != nil {
 		return err
 	}
@@ -129,7 +134,8 @@ func (p *Progress) nextState(stored rows.Stored, read *model.Snapshot) dataset.S
 		state.HeadWithoutChecks = read.Pull.HeadSHA
 	}
 	switch {
-	case stored.Record == nil || stored.Record.Pull.UpdatedAt != read.Pull.UpdatedAt || isShort(read.Gaps) && !isShort(stored.Record.Gaps):
+	case stored.Record == nil || stored.Record.Pull.UpdatedAt != read.Pull.UpdatedAt ||
+		isShort(read.Gaps) && !isShort(stored.Record.Gaps):
 		state.Rechecks = p.Rechecks
 	case p.Want.Cause != model.CauseDoubt:
 		state.Rechecks = max(0, state.Rechecks-1)
@@ -144,7 +150,8 @@ func isShort(gaps []model.Gap) bool {
 	return slices.ContainsFunc(gaps, func(gap model.Gap) bool { return gap.Reason == model.GapShort })
 }
 
-// indexEvery is how many pull requests are added to the search index together. It is small enough for a quick interrupt.
+// indexEvery is how many pull requests are added to the search index together.
+// It is small enough for a quick interrupt.
 const indexEvery = 512
 
 // countSave updates the indexes now and then during a long run.
@@ -173,7 +180,8 @@ func (w *Writer) SaveMissing(ctx context.Context, repo model.Repo, number int, a
 			return syncstate.AddAlone(c, ref)
 		case stored.Record != nil && stored.Record.Pull.GoneAt == 0:
 			gone := *stored.Record
-			gone.Pull.GoneAt, stored.Sync = max(at, lastNews(&gone)+1), dataset.SyncState{Mismatches: stored.Sync.Mismatches}
+			gone.Pull.GoneAt = max(at, lastNews(&gone)+1)
+			stored.Sync = dataset.SyncState{Mismatches: stored.Sync.Mismatches}
 			if err := stored.Write(c, &gone); err != nil {
 				return err
 			}

@@ -22,10 +22,12 @@ func TestAnItemKeepsWhenItsWordingWasFirstSeen(t *testing.T) {
 	story := storetest.Story(1, "x").Comment(bob, "one")
 	first := storetest.Via(model.Page, story.Snapshot())
 	story.Last().Body = "two"
-	second, again := storetest.Via(model.Page, story.After(1).Snapshot()), storetest.Via(model.Page, story.After(1).Snapshot())
+	second := storetest.Via(model.Page, story.After(1).Snapshot())
+	again := storetest.Via(model.Page, story.After(1).Snapshot())
 	story.Last().Body = "three"
 	path := storetest.Archive(t, second, again, first, storetest.Via(model.Page, story.After(1).Snapshot()))
-	storetest.Want(t, path, `SELECT body, occurred_at FROM revisions`, "one|2026-01-01T00:00:00Z", "two|2026-01-01T01:01:00Z")
+	storetest.Want(t, path, `SELECT body, occurred_at FROM revisions`,
+		"one|2026-01-01T00:00:00Z", "two|2026-01-01T01:01:00Z")
 }
 
 func TestALiveReadWinsWhateverGitHubsClockSays(t *testing.T) {
@@ -54,10 +56,15 @@ func TestTheLaterSyncOfTwoArchivesSaysWhatIsMissing(t *testing.T) {
 	synced := func(at, gap string) string {
 		path := filepath.Join(t.TempDir(), "a.db")
 		storetest.Save(t, path, storetest.Story(1, "x").Snapshot())
-		storetest.Tamper(t, path, `UPDATE _repos SET synced_at = '`+at+`'; INSERT INTO _repo_gaps SELECT repo, 'partial', '`+gap+`' FROM _repos`)
+		storetest.Tamper(t, path, `
+			UPDATE _repos SET synced_at = '`+at+`'; INSERT INTO _repo_gaps SELECT repo, 'partial', '`+gap+
+			`' FROM _repos`)
 		return path
 	}
-	for _, order := range storetest.Permutations([]string{synced("2026-01-02T00:00:00Z", "earlier"), synced("2026-01-03T00:00:00Z", "later")}) {
-		storetest.Want(t, storetest.Merge(t, storetest.Archive(t), order...), `SELECT synced_at, detail FROM repos, gaps`, "2026-01-03T00:00:00Z|later")
+	for _, order := range storetest.Permutations([]string{
+		synced("2026-01-02T00:00:00Z", "earlier"), synced("2026-01-03T00:00:00Z", "later"),
+	}) {
+		storetest.Want(t, storetest.Merge(t, storetest.Archive(t), order...), `
+			SELECT synced_at, detail FROM repos, gaps`, "2026-01-03T00:00:00Z|later")
 	}
 }

@@ -17,7 +17,9 @@ func captures(source model.Source) []*model.Snapshot {
 	first := storetest.Via(source, story.Snapshot())
 	second := storetest.Via(source, story.After(1).Edit("one", "two").Delete("doomed").Comment(ann, "later").Snapshot())
 	story.Pull.Title = "last title"
-	return []*model.Snapshot{first, second, storetest.Via(source, story.After(1).Edit("two", "three").ForcePush(ann, "redone").Snapshot())}
+	return []*model.Snapshot{
+		first, second, storetest.Via(source, story.After(1).Edit("two", "three").ForcePush(ann, "redone").Snapshot()),
+	}
 }
 
 // everyView is what must be the same in whatever order things arrive.
@@ -48,19 +50,22 @@ func TestCapturesBuildOneHistoryInAnyOrder(t *testing.T) {
 	for _, source := range []model.Source{model.Page, model.Backup} {
 		want := storetest.Archive(t, captures(source)...)
 		storetest.Want(t, want, `SELECT coalesce(body, subject) FROM revisions`, "first title", "one", "two")
-		storetest.Want(t, want, `SELECT body, gone_at FROM vanished ORDER BY 1`, "doomed|2026-01-01T01:01:00Z", "first title|2026-01-01T02:01:00Z")
+		storetest.Want(t, want, `SELECT body, gone_at FROM vanished ORDER BY 1`,
+			"doomed|2026-01-01T01:01:00Z", "first title|2026-01-01T02:01:00Z")
 		for _, order := range storetest.Permutations(captures(source)) {
 			storetest.Same(t, want, storetest.Archive(t, order...), everyView...)
 		}
 	}
 	want := storetest.Archive(t, mixedCaptures()...)
 	storetest.Want(t, want, `SELECT milestone FROM prs`, "2.0")
-	storetest.Want(t, want, `SELECT body, occurred_at FROM revisions`, "one|2026-01-01T00:00:00Z", "two|2026-01-01T02:00:00Z")
+	storetest.Want(t, want, `SELECT body, occurred_at FROM revisions`,
+		"one|2026-01-01T00:00:00Z", "two|2026-01-01T02:00:00Z")
 	storetest.Want(t, want, `SELECT body, gone_at FROM vanished`, "doomed|2026-01-01T02:01:00Z")
 	rows := storetest.Rows(t, want, everyView...)
 	for _, order := range storetest.Permutations([]int{0, 1, 2, 3, 4}) {
 		reads := mixedCaptures()
-		path := storetest.Archive(t, reads[order[0]], reads[order[1]], reads[order[2]], reads[order[3]], reads[order[4]])
+		path := storetest.Archive(t, reads[order[0]], reads[order[1]], reads[order[2]], reads[order[3]],
+			reads[order[4]])
 		if !slices.Equal(rows, storetest.Rows(t, path, everyView...)) {
 			storetest.Same(t, want, path, everyView...)
 			t.Fatalf("the order %v gives the rows in another order", order)
@@ -91,7 +96,10 @@ func TestForgettingAlsoRemovesAWordingThatNoViewShows(t *testing.T) {
 func TestArchivesMergeInAnyOrderWithTheirHistoryAndTheirRemovals(t *testing.T) {
 	reads := captures(model.GraphQL)
 	other := storetest.Story(2, "elsewhere").Comment(bob, "secret")
-	parts := []string{storetest.Archive(t, reads[0], reads[1]), storetest.Archive(t, reads[2], other.Snapshot()), storetest.Archive(t, other.Snapshot())}
+	parts := []string{
+		storetest.Archive(t, reads[0], reads[1]), storetest.Archive(t, reads[2], other.Snapshot()),
+		storetest.Archive(t, other.Snapshot()),
+	}
 	storetest.Write(t, parts[2], func(w *store.Writer) error {
 		_, err := w.Forget(t.Context(), forget.Request{Repo: "demo/lantern", Number: 2, Item: other.Last().Anchor})
 		return err
@@ -116,7 +124,9 @@ func TestRowsWithoutAnIDGiveWayToTheAPIUnlessTheyAreLater(t *testing.T) {
 		storetest.Want(t, path, `SELECT subject FROM timeline WHERE seq > 1`, "a", "after")
 		storetest.Want(t, path, `SELECT reason FROM gaps`, "stale")
 		storetest.Save(t, path, story.Snapshot())
-		storetest.Want(t, path, `SELECT subject FROM timeline WHERE seq > 1 UNION ALL SELECT kind FROM vanished UNION ALL SELECT reason FROM gaps`, "a")
+		storetest.Want(t, path, `
+			SELECT subject FROM timeline WHERE seq > 1 UNION ALL SELECT kind FROM vanished UNION ALL SELECT reason
+			FROM gaps`, "a")
 	}
 }
 
@@ -131,7 +141,8 @@ func TestOnlyAWholeFlawlessReadAloneDeclaresAnItemVanished(t *testing.T) {
 			story := storetest.Story(1, "x").Comment(bob, "kept")
 			before, after := story.Snapshot(), story.After(1).Delete("kept").Snapshot()
 			weaken(after)
-			storetest.Want(t, storetest.Archive(t, before, after), `SELECT body FROM timeline WHERE kind = 'commented'`, "kept")
+			storetest.Want(t, storetest.Archive(t, before, after), `SELECT body FROM timeline WHERE kind = 'commented'`,
+				"kept")
 		})
 	}
 }

@@ -25,7 +25,8 @@ type Upgrade struct {
 }
 
 func noArchive(path string) error {
-	return fmt.Errorf("%w at %s. Make one with `prarchive sync owner/repo` or `prarchive demo`, or name another with --db", ErrNoArchive, path)
+	return fmt.Errorf("%w at %s. Make one with `prarchive sync owner/repo` or `prarchive demo`, or name another "+
+		"with --db", ErrNoArchive, path)
 }
 
 func isFolder(path string) error {

@@ -40,7 +40,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	big := storetest.Story(2, "too much").Comment(bob, strings.Repeat("x", 1<<20)).Snapshot()
 	storetest.Write(t, path, func(w *store.Writer) error {
 		storetest.Must(t, store.StopGrowing(w))
-		if _, err := w.Save(t.Context(), big, nil); !errors.Is(err, db.ErrFile) || !strings.Contains(err.Error(), "the disk is full") {
+		_, err := w.Save(t.Context(), big, nil)
+		if !errors.Is(err, db.ErrFile) || !strings.Contains(err.Error(), "the disk is full") {
 			t.Errorf("got %v", err)
 		}
 		return nil
@@ -58,7 +59,8 @@ func TestCheckTellsOurLossFromGitHubsOddity(t *testing.T) {
 		t.Errorf("got %+v", f)
 	}
 	storetest.Tamper(t, path, `DELETE FROM _items WHERE kind = 'merged'`)
-	if f := storetest.Check(t, path); f.Sound() || f.Mismatches[0].Problem != "it is merged, but its events leave it closed" {
+	f := storetest.Check(t, path)
+	if f.Sound() || f.Mismatches[0].Problem != "it is merged, but its events leave it closed" {
 		t.Errorf("got %+v", f)
 	}
 }

@@ -16,8 +16,10 @@ import (
 func (a *Reader) switchToCopy(ctx context.Context) error {
 	path, err := a.upgradedCopy(ctx)
 	if err != nil {
-		return fmt.Errorf("%s was written by another version of prarchive, and making an upgraded copy of it in %s failed: %w\n"+
-			"Set TMPDIR to a folder with room for a copy, or run `prarchive upgrade` on the archive", a.path, os.TempDir(), err)
+		return fmt.Errorf("%s was written by another version of prarchive, and making an upgraded copy of it in %s "+
+			"failed: %w\n"+
+			"Set TMPDIR to a folder with room for a copy, or run `prarchive upgrade` on the archive", a.path,
+			os.TempDir(), err)
 	}
 	pool, err := db.Open(path, db.ReadOnly)
 	if err != nil {

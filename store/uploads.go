@@ -12,7 +12,8 @@ import (
 // MaxUpload is the size of the largest attachment that an archive can hold. SQLite takes no row of a gigabyte.
 const MaxUpload = 900 << 20
 
-// SaveUpload stores an upload's bytes, or with no SHA256 its failure. Content is only read if the archive lacks those bytes.
+// SaveUpload stores an upload's bytes, or with no SHA256 its failure.
+// Content is only read if the archive lacks those bytes.
 func (w *Writer) SaveUpload(ctx context.Context, u model.Upload, content io.Reader) error {
 	u.Failure = model.CleanText(u.Failure)
 	return w.write(ctx, func(c *db.Conn) error {

@@ -41,7 +41,10 @@ func OpenWriter(ctx context.Context, path string) (*Writer, error) {
 	if err == nil && info.IsDir() {
 		return nil, isFolder(path)
 	}
-	w := &Writer{path: path, created: errors.Is(err, fs.ErrNotExist), tombstones: model.NewTombstones(), resolved: map[model.Repo]model.Repo{}}
+	w := &Writer{
+		path: path, created: errors.Is(err, fs.ErrNotExist), tombstones: model.NewTombstones(),
+		resolved: map[model.Repo]model.Repo{},
+	}
 	if w.lock, err = db.TakeLock(path); err != nil {
 		return nil, err
 	}
@@ -123,11 +126,13 @@ func (w *Writer) upgradeFrom(ctx context.Context, version int) (*Upgrade, error)
 func (w *Writer) Upgraded() *Upgrade { return w.upgrade }
 
 // Close leaves the archive as one plain file, which opens in a read-only folder too. If it gives no error,
-// that file alone holds everything. If this Writer created the file and its run failed with nothing archived, the file is removed.
+// that file alone holds everything. If this Writer created the file and its run failed with nothing
+// archived, the file is removed.
 func (w *Writer) Close() error {
 	used, err := w.finish()
 	if walErr := w.conn.LeaveWAL(); walErr != nil {
-		err = errors.Join(err, fmt.Errorf("nothing is lost, but part of the archive is still in %s-wal, so keep the two files together: %w", w.path, db.Explain(w.path, walErr)))
+		err = errors.Join(err, fmt.Errorf("nothing is lost, but part of the archive is still in %s-wal, so keep the "+
+			"two files together: %w", w.path, db.Explain(w.path, walErr)))
 	}
 	return errors.Join(err, w.release(w.created && err == nil && !used))
 }

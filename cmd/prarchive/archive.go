@@ -42,7 +42,8 @@ func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error
 	}
 	if upgrade := archive.Upgraded(); upgrade != nil {
 		if upgrade.From < schema.Current() {
-			a.say("Upgraded %s from format %d to format %d. Earlier versions of prarchive can no longer open it.", a.path(), upgrade.From, schema.Current())
+			a.say("Upgraded %s from format %d to format %d. Earlier versions of prarchive can no longer open it.",
+				a.path(), upgrade.From, schema.Current())
 		}
 		if upgrade.Closed {
 			a.say("Only its owner can now read %s. To share it with a group, run `chmod g+r` on it.", a.path())

@@ -82,7 +82,8 @@ func (s scale) run(b *testing.B, name string, arguments ...string) {
 
 // startStandIn gives the arguments of a sync from it.
 func startStandIn(b *testing.B, copies string, more ...string) []string {
-	server := exec.Command(os.Getenv("PRARCHIVE_STANDIN"), append([]string{"--world", "secp256k1", "--copies", copies}, more...)...)
+	server := exec.Command(os.Getenv("PRARCHIVE_STANDIN"),
+		append([]string{"--world", "secp256k1", "--copies", copies}, more...)...)
 	out, err := server.StdoutPipe()
 	storetest.Must(b, err)
 	storetest.Must(b, server.Start())
@@ -92,7 +93,8 @@ func startStandIn(b *testing.B, copies string, more ...string) []string {
 	return []string{"sync", benchRepo, "--api-url", strings.TrimSpace(url), "--web-url", strings.TrimSpace(url)}
 }
 
-// BenchmarkFirstSync alternates between the built program and another build, so that both meet the same load on the machine.
+// BenchmarkFirstSync alternates between the built program and another build,
+// so that both meet the same load on the machine.
 func BenchmarkFirstSync(b *testing.B) {
 	programs := []string{os.Getenv("PRARCHIVE_BENCH_PROGRAM"), os.Getenv("PRARCHIVE_BENCH_BASELINE")}
 	if slices.Contains(programs, "") {
@@ -102,7 +104,8 @@ func BenchmarkFirstSync(b *testing.B) {
 	var cpu, peak [2]float64
 	for b.Loop() {
 		for round := range 10 {
-			seconds, megabytes := runOnce(b, programs[round%2], append(arguments, "--db", filepath.Join(b.TempDir(), "a.db"))...)
+			seconds, megabytes := runOnce(b, programs[round%2],
+				append(arguments, "--db", filepath.Join(b.TempDir(), "a.db"))...)
 			cpu[round%2], peak[round%2] = cpu[round%2]+seconds, peak[round%2]+megabytes
 		}
 	}
@@ -142,7 +145,8 @@ func (s scale) export(b *testing.B) {
 	for name, views := range map[string][]string{"timeline": {"timeline"}, "all": schema.Views()} {
 		b.Run(name, func(b *testing.B) {
 			out := b.TempDir()
-			measure(b, s.program, "export", "--db", s.db, "--format", "parquet", "--view", strings.Join(views, ","), "--out", out)
+			measure(b, s.program, "export", "--db", s.db, "--format", "parquet", "--view", strings.Join(views, ","),
+				"--out", out)
 			var manifest export.Manifest
 			text, err := os.ReadFile(filepath.Join(out, export.ManifestName))
 			storetest.Must(b, errors.Join(err, json.Unmarshal(text, &manifest)))

@@ -31,7 +31,8 @@ It prints what is wrong and how to mend it. To compare the archive with GitHub, 
 		RunE: a.action(o.run),
 	}
 	command.Flags().BoolVar(&o.json, "json", false, "print JSON")
-	command.Flags().BoolVar(&o.verbose, "verbose", false, "also list timelines that disagree with their state on GitHub too, which is no fault")
+	command.Flags().BoolVar(&o.verbose, "verbose", false,
+		"also list timelines that disagree with their state on GitHub too, which is no fault")
 	return command
 }
 
@@ -55,9 +56,11 @@ func (o *checkOptions) run(ctx context.Context, _ []string) error {
 func adviceOn(f store.Findings) error {
 	switch {
 	case len(f.Damage) > 0:
-		return errors.New("the file is damaged. Restore it from a backup, or rescue its rows with the sqlite3 shell's .recover")
+		return errors.New("the file is damaged. " +
+			"Restore it from a backup, or rescue its rows with the sqlite3 shell's .recover")
 	case len(f.Mismatches) > 0:
-		return errors.New("some timelines have lost events. Read each again with `prarchive sync owner/repo#N`, or all with --full")
+		return errors.New("some timelines have lost events. " +
+			"Read each again with `prarchive sync owner/repo#N`, or all with --full")
 	case len(f.Wrong) > 0:
 		return errors.New("some derived values are wrong. `prarchive upgrade --rederive` works them out again")
 	}
@@ -81,6 +84,7 @@ func (o *checkOptions) printFindings(f store.Findings) {
 		o.print("%s is sound: the file is intact, and %s replayed.", o.path(), counted(f.Replayed, "timeline"))
 	}
 	if f.Unfinished {
-		o.say("Reverts and the search index were not compared: a sync is running, or was killed and should be run again.")
+		o.say("Reverts and the search index were not compared: " +
+			"a sync is running, or was killed and should be run again.")
 	}
 }

@@ -23,11 +23,15 @@ type connectFlags struct {
 }
 
 func (f *connectFlags) add(flags *pflag.FlagSet) {
-	flags.StringVar(&f.apiURL, "api-url", "", "the API's `URL`, such as https://HOST/api/v3 (default $GITHUB_API_URL, else that of $GH_HOST or GitHub's)")
-	flags.StringVar(&f.webURL, "web-url", "", "the web site's `URL` (default $GITHUB_SERVER_URL, else the one that goes with the API)")
+	flags.StringVar(&f.apiURL, "api-url", "",
+		"the API's `URL`, such as https://HOST/api/v3 (default $GITHUB_API_URL, else that of $GH_HOST or GitHub's)")
+	flags.StringVar(&f.webURL, "web-url", "",
+		"the web site's `URL` (default $GITHUB_SERVER_URL, else the one that goes with the API)")
 	flags.StringVar(&f.appID, "app-id", "", "sign in as the GitHub App with this `ID` (default $PRARCHIVE_APP_ID)")
-	flags.StringVar(&f.appKey, "app-key", "", "the App's private key `FILE` (default $PRARCHIVE_APP_KEY: a file, or the key itself)")
-	flags.StringVar(&f.trace, "trace", "", "add each request and its reply to this `FILE`, without the token, for a bug report")
+	flags.StringVar(&f.appKey, "app-key", "",
+		"the App's private key `FILE` (default $PRARCHIVE_APP_KEY: a file, or the key itself)")
+	flags.StringVar(&f.trace, "trace", "",
+		"add each request and its reply to this `FILE`, without the token, for a bug report")
 }
 
 // addresses gives the two URLs. Either one, if given alone, implies the other.
@@ -77,7 +81,8 @@ func parseAddress(flag, text string) (*url.URL, error) {
 	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.RawQuery != "":
 		return nil, usagef("%s is no http or https address. Write one such as https://ghe.example.com/api/v3", flag)
 	case u.User != nil:
-		return nil, usagef("%s must not hold a password or a token. Put the token in GH_TOKEN, or for Enterprise Server in GH_ENTERPRISE_TOKEN", flag)
+		return nil, usagef("%s must not hold a password or a token. "+
+			"Put the token in GH_TOKEN, or for Enterprise Server in GH_ENTERPRISE_TOKEN", flag)
 	}
 	return u, nil
 }

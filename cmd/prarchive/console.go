@@ -62,7 +62,8 @@ func (c console) print(format string, values ...any) {
 }
 
 func printJSON[T any](c console, value T) error {
-	encoded, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	encoded, err := json.Marshal(value, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true),
+		json.Deterministic(true))
 	if err != nil {
 		return err
 	}

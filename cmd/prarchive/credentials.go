@@ -23,7 +23,8 @@ var (
 	tokenShape      = regexp.MustCompile(`^[!-~]*$`)
 )
 
-// tokenVariables lists, in order, the variables whose token may go to an API. They are those that gh reads for its host.
+// tokenVariables lists, in order, the variables whose token may go to an API.
+// They are those that gh reads for its host.
 // In GitHub Actions, GITHUB_TOKEN belongs to the host that runs the job, which GITHUB_API_URL names.
 func tokenVariables(api *url.URL) []string {
 	runner, err := url.Parse(os.Getenv("GITHUB_API_URL"))
@@ -53,13 +54,15 @@ func (f *connectFlags) credentials(ctx context.Context, config *transport.Config
 		return err
 	}
 	variables := tokenVariables(config.API)
-	if i := slices.IndexFunc(variables, func(name string) bool { return strings.TrimSpace(os.Getenv(name)) != "" }); i >= 0 {
+	i := slices.IndexFunc(variables, func(name string) bool { return strings.TrimSpace(os.Getenv(name)) != "" })
+	if i >= 0 {
 		config.TokenFrom, config.Token = variables[i], strings.TrimSpace(os.Getenv(variables[i]))
 	} else {
 		config.TokenFrom, config.Token = variables[0], storedToken(ctx, config.API)
 	}
 	if !tokenShape.MatchString(config.Token) {
-		return usagef("the token has a space, a line break or another stray character in it. Set %s to the token alone", config.TokenFrom)
+		return usagef("the token has a space, a line break or another stray character in it. Set %s to the token alone",
+			config.TokenFrom)
 	}
 	return nil
 }

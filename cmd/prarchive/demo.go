@@ -30,7 +30,8 @@ func (a *app) demo(ctx context.Context, _ []string) error {
 		if a.db != "" {
 			db = " --db " + a.db
 		}
-		a.say("%s now holds %s of %s, an invented repository. Try:", a.path(), counted(pulls, "pull request"), demo.Repo.Name)
+		a.say("%s now holds %s of %s, an invented repository. Try:", a.path(), counted(pulls, "pull request"),
+			demo.Repo.Name)
 		a.say(`  prarchive query%s "SELECT number, state, title FROM prs"`, db)
 		a.say("  prarchive show%s 1", db)
 		a.say("  prarchive serve%s", db)

@@ -27,8 +27,9 @@ func (a *app) digestCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "digest [TARGET...]",
 		Short: "Tell what the last run, or the time since a moment, has brought",
-		Long: `Tell what was opened, what landed and how well it was approved, and what was reverted, force-pushed after approval,
-edited and deleted. With --since, it also has what happened earlier but was first seen since then.`,
+		Long: `Tell what was opened, what landed and how well it was approved, and what was reverted,
+force-pushed after approval, edited and deleted.
+With --since, it also has what happened earlier but was first seen since then.`,
 		Example: `  prarchive digest >> "$GITHUB_STEP_SUMMARY"
   prarchive digest owner/repo --since 7d --format json`,
 		RunE: a.action(o.run),

@@ -41,7 +41,8 @@ func (a *app) exit(ctx context.Context, command *cobra.Command, err error) int {
 		return exitInterrupted
 	}
 	// Whoever was reading our output has seen enough, which is not worth a message.
-	if fault, ok := errors.AsType[*fs.PathError](err); ok && fault.Path == os.Stdout.Name() && errors.Is(err, syscall.EPIPE) {
+	fault, ok := errors.AsType[*fs.PathError](err)
+	if ok && fault.Path == os.Stdout.Name() && errors.Is(err, syscall.EPIPE) {
 		return exitBrokenPipe
 	}
 	a.say("prarchive: %v", err)

@@ -24,7 +24,7 @@ func (a *app) exportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "export [TARGET...] --out DIR",
 		Short: "Write the views as files, or each pull request as Markdown",
-		Long: `Write one consistent moment of the archive to a folder, with a manifest of row counts, checksums and gaps.
+		Long: `Write one consistent moment of the archive to a folder, with a manifest of rows, checksums and gaps.
 
 Targets (owner, owner/repo, owner/repo#N), dates and --filter choose pull requests, and each comes with all its rows.
 The dates keep those that were open at some moment between them, or with --landed those that landed then.
@@ -43,14 +43,21 @@ The files of an earlier export to the same folder are replaced or removed.`,
 	o.addFilters(command)
 	addPeriodFlags(command, &o.job.Period)
 	flags.BoolVar(&o.job.Landed, "landed", false, "only what landed between the dates, as in the report audit")
-	flags.BoolVar(&o.job.Pseudonymise, "pseudonymise", false, "mask accounts and all that can be looked up on GitHub, and leave out texts")
-	flags.BoolVar(&o.job.KeepIDs, "keep-ids", false, "with --pseudonymise, keep repositories, numbers, ids, hashes, labels and paths")
-	flags.BoolVar(&o.job.KeepTexts, "keep-texts", false, "with --pseudonymise, keep the texts, with the logins and addresses in them replaced")
-	flags.StringVar(&o.keyFile, "key-file", "", "make the names with the secret in this `FILE`, so that several archives agree (default the archive's own)")
-	flags.BoolVar(&o.job.History, "history", false, "in Markdown, also write what was edited away, deleted or pushed away")
+	flags.BoolVar(&o.job.Pseudonymise, "pseudonymise", false,
+		"mask accounts and all that can be looked up on GitHub, and leave out texts")
+	flags.BoolVar(&o.job.KeepIDs, "keep-ids", false,
+		"with --pseudonymise, keep repositories, numbers, ids, hashes, labels and paths")
+	flags.BoolVar(&o.job.KeepTexts, "keep-texts", false,
+		"with --pseudonymise, keep the texts, with the logins and addresses in them replaced")
+	flags.StringVar(&o.keyFile, "key-file", "",
+		"make the names with the secret in this `FILE`, so that several archives agree (default the archive's own)")
+	flags.BoolVar(&o.job.History, "history", false,
+		"in Markdown, also write what was edited away, deleted or pushed away")
 	flags.BoolVar(&o.job.Partition, "partition", false, "write one Hive-style folder for each repository")
 	flags.BoolVar(&o.job.Raw, "raw", false, "in CSV, do not guard texts that a spreadsheet would run as formulas")
-	_ = command.RegisterFlagCompletionFunc("view", cobra.FixedCompletions(dataset.ViewNames(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
+	// It fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc("view",
+		cobra.FixedCompletions(dataset.ViewNames(), cobra.ShellCompDirectiveNoFileComp))
 	return command
 }
 
@@ -93,7 +100,8 @@ func (o *exportOptions) preparePseudonyms() error {
 		return fmt.Errorf("cannot read the key in %s: %w", o.keyFile, withoutPath(err))
 	}
 	if o.job.Key = strings.TrimSpace(key); len(o.job.Key) < shortest {
-		return usagef("the key in %s is short enough to guess. Write at least %d random characters there", o.keyFile, shortest)
+		return usagef("the key in %s is short enough to guess. Write at least %d random characters there", o.keyFile,
+			shortest)
 	}
 	return nil
 }
@@ -111,11 +119,14 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 		if err != nil {
 			return err
 		}
-		o.say("Wrote %s of %s to %s.", counted(len(manifest.Files), "file"), counted(manifest.Pulls, "pull request"), o.job.Dir)
+		o.say("Wrote %s of %s to %s.", counted(len(manifest.Files), "file"), counted(manifest.Pulls, "pull request"),
+			o.job.Dir)
 		o.sayGuarded(manifest.Guarded)
 		if o.job.Pseudonymise {
-			o.say("This is not anonymous. Whoever knows the repository and can read it on GitHub can tell who is who from its times%s%s.",
-				when(o.job.KeepIDs, ", numbers, ids and hashes"), when(o.job.KeepTexts, ", and the texts can name anyone"))
+			o.say("This is not anonymous. "+
+				"Whoever knows the repository and can read it on GitHub can tell who is who from its times%s%s.",
+				when(o.job.KeepIDs, ", numbers, ids and hashes"),
+				when(o.job.KeepTexts, ", and the texts can name anyone"))
 		}
 		if len(manifest.Gaps) > 0 {
 			o.say("The data has gaps, which %s lists.", export.ManifestName)

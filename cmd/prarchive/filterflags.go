@@ -34,7 +34,8 @@ func (f *filterFlags) addFilters(command *cobra.Command, keys ...string) {
 		f.values[key] = command.Flags().StringArray(key, nil, filterUsage[key])
 	}
 	command.Flags().StringArrayVar(&f.qualifiers, "filter", nil,
-		"only pull requests that match these `QUALIFIERS`, such as 'is:merged -label:docs' (see 'prarchive help filters')")
+		"only pull requests that match these `QUALIFIERS`, such as 'is:merged -label:docs' (see 'prarchive help "+
+			"filters')")
 }
 
 // filter takes the targets that the command was given too. Those, --repo and --owner all add to one another.

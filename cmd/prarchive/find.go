@@ -29,7 +29,8 @@ func (a *app) findCommand() *cobra.Command {
 		Use:   "find HASH|PATH[:LINE]",
 		Short: "Name the pull requests behind a commit, a file or a line, with their approvals",
 		Long: `A hash may be short, and may be of a commit that was squashed, rebased or force-pushed away.
-A path is a file, a folder or a pattern with *. A line is one of the default branch, and needs the mirror that sync --git keeps.`,
+A path is a file, a folder or a pattern with *.
+A line is one of the default branch, and needs the mirror that sync --git keeps.`,
 		Example: `  prarchive find 1a2b3c4
   prarchive find src/net
   prarchive find src/net/dial.go:120 --repo owner/repo`,
@@ -59,17 +60,22 @@ func (o *findOptions) run(ctx context.Context, arguments []string) (err error) {
 			return err
 		}
 		if len(found) == 0 {
-			defer o.say("No archived pull request has %s. With `sync --git`, the archive also knows the commits on the branches.", what)
+			defer o.say("No archived pull request has %s. "+
+				"With `sync --git`, the archive also knows the commits on the branches.", what)
 		}
 		defer func() { o.sayGuarded(o.guarded) }()
-		columns := []string{"repo", "number", "how", "state", "author", "landed_at", "verdict", "approved_by", "released_in", "title", "match"}
+		columns := []string{
+			"repo", "number", "how", "state", "author", "landed_at", "verdict", "approved_by", "released_in", "title",
+			"match",
+		}
 		return writeRows(o.writer(o.console), found, columns, func(m read.Match) []tabular.Value {
 			var number tabular.Value
 			if m.Number != 0 {
 				number = int64(m.Number)
 			}
 			return []tabular.Value{
-				m.Repo, number, m.How, orNull(m.State), orNull(m.Author), orNull(string(m.LandedAt)), orNull(m.Verdict), orNull(m.ApprovedBy),
+				m.Repo, number, m.How, orNull(m.State), orNull(m.Author), orNull(string(m.LandedAt)), orNull(m.Verdict),
+				orNull(m.ApprovedBy),
 				orNull(m.ReleasedIn), orNull(m.Title), m.What,
 			}
 		})
@@ -82,7 +88,8 @@ func (o *findOptions) resolve(ctx context.Context, archive *read.Archive, what s
 	if match != nil && o.repo == "" {
 		names, err := archive.RepoNames(ctx)
 		if err != nil || len(names) != 1 {
-			return "", cmp.Or(err, usagef("the archive holds %s, so say with --repo which has that line", counted(len(names), "repository")))
+			return "", cmp.Or(err, usagef("the archive holds %s, so say with --repo which has that line",
+				counted(len(names), "repository")))
 		}
 		o.repo = names[0]
 	}
@@ -97,7 +104,8 @@ func (o *findOptions) resolve(ctx context.Context, archive *read.Archive, what s
 	line, _ := strconv.Atoi(match[2]) // The pattern allows at most nine digits.
 	sha, err := scrape.Blame(ctx, archive, o.gitCache, repo, match[1], line)
 	if errors.Is(err, git.ErrNoMirror) {
-		return "", fmt.Errorf("%w of %s here, which a line needs. `prarchive sync %[2]s --git` makes one, or --git-cache names its folder", err, repo.Name)
+		return "", fmt.Errorf("%w of %s here, which a line needs. "+
+			"`prarchive sync %[2]s --git` makes one, or --git-cache names its folder", err, repo.Name)
 	}
 	return sha, err
 }

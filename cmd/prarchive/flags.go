@@ -45,7 +45,8 @@ func (c choice[T]) names() []string {
 func choiceFlag[T ~string](command *cobra.Command, value *T, name string, allowed []T, usage string) {
 	c := choice[T]{value, allowed}
 	command.Flags().Var(c, name, usage)
-	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp)) // It fails only for a flag that does not exist.
+	// It fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.names(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 // duration is a flag for a length of time that also takes days and weeks.
@@ -119,7 +120,8 @@ type rowFlags struct {
 func (f *rowFlags) add(command *cobra.Command) {
 	f.format = tabular.Table
 	choiceFlag(command, &f.format, "format", tabular.Formats, "how to write the rows")
-	command.Flags().BoolVar(&f.raw, "raw", false, "in CSV and TSV, do not guard texts that a spreadsheet would run as formulas")
+	command.Flags().BoolVar(&f.raw, "raw", false,
+		"in CSV and TSV, do not guard texts that a spreadsheet would run as formulas")
 }
 
 func (f *rowFlags) writer(c console) tabular.Writer {
@@ -128,14 +130,16 @@ func (f *rowFlags) writer(c console) tabular.Writer {
 
 func (c console) sayGuarded(count int) {
 	if count > 0 {
-		c.say("An apostrophe was put before %s that a spreadsheet would run as a formula. --raw leaves texts as they are.", counted(count, "text"))
+		c.say("An apostrophe was put before %s that a spreadsheet would run as a formula. "+
+			"--raw leaves texts as they are.", counted(count, "text"))
 	}
 }
 
 const gitCacheVariable = "PRARCHIVE_GIT_CACHE"
 
 func gitCacheFlag(command *cobra.Command, dir *string) {
-	command.Flags().StringVar(dir, "git-cache", os.Getenv(gitCacheVariable), "the `DIR` of git's mirrors (default $PRARCHIVE_GIT_CACHE, else one in your cache folder)")
+	command.Flags().StringVar(dir, "git-cache", os.Getenv(gitCacheVariable),
+		"the `DIR` of git's mirrors (default $PRARCHIVE_GIT_CACHE, else one in your cache folder)")
 }
 
 // exactlyOne is cobra.ExactArgs(1), with a message that says what to do.
@@ -175,7 +179,8 @@ func (s *single) Set(text string) error {
 	return s.Value.Set(text)
 }
 
-// onlyOnce is for flags that choose what a command acts on. Someone who repeats one means both values, and would get the last alone.
+// onlyOnce is for flags that choose what a command acts on.
+// Someone who repeats one means both values, and would get the last alone.
 func onlyOnce(command *cobra.Command, names ...string) {
 	for _, name := range names {
 		flag := command.Flags().Lookup(name)

@@ -41,8 +41,10 @@ Run export and site again to bring their folders up to date. A backup made earli
 		Args: cobra.MatchAll(cobra.MaximumNArgs(1), noEmptyFlags),
 		RunE: a.action(o.run),
 	}
-	command.Flags().StringVar(&o.account, "account", "", "remove all that this `LOGIN` wrote; that it acted, and when, stays")
-	command.Flags().StringVar(&o.item, "item", "", "remove one `ITEM` of the pull request: its anchor, github_id or hash, or \"description\"")
+	command.Flags().StringVar(&o.account, "account", "",
+		"remove all that this `LOGIN` wrote; that it acted, and when, stays")
+	command.Flags().StringVar(&o.item, "item", "",
+		"remove one `ITEM` of the pull request: its anchor, github_id or hash, or \"description\"")
 	command.Flags().BoolVar(&o.yes, "yes", false, "really remove it")
 	gitCacheFlag(command, &o.gitCache)
 	onlyOnce(command, "account", "item")
@@ -51,7 +53,8 @@ Run export and site again to bring their folders up to date. A backup made earli
 
 func (o *forgetOptions) removal(arguments []string) (forget.Request, error) {
 	if (o.account == "") == (len(arguments) == 0) || o.account != "" && o.item != "" {
-		return forget.Request{}, usagef("name one thing to forget: owner/repo, owner/repo#N, the link to an item, or --account LOGIN")
+		return forget.Request{},
+			usagef("name one thing to forget: owner/repo, owner/repo#N, the link to an item, or --account LOGIN")
 	}
 	if o.account != "" {
 		return forget.Request{Account: strings.TrimPrefix(o.account, "@")}, nil
@@ -61,7 +64,8 @@ func (o *forgetOptions) removal(arguments []string) (forget.Request, error) {
 	case err != nil:
 		return forget.Request{}, usageError{err}
 	case t.Repo == "":
-		return forget.Request{}, usagef("for the texts of the account %s, write --account %s. Repositories are forgotten one at a time", t.Owner, t.Owner)
+		return forget.Request{}, usagef("for the texts of the account %s, write --account %s. "+
+			"Repositories are forgotten one at a time", t.Owner, t.Owner)
 	case o.item != "" && t.Number == 0:
 		return forget.Request{}, usagef("--item needs its pull request, as in %s#12", t)
 	case o.item != "" && t.Anchor != "":
@@ -133,7 +137,10 @@ func describeLoss(loss forget.Loss) string {
 	for _, part := range []struct {
 		count int
 		noun  string
-	}{{loss.Pulls, "whole pull request"}, {loss.Items, "whole item"}, {loss.Texts, "text"}, {loss.Revisions, "earlier text"}, {loss.Uploads, "attachment"}} {
+	}{
+		{loss.Pulls, "whole pull request"}, {loss.Items, "whole item"}, {loss.Texts, "text"},
+		{loss.Revisions, "earlier text"}, {loss.Uploads, "attachment"},
+	} {
 		if part.count > 0 {
 			parts = append(parts, counted(part.count, part.noun))
 		}

@@ -28,13 +28,15 @@ func BenchmarkGrowth(b *testing.B) {
 		"digest": {[]string{"digest", "--since", "2000"}, func(size int) []*model.Snapshot {
 			s := demo.Open(1, ann, start, "Approved again and again", "")
 			for range size {
-				s.After(1).Review(bob, model.Approved, "").After(1).Event(model.ForcePushed, ann, demo.Hash(string(s.Now)))
+				s.After(1).Review(bob, model.Approved, "").After(1).
+					Event(model.ForcePushed, ann, demo.Hash(string(s.Now)))
 			}
 			return []*model.Snapshot{s.Merge(bob).Snapshot()}
 		}},
 		"forget": {[]string{"forget", "--account", ann.Login, "--yes"}, func(size int) (all []*model.Snapshot) {
 			for i := range size {
-				all = append(all, demo.Open(i+1, ann, start, "One of many", "").MentionedIn(bob, i+2, "One of many").Merge(bob).Snapshot())
+				all = append(all, demo.Open(i+1, ann, start, "One of many", "").MentionedIn(bob, i+2, "One of many").
+					Merge(bob).Snapshot())
 			}
 			return all
 		}},

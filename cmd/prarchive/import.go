@@ -81,7 +81,8 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 			Removed: func(path string, loss forget.Loss) {
 				forgot = true
 				progress.clear()
-				a.say("%s was told to forget things, and this archive now forgets them too. Removed %s", path, describeLoss(loss))
+				a.say("%s was told to forget things, and this archive now forgets them too. Removed %s", path,
+					describeLoss(loss))
 			},
 		}
 		if slices.Contains(paths, "-") {
@@ -90,7 +91,8 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 		report, err := job.Run(ctx, paths)
 		progress.finish()
 		if report.Files+report.Pulls > 0 {
-			a.say("Imported %s (%s new) from %s.", counted(report.Pulls, "pull request"), thousands(report.New), counted(max(report.Files, 1), "file"))
+			a.say("Imported %s (%s new) from %s.", counted(report.Pulls, "pull request"), thousands(report.New),
+				counted(max(report.Files, 1), "file"))
 		}
 		if report.Forgotten > 0 {
 			a.say("Left out, because of an earlier forget: %s.", counted(report.Forgotten, "pull request"))
@@ -106,19 +108,4 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 		}
 		return err
 	})
-}
-
-// reposOrOwners reads the values of --repo and --owner, and passes over empty ones.
-func reposOrOwners(texts []string) (names []string, err error) {
-	for _, text := range slices.DeleteFunc(texts, func(text string) bool { return text == "" }) {
-		t, err := target.Parse(text)
-		if err != nil {
-			return nil, usagef("%q is no owner, owner/repo, or URL of one", text)
-		}
-		names = append(names, t.Owner)
-		if t.Repo != "" {
-			names[len(names)-1] = t.RepoName()
-		}
-	}
-	return names, nil
 }

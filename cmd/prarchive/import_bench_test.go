@@ -14,7 +14,8 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-// BenchmarkGHArchive compares the import of one repository out of a gigabyte of events with unpacking the file, and with a tenth of the events.
+// BenchmarkGHArchive compares the import of one repository out of a gigabyte of events with unpacking the file,
+// and with a tenth of the events.
 func BenchmarkGHArchive(b *testing.B) {
 	program, tenth, whole := builtProgram(b), writeEvents(b, 1e8), writeEvents(b, 1e9)
 	importOne := func(path string) (cpuSeconds, peakMegabytes float64) {
@@ -29,7 +30,8 @@ func BenchmarkGHArchive(b *testing.B) {
 	}
 }
 
-// writeEvents makes comments of 3 kB in 5,000 repositories. Like real events they are mostly addresses, and pack to about a seventh.
+// writeEvents makes comments of 3 kB in 5,000 repositories.
+// Like real events they are mostly addresses, and pack to about a seventh.
 func writeEvents(b *testing.B, size int) string {
 	path := filepath.Join(b.TempDir(), "hour.json.gz")
 	file, err := os.Create(path)
@@ -39,10 +41,14 @@ func writeEvents(b *testing.B, size int) string {
 		repo := random.IntN(5000)
 		var addresses []byte
 		for i := range 30 {
-			addresses = fmt.Appendf(addresses, `"link_%d_url":"https://api.github.com/repos/owner%d/repo/issues/comments/%x",`, i, repo, random.Uint64())
+			addresses = fmt.Appendf(addresses,
+				`"link_%d_url":"https://api.github.com/repos/owner%d/repo/issues/comments/%x",`, i, repo,
+				random.Uint64())
 		}
-		n, err := fmt.Fprintf(packed, `{"id":"%[1]d","type":"IssueCommentEvent","actor":{"id":1,"login":"ann"},"repo":{"id":%[2]d,"name":"owner%[3]d/repo"},`+
-			`"payload":{"issue":{%[4]s"number":%[5]d,"pull_request":{}},"comment":{"id":%[1]d,"body":"A comment"}},"created_at":"2026-01-01T10:00:00Z"}`+"\n",
+		n, err := fmt.Fprintf(packed, `{"id":"%[1]d","type":"IssueCommentEvent","actor":{"id":1,"login":"ann"},`+
+			`"repo":{"id":%[2]d,"name":"owner%[3]d/repo"},`+
+			`"payload":{"issue":{%[4]s"number":%[5]d,"pull_request":{}},"comment":{"id":%[1]d,"body":"A `+
+			`comment"}},"created_at":"2026-01-01T10:00:00Z"}`+"\n",
 			id, repo+1, repo, addresses, 1+id%97)
 		storetest.Must(b, err)
 		written += n

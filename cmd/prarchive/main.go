@@ -12,7 +12,8 @@ import (
 	"time"
 )
 
-// stopWait is how long a clean stop may take. Docker and GitHub Actions kill a process ten seconds after they signal it.
+// stopWait is how long a clean stop may take. Docker and GitHub Actions kill a process ten seconds
+// after they signal it.
 const stopWait = 8 * time.Second
 
 func main() {
@@ -29,7 +30,8 @@ func main() {
 }
 
 func untilSignal() context.Context {
-	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) // It lasts as long as the process.
+	// It lasts as long as the process.
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	return ctx
 }
 

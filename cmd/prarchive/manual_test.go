@@ -13,7 +13,8 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-// TestTheAuditPageRuns runs each command of the page in order, with own/repo for its repository, and then looks at the files.
+// TestTheAuditPageRuns runs each command of the page in order, with own/repo for its repository,
+// and then looks at the files.
 func TestTheAuditPageRuns(t *testing.T) {
 	page, err := os.ReadFile("../../docs/audit.md")
 	storetest.Must(t, err)

@@ -14,7 +14,8 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-// BenchmarkPages compares the pages of ten copies of a repository with those of one. It uses the archives that BenchmarkScale makes.
+// BenchmarkPages compares the pages of ten copies of a repository with those of one.
+// It uses the archives that BenchmarkScale makes.
 func BenchmarkPages(b *testing.B) {
 	program := builtProgram(b)
 	var archives [2]string
@@ -30,9 +31,11 @@ func BenchmarkPages(b *testing.B) {
 	}
 	repo := "/" + benchRepo
 	for name, path := range map[string]string{
-		"list": repo + "/pulls", "list-of-all": "/-/pulls", "list-by-state": repo + "/pulls?state=merged", "list-of-open": repo + "/pulls?state=open",
-		"list-by-author": repo + "/pulls?author=sipa", "list-by-verdict": repo + "/pulls?verdict=approved", "list-by-words": repo + "/pulls?q=valgrind",
-		"pull": repo + "/pull/1368", "longest-pull": repo + "/pull/" + longest,
+		"list": repo + "/pulls", "list-of-all": "/-/pulls", "list-by-state": repo + "/pulls?state=merged",
+		"list-of-open":   repo + "/pulls?state=open",
+		"list-by-author": repo + "/pulls?author=sipa", "list-by-verdict": repo + "/pulls?verdict=approved",
+		"list-by-words": repo + "/pulls?q=valgrind",
+		"pull":          repo + "/pull/1368", "longest-pull": repo + "/pull/" + longest,
 	} {
 		b.Run(name, func(b *testing.B) {
 			var took [2]time.Duration

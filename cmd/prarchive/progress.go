@@ -53,7 +53,8 @@ func (m *progressMeter) draw(done, total int) {
 	}
 	if m.bar == nil {
 		m.bar = progressbar.NewOptions(total,
-			progressbar.OptionSetWriter(m.messages), progressbar.OptionSetDescription(m.task), progressbar.OptionSetWidth(16),
+			progressbar.OptionSetWriter(m.messages), progressbar.OptionSetDescription(m.task),
+			progressbar.OptionSetWidth(16),
 			progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString(""),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(),
 			progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSetRenderBlankState(true))

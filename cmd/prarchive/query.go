@@ -29,7 +29,8 @@ func (a *app) queryCommand() *cobra.Command {
 		Use:   "query [SQL]",
 		Short: "Ask the archive a question in SQL",
 		Long: "Run one SQL statement, given as an argument, in a file, or on standard input. It can only read.\n" +
-			"Besides SQLite's own functions it has median(X), percentile(X, 90) and X REGEXP 'pattern'.\n\n`prarchive schema` explains the views, which are " +
+			"Besides SQLite's own functions it has median(X), percentile(X, 90) and X REGEXP 'pattern'.\n" +
+			"\n`prarchive schema` explains the views, which are " +
 			strings.Join(schema.Views(), ", ") + ".",
 		Example: `  prarchive query "SELECT author, count(*) FROM prs GROUP BY 1 ORDER BY 2 DESC LIMIT 10"
   prarchive query "SELECT * FROM timeline WHERE number = :n" --param n=12 --format jsonl
@@ -56,10 +57,14 @@ func (o *queryOptions) run(ctx context.Context, arguments []string) error {
 	if strings.TrimSpace(query) == "" {
 		return usagef(`there is no SQL. Give it in quotes, as in: prarchive query "SELECT count(*) FROM prs"`)
 	}
-	return o.reading(ctx, func(archive *read.Archive) error { return o.printQuery(ctx, o.console, archive, query, params) })
+	return o.reading(ctx, func(archive *read.Archive) error {
+		return o.printQuery(ctx, o.console, archive, query, params)
+	})
 }
 
-func (f *rowFlags) printQuery(ctx context.Context, c console, archive *read.Archive, query string, params []read.Param) error {
+func (f *rowFlags) printQuery(
+	ctx context.Context, c console, archive *read.Archive, query string, params []read.Param,
+) error {
 	defer func() { c.sayGuarded(f.guarded) }()
 	out := f.writer(c)
 	if err := archive.Query(ctx, query, params, out); err != nil {
@@ -102,7 +107,8 @@ func parseParams(pairs []string) ([]read.Param, error) {
 		param := read.Param{Name: name, Value: text}
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(n, 10) == text {
 			param.Value = n
-		} else if f, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") && strconv.FormatFloat(f, 'f', -1, 64) == text {
+		} else if f, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") &&
+			strconv.FormatFloat(f, 'f', -1, 64) == text {
 			param.Value = f
 		}
 		params = append(params, param)

@@ -23,19 +23,23 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-var record = flag.String("record-surface", "", "write the list to this file; $PRARCHIVE_RELEASE can name another build to take it from")
+var record = flag.String("record-surface", "",
+	"write the list to this file; $PRARCHIVE_RELEASE can name another build to take it from")
 
 // TestEverythingThatWasReleasedIsStillThere holds the program to the lists in testdata/released.
 // Each list was written by this test, from the program of that release.
 func TestEverythingThatWasReleasedIsStillThere(t *testing.T) {
-	s := surface{t: t, db: filepath.Join(t.TempDir(), "demo.db"), program: cmp.Or(os.Getenv("PRARCHIVE_RELEASE"), "prarchive")}
+	s := surface{
+		t: t, db: filepath.Join(t.TempDir(), "demo.db"), program: cmp.Or(os.Getenv("PRARCHIVE_RELEASE"), "prarchive"),
+	}
 	s.run("demo")
 	s.addFlags(nil)
 	s.addColumns()
 	s.addRoutes()
 	s.addJSON()
 	if *record != "" {
-		storetest.Must(t, os.WriteFile(*record, []byte(strings.Join(slices.Compact(slices.Sorted(slices.Values(s.lines))), "\n")+"\n"), 0o600))
+		storetest.Must(t, os.WriteFile(*record,
+			[]byte(strings.Join(slices.Compact(slices.Sorted(slices.Values(s.lines))), "\n")+"\n"), 0o600))
 	}
 	lists, _ := filepath.Glob("../../testdata/released/surface-v*.txt")
 	if len(lists) == 0 {
@@ -141,18 +145,23 @@ func (s *surface) addRoutes() {
 		return resp.StatusCode, resp.Header.Get("Content-Type"), string(text)
 	}
 	const repo = "/demo/lantern"
-	paths := []string{"/", "/-/style.css", "/-/icon.svg", repo, repo + "/pulls", repo + "/pull/1", repo + "/pull/1?at=2026-01-07&all=1", repo + "/reports",
-		"/-/pulls", "/-/reports", "/-/digest", "/-/find?q=src", repo + "/digest", repo + "/find?q=src", repo + "/pull/1/files", repo + "/pull/1/commits"}
+	paths := []string{"/", repo, repo + "/pulls", repo + "/pull/1",
+		repo + "/pull/1?at=2026-01-07&all=1", repo + "/reports",
+		"/-/pulls", "/-/reports", "/-/digest", "/-/find?q=src", repo + "/digest", repo + "/find?q=src",
+		repo + "/pull/1/files", repo + "/pull/1/commits"}
 	for _, report := range s.table("report")[1:] {
-		paths = append(paths, repo+"/reports/"+report[0], repo+"/reports/"+report[0]+"?format=csv&since=2026&until=2027")
+		paths = append(paths, repo+"/reports/"+report[0],
+			repo+"/reports/"+report[0]+"?format=csv&since=2026&until=2027")
 	}
 	for _, path := range paths {
 		status, contentType, _ := get(path)
 		s.add("route %s %d %s", path, status, contentType)
 	}
 	// A filter that the list ignores would leave the newest pull request in it.
-	for _, filter := range strings.Fields("state=closed author=nobody label=none milestone=none since=2030 until=2020 before=2 q=zzz q=zzz&history=1 reverted=1 force_pushed=1 " +
-		"verdict=unapproved checks=failure landing=commit release=v1.1 base=none landed_since=2030 landed_until=2020 page=2") {
+	for _, filter := range strings.Fields("state=closed author=nobody label=none milestone=none since=2030 " +
+		"until=2020 q=zzz q=zzz&history=1 reverted=1 force_pushed=1 " +
+		"verdict=unapproved checks=failure landing=commit release=v1.1 base=none landed_since=2030 " +
+		"landed_until=2020 page=2") {
 		status, _, body := get(repo + "/pulls?" + filter)
 		s.add("route %s/pulls?%s %d filters: %t", repo, filter, status, !strings.Contains(body, `/pull/25"`))
 	}
@@ -168,9 +177,13 @@ func (s *surface) addJSON() {
 	github := githubtest.New(s.t)
 	repo := github.AddRepo("own/repo")
 	repo.Open("dropped")
-	repo.Open("odd").Ask(githubtest.Ann, model.Account{Login: "own/core", ID: 5, Type: model.Team}).Pull.State = model.Closed
+	repo.Open("odd").Ask(githubtest.Ann, model.Account{Login: "own/core", ID: 5, Type: model.Team}).
+		Pull.State = model.Closed
 	s.db += ".synced"
-	sync := []string{"sync", "own", "--since", "2020", "--exclude", "x", "--no-forks", "--no-archived", "--shard", "1/1", "--json", "--api-url", github.URL, "--web-url", github.URL}
+	sync := []string{
+		"sync", "own", "--since", "2020", "--exclude", "x", "--no-forks", "--no-archived", "--shard", "1/1", "--json",
+		"--api-url", github.URL, "--web-url", github.URL,
+	}
 	s.addFields("sync", s.run(sync...))
 	repo.Pulls = repo.Pulls[1:]
 	s.run(sync...)

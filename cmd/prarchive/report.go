@@ -25,7 +25,8 @@ func (a *app) reportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "report [NAME]",
 		Short: "Answer a named question; with no name, list them",
-		Long: `Answer a named question. The report's definition goes to standard error, and so does a warning if the archive is incomplete for it.
+		Long: `Answer a named question.
+The report's definition goes to standard error, and so does a warning if the archive is incomplete for it.
 The flags that choose pull requests may be repeated, and a pull request must match one value of each.`,
 		Example: `  prarchive report
   prarchive report cycle-time --repo owner/repo --since 2026-01-01 --until 2026-03-31
@@ -43,8 +44,10 @@ The flags that choose pull requests may be repeated, and a pull request must mat
 	flags := command.Flags()
 	o.addFilters(command, "repo", "owner", "author", "base", "label", "path", "release")
 	addPeriodFlags(command, &o.options.Period)
-	choiceFlag(command, &o.options.By, "by", report.Groupings, "what to have a row for; teams and path owners come from the rules")
-	flags.BoolVar(&o.options.WorkingHours, "working-hours", false, "count only working hours: those of the rules, else Monday to Friday from 9 to 17 UTC")
+	choiceFlag(command, &o.options.By, "by", report.Groupings,
+		"what to have a row for; teams and path owners come from the rules")
+	flags.BoolVar(&o.options.WorkingHours, "working-hours", false,
+		"count only working hours: those of the rules, else Monday to Friday from 9 to 17 UTC")
 	flags.IntVar(&o.options.Sample, "sample", 0, "draw `N` rows of the audit at random")
 	flags.Uint64Var(&o.options.Seed, "seed", 1, "draw another sample with another `NUMBER`")
 	flags.BoolVar(&o.sql, "sql", false, "print the report's SQL instead of running it")
@@ -54,9 +57,10 @@ The flags that choose pull requests may be repeated, and a pull request must mat
 
 func (o *reportOptions) run(ctx context.Context, arguments []string) error {
 	if len(arguments) == 0 {
-		return writeRows(o.writer(o.console), report.All, []string{"report", "question"}, func(r report.Report) []tabular.Value {
-			return []tabular.Value{r.Name, r.Question}
-		})
+		return writeRows(o.writer(o.console), report.All, []string{"report", "question"},
+			func(r report.Report) []tabular.Value {
+				return []tabular.Value{r.Name, r.Question}
+			})
 	}
 	chosen, err := o.prepare(arguments[0])
 	if err != nil {
@@ -77,7 +81,8 @@ func (o *reportOptions) prepare(name string) (_ report.Report, err error) {
 	chosen, ok := report.Find(name)
 	if !ok {
 		names := report.Names(func(report.Report) bool { return true })
-		return chosen, usagef("there is no report %q. Did you mean %s? `prarchive report` lists them", name, read.Nearest(name, names))
+		return chosen, usagef("there is no report %q. Did you mean %s? `prarchive report` lists them", name,
+			read.Nearest(name, names))
 	}
 	if o.options.Sample < 0 {
 		return chosen, usagef("--sample must be 1 or more")
@@ -100,12 +105,14 @@ func (o *reportOptions) answer(ctx context.Context, archive *read.Archive, chose
 	if err != nil {
 		return err
 	}
-	o.say("%s %s%s%s", chosen.Question, chosen.Notes, when(o.options.WorkingHours, " Only working hours count."), when(o.outWidth > 0, "\n"))
+	o.say("%s %s%s%s", chosen.Question, chosen.Notes, when(o.options.WorkingHours, " Only working hours count."),
+		when(o.outWidth > 0, "\n"))
 	if err := o.printQuery(ctx, o.console, archive, query, nil); err != nil || len(shortfalls) == 0 {
 		return err
 	}
 	const most = 10
-	o.say("The archive is incomplete for this report:\n  %s", strings.Join(shortfalls[:min(len(shortfalls), most)], "\n  "))
+	o.say("The archive is incomplete for this report:\n  %s",
+		strings.Join(shortfalls[:min(len(shortfalls), most)], "\n  "))
 	if len(shortfalls) > most {
 		o.say("  and %s more; `prarchive status` has the gaps", thousands(len(shortfalls)-most))
 	}

@@ -39,9 +39,11 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().StringVar(&a.db, "db", "", "the archive `FILE` (default $PRARCHIVE_DB, else prarchive.db)")
-	root.AddCommand(a.syncCommand(), a.importCommand(), a.showCommand(), a.queryCommand(), a.reportCommand(), a.searchCommand(),
+	root.AddCommand(a.syncCommand(), a.importCommand(), a.showCommand(), a.queryCommand(), a.reportCommand(),
+		a.searchCommand(),
 		a.exportCommand(), a.serveCommand(), a.siteCommand(), a.demoCommand(),
-		a.statusCommand(), a.checkCommand(), a.verifyCommand(), a.backupCommand(), a.forgetCommand(), a.upgradeCommand(),
+		a.statusCommand(), a.checkCommand(), a.verifyCommand(), a.backupCommand(), a.forgetCommand(),
+		a.upgradeCommand(),
 		a.rulesCommand(), a.schemaCommand(), a.digestCommand(), a.findCommand(), a.diffCommand(), filtersTopic())
 	return root
 }

@@ -35,9 +35,12 @@ func setUp(env *testscript.Env) error {
 	server := githubtest.New(cleaner{env})
 	ann, bob := githubtest.Ann, githubtest.Bob
 	repo := server.AddRepo("own/repo")
-	repo.Open("Add a parser").Comment(bob, "the key is hunter2secret").After(1).Edit("the key is hunter2secret", "the key is gone").
-		Review(bob, model.Approved, "bobs verdict").Thread("@@ hunk of note", "bobs note", false).Comment(ann, "anns answer").Merge(bob)
-	repo.Open("=1+1 \x1b[2J<b>").Comment(bob, "two\r\nlines, \"quoted\"").Ask(ann, model.Account{Login: "own/core", ID: 5, Type: model.Team})
+	repo.Open("Add a parser").Comment(bob, "the key is hunter2secret").After(1).
+		Edit("the key is hunter2secret", "the key is gone").
+		Review(bob, model.Approved, "bobs verdict").Thread("@@ hunk of note", "bobs note", false).
+		Comment(ann, "anns answer").Merge(bob)
+	repo.Open("=1+1 \x1b[2J<b>").Comment(bob, "two\r\nlines, \"quoted\"").
+		Ask(ann, model.Account{Login: "own/core", ID: 5, Type: model.Team})
 	server.AddRepo("own/other").Open("Elsewhere")
 	// Requests about own/silent are never answered. The file tells a script that one has arrived.
 	server.Stall = func(r *http.Request, query string) bool {

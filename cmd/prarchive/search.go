@@ -66,7 +66,8 @@ func (o *searchOptions) run(ctx context.Context, arguments []string) (err error)
 		columns := []string{"repo", "number", "kind", "author", "occurred_at", "status", "anchor", "snippet", "title"}
 		defer func() { o.sayGuarded(o.guarded) }()
 		return writeRows(o.writer(o.console), hits.List, columns, func(h read.Hit) []tabular.Value {
-			return []tabular.Value{h.Repo, int64(h.Number), string(h.Kind), orNull(h.Author), orNull(string(h.OccurredAt)), orNull(h.Status), orNull(h.Anchor),
+			return []tabular.Value{h.Repo, int64(h.Number), string(h.Kind), orNull(h.Author),
+				orNull(string(h.OccurredAt)), orNull(h.Status), orNull(h.Anchor),
 				snippet(h, func(_ style, text string) string { return text }), h.Title}
 		})
 	})
@@ -94,8 +95,10 @@ func snippet(h read.Hit, paint func(style, string) string) string {
 // printHits is for a terminal, where a table would cut off the snippets.
 func (o *searchOptions) printHits(hits []read.Hit) error {
 	for _, h := range hits {
-		about := strings.Join(strings.Fields(fmt.Sprintln(story.Minute(h.OccurredAt), h.Author, strings.ReplaceAll(string(h.Kind), "_", " "))), " ")
-		_, err := fmt.Fprintf(o.out, "%s %s\n  %s %s\n  %s\n\n", o.paint(cyan, h.String()), o.paint(bold, h.Title), o.paint(faint, about), o.paint(red, h.Status), snippet(h, o.paint))
+		about := strings.Join(strings.Fields(fmt.Sprintln(story.Minute(h.OccurredAt), h.Author,
+			strings.ReplaceAll(string(h.Kind), "_", " "))), " ")
+		_, err := fmt.Fprintf(o.out, "%s %s\n  %s %s\n  %s\n\n", o.paint(cyan, h.String()), o.paint(bold, h.Title),
+			o.paint(faint, about), o.paint(red, h.Status), snippet(h, o.paint))
 		if err != nil {
 			return err
 		}

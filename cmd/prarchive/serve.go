@@ -25,7 +25,8 @@ func (a *app) serveCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Browse the archive in a web browser, offline",
-		Long:  "Serve read-only pages. They load nothing from elsewhere, and work while a sync runs. There is no sign-in.",
+		Long: "Serve read-only pages. They load nothing from elsewhere, and work while a sync runs. " +
+			"There is no sign-in.",
 		Example: `  prarchive serve
   prarchive serve --addr 127.0.0.1:9000
   prarchive serve --addr :8080 --allow-host archive.example.com`,
@@ -33,7 +34,8 @@ func (a *app) serveCommand() *cobra.Command {
 		RunE: a.action(o.run),
 	}
 	command.Flags().StringVar(&o.addr, "addr", "127.0.0.1:8080", "listen on this `HOST:PORT`; port 0 takes a free one")
-	command.Flags().StringSliceVar(&o.hosts, "allow-host", nil, "also answer to this host `NAME`, besides localhost and IP addresses")
+	command.Flags().StringSliceVar(&o.hosts, "allow-host", nil,
+		"also answer to this host `NAME`, besides localhost and IP addresses")
 	return command
 }
 

@@ -26,15 +26,18 @@ func (a *app) showCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "show OWNER/REPO#N",
 		Short: "Tell one pull request's story, or its state at a moment",
-		Long:  "Tell one pull request's story, with what was edited or deleted. Times are in UTC.\nIn an archive of one repository the number is enough.",
+		Long: "Tell one pull request's story, with what was edited or deleted. Times are in UTC.\n" +
+			"In an archive of one repository the number is enough.",
 		Example: `  prarchive show owner/repo#12
   prarchive show https://github.com/owner/repo/pull/12 --at 2026-03-31
   prarchive show 12 --json`,
 		Args: exactlyOne("name one pull request, as owner/repo#N or by its URL"),
 		RunE: a.action(o.run),
 	}
-	command.Flags().Var(timeFlag{time: &o.at, end: true}, "at", "show it as it stood then; a date means the end of that day")
-	command.Flags().BoolVar(&o.all, "all", false, "also print earlier wordings, every check, whole interdiffs, mentions and subscriptions")
+	command.Flags().Var(timeFlag{time: &o.at, end: true}, "at",
+		"show it as it stood then; a date means the end of that day")
+	command.Flags().BoolVar(&o.all, "all", false,
+		"also print earlier wordings, every check, whole interdiffs, mentions and subscriptions")
 	command.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	return command
 }
@@ -63,7 +66,8 @@ func (a *app) withStory(ctx context.Context, argument string, at model.Time, wor
 		if ref.Repo == "" {
 			names, err := archive.RepoNames(ctx)
 			if err != nil || len(names) != 1 {
-				return cmp.Or(err, usagef("the archive holds %s, so say which, as in owner/repo#%d", counted(len(names), "repository"), ref.Number))
+				return cmp.Or(err, usagef("the archive holds %s, so say which, as in owner/repo#%d",
+					counted(len(names), "repository"), ref.Number))
 			}
 			ref.Repo = names[0]
 		}

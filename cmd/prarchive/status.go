@@ -35,7 +35,8 @@ func (a *app) statusCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: a.action(o.run),
 	}
-	command.Flags().Var(&o.maxAge, "max-age", "exit with code 1 if a target was last brought up to date longer ago than this")
+	command.Flags().Var(&o.maxAge, "max-age",
+		"exit with code 1 if a target was last brought up to date longer ago than this")
 	command.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	return command
 }
@@ -55,7 +56,8 @@ func (o *statusOptions) run(ctx context.Context, _ []string) error {
 			return err
 		}
 		if stale := status.Stale(model.TimeOf(time.Now().Add(-time.Duration(o.maxAge)))); len(stale) > 0 {
-			return fmt.Errorf("not synced within --max-age: %s. Run `prarchive sync`, and see why the last runs fell short", strings.Join(stale, ", "))
+			return fmt.Errorf("not synced within --max-age: "+
+				"%s. Run `prarchive sync`, and see why the last runs fell short", strings.Join(stale, ", "))
 		}
 		return nil
 	})
@@ -63,18 +65,29 @@ func (o *statusOptions) run(ctx context.Context, _ []string) error {
 
 func (o *statusOptions) printStatus(s read.Status) error {
 	return errors.Join(
-		section(o.console, "", s.Repos, []string{"repository", "pull requests", "open", "gaps", "synced", "checks", "attachments"}, func(r read.RepoStatus) []tabular.Value {
-			return []tabular.Value{r.Repo, int64(r.Pulls), int64(r.Open), int64(r.Gaps), ago(r.SyncedAt), int64(r.Checks), describeAttachments(r)}
+		section(o.console, "", s.Repos, []string{
+			"repository", "pull requests", "open", "gaps", "synced", "checks", "attachments",
+		}, func(r read.RepoStatus) []tabular.Value {
+			return []tabular.Value{
+				r.Repo, int64(r.Pulls), int64(r.Open), int64(r.Gaps), ago(r.SyncedAt), int64(r.Checks),
+				describeAttachments(r),
+			}
 		}),
-		section(o.console, "Remembered targets", s.Targets, []string{"target", "synced", "filters"}, func(t syncstate.Target) []tabular.Value {
-			return []tabular.Value{t.Name, ago(t.SyncedAt), spellOptions(t.TargetOptions)}
-		}),
-		section(o.console, "Gaps (the gaps view has them all)", s.Gaps, []string{"repository", "reason", "count", "for example"}, func(g read.GapGroup) []tabular.Value {
-			return []tabular.Value{g.Repo, string(g.Reason), int64(g.Count), g.Example}
-		}),
-		section(o.console, "Last runs", s.Runs, []string{"started", "command", "outcome", "read", "units", "error"}, func(r store.Run) []tabular.Value {
-			return []tabular.Value{string(r.StartedAt), r.Command + " " + r.Via, string(r.Outcome), int64(r.Pulls), int64(r.Units), r.Error}
-		}))
+		section(o.console, "Remembered targets", s.Targets, []string{"target", "synced", "filters"},
+			func(t syncstate.Target) []tabular.Value {
+				return []tabular.Value{t.Name, ago(t.SyncedAt), spellOptions(t.TargetOptions)}
+			}),
+		section(o.console, "Gaps (the gaps view has them all)", s.Gaps,
+			[]string{"repository", "reason", "count", "for example"}, func(g read.GapGroup) []tabular.Value {
+				return []tabular.Value{g.Repo, string(g.Reason), int64(g.Count), g.Example}
+			}),
+		section(o.console, "Last runs", s.Runs, []string{"started", "command", "outcome", "read", "units", "error"},
+			func(r store.Run) []tabular.Value {
+				return []tabular.Value{
+					string(r.StartedAt), r.Command + " " + r.Via, string(r.Outcome), int64(r.Pulls), int64(r.Units),
+					r.Error,
+				}
+			}))
 }
 
 // section prints a table under a heading, or nothing if it has no rows.

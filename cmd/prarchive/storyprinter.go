@@ -19,10 +19,15 @@ type storyPrinter struct {
 }
 
 var (
-	stateStyles = map[string]style{"open": green, "draft": faint, "closed": red, "merged": magenta, model.Approved: green, model.ChangesRequested: red}
+	stateStyles = map[string]style{
+		"open": green, "draft": faint, "closed": red, "merged": magenta, model.Approved: green,
+		model.ChangesRequested: red,
+	}
 	checkStyles = map[string]style{model.CheckSuccess: green, model.CheckFailure: red, model.CheckPending: yellow}
-	kindStyles  = map[model.Kind]style{model.MergedEvent: magenta, model.ClosedEvent: red, model.Reopened: green, model.ForcePushed: yellow}
-	diffStyles  = map[string]style{"+": green, "-": red}
+	kindStyles  = map[model.Kind]style{
+		model.MergedEvent: magenta, model.ClosedEvent: red, model.Reopened: green, model.ForcePushed: yellow,
+	}
+	diffStyles = map[string]style{"+": green, "-": red}
 )
 
 // line adds a line of the parts that are not empty, with spaces between them.
@@ -76,12 +81,15 @@ func (p *storyPrinter) header(s *story.Story) {
 	if s.At != "" {
 		p.line("", p.paint(yellow, "As it stood at "+string(s.At)))
 	}
-	p.line("", p.paint(stateStyles[s.State], strings.ToUpper(s.State)), p.paint(magenta, when(s.Landing != nil && s.State != string(model.Merged), "LANDED")),
+	p.line("", p.paint(stateStyles[s.State], strings.ToUpper(s.State)),
+		p.paint(magenta, when(s.Landing != nil && s.State != string(model.Merged), "LANDED")),
 		p.paint(red, when(s.Reverted, "REVERTED")), p.paint(red, when(s.GoneAt != "", "GONE FROM GITHUB")),
-		p.paint(plain, "· opened"+when(s.Author != "", " by "+s.Author)+when(s.CreatedAt != "", " on "+story.Minute(s.CreatedAt))+when(s.BaseRef != "", ", "+s.HeadRef+" → "+s.BaseRef)))
+		p.paint(plain, "· opened"+when(s.Author != "", " by "+s.Author)+when(s.CreatedAt != "",
+			" on "+story.Minute(s.CreatedAt))+when(s.BaseRef != "", ", "+s.HeadRef+" → "+s.BaseRef)))
 	var about []string
 	if s.Size != nil {
-		about = append(about, fmt.Sprintf("+%d −%d in %s", s.Size.Additions, s.Size.Deletions, counted(s.Size.Files, "file")))
+		about = append(about, fmt.Sprintf("+%d −%d in %s", s.Size.Additions, s.Size.Deletions,
+			counted(s.Size.Files, "file")))
 	}
 	if len(s.Labels) > 0 {
 		about = append(about, "labels: "+strings.Join(s.Labels, ", "))
@@ -118,7 +126,8 @@ func (p *storyPrinter) entry(e story.Entry) {
 	if e.Kind == model.Reviewed {
 		look = stateStyles[e.Subject]
 	}
-	p.line("", p.paint(faint, fmt.Sprintf("%-16s", e.When())), p.paint(bold, e.Actor), p.paint(look, e.Summary), p.marks(e))
+	p.line("", p.paint(faint, fmt.Sprintf("%-16s", e.When())), p.paint(bold, e.Actor), p.paint(look, e.Summary),
+		p.marks(e))
 	if e.CompareURL != "" {
 		p.line("    ", p.paint(faint, e.CompareURL))
 	}
@@ -182,17 +191,21 @@ func (p *storyPrinter) paragraphs(indent string, look style, text string) {
 
 func (p *storyPrinter) checks(s *story.Story) {
 	if len(s.Checks) > 0 {
-		p.line("\n", p.paint(bold, "Checks"), when(s.ChecksAtMerge != "", "at the merge: "+p.paint(checkStyles[s.ChecksAtMerge], s.ChecksAtMerge)))
+		p.line("\n", p.paint(bold, "Checks"),
+			when(s.ChecksAtMerge != "", "at the merge: "+p.paint(checkStyles[s.ChecksAtMerge], s.ChecksAtMerge)))
 	}
 	for _, head := range s.Checks {
-		p.line("", story.Short(head.SHA), p.paint(checkStyles[head.State], head.State), p.paint(faint, "("+head.Tally()+")"))
+		p.line("", story.Short(head.SHA), p.paint(checkStyles[head.State], head.State),
+			p.paint(faint, "("+head.Tally()+")"))
 		checks := head.Notable()
 		if p.all {
 			checks = head.Checks
 		}
 		for _, c := range checks {
-			p.line("    ", p.paint(faint, fmt.Sprintf("%-16s", story.Minute(cmp.Or(c.CompletedAt, c.StartedAt)))), p.paint(checkStyles[c.Outcome()], c.State),
-				p.paint(plain, when(c.Workflow != "", c.Workflow+" / ")+c.Name), p.paint(faint, when(c.Replaced, "(tried again)")))
+			p.line("    ", p.paint(faint, fmt.Sprintf("%-16s", story.Minute(cmp.Or(c.CompletedAt, c.StartedAt)))),
+				p.paint(checkStyles[c.Outcome()], c.State),
+				p.paint(plain, when(c.Workflow != "", c.Workflow+" / ")+c.Name),
+				p.paint(faint, when(c.Replaced, "(tried again)")))
 		}
 	}
 }

@@ -53,15 +53,18 @@ or else from ` + "`gh auth token`.",
 	}
 	flags := command.Flags()
 	o.flags = flags
-	choiceFlag(command, &o.via, "via", []string{"graphql", "rest", "html"}, "how to read (default graphql, or html with no token)")
+	choiceFlag(command, &o.via, "via", []string{"graphql", "rest", "html"},
+		"how to read (default graphql, or html with no token)")
 	flags.Var(&o.pace, "pace", "the time between two HTML pages")
 	flags.BoolVar(&o.full, "full", false, "read everything again, changed or not")
-	flags.StringSliceVar(&o.filters.Exclude, "exclude", nil, "leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
+	flags.StringSliceVar(&o.filters.Exclude, "exclude", nil,
+		"leave out an owner's repositories whose name matches this `PATTERN`; may be repeated")
 	flags.BoolVar(&o.excludeNone, "reset-exclude", false, "drop the remembered patterns of --exclude")
 	flags.AddFlagSet(targetFlags(&o.filters))
 	gitCacheFlag(command, &o.gitCache)
 	flags.BoolVar(&o.drop, "drop", false, "stop remembering the targets; what is archived stays")
-	flags.BoolVar(&o.plan, "plan", false, "estimate the units and the time that the missing pull requests need, and archive nothing")
+	flags.BoolVar(&o.plan, "plan", false,
+		"estimate the units and the time that the missing pull requests need, and archive nothing")
 	flags.Var(&o.maxTime, "max-time", "stop after this long, with exit code 3")
 	flags.BoolVar(&o.noWait, "no-wait", false, "stop with exit code 3 instead of waiting for a rate limit")
 	flags.UintVar(&o.reserve, "reserve", 0, "stop with exit code 3 when only `N` rate-limit units are left")
@@ -98,7 +101,9 @@ func (o *syncOptions) run(ctx context.Context, arguments []string) error {
 	return open(ctx, func(archive *store.Writer) error { return o.sync(ctx, archive, given, config) })
 }
 
-func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []target.Target, config transport.Config) error {
+func (o *syncOptions) sync(
+	ctx context.Context, archive *store.Writer, given []target.Target, config transport.Config,
+) error {
 	host, err := archive.Host()
 	if err != nil {
 		return err
@@ -128,7 +133,9 @@ func (o *syncOptions) sync(ctx context.Context, archive *store.Writer, given []t
 	}
 	return o.withClient(o.path(), config, func(client *transport.Client) error {
 		started := time.Now()
-		report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{Via: via, Full: o.full, GitCache: o.gitCache, Version: programVersion(), Observer: observer})
+		report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{
+			Via: via, Full: o.full, GitCache: o.gitCache, Version: programVersion(), Observer: observer,
+		})
 		observer.finish()
 		if report == nil {
 			return err
@@ -159,7 +166,8 @@ func (o *syncOptions) chooseSource(readThroughAPI func() (bool, error), config t
 		o.say("No token: GitHub allows 60 requests an hour, and a pull request takes about five.")
 		return model.REST, nil
 	}
-	o.say("No token was found, so the public HTML pages are read, which is slow and shows less. For an exact archive set %s, or run `gh auth login`.", config.TokenFrom)
+	o.say("No token was found, so the public HTML pages are read, which is slow and shows less. "+
+		"For an exact archive set %s, or run `gh auth login`.", config.TokenFrom)
 	return model.Page, nil
 }
 
@@ -169,7 +177,8 @@ func (o *syncOptions) printSummary(report *scrape.Report, took time.Duration, er
 	}
 	if report.Outcome != store.Failed || report.Pulls > 0 {
 		o.say("Read %s into %s in %s. Cost: %s in %s.", counted(report.Pulls, "pull request"), o.path(),
-			took.Round(100*time.Millisecond), counted(report.Units, "rate-limit unit"), counted(report.Requests, "request"))
+			took.Round(100*time.Millisecond), counted(report.Units, "rate-limit unit"),
+			counted(report.Requests, "request"))
 	}
 	if report.Outcome == store.Unfinished || report.Outcome == store.Interrupted {
 		o.say("All that was read is saved, and the next sync carries on from there.")

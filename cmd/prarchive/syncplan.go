@@ -39,7 +39,8 @@ func (o *syncOptions) showPlan(ctx context.Context, given []target.Target, confi
 	observer := &syncObserver{progressMeter{console: o.console}}
 	config.Notify = observer.Note
 	return o.withClient(o.path(), config, func(client *transport.Client) error {
-		plan, err := scrape.PlanSync(ctx, client, targets, status.Repos, scrape.Options{Via: via, Full: o.full, Observer: observer})
+		plan, err := scrape.PlanSync(ctx, client, targets, status.Repos,
+			scrape.Options{Via: via, Full: o.full, Observer: observer})
 		if err != nil {
 			return err
 		}
@@ -52,7 +53,8 @@ func (o *syncOptions) showPlan(ctx context.Context, given []target.Target, confi
 		if len(plan.Besides) > 0 {
 			defer o.say("%s", strings.Join(plan.Besides, " "))
 		}
-		o.print("%s to read from %s: %s. Nothing was archived.", counted(plan.ToRead, "pull request"), counted(len(plan.Repos), "repository"), plan.Cost())
+		o.print("%s to read from %s: %s. Nothing was archived.", counted(plan.ToRead, "pull request"),
+			counted(len(plan.Repos), "repository"), plan.Cost())
 		return nil
 	})
 }

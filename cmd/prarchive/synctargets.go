@@ -36,7 +36,9 @@ func (o *syncOptions) parseTargets(arguments []string) ([]target.Target, error) 
 }
 
 // chooseTargets takes the targets given, else those remembered, else the clone's remote.
-func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered []syncstate.Target, given []target.Target, web *url.URL) ([]syncstate.Target, error) {
+func (o *syncOptions) chooseTargets(
+	ctx context.Context, host string, remembered []syncstate.Target, given []target.Target, web *url.URL,
+) ([]syncstate.Target, error) {
 	if err := checkArchiveHost(o.path(), host, web); err != nil {
 		return nil, err
 	}
@@ -77,7 +79,8 @@ func (o *syncOptions) chooseTargets(ctx context.Context, host string, remembered
 // optionsFor starts from what a target was given before, and says what of that still holds.
 func (o *syncOptions) optionsFor(t target.Target, remembered []syncstate.Target) syncstate.TargetOptions {
 	var before syncstate.TargetOptions
-	if i := slices.IndexFunc(remembered, func(r syncstate.Target) bool { return strings.EqualFold(r.Name, t.String()) }); i >= 0 {
+	i := slices.IndexFunc(remembered, func(r syncstate.Target) bool { return strings.EqualFold(r.Name, t.String()) })
+	if i >= 0 {
 		before = remembered[i].TargetOptions
 	}
 	options := o.withFlags(before)
@@ -97,7 +100,8 @@ func checkHost(t target.Target, web *url.URL) error {
 	if host == "" || host == publicHost || web.Host != publicHost {
 		return nil
 	}
-	return usagef("%s is on %s, not on %s. If that is GitHub Enterprise, add --api-url https://%s/api/v3", t, t.Host, publicHost, t.Host)
+	return usagef("%s is on %s, not on %s. If that is GitHub Enterprise, add --api-url https://%s/api/v3", t, t.Host,
+		publicHost, t.Host)
 }
 
 // cloneRemote prefers upstream, because in a fork that is where the pull requests are.
@@ -105,7 +109,8 @@ func cloneRemote(ctx context.Context) (target.Target, bool) {
 	remotes := strings.Fields(output(ctx, "git", "remote"))
 	for _, name := range append([]string{"upstream", "origin"}, remotes...) {
 		if slices.Contains(remotes, name) {
-			if t, err := target.Parse(output(ctx, "git", "remote", "get-url", "--", name)); err == nil && t.Host != "" && t.Repo != "" {
+			t, err := target.Parse(output(ctx, "git", "remote", "get-url", "--", name))
+			if err == nil && t.Host != "" && t.Repo != "" {
 				return t, true
 			}
 		}
@@ -127,8 +132,10 @@ func (o *syncOptions) dropTargets(ctx context.Context, arguments []string) error
 			return err
 		}
 		for _, t := range given {
-			if !slices.ContainsFunc(remembered, func(r syncstate.Target) bool { return strings.EqualFold(r.Name, t.String()) }) {
-				return fmt.Errorf("%s is not a remembered target, and nothing was dropped. `prarchive status` lists them; to leave out one of an owner's repositories, use --exclude", t)
+			if !slices.ContainsFunc(remembered,
+				func(r syncstate.Target) bool { return strings.EqualFold(r.Name, t.String()) }) {
+				return fmt.Errorf("%s is not a remembered target, and nothing was dropped. "+
+					"`prarchive status` lists them; to leave out one of an owner's repositories, use --exclude", t)
 			}
 		}
 		for _, t := range given {

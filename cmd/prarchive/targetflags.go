@@ -27,7 +27,8 @@ func targetFlags(o *syncstate.TargetOptions) *pflag.FlagSet {
 		flags.VarPF(stepFlag{step, o}, step.Flag, "", step.Usage).NoOptDefVal = "true"
 	}
 	flags.Var((*byteSize)(&o.MaxAttachment), "max-attachment",
-		"fetch no attachment that is larger than this (default "+new(byteSize(syncstate.DefaultMaxAttachment)).String()+")")
+		"fetch no attachment that is larger than this (default "+new(byteSize(syncstate.DefaultMaxAttachment)).
+			String()+")")
 	flags.Var(shard{o}, "shard", "take only this job's share of the repositories, such as 2/8")
 	return flags
 }
@@ -94,7 +95,8 @@ func (s shard) String() string {
 }
 
 func (s shard) Set(text string) error {
-	if _, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.Shard, &s.Shards); err != nil || s.Shard < 1 || s.Shard > s.Shards {
+	_, err := fmt.Sscanf(text+"\n", "%d/%d\n", &s.Shard, &s.Shards)
+	if err != nil || s.Shard < 1 || s.Shard > s.Shards {
 		return errors.New("write which of how many, counting from 1, such as 2/8")
 	}
 	return nil

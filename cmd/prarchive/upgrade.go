@@ -24,7 +24,8 @@ so make a backup first if you may want to go back.`,
 		Args: cobra.NoArgs,
 		RunE: a.action(func(ctx context.Context, _ []string) error { return a.upgrade(ctx, rederive) }),
 	}
-	command.Flags().BoolVar(&rederive, "rederive", false, "also work out all metrics, spans and reverts and the search index again")
+	command.Flags().BoolVar(&rederive, "rederive", false,
+		"also work out all metrics, spans and reverts and the search index again")
 	return command
 }
 

@@ -29,7 +29,8 @@ func wantWhole(t *testing.T, path string, rows []string) {
 	t.Helper()
 	for range 2 {
 		if got := storetest.Rows(t, path, storetest.Data()...); !slices.Equal(got, rows) {
-			t.Fatalf("these rows have changed: %q", slices.DeleteFunc(got, func(row string) bool { return slices.Contains(rows, row) }))
+			t.Fatalf("these rows have changed: %q",
+				slices.DeleteFunc(got, func(row string) bool { return slices.Contains(rows, row) }))
 		}
 		storetest.Save(t, path)
 	}
@@ -41,7 +42,8 @@ func TestAnUpgradeSurvivesAFullDisk(t *testing.T) {
 	for blocks := 0; ; blocks += 24 + blocks/4 {
 		path := releasedArchive(t)
 		// No file may grow past so many blocks.
-		out, err := exec.Command("sh", "-c", `ulimit -f "$0" && exec prarchive upgrade --db "$1"`, fmt.Sprint(blocks), path).CombinedOutput()
+		out, err := exec.Command("sh", "-c", `ulimit -f "$0" && exec prarchive upgrade --db "$1"`, fmt.Sprint(blocks),
+			path).CombinedOutput()
 		wantWhole(t, path, rows)
 		if err == nil {
 			break
@@ -78,7 +80,8 @@ func TestAnUpgradeSurvivesAKill(t *testing.T) {
 
 func TestAClosedPipeLeavesNoTemporaryCopy(t *testing.T) {
 	temp := t.TempDir()
-	command := exec.Command("sh", "-c", `prarchive query --db "$0" "SELECT * FROM timeline, prs" | { read -r line; echo "$line"; }`, releasedArchive(t))
+	command := exec.Command("sh", "-c", `
+		prarchive query --db "$0" "SELECT * FROM timeline, prs" | { read -r line; echo "$line"; }`, releasedArchive(t))
 	command.Env = append(os.Environ(), "TMPDIR="+temp)
 	out, err := command.CombinedOutput()
 	if left, _ := os.ReadDir(temp); err != nil || len(left) != 0 || strings.Count(string(out), "\n") != 2 {

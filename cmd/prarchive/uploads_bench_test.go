@@ -33,7 +33,8 @@ func BenchmarkAttachments(b *testing.B) {
 		b.ReportMetric(peakWithUploads(b, 1000, small)/hundred, "memory-ratio-1000/100")
 		b.ReportMetric(peakWithUploads(b, 4000, small)/hundred, "memory-ratio-4000/100")
 		for _, megabytes := range []int{50, 100} {
-			b.ReportMetric((peakWithUploads(b, 1000, megabytes*1e6)-hundred)*(1<<20)/float64(megabytes*1e6), fmt.Sprintf("copies-of-%dMB", megabytes))
+			b.ReportMetric((peakWithUploads(b, 1000, megabytes*1e6)-hundred)*(1<<20)/float64(megabytes*1e6),
+				fmt.Sprintf("copies-of-%dMB", megabytes))
 		}
 	}
 }

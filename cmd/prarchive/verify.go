@@ -83,14 +83,20 @@ func (o *verifyOptions) run(ctx context.Context, arguments []string) error {
 			return err
 		}
 		if !hasToken(config) {
-			return usagef("verify needs a token, and there is none. Put one in %s or run `gh auth login`", config.TokenFrom)
+			return usagef("verify needs a token, and there is none. Put one in %s or run `gh auth login`",
+				config.TokenFrom)
 		}
-		return o.withClient(o.path(), config, func(client *transport.Client) error { return o.verify(ctx, archive, client) })
+		return o.withClient(o.path(), config, func(client *transport.Client) error {
+			return o.verify(ctx, archive, client)
+		})
 	})
 }
 
-// choose turns the targets into the archive's own names. With no target it takes every repository that still has a name on GitHub.
-func (o *verifyOptions) choose(ctx context.Context, archive *read.Archive, targets []target.Target, web *url.URL) error {
+// choose turns the targets into the archive's own names.
+// With no target it takes every repository that still has a name on GitHub.
+func (o *verifyOptions) choose(
+	ctx context.Context, archive *read.Archive, targets []target.Target, web *url.URL,
+) error {
 	names, err := archive.RepoNames(ctx)
 	if err != nil {
 		return err
@@ -129,7 +135,9 @@ func (o *verifyOptions) addTarget(ctx context.Context, archive *read.Archive, t 
 		}
 		o.job.Repos = append(o.job.Repos, repo.Name)
 	default:
-		owned := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.EqualFold(path.Dir(name), t.Owner) })
+		owned := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			return !strings.EqualFold(path.Dir(name), t.Owner)
+		})
 		if len(owned) == 0 {
 			return fmt.Errorf("%s's repositories are %w. `prarchive status` lists what is", t.Owner, db.ErrNotFound)
 		}
@@ -153,7 +161,8 @@ func (o *verifyOptions) verify(ctx context.Context, archive *read.Archive, clien
 		if err != nil {
 			o.say("prarchive: %v", err)
 		}
-		return fmt.Errorf("the archive has %s. If prarchive caused it, please report that with the file that --trace writes", counted(report.Losses(), "loss"))
+		return fmt.Errorf("the archive has %s. If prarchive caused it, please report that with the file that "+
+			"--trace writes", counted(report.Losses(), "loss"))
 	case errors.Is(err, transport.ErrLimit):
 		return fmt.Errorf("%w: %w", store.ErrUnfinished, err)
 	case err == nil && report.Unread() > 0:
@@ -186,13 +195,17 @@ func (o *verifyOptions) printReport(r *verify.Report) {
 		onGitHub, archived = onGitHub+t.OnGitHub, archived+t.Archived
 	}
 	if len(r.Repos) > 0 {
-		o.print("Listed %s: GitHub has %s, and the archive %s.", counted(len(r.Repos), "repository"), counted(onGitHub, "pull request"), thousands(archived))
+		o.print("Listed %s: GitHub has %s, and the archive %s.", counted(len(r.Repos), "repository"),
+			counted(onGitHub, "pull request"), thousands(archived))
 	}
-	o.print("Compared %s through GraphQL and REST, for %s: %s.", counted(len(r.Compared), "pull request"), counted(r.Units, "rate-limit unit"),
+	o.print("Compared %s through GraphQL and REST, for %s: %s.", counted(len(r.Compared), "pull request"),
+		counted(r.Units, "rate-limit unit"),
 		cmp.Or(when(r.Losses() == 0, "no loss"), counted(r.Losses(), "loss")))
-	o.print("GraphQL charged %s, and %s %s predicted.", counted(r.Points.Charged, "point"), thousands(r.Points.Predicted), english.PluralWord(r.Points.Predicted, "was", "were"))
+	o.print("GraphQL charged %s, and %s %s predicted.", counted(r.Points.Charged, "point"),
+		thousands(r.Points.Predicted), english.PluralWord(r.Points.Predicted, "was", "were"))
 	if r.SkippedRepos+r.SkippedPulls > 0 {
-		o.print("To stay under 200 units, %s and %s were left out. --sample lifts that limit.", counted(r.SkippedRepos, "repository"), counted(r.SkippedPulls, "pull request"))
+		o.print("To stay under 200 units, %s and %s were left out. --sample lifts that limit.",
+			counted(r.SkippedRepos, "repository"), counted(r.SkippedPulls, "pull request"))
 	}
 	if len(mends) > 0 {
 		o.print("To mend it, run:\n  %s", strings.Join(mends, "\n  "))

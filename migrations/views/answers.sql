@@ -1,5 +1,6 @@
 CREATE VIEW reverts AS
-SELECT repo, number, sha, reverted_repo, reverted_number, landed, partial, evidence, occurred_at, standing, reverted_sha, extent
+SELECT repo, number, sha, reverted_repo, reverted_number, landed, partial, evidence, occurred_at, standing,
+       reverted_sha, extent
 FROM _reverts;
 
 CREATE VIEW pr_metrics AS
@@ -15,7 +16,8 @@ SELECT repo, number, state, author, author_id, author_type, author_is_bot,
        approved_at, landed_at,
        max(unixepoch(approved_at) - unixepoch(ready_at), 0) / 3600.0 AS hours_to_approved,
        max(unixepoch(landed_at) - unixepoch(coalesce(ready_at, created_at)), 0) / 3600.0 AS hours_to_land,
-       work_to_first_response / 3600.0 AS working_hours_to_first_response, work_to_first_review / 3600.0 AS working_hours_to_first_review,
+       work_to_first_response / 3600.0 AS working_hours_to_first_response,
+       work_to_first_review / 3600.0 AS working_hours_to_first_review,
        work_to_approved / 3600.0 AS working_hours_to_approved, work_to_land / 3600.0 AS working_hours_to_land,
        reviewed_at, max(unixepoch(reviewed_at) - unixepoch(ready_at), 0) / 3600.0 AS hours_to_reviewed,
        work_to_reviewed / 3600.0 AS working_hours_to_reviewed,

@@ -2,7 +2,8 @@ CREATE VIEW approvals AS
 SELECT repo, number, approver, how, sha, occurred_at, withdrawn_at, association,
        CASE WHEN trusted OR EXISTS (SELECT 1 FROM _pulls WHERE landed_by = a.approver AND repo = a.repo) THEN 1
             WHEN association IS NOT NULL THEN 0 END AS insider,
-       github_id, approver_id, approver_type, bearing, iif(anchor LIKE 'pullrequestreview-%', 'reviewed', 'commented') AS kind
+       github_id, approver_id, approver_type, bearing,
+       iif(anchor LIKE 'pullrequestreview-%', 'reviewed', 'commented') AS kind
 FROM _approvals AS a;
 
 CREATE VIEW merges AS
@@ -13,7 +14,8 @@ SELECT repo, number, title, author, author_id, author_type, merged_by, merged_at
            OR EXISTS (SELECT 1 FROM _due WHERE repo = p.repo AND number = p.number)
            OR EXISTS (SELECT 1 FROM _heads WHERE repo = p.repo AND number = p.number AND failure IS NOT NULL)
            OR EXISTS (SELECT 1 FROM _comparisons WHERE repo = p.repo AND number = p.number AND failure IS NOT NULL)
-           OR EXISTS (SELECT 1 FROM _attachments CROSS JOIN _uploads USING (address) WHERE repo = p.repo AND number = p.number AND sha256 IS NULL) AS has_gaps,
+           OR EXISTS (SELECT 1 FROM _attachments CROSS JOIN _uploads USING (address)
+               WHERE repo = p.repo AND number = p.number AND sha256 IS NULL) AS has_gaps,
        landed_at, landed_sha, landed_how,
        (SELECT CASE WHEN max(bearing = 'covers' AND insider IS 1) THEN 'approved'
                     WHEN max(bearing = 'covers' AND insider IS NULL) THEN 'unknown'

@@ -1,9 +1,11 @@
 CREATE VIEW gaps AS
 SELECT repo, number, reason, detail FROM _pull_gaps
 UNION ALL
-SELECT repo, number, iif(failure IS NULL, 'unread', 'failed'), coalesce(failure, 'waiting to be read: ' || cause) FROM _due
+SELECT repo, number, iif(failure IS NULL, 'unread', 'failed'), coalesce(failure, 'waiting to be read: ' || cause)
+FROM _due
 UNION ALL
-SELECT repo, number, iif(failure IS NULL, 'unread', 'attachment'), url || ', in ' || anchor || ': ' || coalesce(failure, 'waiting to be fetched')
+SELECT repo, number, iif(failure IS NULL, 'unread', 'attachment'),
+       url || ', in ' || anchor || ': ' || coalesce(failure, 'waiting to be fetched')
 FROM _attachments JOIN _uploads USING (address) WHERE sha256 IS NULL
 UNION ALL
 SELECT repo, number, 'code', failure FROM _heads WHERE failure IS NOT NULL

@@ -6,7 +6,8 @@ SELECT repo, number, title, body, state, draft, author, author_id, author_type,
        coalesce(iif(checks_head IS head_sha, checks_state, NULL), checks_by_runs) AS checks_state,
        'https://' || coalesce((SELECT value FROM _settings WHERE name = 'host'), 'github.com')
            || '/' || repo || '/pull/' || number AS url,
-       EXISTS (SELECT 1 FROM _reverts WHERE reverted_repo = p.repo AND reverted_number = p.number AND standing) AS reverted,
+       EXISTS (SELECT 1 FROM _reverts
+           WHERE reverted_repo = p.repo AND reverted_number = p.number AND standing) AS reverted,
        strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch') AS gone_at,
        github_id, merged_by_id, merged_by_type, detail, landed_at, landed_sha, landed_how, landed_by, author_is_bot,
        (SELECT released_in FROM _shipped WHERE repo = p.repo AND number = p.number) AS released_in,

@@ -51,7 +51,10 @@ type app struct {
 }
 
 func (r run) check() model.Check {
-	c := model.Check{Kind: model.CheckRun, ID: r.ID, Name: r.Name, App: r.App.Slug, State: model.CheckPending, StartedAt: r.StartedAt, URL: r.URL}
+	c := model.Check{
+		Kind: model.CheckRun, ID: r.ID, Name: r.Name, App: r.App.Slug, State: model.CheckPending,
+		StartedAt: r.StartedAt, URL: r.URL,
+	}
 	if r.Conclusion != "" {
 		c.State, c.CompletedAt = strings.ToLower(r.Conclusion), cmp.Or(r.CompletedAt, r.StartedAt)
 	}
@@ -74,7 +77,8 @@ type status struct {
 // check dates both ends by the status's creation. A status never changes: a service posts another one instead.
 func (s status) check() model.Check {
 	c := model.Check{
-		Kind: model.CommitStatus, ID: cmp.Or(s.ID, source.DatabaseID(s.NodeID)), Name: s.Context, App: strings.TrimSuffix(s.Creator.Login, "[bot]"),
+		Kind: model.CommitStatus, ID: cmp.Or(s.ID, source.DatabaseID(s.NodeID)), Name: s.Context,
+		App:   strings.TrimSuffix(s.Creator.Login, "[bot]"),
 		State: strings.ToLower(s.State), StartedAt: s.CreatedAt, URL: s.URL,
 	}
 	if c.Outcome() != model.CheckPending {

@@ -30,7 +30,8 @@ type Batch struct {
 	Heads  []model.Head
 }
 
-// ReadGraphQL reads heads, many in one query, from one repository or from several. It reads a head through REST if GraphQL keeps failing on it.
+// ReadGraphQL reads heads, many in one query, from one repository or from several.
+// It reads a head through REST if GraphQL keeps failing on it.
 func ReadGraphQL(ctx context.Context, client *transport.Client, batches ...Batch) error {
 	var jobs []*job
 	for _, batch := range batches {
@@ -73,7 +74,8 @@ func (b *batcher) add(pages ...page) {
 func (b *batcher) pack() []page {
 	n, fetches, weight := 0, 0, 0
 	for _, p := range b.queue {
-		if fetches, weight = fetches+p.fetches(), weight+p.weight(); n > 0 && (fetches > maxFetches || weight > b.maxWeight) {
+		fetches, weight = fetches+p.fetches(), weight+p.weight()
+		if n > 0 && (fetches > maxFetches || weight > b.maxWeight) {
 			break
 		}
 		n++
@@ -173,7 +175,8 @@ func (j *job) finish(ctx context.Context) Result {
 	if j.failed {
 		return j.reader.readHead(ctx, j.Head)
 	}
-	if slices.ContainsFunc(j.Checks, func(c model.Check) bool { return c.Kind == model.CheckRun && c.State == model.CheckPending }) {
+	if slices.ContainsFunc(j.Checks,
+		func(c model.Check) bool { return c.Kind == model.CheckRun && c.State == model.CheckPending }) {
 		j.Digest = ""
 	}
 	// GraphQL shows only the last status of each name. One that came after the merge may hide a failure before it.

@@ -84,12 +84,16 @@ func after(cursor string) string {
 
 func (p page) selection() string {
 	if p.suite != nil {
-		return fmt.Sprintf("checkSuites(first: 1%s) { edges { node { id app { slug } workflowRun { workflow { name } } checkRuns(first: %d%s, %s) { %s nodes { "+
-			"id: databaseId name conclusion started_at: startedAt completed_at: completedAt details_url: detailsUrl } } } } }",
+		return fmt.Sprintf("checkSuites(first: 1%s) { edges { node { id app { slug } workflowRun { workflow { name "+
+			"} } checkRuns(first: %d%s, %s) { %s nodes { "+
+			"id: databaseId name conclusion started_at: startedAt completed_at: completedAt details_url: "+
+			"detailsUrl } } } } }",
 			after(p.suite.after), maxPage, after(p.cursor), allAttempts, pageInfo)
 	}
-	return fmt.Sprintf("checkSuites(first: %d%s) { %s edges { cursor node { id updatedAt checkRuns(%s) { totalCount } } } } "+
-		"status { contexts { node_id: id context state created_at: createdAt target_url: targetUrl creator { login } } }",
+	return fmt.Sprintf("checkSuites(first: "+
+		"%d%s) { %s edges { cursor node { id updatedAt checkRuns(%s) { totalCount } } } } "+
+		"status { contexts { node_id: id context state created_at: createdAt target_url: "+
+		"targetUrl creator { login } } }",
 		suitesPage, after(p.cursor), pageInfo, allAttempts)
 }
 
@@ -113,7 +117,8 @@ func (p page) take(c *commit, errs []transport.QueryError) []page {
 	for _, e := range errs {
 		switch denied := e.Type == "FORBIDDEN" || e.Type == "INSUFFICIENT_SCOPES"; {
 		// These are only names, and the token needs further permissions for them.
-		case slices.Contains(e.Path, "workflowRun") || slices.Contains(e.Path, "app") || slices.Contains(e.Path, "creator"):
+		case slices.Contains(e.Path, "workflowRun") || slices.Contains(e.Path, "app") ||
+			slices.Contains(e.Path, "creator"):
 		case denied:
 			j.Refusal = "GitHub answered: " + e.Message
 		default:
@@ -146,7 +151,8 @@ func (p page) takeSurvey(c *commit) []page {
 	before := p.cursor
 	for _, edge := range c.Suites.Edges {
 		s := edge.Node
-		if s == nil || s.Runs == nil || slices.ContainsFunc(j.suites, func(known *suite) bool { return known.ID == s.ID }) {
+		if s == nil || s.Runs == nil ||
+			slices.ContainsFunc(j.suites, func(known *suite) bool { return known.ID == s.ID }) {
 			return j.fallShort()
 		}
 		s.after, s.read, before = before, map[int64]bool{}, edge.Cursor

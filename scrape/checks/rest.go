@@ -38,8 +38,10 @@ func (r *Reader) readHead(ctx context.Context, head model.Head) Result {
 	}
 	statuses := r.readList(ctx, head, statusList, statusesTag)
 	return Result{
-		Head: head, Checks: append(runs.Checks, statuses.Checks...), At: max(runs.At, statuses.At), Digest: restDigest + runs.Digest + "\n" + statuses.Digest,
-		Unchanged: runs.Unchanged && statuses.Unchanged, Refusal: cmp.Or(runs.Refusal, statuses.Refusal), Err: statuses.Err,
+		Head: head, Checks: append(runs.Checks, statuses.Checks...), At: max(runs.At, statuses.At),
+		Digest:    restDigest + runs.Digest + "\n" + statuses.Digest,
+		Unchanged: runs.Unchanged && statuses.Unchanged, Refusal: cmp.Or(runs.Refusal, statuses.Refusal),
+		Err: statuses.Err,
 	}
 }
 
@@ -49,17 +51,18 @@ type restList struct {
 	decode func(page []byte) (checks []model.Check, total int, err error)
 }
 
-var runList = restList{"check-runs?filter=all&per_page=100", func(page []byte) (checks []model.Check, total int, err error) {
-	var list struct {
-		Total int   `json:"total_count"`
-		Runs  []run `json:"check_runs"`
-	}
-	err = source.Decode(page, &list)
-	for _, r := range list.Runs {
-		checks = append(checks, r.check())
-	}
-	return checks, list.Total, err
-}}
+var runList = restList{"check-runs?filter=all&per_page=100",
+	func(page []byte) (checks []model.Check, total int, err error) {
+		var list struct {
+			Total int   `json:"total_count"`
+			Runs  []run `json:"check_runs"`
+		}
+		err = source.Decode(page, &list)
+		for _, r := range list.Runs {
+			checks = append(checks, r.check())
+		}
+		return checks, list.Total, err
+	}}
 
 var statusList = restList{"statuses?per_page=100", func(page []byte) (checks []model.Check, total int, err error) {
 	var list []status
@@ -93,7 +96,8 @@ func (r *Reader) readList(ctx context.Context, head model.Head, list restList, e
 
 func (r *Reader) readPages(ctx context.Context, list restList, etag string, into *Result) error {
 	seen, total := map[int64]bool{}, 0
-	for path := fmt.Sprintf("repos/%s/commits/%s/%s", r.Repo.Name, url.PathEscape(into.Head.SHA), list.path); path != ""; etag = "" {
+	for path := fmt.Sprintf("repos/%s/commits/%s/%s", r.Repo.Name, url.PathEscape(into.Head.SHA),
+		list.path); path != ""; etag = "" {
 		reply, err := r.Client.Get(ctx, path, etag)
 		if err != nil {
 			return err

@@ -18,7 +18,9 @@ var ann, bob = githubtest.Ann, githubtest.Bob
 
 // checkRequests counts the requests for checks since the last call.
 func checkRequests(w *scrapetest.World) int {
-	return len(slices.DeleteFunc(w.Requests(), func(r string) bool { return !strings.Contains(r, "checkSuites") && !strings.Contains(r, "/commits/") }))
+	return len(slices.DeleteFunc(w.Requests(), func(r string) bool {
+		return !strings.Contains(r, "checkSuites") && !strings.Contains(r, "/commits/")
+	}))
 }
 
 func TestEveryCheckIsReadAndOutlivesGitHubsOwn(t *testing.T) {
@@ -32,7 +34,9 @@ func TestEveryCheckIsReadAndOutlivesGitHubsOwn(t *testing.T) {
 		}
 		scrapetest.PostStatus(wide, "legacy", "success").After(1).Merge(bob)
 		w.Sync()
-		const kept = `SELECT count(*), count(DISTINCT github_id), sum(kind = 'status'), checks_at_merge FROM checks JOIN merges USING (repo, number)`
+		const kept = `
+			SELECT count(*), count(DISTINCT github_id), sum(kind = 'status'), checks_at_merge
+			FROM checks JOIN merges USING (repo, number)`
 		w.Want(kept, "291|291|1|success")
 		wide.Checks, wide.Pull.Checks, w.Options.Full = nil, "", true
 		w.Sync()
@@ -44,10 +48,13 @@ func TestEveryCheckIsReadAndOutlivesGitHubsOwn(t *testing.T) {
 func TestAReRunDoesNotHideWhatStoodAtTheMerge(t *testing.T) {
 	scrapetest.EachAPI(t, func(w *scrapetest.World) {
 		w.Repo.Open("run").Check("test", "failure").After(1).Merge(bob).After(1).Check("test", "success")
-		scrapetest.PostStatus(scrapetest.PostStatus(w.Repo.Open("status"), "ci", "failure").After(1).Merge(bob).After(1), "ci", "success")
+		scrapetest.PostStatus(scrapetest.PostStatus(w.Repo.Open("status"), "ci", "failure").After(1).Merge(bob).
+			After(1), "ci", "success")
 		w.Repo.Open("flaky").Check("test", "failure").Check("test", "success").After(1).Merge(bob)
 		w.Sync()
-		w.Want(`SELECT checks_at_merge, checks_not_passed, checks_state FROM merges JOIN prs USING (repo, number) ORDER BY number`,
+		w.Want(`
+			SELECT checks_at_merge, checks_not_passed, checks_state FROM merges JOIN prs USING (repo, number)
+			ORDER BY number`,
 			"failure|test|success", "failure|ci|success", "success|NULL|success")
 	})
 }
@@ -74,7 +81,8 @@ func TestAReplacedHeadIsReadOnceMore(t *testing.T) {
 		s.Checks[0].State, s.Checks[0].CompletedAt = "cancelled", s.Now
 		s.ForcePush(ann, "again").Check("test", "success")
 		w.Sync()
-		w.Want(`SELECT state, sha = (SELECT head_sha FROM prs) FROM checks ORDER BY started_at`, "cancelled|0", "success|1")
+		w.Want(`SELECT state, sha = (SELECT head_sha FROM prs) FROM checks ORDER BY started_at`,
+			"cancelled|0", "success|1")
 	})
 }
 
@@ -98,7 +106,8 @@ func TestChecksAreAskedForOnlyWhereThereAreSome(t *testing.T) {
 	w.Sync()
 	first, last := w.Repo.Pulls[1].Pull.HeadSHA, w.Repo.Pulls[40].Pull.HeadSHA
 	asked := slices.DeleteFunc(w.Requests(), func(r string) bool { return !strings.Contains(r, "checkSuites") })
-	if len(asked) != 2 || strings.Index(asked[0], first) > strings.Index(asked[0], last) || strings.Contains(asked[0], "timelineItems") {
+	if len(asked) != 2 || strings.Index(asked[0], first) > strings.Index(asked[0], last) ||
+		strings.Contains(asked[0], "timelineItems") {
 		t.Errorf("forty heads should take two queries of their own, the oldest first, and took %d", len(asked))
 	}
 	w.Want(`SELECT count(*) FROM checks`, "40")
@@ -182,7 +191,8 @@ func TestChecksThatCannotBeReadStayDue(t *testing.T) {
 
 func TestHeadsThatCameAndWentBetweenTwoSyncsKeepTheirChecks(t *testing.T) {
 	scrapetest.EachAPI(t, func(w *scrapetest.World) {
-		w.Repo.Open("pushed").Check("first", "failure").ForcePush(ann, "again").Check("second", "failure").Commit(ann, "more").Check("third", "success")
+		w.Repo.Open("pushed").Check("first", "failure").ForcePush(ann, "again").Check("second", "failure").
+			Commit(ann, "more").Check("third", "success")
 		w.Sync()
 		want := []string{"first|0", "second|0", "third|1"}
 		if w.Options.Via == model.REST {

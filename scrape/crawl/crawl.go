@@ -124,7 +124,8 @@ func (c *Collector) loadMore(ctx context.Context, document *page.Document) error
 		}
 		reply, err := c.client.Page(ctx, more.Path, true)
 		switch {
-		case errors.Is(err, transport.ErrDisallowed) || errors.Is(err, transport.ErrUnavailable) || err == nil && reply.MovedTo != nil:
+		case errors.Is(err, transport.ErrDisallowed) || errors.Is(err, transport.ErrUnavailable) ||
+			err == nil && reply.MovedTo != nil:
 		case err != nil:
 			return err
 		default:
@@ -147,7 +148,8 @@ func (c *Collector) get(ctx context.Context, path string) (*transport.Reply, err
 		case notAPull.MatchString(to.Path):
 			return nil, errNotAPull
 		case !c.client.OnWeb(to) || strings.HasPrefix(to.Path, "/login") || strings.HasSuffix(to.Path, "/sso"):
-			return nil, fmt.Errorf("%w: it leads to a sign-in page, so the repository is not public. Use a token", page.ErrUnreadable)
+			return nil, fmt.Errorf("%w: it leads to a sign-in page, so the repository is not public. Use a token",
+				page.ErrUnreadable)
 		default:
 			path = to.RequestURI()
 		}

@@ -29,7 +29,10 @@ type site struct {
 }
 
 func newSite(t *testing.T) *site {
-	s := &site{World: scrapetest.NewWorld(t), template: storetest.ProjectFile(t, "testdata/saved/rails.html"), robots: "User-agent: *\nDisallow: /*tab=*\n"}
+	s := &site{
+		World: scrapetest.NewWorld(t), template: storetest.ProjectFile(t, "testdata/saved/rails.html"),
+		robots: "User-agent: *\nDisallow: /*tab=*\n",
+	}
 	s.Options.Via = model.Page
 	s.Intercept = func(w http.ResponseWriter, r *http.Request, _ string) bool {
 		if strings.HasPrefix(r.URL.Path, "/repos/") {
@@ -59,11 +62,13 @@ func (s *site) serve(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == "/o/r/pulls":
 		text = `<title>Pull requests · o/r</title><div class="js-issue-row" id="issue_1"></div>`
 	case r.URL.Path == "/more":
-		text = `<div id="issuecomment-12"><div class="comment-body">loaded</div></div><form class="ajax-pagination-form" action="/threads?tab=x"></form>`
+		text = `<div id="issuecomment-12"><div class="comment-body">loaded</div></div><form ` +
+			`class="ajax-pagination-form" action="/threads?tab=x"></form>`
 	case slices.Contains(s.issues, number):
 		http.Redirect(w, r, fmt.Sprint("/o/r/issues/", number), http.StatusFound)
 	case number >= 1 && number <= len(s.Repo.Pulls):
-		text = strings.NewReplacer("#7 · own/repo", fmt.Sprintf("#%d · o/r", number), "<!-- rows -->", `<form class="ajax-pagination-form" action="/more"></form>`).Replace(s.template)
+		text = strings.NewReplacer("#7 · own/repo", fmt.Sprintf("#%d · o/r", number), "<!-- rows -->",
+			`<form class="ajax-pagination-form" action="/more"></form>`).Replace(s.template)
 	default:
 		w.WriteHeader(http.StatusNotFound)
 	}
@@ -115,7 +120,8 @@ func TestACrawlStoresNothingOfARedesignOrAgainstRobots(t *testing.T) {
 			s := newSite(t)
 			scrapetest.ManyPulls(s.World, 9)
 			spoil(s)
-			if _, err := s.Try(t.Context()); !errors.Is(err, store.ErrUnfinished) || !strings.Contains(err.Error(), want) || len(s.pagesRead()) > 5 {
+			_, err := s.Try(t.Context())
+			if !errors.Is(err, store.ErrUnfinished) || !strings.Contains(err.Error(), want) || len(s.pagesRead()) > 5 {
 				t.Errorf("got %v", err)
 			}
 			s.Want(`SELECT count(*), (SELECT count(*) FROM gaps WHERE number IS NOT NULL) FROM prs`, "0|9")

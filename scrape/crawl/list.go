@@ -74,7 +74,9 @@ func (c *Collector) count(ctx context.Context, req source.Request) (*source.Page
 		if err != nil {
 			return nil, err
 		}
-		more = list.More && slices.ContainsFunc(list.Numbers, func(number int) bool { return !slices.Contains(numbers, number) })
+		more = list.More && slices.ContainsFunc(list.Numbers, func(number int) bool {
+			return !slices.Contains(numbers, number)
+		})
 		result.Repo, result.At, numbers = list.Repo, list.at, append(numbers, list.Numbers...)
 	}
 	top, err := c.highest(ctx, result.Repo.Name, slices.Max(append(numbers, req.Above)))

@@ -23,7 +23,8 @@ func ValidJSON(data []byte) bool { return jsontext.Value(data).IsValid(JSONOptio
 const MaxDepth = 10000
 
 // ErrSeveral means that a file has one JSON value after another.
-var ErrSeveral = errors.New("it has several JSON values, and of JSON Lines import reads only GitHub's events. Put each in a file of its own")
+var ErrSeveral = errors.New("it has several JSON values, and of JSON Lines import reads only GitHub's events. " +
+	"Put each in a file of its own")
 
 // CheckJSON says why a file is not one well-formed value.
 func CheckJSON(text []byte) error {

@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-// IsMHTML reports whether a text starts with the headers of an MHTML file, which is what Chrome and Edge call a "single file".
+// IsMHTML reports whether a text starts with the headers of an MHTML file,
+// which is what Chrome and Edge call a "single file".
 func IsMHTML(text []byte) bool { return mhtmlParts(text) != nil }
 
 func mhtmlParts(text []byte) *multipart.Reader {

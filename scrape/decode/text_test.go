@@ -20,13 +20,17 @@ func TestTextIsReadInTheEncodingThatItDeclares(t *testing.T) {
 		text    string
 		savedAs encoding.Encoding
 	}{
-		"meta charset":                  {`<meta charset="windows-1251">Привет`, charmap.Windows1251},
-		"http-equiv":                    {`<meta http-equiv="Content-Type" content="text/html; charset=Shift_JIS">日本語`, japanese.ShiftJIS},
-		"a mark that overrules the tag": {`<meta charset="windows-1251">Привет`, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)},
-		"UTF-8 with a mark":             {`{"body": "é"}`, unicode.UTF8BOM},
-		"UTF-8 that starts in ASCII":    {strings.Repeat("a", 5000) + "é", unicode.UTF8},
-		"UTF-8 with an outdated tag":    {`<meta charset="windows-1251">Привет`, unicode.UTF8},
-		"nothing declared":              {"café", charmap.Windows1252},
+		"meta charset": {`<meta charset="windows-1251">Привет`, charmap.Windows1251},
+		"http-equiv": {
+			`<meta http-equiv="Content-Type" content="text/html; charset=Shift_JIS">日本語`, japanese.ShiftJIS,
+		},
+		"a mark that overrules the tag": {
+			`<meta charset="windows-1251">Привет`, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		},
+		"UTF-8 with a mark":          {`{"body": "é"}`, unicode.UTF8BOM},
+		"UTF-8 that starts in ASCII": {strings.Repeat("a", 5000) + "é", unicode.UTF8},
+		"UTF-8 with an outdated tag": {`<meta charset="windows-1251">Привет`, unicode.UTF8},
+		"nothing declared":           {"café", charmap.Windows1252},
 	} {
 		file, err := c.savedAs.NewEncoder().String(c.text)
 		if err != nil {

@@ -23,11 +23,13 @@ maintainers = ["demo-lead", "demo-reviewer"]
 // withApprovals gives the pull requests that show other ways to approve and to land.
 func withApprovals() []*Story {
 	acked := Open(28, regular, "2026-06-22T08:00:00Z", "Explain the ranking", "").Touch("docs/ranking.md", 40, 0)
-	acked.After(3).Comment(lead, "Concept ACK").As("OWNER").After(20).Comment(reviewer, "Tested ACK "+acked.Pull.HeadSHA[:10]).As("CONTRIBUTOR").After(1).Merge(lead)
+	acked.After(3).Comment(lead, "Concept ACK").As("OWNER").After(20).
+		Comment(reviewer, "Tested ACK "+acked.Pull.HeadSHA[:10]).As("CONTRIBUTOR").After(1).Merge(lead)
 	return []*Story{
 		acked,
 		Open(29, newcomer, "2026-06-23T14:00:00Z", "Trim trailing spaces in queries", "").
-			After(2).Comment(lead, "Thanks!\n\nbors r+").As("OWNER").After(0.5).Land(queue, "Trim trailing spaces in queries (#29)"),
+			After(2).Comment(lead, "Thanks!\n\nbors r+").As("OWNER").After(0.5).
+			Land(queue, "Trim trailing spaces in queries (#29)"),
 		Open(30, lead, "2026-06-24T10:00:00Z", "Send usage statistics", "").
 			After(1).Review(passerBy, model.Approved, "").As("NONE").After(0.5).Merge(lead),
 	}

@@ -13,8 +13,8 @@ import (
 // and its id is one that GitHub will not reach.
 var Repo = model.Repo{ID: 1 << 52, Name: "demo/lantern", Visibility: model.Public}
 
-// Snapshots gives the reads of the pull requests that have nothing but a timeline, in order. Some are read twice, and so
-// have a history. Fill adds a few more.
+// Snapshots gives the reads of the pull requests that have nothing but a timeline, in order. Some are read twice, and
+// so have a history. Fill adds a few more.
 func Snapshots() []*model.Snapshot { return append(stories(), routine()...) }
 
 // Fill stores the repository, and gives the number of its pull requests. Filling twice changes nothing.
@@ -25,7 +25,8 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 	}
 	for _, r := range repos {
 		if r.ID != Repo.ID {
-			return 0, fmt.Errorf("this archive holds %s, and invented data should not be mixed with it. Use another file, as in `prarchive demo --db demo.db`", r.Name)
+			return 0, fmt.Errorf("this archive holds %s, and invented data should not be mixed with it. "+
+				"Use another file, as in `prarchive demo --db demo.db`", r.Name)
 		}
 	}
 	if err := setRules(ctx, archive); err != nil {

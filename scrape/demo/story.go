@@ -35,8 +35,10 @@ func Open(number int, author model.Account, at model.Time, title, body string) *
 // Open starts a story with its first commit.
 func (c *Clock) Open(number int, author model.Account, title, body string) *Story {
 	s := &Story{Clock: c, Pull: model.Pull{
-		Number: number, ID: 4_000_000_000 + int64(number), Title: title, Body: body, State: model.Open, Author: author, CreatedAt: c.Now, UpdatedAt: c.Now,
-		BaseRef: "main", BaseSHA: Hash("main"), HeadRepo: Repo.Name, HeadRef: fmt.Sprintf("topic-%d", number), Checks: "success",
+		Number: number, ID: 4_000_000_000 + int64(number), Title: title, Body: body, State: model.Open, Author: author,
+		CreatedAt: c.Now, UpdatedAt: c.Now,
+		BaseRef: "main", BaseSHA: Hash("main"), HeadRepo: Repo.Name, HeadRef: fmt.Sprintf("topic-%d", number),
+		Checks: "success",
 	}}
 	return s.Touch("src/lantern.go", 12, 3).Commit(author, title)
 }
@@ -113,7 +115,9 @@ func (s *Story) Commit(by model.Account, message string) *Story {
 	s.Pull.HeadSHA = Hash(fmt.Sprint(s.LastID))
 	person := model.GitPerson{Name: by.Login, Date: s.Now}
 	it := s.add(model.NewCommit(s.Pull.HeadSHA), by)
-	it.Body, it.Committer, it.Detail = message, by, source.Detail(&model.CommitDetail{Author: person, Committer: person})
+	it.Body = message
+	it.Committer = by
+	it.Detail = source.Detail(&model.CommitDetail{Author: person, Committer: person})
 	return s
 }
 
@@ -147,7 +151,8 @@ func (s *Story) As(association string) *Story {
 
 // Land closes the pull request with a commit, as a merge bot does.
 func (s *Story) Land(by model.Account, message string) *Story {
-	s.Event(model.ClosedEvent, by, "").Last().Detail = fmt.Sprintf(`{"closer":{"__typename":"Commit","oid":%q,"message":%q}}`, MergeHash(s.Pull.Number), message)
+	s.Event(model.ClosedEvent, by, "").Last().Detail = fmt.Sprintf(
+		`{"closer":{"__typename":"Commit","oid":%q,"message":%q}}`, MergeHash(s.Pull.Number), message)
 	return s
 }
 
@@ -183,7 +188,13 @@ func (s *Story) Thread(hunk, body string, resolved bool) *Story {
 func (s *Story) Reply(by model.Account, body string) *Story {
 	first := *s.latest(func(it model.Item) bool { return it.Kind == model.ReviewComment })
 	it := s.numbered(model.ReviewComment, by)
-	it.ThreadID, it.SHA, it.Path, it.Line, it.Hunk, it.Resolved, it.Body = first.ThreadID, first.SHA, first.Path, first.Line, first.Hunk, first.Resolved, body
+	it.ThreadID = first.ThreadID
+	it.SHA = first.SHA
+	it.Path = first.Path
+	it.Line = first.Line
+	it.Hunk = first.Hunk
+	it.Resolved = first.Resolved
+	it.Body = body
 	return s
 }
 
@@ -191,12 +202,16 @@ func (s *Story) Reply(by model.Account, body string) *Story {
 func (s *Story) Edit(from, to string) *Story {
 	p := &s.Pull
 	if p.Body == from {
-		s.Earlier = append(s.Earlier, model.Revision{Anchor: model.PullAnchor, Body: from, WrittenAt: cmp.Or(p.EditedAt, p.CreatedAt)})
+		s.Earlier = append(s.Earlier, model.Revision{
+			Anchor: model.PullAnchor, Body: from, WrittenAt: cmp.Or(p.EditedAt, p.CreatedAt),
+		})
 		p.Body, p.EditedAt, p.UpdatedAt = to, s.Now, s.Now
 		return s
 	}
 	it := s.latest(func(it model.Item) bool { return it.Body == from })
-	s.Earlier = append(s.Earlier, model.Revision{Anchor: it.Anchor, Body: from, WrittenAt: cmp.Or(it.EditedAt, it.OccurredAt)})
+	s.Earlier = append(s.Earlier, model.Revision{
+		Anchor: it.Anchor, Body: from, WrittenAt: cmp.Or(it.EditedAt, it.OccurredAt),
+	})
 	it.Body, it.EditedAt = to, s.Now
 	if it.Kind != model.ReviewComment {
 		p.UpdatedAt = s.Now
@@ -212,19 +227,26 @@ func (s *Story) Delete(body string) *Story {
 
 // MentionedIn adds a cross-reference from another pull request of the repository.
 func (s *Story) MentionedIn(by model.Account, number int, title string) *Story {
-	s.add(model.NewCrossReference(model.Ref{Repo: Repo.Name, Number: number}), by).Detail = source.Detail(&model.ReferenceDetail{Title: title, PullRequest: true})
+	s.add(model.NewCrossReference(model.Ref{Repo: Repo.Name, Number: number}), by).
+		Detail = source.Detail(&model.ReferenceDetail{Title: title, PullRequest: true})
 	return s
 }
 
-// Check starts a check run on the head. Unless its state is pending, it ends six minutes later, and so much time passes.
+// Check starts a check run on the head. Unless its state is pending, it ends six minutes later,
+// and so much time passes.
 func (s *Story) Check(name, state string) *Story {
 	s.LastID++
-	c := model.Check{SHA: s.Pull.HeadSHA, Kind: model.CheckRun, ID: s.LastID, Name: name, App: "github-actions", Workflow: "CI", State: state, StartedAt: s.Now}
+	c := model.Check{
+		SHA: s.Pull.HeadSHA, Kind: model.CheckRun, ID: s.LastID, Name: name, App: "github-actions", Workflow: "CI",
+		State: state, StartedAt: s.Now,
+	}
 	if state != model.CheckPending {
 		c.CompletedAt = s.After(0.1).Now
 	}
 	s.Checks = append(s.Checks, c)
-	s.Pull.Checks = derive.CheckState(&model.Record{Checks: s.Checks, CheckReads: []model.CheckRead{{SHA: c.SHA, WholeAt: 1}}}, c.SHA, model.EndOfTime)
+	s.Pull.Checks = derive.CheckState(&model.Record{
+		Checks: s.Checks, CheckReads: []model.CheckRead{{SHA: c.SHA, WholeAt: 1}},
+	}, c.SHA, model.EndOfTime)
 	return s
 }
 

@@ -24,7 +24,8 @@ import (
 )
 
 // ErrElsewhere means that an upload was not asked for, because it is not on the GitHub that this run talks to.
-var ErrElsewhere = errors.New("it is on a content host of its GitHub, which is only asked while --web-url is that GitHub's own address")
+var ErrElsewhere = errors.New(
+	"it is on a content host of its GitHub, which is only asked while --web-url is that GitHub's own address")
 
 // Fetcher fetches the uploads of one repository, one at a time, into a temporary file.
 type Fetcher struct {
@@ -60,7 +61,8 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (model.Upload, io.R
 	return u, io.NewSectionReader(f.file, 0, u.Size), err
 }
 
-// webHostOf gives the GitHub that keeps an upload on a host of its own, or "" if the upload is on the web host. Such a host gets no token.
+// webHostOf gives the GitHub that keeps an upload on a host of its own, or "" if the upload is on the web host.
+// Such a host gets no token.
 func webHostOf(host, path string) string {
 	if slices.Contains(model.ContentHosts, host) {
 		return "github.com"
@@ -90,7 +92,8 @@ func (f *Fetcher) signedAddress(ctx context.Context, link string) (string, error
 	if err != nil || u.RawQuery == "" {
 		return "", err
 	}
-	if f.Client.OnWeb(u) || f.onGitHubItself() && u.Scheme == "https" && strings.HasSuffix(u.Host, ".githubusercontent.com") {
+	if f.Client.OnWeb(u) ||
+		f.onGitHubItself() && u.Scheme == "https" && strings.HasSuffix(u.Host, ".githubusercontent.com") {
 		return u.String(), nil
 	}
 	return "", nil
@@ -100,15 +103,19 @@ func (f *Fetcher) keep(d transport.Download, u *model.Upload) (err error) {
 	u.ContentType, _, _ = mime.ParseMediaType(d.ContentType) // A type that cannot be read is found from the bytes.
 	if u.Size = d.Size; u.Size <= f.Limit {
 		// The web host answers a missing or unauthorised token with a sign-in page and the status 200.
-		if u.ContentType == "text/html" && (f.Client.OnWeb(d.URL) || strings.HasPrefix(d.URL.Host, model.MediaPrefix)) && !strings.Contains(path.Ext(d.URL.Path), "htm") {
-			return fmt.Errorf("%w: GitHub asks to sign in for it. Use a classic token that is authorised for any single sign-on", transport.ErrRefused)
+		if u.ContentType == "text/html" &&
+			(f.Client.OnWeb(d.URL) || strings.HasPrefix(d.URL.Host, model.MediaPrefix)) &&
+			!strings.Contains(path.Ext(d.URL.Path), "htm") {
+			return fmt.Errorf("%w: GitHub asks to sign in for it. "+
+				"Use a classic token that is authorised for any single sign-on", transport.ErrRefused)
 		}
 		if err := f.copy(d.Body, u); err != nil {
 			return err
 		}
 	}
 	if u.Size > f.Limit {
-		return fmt.Errorf("%w: it is larger than %s. Raise --max-attachment to fetch it", transport.ErrRefused, humanize.IBytes(uint64(f.Limit)))
+		return fmt.Errorf("%w: it is larger than %s. Raise --max-attachment to fetch it", transport.ErrRefused,
+			humanize.IBytes(uint64(f.Limit)))
 	}
 	if u.ContentType == "" || strings.HasSuffix(u.ContentType, "/octet-stream") {
 		start := make([]byte, min(u.Size, 512))
@@ -124,7 +131,8 @@ func (f *Fetcher) copy(body io.Reader, u *model.Upload) (err error) {
 		if f.file, err = os.CreateTemp("", "prarchive-upload-"); err != nil {
 			return fmt.Errorf("%w. Set TMPDIR to a folder that can be written", err)
 		}
-		// The file has no name from here on, so not even a kill leaves it behind. Windows refuses, and Close tries again.
+		// The file has no name from here on, so not even a kill leaves it behind.
+		// Windows refuses, and Close tries again.
 		_ = os.Remove(f.file.Name())
 	}
 	hash := sha256.New()

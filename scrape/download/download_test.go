@@ -16,8 +16,10 @@ var bob = githubtest.Bob
 
 func TestUploadsAreFetchedOnceForAllThatIsArchived(t *testing.T) {
 	w, s := scrapetest.WithUploads(t)
-	w.Repo.Open("one").Comment(bob, scrapetest.Assets+"a").Edit(scrapetest.Assets+"a", scrapetest.Assets+"b").Comment(bob, scrapetest.Assets+"c")
-	w.Repo.Open("two").Comment(bob, scrapetest.Assets+"b "+scrapetest.Assets+"b-copy `"+scrapetest.Assets+"code` https://elsewhere.invalid/user-attachments/assets/d")
+	w.Repo.Open("one").Comment(bob, scrapetest.Assets+"a").Edit(scrapetest.Assets+"a", scrapetest.Assets+"b").
+		Comment(bob, scrapetest.Assets+"c")
+	w.Repo.Open("two").Comment(bob, scrapetest.Assets+"b "+scrapetest.Assets+"b-copy `"+scrapetest.Assets+
+		"code` https://elsewhere.invalid/user-attachments/assets/d")
 	w.SetFlag("attachments", false)
 	w.Sync()
 	w.Want(scrapetest.StoredUploads)
@@ -27,13 +29,15 @@ func TestUploadsAreFetchedOnceForAllThatIsArchived(t *testing.T) {
 	w.Options.Full = true
 	w.Sync()
 	s.Want(t, "a", "b", "b-copy", "c")
-	w.Want(scrapetest.StoredUploads, "1|commented|a", "1|commented|b", "1|commented|c", "2|commented|b", "2|commented|b")
+	w.Want(scrapetest.StoredUploads, "1|commented|a", "1|commented|b", "1|commented|c", "2|commented|b",
+		"2|commented|b")
 	w.Want(`SELECT count(*), (SELECT count(*) FROM gaps) FROM attachment_contents`, "3|0")
 }
 
 func TestAnUploadThatCannotBeHadIsAGapAndIsLeftAlone(t *testing.T) {
 	w, s := scrapetest.WithUploads(t)
-	w.Repo.Open("x").Comment(bob, scrapetest.Assets+"lost "+scrapetest.Assets+"empty https://user-images.githubusercontent.com/1/old.png")
+	w.Repo.Open("x").Comment(bob,
+		scrapetest.Assets+"lost "+scrapetest.Assets+"empty https://user-images.githubusercontent.com/1/old.png")
 	s.Answer = func(out http.ResponseWriter, name string) bool {
 		if name == "lost" {
 			out.WriteHeader(http.StatusNotFound)
@@ -43,7 +47,8 @@ func TestAnUploadThatCannotBeHadIsAGapAndIsLeftAlone(t *testing.T) {
 	w.Sync()
 	w.Sync()
 	s.Want(t, "empty", "lost")
-	w.Want(`SELECT reason, detail LIKE '%lost%404%', detail LIKE '%old.png%--web-url%' FROM gaps ORDER BY detail`, "attachment|1|0", "attachment|0|1")
+	w.Want(`SELECT reason, detail LIKE '%lost%404%', detail LIKE '%old.png%--web-url%' FROM gaps ORDER BY detail`,
+		"attachment|1|0", "attachment|0|1")
 	w.Want(`SELECT size, content = x'' FROM attachments JOIN attachment_contents USING (sha256)`, "0|1")
 	s.Answer, w.Options.Full = nil, true
 	w.Sync()
@@ -52,7 +57,8 @@ func TestAnUploadThatCannotBeHadIsAGapAndIsLeftAlone(t *testing.T) {
 
 func TestALargeUploadWaitsForAHigherLimit(t *testing.T) {
 	w, s := scrapetest.WithUploads(t)
-	w.Repo.Open("x").Comment(bob, scrapetest.Assets+"exact "+scrapetest.Assets+"announced "+scrapetest.Assets+"unannounced")
+	w.Repo.Open("x").Comment(bob,
+		scrapetest.Assets+"exact "+scrapetest.Assets+"announced "+scrapetest.Assets+"unannounced")
 	s.Answer = func(out http.ResponseWriter, name string) bool {
 		if name == "unannounced" {
 			out.(http.Flusher).Flush()
@@ -113,12 +119,14 @@ func TestAFineGrainedTokenGetsAPictureThroughASignedAddress(t *testing.T) {
 		return true
 	}
 	w.Sync()
-	w.Want(`SELECT content_type, CAST(content AS TEXT) FROM attachments JOIN attachment_contents USING (sha256)`, "image/gif|GIF89a")
+	w.Want(`SELECT content_type, CAST(content AS TEXT) FROM attachments JOIN attachment_contents USING (sha256)`,
+		"image/gif|GIF89a")
 }
 
 func TestAPictureOnAServersMediaHostIsAGapUntilItIsFetched(t *testing.T) {
 	w, s := scrapetest.WithUploads(t)
-	w.Repo.Open("one").Comment(bob, "https://media.github.com/user/3/files/abc-1 https://media.elsewhere.invalid/user/3/files/abc-2")
+	w.Repo.Open("one").Comment(bob,
+		"https://media.github.com/user/3/files/abc-1 https://media.elsewhere.invalid/user/3/files/abc-2")
 	w.Sync()
 	s.Want(t)
 	w.Want(`SELECT count(*) FROM gaps WHERE reason = 'attachment' AND detail LIKE '%abc-1%'`, "1")

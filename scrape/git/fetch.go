@@ -12,7 +12,8 @@ import (
 var ErrRefused = errors.New("GitHub does not give its code")
 
 var (
-	refusal = regexp.MustCompile(`(?i)repository '.*' not found|returned error: (?:30\d|401|403|404|451)|could not read Username|Authentication failed`)
+	refusal = regexp.MustCompile(`(?i)repository '.*' not found|returned error: ` +
+		`(?:30\d|401|403|404|451)|could not read Username|Authentication failed`)
 	missing = regexp.MustCompile(`not our ref|unadvertised object|no such remote ref|couldn't find remote ref`)
 )
 
@@ -35,7 +36,9 @@ func complains(err error, of *regexp.Regexp) bool {
 }
 
 func (m *Mirror) fetch(ctx context.Context, refspecs []string, options ...string) error {
-	_, err := m.online(ctx, refspecs, slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--stdin"}, options, []string{"--", m.remote.URL})...)
+	_, err := m.online(ctx, refspecs,
+		slices.Concat([]string{"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--stdin"}, options,
+			[]string{"--", m.remote.URL})...)
 	return err
 }
 

@@ -12,7 +12,9 @@ import (
 
 // spread walks down from some commits, and visits each with the least label among the commits that hold it.
 // A commit comes after all its children, so only the labels at the edge of the walk are kept.
-func (m *Mirror) spread(ctx context.Context, revisions []string, labels map[string]int, visit func(sha string, label int) error) error {
+func (m *Mirror) spread(
+	ctx context.Context, revisions []string, labels map[string]int, visit func(sha string, label int) error,
+) error {
 	return m.each(ctx, "", revisions, func(line string) error {
 		hashes := strings.Fields(line)
 		label := labels[hashes[0]]
@@ -28,7 +30,10 @@ func (m *Mirror) spread(ctx context.Context, revisions []string, labels map[stri
 
 // Commits visits those commits of a branch that are not known, with all that its merges brought. What its earlier tip
 // or the trunk holds is passed over.
-func (m *Mirror) Commits(ctx context.Context, l *Line, earlierTip string, known func(sha string, onLine bool) (bool, error), visit func(model.Commit) error) error {
+func (m *Mirror) Commits(
+	ctx context.Context, l *Line, earlierTip string, known func(sha string, onLine bool) (bool, error),
+	visit func(model.Commit) error,
+) error {
 	// Only a merge brings further commits. One that is known may have been saved by a run that was then killed.
 	merges := l.trunk == nil
 	offer := func(sha, via string) error {
@@ -99,7 +104,9 @@ func (m *Mirror) describe(ctx context.Context, sha, via string) (model.Commit, e
 // Releases visits each commit that some tag holds, with the earliest such tag.
 // Two light tags of one commit have the same date. The longer name, such as v2.0-rc1, is then taken to be the earlier.
 func (m *Mirror) Releases(ctx context.Context, tags []model.Release, visit func(model.Release) error) error {
-	tags = slices.SortedFunc(slices.Values(tags), func(a, b model.Release) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(b.Tag, a.Tag)) })
+	tags = slices.SortedFunc(slices.Values(tags), func(a, b model.Release) int {
+		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(b.Tag, a.Tag))
+	})
 	labels := map[string]int{}
 	for i, tag := range slices.Backward(tags) {
 		c, _, err := m.readCommit(ctx, tag.SHA)

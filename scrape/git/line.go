@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// Line is a branch's first-parent history, the oldest first. Another branch's line starts with a part of the default one's.
+// Line is a branch's first-parent history, the oldest first.
+// Another branch's line starts with a part of the default one's.
 type Line struct {
 	Shared int      // how many commits it has in common with the trunk
 	Own    []string // the rest

@@ -47,10 +47,12 @@ func Dir(cache string, repo model.Repo) (string, error) {
 		cache = filepath.Join(users, "prarchive", "git")
 	}
 	// The id outlasts a rename.
-	return filepath.Abs(filepath.Join(cache, fmt.Sprintf("%s_%d.git", url.QueryEscape(cmp.Or(repo.Host, "github.com")), repo.ID)))
+	return filepath.Abs(filepath.Join(cache,
+		fmt.Sprintf("%s_%d.git", url.QueryEscape(cmp.Or(repo.Host, "github.com")), repo.ID)))
 }
 
-// Open makes the mirror's folder if there is none, and mends what a killed run has left. It waits for any other run that has the mirror.
+// Open makes the mirror's folder if there is none, and mends what a killed run has left.
+// It waits for any other run that has the mirror.
 func Open(ctx context.Context, dir string, remote Remote) (*Mirror, error) {
 	// The code may be private.
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -85,11 +87,15 @@ func (m *Mirror) Close() {
 	_ = m.lock.Close()
 }
 
-// CloseWithout is Close, but also deletes the mirror if it holds any of some commits. Git cannot give up one commit and keep those after it.
+// CloseWithout is Close, but also deletes the mirror if it holds any of some commits.
+// Git cannot give up one commit and keep those after it.
 func (m *Mirror) CloseWithout(ctx context.Context, forgotten []string) error {
 	ctx = context.WithoutCancel(ctx)
 	// If git cannot tell, the mirror goes.
-	holds := slices.ContainsFunc(forgotten, func(sha string) bool { c, err := m.commit(ctx, sha); return c != nil || err != nil })
+	holds := slices.ContainsFunc(forgotten, func(sha string) bool {
+		c, err := m.commit(ctx, sha)
+		return c != nil || err != nil
+	})
 	m.Close()
 	if !holds {
 		return nil
@@ -117,7 +123,8 @@ func Remove(ctx context.Context, dir string) (found bool, err error) {
 		err = os.RemoveAll(dir)
 	}
 	if err != nil {
-		return true, fmt.Errorf("the mirror %s may hold what was forgotten, and could not be deleted: %w. Delete it yourself; it is only a cache", dir, err)
+		return true, fmt.Errorf("the mirror %s may hold what was forgotten, and could not be deleted: %w. "+
+			"Delete it yourself; it is only a cache", dir, err)
 	}
 	return true, nil
 }
@@ -129,7 +136,8 @@ func Blame(ctx context.Context, dir, tip, path string, line int) (string, error)
 	if _, err := os.Stat(dir); err != nil || !IsHash(tip) {
 		return "", ErrNoMirror
 	}
-	out, err := (&Mirror{dir: dir}).lines(ctx, "", nil, "blame", "--porcelain", "--no-textconv", fmt.Sprintf("-L%d,%[1]d", line), tip, "--", path)
+	out, err := (&Mirror{dir: dir}).lines(ctx, "", nil, "blame", "--porcelain", "--no-textconv",
+		fmt.Sprintf("-L%d,%[1]d", line), tip, "--", path)
 	if err != nil {
 		return "", err
 	}

@@ -42,7 +42,8 @@ func negotiate(p *process, tip string, hashes []string) (there []string, err err
 		return nil, cmp.Or(err, errCannotAsk)
 	}
 	for some := range slices.Chunk(hashes, batch) {
-		request := packet("command=fetch") + packet("object-format="+formatOf(tip).name) + "0001" + packet("wait-for-done") + packet("want "+tip)
+		request := packet("command=fetch") + packet("object-format="+formatOf(tip).name) + "0001" +
+			packet("wait-for-done") + packet("want "+tip)
 		for _, sha := range some {
 			request += packet("have " + sha)
 		}

@@ -128,7 +128,9 @@ func allText(string) bool { return true }
 // diff compares two trees. Git prints a line back if it is no hash, which marks the end of its answer.
 func (m *Mirror) diff(ctx context.Context, from, to string, keep func(path string) bool) (change Patch, err error) {
 	if m.differ == nil {
-		if m.differ, err = m.start(ctx, "", "diff-tree", "--stdin", "-r", "--raw", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv"); err != nil {
+		m.differ, err = m.start(ctx, "", "diff-tree", "--stdin", "-r", "--raw", "--patch", "--find-renames",
+			"--no-ext-diff", "--no-textconv")
+		if err != nil {
 			return change, err
 		}
 	}

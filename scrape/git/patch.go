@@ -12,7 +12,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// The limits on the text that is kept of one change. Past them a file keeps only its name, but still counts in every comparison.
+// The limits on the text that is kept of one change. Past them a file keeps only its name,
+// but still counts in every comparison.
 const (
 	MaxFile  = 64 << 10
 	MaxTotal = 512 << 10
@@ -52,7 +53,10 @@ func parseEntry(line string) (entry, error) {
 			parts[i] = unquoted
 		}
 	}
-	e := entry{model.Patch{Path: parts[len(parts)-1], Status: cmp.Or(statuses[fields[4][0]], "modified")}, fields[0], fields[1], fields[2], fields[3], 1}
+	e := entry{
+		model.Patch{Path: parts[len(parts)-1], Status: cmp.Or(statuses[fields[4][0]], "modified")}, fields[0],
+		fields[1], fields[2], fields[3], 1,
+	}
 	if len(parts) > 2 {
 		e.OldPath = parts[1]
 	}
@@ -62,7 +66,8 @@ func parseEntry(line string) (entry, error) {
 	return e, nil
 }
 
-// ReadPatch reads the output of `git diff-tree --raw --patch` up to End. It keeps the text of the paths that keep chooses.
+// ReadPatch reads the output of `git diff-tree --raw --patch` up to End.
+// It keeps the text of the paths that keep chooses.
 func ReadPatch(r *bufio.Reader, keep func(path string) bool) (Patch, error) {
 	p := parser{keep: keep, change: Patch{Lines: map[string][sha256.Size]byte{}}}
 	for {

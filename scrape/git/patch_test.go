@@ -31,12 +31,14 @@ func TestTwoChangesAreTheSameByTheirLinesAlone(t *testing.T) {
 	}
 	inverse := patchOf(t, oneFile+"@@ -7,2 +7,2 @@\n before\n-new\n+old\n")
 	if original.Print.Sum == 0 || original.Print.Sum+inverse.Print.Sum != 0 {
-		t.Errorf("the prints %d and %d of a change and its inverse do not cancel", original.Print.Sum, inverse.Print.Sum)
+		t.Errorf("the prints %d and %d of a change and its inverse do not cancel", original.Print.Sum,
+			inverse.Print.Sum)
 	}
 }
 
 func TestAFilePastTheLimitKeepsItsNameAndStillCounts(t *testing.T) {
-	large := ":100644 100644 1 2 R90\told.go\t\"caf\\303\\251.go\"\ndiff --git a b\n@@ -0,0 +1 @@\n+" + strings.Repeat("x", MaxFile)
+	large := ":100644 100644 1 2 R90\told.go\t\"caf\\303\\251.go\"\ndiff --git a b\n@@ -0,0 +1 @@\n+" +
+		strings.Repeat("x", MaxFile)
 	patch := patchOf(t, large+"\n")
 	file := patch.Patches[0]
 	if file.Path != "café.go" || file.OldPath != "old.go" || file.Status != "renamed" || file.Omitted != "too large" {

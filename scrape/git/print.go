@@ -15,15 +15,16 @@ import (
 )
 
 const (
-	// trivial is the number of letters and digits below which a block, such as a lone brace, could be any block of its file.
-	// Its id then also holds the lines around it.
+	// trivial is the number of letters and digits below which a block, such as a lone brace,
+	// could be any block of its file. Its id then also holds the lines around it.
 	trivial = 12
 	// A change with more blocks or lines than these is known only file by file.
 	mostBlocks = 2000
 	mostLines  = 200_000
 )
 
-// sides holds a sum for what is removed and one for what is added. Sums do not depend on where a diff draws the ends of a block.
+// sides holds a sum for what is removed and one for what is added.
+// Sums do not depend on where a diff draws the ends of a block.
 type sides struct{ removed, added uint64 }
 
 func (s *sides) add(more sides) { s.removed, s.added = s.removed+more.removed, s.added+more.added }
@@ -177,7 +178,8 @@ func (p *printer) endFile() [sha256.Size]byte {
 // finish marks the blocks most of whose lines are added somewhere else.
 func (p *printer) finish() model.Print {
 	for _, r := range p.removals {
-		if kept := slices.DeleteFunc(slices.Clone(r.lines), func(line uint64) bool { return !p.added[line] }); 2*len(kept) > len(r.lines) {
+		kept := slices.DeleteFunc(slices.Clone(r.lines), func(line uint64) bool { return !p.added[line] })
+		if 2*len(kept) > len(r.lines) {
 			p.print.Moved = append(p.print.Moved, r.id, p.print.Files[r.file].ID)
 		}
 	}

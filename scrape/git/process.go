@@ -26,17 +26,21 @@ var least = []int{2, 38}
 func Check(ctx context.Context) error {
 	out, err := exec.CommandContext(ctx, "git", "version").Output()
 	version := make([]int, 2)
-	if _, scanErr := fmt.Sscanf(string(out), "git version %d.%d", &version[0], &version[1]); err != nil || scanErr != nil {
-		return fmt.Errorf("--git needs the program git, which cannot be run (%w). Install it, or sync with --git=false", cmp.Or(err, scanErr))
+	_, scanErr := fmt.Sscanf(string(out), "git version %d.%d", &version[0], &version[1])
+	if err != nil || scanErr != nil {
+		return fmt.Errorf("--git needs the program git, which cannot be run (%w). Install it, or sync with --git=false",
+			cmp.Or(err, scanErr))
 	}
 	if slices.Compare(version, least) < 0 {
-		return fmt.Errorf("--git needs git %d.%d or later, and this is %s. Upgrade it, or sync with --git=false", least[0], least[1], bytes.TrimSpace(out))
+		return fmt.Errorf("--git needs git %d.%d or later, and this is %s. Upgrade it, or sync with --git=false",
+			least[0], least[1], bytes.TrimSpace(out))
 	}
 	return nil
 }
 
 // inherited are the only variables that git gets from the user: how to find programs, and how to reach the network.
-var inherited = strings.Fields(`PATH SYSTEMROOT TMPDIR TEMP TMP GIT_EXEC_PATH http_proxy https_proxy HTTPS_PROXY all_proxy ALL_PROXY no_proxy NO_PROXY
+var inherited = strings.Fields(`PATH SYSTEMROOT TMPDIR TEMP TMP GIT_EXEC_PATH
+	http_proxy https_proxy HTTPS_PROXY all_proxy ALL_PROXY no_proxy NO_PROXY
 	GIT_SSL_CAINFO GIT_SSL_CAPATH SSL_CERT_FILE SSL_CERT_DIR`)
 
 // nothing is git's name for the null device on every system. Some of its builds for Windows refuse NUL.
@@ -53,7 +57,8 @@ var settings = []string{
 
 func (m *Mirror) environment(header string) []string {
 	env := []string{
-		"GIT_DIR=" + m.dir, "GIT_CONFIG_GLOBAL=" + nothing, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0",
+		"GIT_DIR=" + m.dir, "GIT_CONFIG_GLOBAL=" + nothing, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
+		"GIT_TERMINAL_PROMPT=0",
 		"GIT_NO_REPLACE_OBJECTS=1", "GIT_LITERAL_PATHSPECS=1", "GIT_ALLOW_PROTOCOL=http:https", "LC_ALL=C",
 	}
 	for _, name := range inherited {
@@ -117,7 +122,10 @@ func (p *process) wait() error {
 	_ = p.in.Close() // Git may have closed its end already.
 	err := p.command.Wait()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && p.ctx.Err() == nil {
-		return &Error{p.command.Args[1], cmp.Or(strings.Join(strings.Fields(p.complaint.String()), " "), exit.Error()), exit.ExitCode()}
+		return &Error{
+			p.command.Args[1], cmp.Or(strings.Join(strings.Fields(p.complaint.String()), " "), exit.Error()),
+			exit.ExitCode(),
+		}
 	}
 	return cmp.Or(context.Cause(p.ctx), err)
 }
@@ -134,7 +142,9 @@ func (p *process) abandon(fault error) error {
 }
 
 // each runs git with some lines of input, and visits each line that it prints.
-func (m *Mirror) each(ctx context.Context, header string, input []string, visit func(line string) error, arguments ...string) error {
+func (m *Mirror) each(
+	ctx context.Context, header string, input []string, visit func(line string) error, arguments ...string,
+) error {
 	p, err := m.start(ctx, header, arguments...)
 	if err != nil {
 		return err
@@ -158,7 +168,9 @@ func (m *Mirror) each(ctx context.Context, header string, input []string, visit 
 }
 
 // lines runs git, and gives what it prints. That is also given with an error.
-func (m *Mirror) lines(ctx context.Context, header string, input []string, arguments ...string) (all []string, err error) {
+func (m *Mirror) lines(
+	ctx context.Context, header string, input []string, arguments ...string,
+) (all []string, err error) {
 	err = m.each(ctx, header, input, func(line string) error {
 		all = append(all, line)
 		return nil

@@ -27,7 +27,8 @@ type pullReader struct {
 	versions map[string]*version
 }
 
-// Pull reads what is wanted of a pull request, given the history of its base branch. A commit that the mirror lacks is a failure in the result.
+// Pull reads what is wanted of a pull request, given the history of its base branch.
+// A commit that the mirror lacks is a failure in the result.
 func (m *Mirror) Pull(ctx context.Context, want model.CodeWant, base *Line) (code model.PullCode, err error) {
 	r, now := pullReader{Mirror: m, want: want, versions: map[string]*version{}}, model.TimeOf(time.Now())
 	if err := r.findUpstream(ctx, base); err != nil {
@@ -74,7 +75,9 @@ func (r *pullReader) findUpstream(ctx context.Context, base *Line) error {
 	holdsOwn := func(upstream string) bool {
 		shared, err := r.mergeBase(ctx, r.want.HeadSHA, upstream)
 		failed = cmp.Or(failed, err)
-		return shared != nil && slices.ContainsFunc(strings.Fields(r.want.Commits), func(own string) bool { return strings.HasPrefix(shared.sha, strings.TrimPrefix(own, "-")) })
+		return shared != nil && slices.ContainsFunc(strings.Fields(r.want.Commits), func(own string) bool {
+			return strings.HasPrefix(shared.sha, strings.TrimPrefix(own, "-"))
+		})
 	}
 	// The place is nearly always among the last few, so the steps back double before a binary search.
 	step := 1
@@ -133,7 +136,9 @@ func (r *pullReader) compare(ctx context.Context, pair model.Comparison) (d mode
 		return d, err
 	}
 	// If the rebase is not exact, a file whose change is the same can differ only by upstream's work.
-	own, err := r.diff(ctx, from, after.head.tree, func(path string) bool { return exact || before.Lines[path] != after.Lines[path] })
+	own, err := r.diff(ctx, from, after.head.tree, func(path string) bool {
+		return exact || before.Lines[path] != after.Lines[path]
+	})
 	// The same lines in another place are another change.
 	if d.Same = d.Same && len(own.Patches) == 0; d.Same {
 		d.Change = model.ChangeRebase

@@ -24,14 +24,16 @@ const tipRefs = "refs/tips/"
 
 // Update fetches the branches and the tags.
 func (m *Mirror) Update(ctx context.Context) (Refs, error) {
-	listed, err := m.online(ctx, nil, "ls-remote", "--symref", "--", m.remote.URL, "HEAD", "refs/heads/*", "refs/tags/*")
+	listed, err := m.online(ctx, nil, "ls-remote", "--symref", "--", m.remote.URL, "HEAD", "refs/heads/*",
+		"refs/tags/*")
 	refs, tips := parseRefs(listed)
 	if err != nil || len(tips) == 0 {
 		return Refs{}, err
 	}
 	// HEAD names no branch, so that no git reads attributes from the repository's own files.
 	m.format = formatOf(tips[0])
-	if _, err := m.lines(ctx, "", nil, "init", "--bare", "--quiet", "--template=", "--initial-branch=prarchive/none", "--object-format="+m.format.name); err != nil {
+	if _, err := m.lines(ctx, "", nil, "init", "--bare", "--quiet", "--template=", "--initial-branch=prarchive/none",
+		"--object-format="+m.format.name); err != nil {
 		return refs, err
 	}
 	if err := m.holdTips(ctx, tips); err != nil {

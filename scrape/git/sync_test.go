@@ -49,9 +49,12 @@ func TestWhatAForcePushChanged(t *testing.T) {
 		f.Land(f.ForcePushed(s))
 	}
 	f.SyncCode()
-	f.Want(`SELECT change, verdict, interdiff LIKE '%+slipped in%', interdiff LIKE '%upstream,%' FROM force_pushes JOIN merges USING (repo, number) ORDER BY number`,
+	f.Want(`
+		SELECT change, verdict, interdiff LIKE '%+slipped in%', interdiff LIKE '%upstream,%'
+		FROM force_pushes JOIN merges USING (repo, number) ORDER BY number`,
 		"none|approved|NULL|NULL", "rebase|approved|NULL|NULL", "content|changed_after_approval|1|0",
-		"content|changed_after_approval|0|0", "content|changed_after_approval|0|0", "content|changed_after_approval|0|0")
+		"content|changed_after_approval|0|0", "content|changed_after_approval|0|0",
+		"content|changed_after_approval|0|0")
 	f.Want(`SELECT path, patch LIKE '@@ -8,6 +8,7 @@%+the new line%' FROM patches WHERE number = 2`, `-1 "ü".txt|1`)
 }
 
@@ -66,7 +69,8 @@ func TestOneLostHeadDoesNotHoldUpTheRestAndIsNotAskedForAgain(t *testing.T) {
 		}
 	}
 	f.SyncCode()
-	const changes = `SELECT count(change), count(interdiff), (SELECT count(*) FROM gaps WHERE reason = 'code') FROM force_pushes`
+	const changes = `
+		SELECT count(change), count(interdiff), (SELECT count(*) FROM gaps WHERE reason = 'code') FROM force_pushes`
 	f.Want(changes, "6|6|6")
 	f.SyncCode()
 	if asked := strings.Join(f.GitRequests, ""); strings.Contains(asked, "want") || strings.Contains(asked, "have") {
@@ -102,9 +106,12 @@ func TestBranchesLandingsAndReleases(t *testing.T) {
 	f.Land(f.Open("The fix", "b.txt", "2>the same fix"))
 	mistake := f.Commit("A mistake", "a.txt", "9>oops")
 	f.SyncCode()
-	const brought = `SELECT group_concat(coalesce(number, '-'), '') FROM (SELECT number FROM branch_commits ORDER BY seq)`
+	const brought = `
+		SELECT group_concat(coalesce(number, '-'), '') FROM (SELECT number FROM branch_commits ORDER BY seq)`
 	f.Want(brought, "--1122335-")
-	f.Want(`SELECT number, landed_how, released_in, (SELECT count(*) FROM patches WHERE number = p.number) FROM prs AS p ORDER BY 1`,
+	f.Want(`
+		SELECT number, landed_how, released_in, (SELECT count(*) FROM patches WHERE number = p.number) FROM prs AS p
+		ORDER BY 1`,
 		"1|merged|v9|2", "2|merged|NULL|2", "3|patch|NULL|2", "4|NULL|NULL|1", "5|merged|NULL|1")
 
 	f.Git("reset", "-q", "--hard", "HEAD^")
@@ -121,15 +128,19 @@ func TestBranchesLandingsAndReleases(t *testing.T) {
 
 func TestRevertsByPatch(t *testing.T) {
 	f := scrapetest.NewForge(t)
-	const links = `SELECT reverted_number, coalesce(number, 'pushed'), extent, partial, standing FROM reverts WHERE evidence LIKE '%patch%' ORDER BY 1`
+	const links = `
+		SELECT reverted_number, coalesce(number, 'pushed'), extent, partial, standing FROM reverts
+		WHERE evidence LIKE '%patch%' ORDER BY 1`
 	f.Land(f.Open("1", "a.txt", "3>a shorter timeout"))
 	f.Land(f.Open("2, with other work in that file", "a.txt", "3>a has its line number 3", "a.txt", "20>other work"))
 	f.Land(f.Open("3", "b.txt", "5+}"))
 	f.Land(f.Open("4, a brace elsewhere", "b.txt", strings.Replace(scrapetest.Numbered("b"), "5\n", "5\n}\n", 3)))
-	f.Land(f.Open("5, which only takes that one out", "b.txt", strings.Replace(scrapetest.Numbered("b"), "5\n", "5\n}\n", 2)))
+	f.Land(f.Open("5, which only takes that one out", "b.txt",
+		strings.Replace(scrapetest.Numbered("b"), "5\n", "5\n}\n", 2)))
 	f.Land(f.Open("6", "c.txt", scrapetest.Numbered("c")))
 	f.Git("rm", "-q", "c.txt")
-	f.Commit("It moves into another file", "b.txt", "1+"+scrapetest.Numbered("b")[:20], "d.txt", scrapetest.Numbered("d")+scrapetest.Numbered("e")+scrapetest.Numbered("c"))
+	f.Commit("It moves into another file", "b.txt", "1+"+scrapetest.Numbered("b")[:20], "d.txt",
+		scrapetest.Numbered("d")+scrapetest.Numbered("e")+scrapetest.Numbered("c"))
 	f.Land(f.Open("7", "f.txt", scrapetest.Numbered("f"), "g.txt", scrapetest.Numbered("g")))
 	f.Git("rm", "-q", "f.txt")
 	f.Commit("Half of it\n\nThis reverts commit " + f.Git("rev-parse", "HEAD") + ".")
@@ -243,7 +254,8 @@ func TestTheMirrorHasNoRefNamedAfterABranch(t *testing.T) {
 	f.SyncCode()
 	f.Want(`SELECT released_in FROM branch_commits`, "aux")
 	mirrors, _ := filepath.Glob(filepath.Join(f.Options.GitCache, "*"))
-	if names := f.Git("--git-dir", mirrors[0], "for-each-ref", "--format=%(refname)"); !regexp.MustCompile(`^(refs/tips/[0-9a-f]{40}\n?){2}$`).MatchString(names) {
+	names := f.Git("--git-dir", mirrors[0], "for-each-ref", "--format=%(refname)")
+	if !regexp.MustCompile(`^(refs/tips/[0-9a-f]{40}\n?){2}$`).MatchString(names) {
 		t.Errorf("got %q", names)
 	}
 }
@@ -258,7 +270,9 @@ func TestARepositoryWithLongerHashesIsRead(t *testing.T) {
 	f.Commit("", "a.txt", "3>two")
 	f.Land(f.ForcePushed(s))
 	f.SyncCode()
-	f.Want(`SELECT length(sha), path, (SELECT change FROM force_pushes), (SELECT count(*) FROM branch_commits) FROM patches`, "64|a.txt|content|2")
+	f.Want(`
+		SELECT length(sha), path, (SELECT change FROM force_pushes), (SELECT count(*) FROM branch_commits)
+		FROM patches`, "64|a.txt|content|2")
 }
 
 func TestABranchKeepsItsCommitsOnceTheDefaultOneHasThemToo(t *testing.T) {
@@ -272,5 +286,6 @@ func TestABranchKeepsItsCommitsOnceTheDefaultOneHasThemToo(t *testing.T) {
 	f.Git("checkout", "-q", "release")
 	f.Commit("Later", "a.txt", "4>later")
 	f.SyncCode()
-	f.Want(`SELECT message, seq, gone_at FROM branch_commits WHERE branch = 'release' ORDER BY seq`, "Fix|2|NULL", "Later|3|NULL")
+	f.Want(`SELECT message, seq, gone_at FROM branch_commits WHERE branch = 'release' ORDER BY seq`,
+		"Fix|2|NULL", "Later|3|NULL")
 }

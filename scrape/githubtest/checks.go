@@ -34,9 +34,13 @@ func (r *Repo) commitNode(sha string) object {
 	model.MarkReplaced(statuses)
 	node := object{
 		"checkSuites": connection(workflows, func(name string) object { return suiteNode(name, runs[name]) }),
-		"status": object{"contexts": each(slices.DeleteFunc(statuses, func(c model.Check) bool { return c.Replaced }), func(c model.Check) object {
-			return object{"id": nodeID("StatusContext", c.ID), "context": c.Name, "state": strings.ToUpper(c.State), "createdAt": c.StartedAt}
-		})},
+		"status": object{"contexts": each(slices.DeleteFunc(statuses, func(c model.Check) bool { return c.Replaced }),
+			func(c model.Check) object {
+				return object{
+					"id": nodeID("StatusContext", c.ID), "context": c.Name, "state": strings.ToUpper(c.State),
+					"createdAt": c.StartedAt,
+				}
+			})},
 	}
 	if r.WithholdsRuns {
 		node["checkSuites"] = withheld
@@ -49,7 +53,10 @@ func suiteNode(workflow string, runs []model.Check) object {
 		"id": nodeID("CheckSuite", runs[0].ID), "updatedAt": runs[0].StartedAt, "app": named("slug", runs[0].App),
 		"workflowRun": object{"workflow": named("name", workflow)},
 		"checkRuns": connection(runs, func(c model.Check) object {
-			return object{"databaseId": c.ID, "name": c.Name, "conclusion": conclusion(c), "startedAt": c.StartedAt, "completedAt": orNull(c.CompletedAt)}
+			return object{
+				"databaseId": c.ID, "name": c.Name, "conclusion": conclusion(c), "startedAt": c.StartedAt,
+				"completedAt": orNull(c.CompletedAt),
+			}
 		}),
 	}
 }
@@ -67,6 +74,9 @@ func (r *Repo) checksRoute(sha, list string) any {
 		return withheld
 	}
 	return runList(each(r.checksOf(sha, model.CheckRun), func(c model.Check) object {
-		return object{"id": c.ID, "name": c.Name, "conclusion": conclusion(c), "started_at": c.StartedAt, "completed_at": orNull(c.CompletedAt), "app": named("slug", c.App)}
+		return object{
+			"id": c.ID, "name": c.Name, "conclusion": conclusion(c), "started_at": c.StartedAt,
+			"completed_at": orNull(c.CompletedAt), "app": named("slug", c.App),
+		}
 	}))
 }

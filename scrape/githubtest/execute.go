@@ -40,10 +40,15 @@ func (s *Server) graphql(query string) object {
 	if len(errs) > 0 {
 		return object{"errors": []object{{"message": errs.Error()}}}
 	}
-	e := &execution{Server: s, timelines: strings.Count(query, "pullRequest(number"), nodes: strings.Contains(query, "...Item")}
+	e := &execution{
+		Server: s, timelines: strings.Count(query, "pullRequest(number"), nodes: strings.Contains(query, "...Item"),
+	}
 	for on, scope := range map[string]string{"on Team ": "read:org", "on AddedToProjectV2Event ": "read:project"} {
 		if strings.Contains(query, on) && !s.WideScopes {
-			e.errors = append(e.errors, object{"type": "INSUFFICIENT_SCOPES", "message": fmt.Sprintf("The 'id' field requires one of the following scopes: ['%s']", scope)})
+			e.errors = append(e.errors, object{
+				"type":    "INSUFFICIENT_SCOPES",
+				"message": fmt.Sprintf("The 'id' field requires one of the following scopes: ['%s']", scope),
+			})
 		}
 	}
 	if len(e.errors) > 0 {
@@ -77,7 +82,9 @@ func (e *execution) value(value any, selections ast.SelectionSet, path []any) an
 
 func (e *execution) fill(result, from object, selections ast.SelectionSet, path []any) {
 	applies := func(on string) bool {
-		return from["__typename"] == nil || slices.ContainsFunc(schema.PossibleTypes[on], func(d *ast.Definition) bool { return d.Name == from["__typename"] })
+		return from["__typename"] == nil || slices.ContainsFunc(schema.PossibleTypes[on], func(d *ast.Definition) bool {
+			return d.Name == from["__typename"]
+		})
 	}
 	for _, selection := range selections {
 		switch s := selection.(type) {
@@ -102,11 +109,14 @@ func (e *execution) fill(result, from object, selections ast.SelectionSet, path 
 func introspect() object {
 	var types []object
 	for _, t := range schema.Types {
-		described := object{"name": t.Name, "kind": t.Kind, "fields": each(t.Fields, func(f *ast.FieldDefinition) object {
-			return object{"name": f.Name, "type": typeRef(f.Type)}
-		})}
+		described := object{"name": t.Name, "kind": t.Kind,
+			"fields": each(t.Fields, func(f *ast.FieldDefinition) object {
+				return object{"name": f.Name, "type": typeRef(f.Type)}
+			})}
 		if t.IsAbstractType() {
-			described["possibleTypes"] = each(schema.PossibleTypes[t.Name], func(d *ast.Definition) object { return object{"name": d.Name} })
+			described["possibleTypes"] = each(schema.PossibleTypes[t.Name], func(d *ast.Definition) object {
+				return object{"name": d.Name}
+			})
 		}
 		types = append(types, described)
 	}
@@ -132,10 +142,14 @@ func connection[T any](list []T, render func(T) object) resolver {
 		start = min(start, len(list))
 		end := min(start+int(first), len(list))
 		return object{
-			"totalCount": len(list), "filteredCount": len(list), "nodes": resolver(func(arguments) any { return each(list[start:end], render) }),
+			"totalCount": len(list), "filteredCount": len(list),
+			"nodes": resolver(func(arguments) any { return each(list[start:end], render) }),
 			"edges": resolver(func(arguments) any {
 				at := start
-				return each(list[start:end], func(element T) object { at++; return object{"cursor": fmt.Sprint(at), "node": render(element)} })
+				return each(list[start:end], func(element T) object {
+					at++
+					return object{"cursor": fmt.Sprint(at), "node": render(element)}
+				})
 			}),
 			"pageInfo": object{"hasNextPage": end < len(list), "endCursor": fmt.Sprint(end)},
 		}

@@ -74,7 +74,9 @@ func (e *execution) repository(r *Repo) object {
 		"pullRequests": resolver(func(args arguments) any {
 			order, _ := args["orderBy"].(arguments)
 			byUpdate := order["field"] == "UPDATED_AT"
-			return connection(r.ordered(byUpdate), func(story *demo.Story) object { return e.pullRequest(r, story) })(args)
+			return connection(r.ordered(byUpdate), func(story *demo.Story) object {
+				return e.pullRequest(r, story)
+			})(args)
 		}),
 	}
 }
@@ -83,7 +85,9 @@ func (r *Repo) ordered(byUpdate bool) []*demo.Story {
 	if !byUpdate {
 		return r.Pulls
 	}
-	return slices.SortedStableFunc(slices.Values(r.Pulls), func(a, b *demo.Story) int { return cmp.Compare(b.Pull.UpdatedAt, a.Pull.UpdatedAt) })
+	return slices.SortedStableFunc(slices.Values(r.Pulls), func(a, b *demo.Story) int {
+		return cmp.Compare(b.Pull.UpdatedAt, a.Pull.UpdatedAt)
+	})
 }
 
 func actorNode(a model.Account) object {
@@ -91,7 +95,10 @@ func actorNode(a model.Account) object {
 	if typeName == "" {
 		return nil
 	}
-	return object{"__typename": typeName, "id": nodeID(typeName, a.ID), "login": strings.TrimSuffix(a.Login, "[bot]"), "combinedSlug": a.Login}
+	return object{
+		"__typename": typeName, "id": nodeID(typeName, a.ID), "login": strings.TrimSuffix(a.Login, "[bot]"),
+		"combinedSlug": a.Login,
+	}
 }
 
 func labelNode(l model.Label) object { return object{"id": nodeID("Label", l.ID), "name": l.Name} }
@@ -104,7 +111,9 @@ func named(key, value string) object {
 }
 
 func issueNode(ref model.Ref) object {
-	return object{"__typename": "Issue", "number": ref.Number, "title": "", "repository": object{"nameWithOwner": ref.Repo}}
+	return object{
+		"__typename": "Issue", "number": ref.Number, "title": "", "repository": object{"nameWithOwner": ref.Repo},
+	}
 }
 
 func textNode(story *demo.Story, it model.Item) object {
@@ -128,24 +137,39 @@ func textNode(story *demo.Story, it model.Item) object {
 func (e *execution) pullRequest(r *Repo, story *demo.Story) object {
 	p := story.Pull
 	comments, inline := len(ofKind(story.Items, model.Commented)), ofKind(story.Items, model.ReviewComment)
-	threads := slices.CompactFunc(slices.SortedStableFunc(slices.Values(inline), func(a, b model.Item) int { return cmp.Compare(a.ThreadID, b.ThreadID) }),
+	threads := slices.CompactFunc(slices.SortedStableFunc(slices.Values(inline), func(a, b model.Item) int {
+		return cmp.Compare(a.ThreadID, b.ThreadID)
+	}),
 		func(a, b model.Item) bool { return a.ThreadID == b.ThreadID })
-	node := textNode(story, model.Item{Anchor: model.PullAnchor, Actor: p.Author, Body: p.Body, OccurredAt: p.CreatedAt, EditedAt: p.EditedAt, Reactions: p.Reactions})
+	node := textNode(story, model.Item{
+		Anchor: model.PullAnchor, Actor: p.Author, Body: p.Body, OccurredAt: p.CreatedAt, EditedAt: p.EditedAt,
+		Reactions: p.Reactions,
+	})
 	maps.Copy(node, object{
-		"__typename": "PullRequest", "id": nodeID("PullRequest", p.ID), "number": p.Number, "title": p.Title, "state": strings.ToUpper(string(p.State)),
-		"isDraft": p.Draft, "updatedAt": p.UpdatedAt, "closedAt": orNull(p.ClosedAt), "mergedAt": orNull(p.MergedAt), "mergedBy": actorNode(p.MergedBy),
-		"mergeCommit": named("oid", p.MergeSHA), "baseRefName": p.BaseRef, "baseRefOid": p.BaseSHA, "headRefName": p.HeadRef, "headRefOid": p.HeadSHA,
-		"headRepository": named("nameWithOwner", p.HeadRepo), "milestone": named("title", p.Milestone), "statusCheckRollup": named("state", strings.ToUpper(p.Checks)),
-		"additions": p.Size.Additions, "deletions": p.Size.Deletions, "changedFiles": p.Size.Files, "totalCommentsCount": comments + len(inline),
-		"commits": object{"totalCount": len(ofKind(story.Items, model.Committed))}, "comments": object{"totalCount": comments},
-		"timelineItems": e.timeline(r, story),
-		"reviewThreads": connection(threads, func(first model.Item) object { return threadNode(r, story, first) }),
+		"__typename": "PullRequest", "id": nodeID("PullRequest", p.ID), "number": p.Number, "title": p.Title,
+		"state":   strings.ToUpper(string(p.State)),
+		"isDraft": p.Draft, "updatedAt": p.UpdatedAt, "closedAt": orNull(p.ClosedAt), "mergedAt": orNull(p.MergedAt),
+		"mergedBy":    actorNode(p.MergedBy),
+		"mergeCommit": named("oid", p.MergeSHA), "baseRefName": p.BaseRef, "baseRefOid": p.BaseSHA,
+		"headRefName": p.HeadRef, "headRefOid": p.HeadSHA,
+		"headRepository": named("nameWithOwner", p.HeadRepo), "milestone": named("title", p.Milestone),
+		"statusCheckRollup": named("state", strings.ToUpper(p.Checks)),
+		"additions":         p.Size.Additions, "deletions": p.Size.Deletions, "changedFiles": p.Size.Files,
+		"totalCommentsCount": comments + len(inline),
+		"commits":            object{"totalCount": len(ofKind(story.Items, model.Committed))},
+		"comments":           object{"totalCount": comments},
+		"timelineItems":      e.timeline(r, story),
+		"reviewThreads":      connection(threads, func(first model.Item) object { return threadNode(r, story, first) }),
 		"files": connection(p.Files, func(f model.File) object {
 			return object{"path": f.Path, "additions": f.Additions, "deletions": f.Deletions}
 		}),
-		"labels":                  connection(p.Labels, func(l model.Label) object { return labelNode(r.label(l.Name)) }),
-		"assignees":               connection(p.Assignees, actorNode),
-		"reviewRequests":          connection(p.Reviewers, func(a model.Account) object { return object{"requestedReviewer": actorNode(a)} }),
+		"labels": connection(p.Labels, func(l model.Label) object {
+			return labelNode(r.label(l.Name))
+		}),
+		"assignees": connection(p.Assignees, actorNode),
+		"reviewRequests": connection(p.Reviewers, func(a model.Account) object {
+			return object{"requestedReviewer": actorNode(a)}
+		}),
 		"closingIssuesReferences": connection(p.Closes, issueNode),
 	})
 	if r.WithholdsRuns {
@@ -158,7 +182,9 @@ func (e *execution) timeline(r *Repo, story *demo.Story) resolver {
 	var shown []model.Item
 	return func(args arguments) any {
 		if shown == nil {
-			shown = only(story.Items, func(it model.Item) bool { return it.Kind != model.ReviewComment && !e.drops(it) })
+			shown = only(story.Items, func(it model.Item) bool {
+				return it.Kind != model.ReviewComment && !e.drops(it)
+			})
 		}
 		matching := shown
 		if types, ok := args["itemTypes"].([]any); ok {
@@ -183,8 +209,9 @@ func (e *execution) drops(it model.Item) bool {
 func threadNode(r *Repo, story *demo.Story, member model.Item) object {
 	comments := only(story.Items, func(it model.Item) bool { return it.ThreadID == member.ThreadID })
 	return object{
-		"__typename": "PullRequestReviewThread", "id": nodeID("PullRequestReviewThread", member.ThreadID), "isResolved": member.Resolved,
-		"comments": connection(comments, func(it model.Item) object { return itemNode(r, story, it) }),
+		"__typename": "PullRequestReviewThread", "id": nodeID("PullRequestReviewThread", member.ThreadID),
+		"isResolved": member.Resolved,
+		"comments":   connection(comments, func(it model.Item) object { return itemNode(r, story, it) }),
 	}
 }
 
@@ -195,11 +222,14 @@ func itemNode(r *Repo, story *demo.Story, it model.Item) object {
 	maps.Copy(node, object{
 		"__typename": typeOf(it.Kind), "id": nodeID(typeOf(it.Kind), it.ID), "actor": actorNode(it.Actor),
 		"state": strings.ToUpper(it.Subject), "submittedAt": it.OccurredAt, "source": issueNode(source),
-		"label": labelNode(r.label(it.Subject)), "milestoneTitle": it.Subject, "currentTitle": it.Subject, "previousTitle": it.Prior,
+		"label": labelNode(r.label(it.Subject)), "milestoneTitle": it.Subject, "currentTitle": it.Subject,
+		"previousTitle":     it.Prior,
 		"requestedReviewer": actorNode(reviewerOf(it)), "previousReviewState": strings.ToUpper(it.Prior),
-		"review": object{"id": nodeID("PullRequestReview", it.TargetID)}, "beforeCommit": named("oid", it.Prior), "afterCommit": named("oid", it.Subject),
+		"review": object{"id": nodeID("PullRequestReview", it.TargetID)}, "beforeCommit": named("oid", it.Prior),
+		"afterCommit": named("oid", it.Subject),
 		"commit": object{
-			"oid": cmp.Or(it.SHA, it.Subject), "message": it.Body, "authoredDate": it.OccurredAt, "committedDate": it.OccurredAt, "author": person, "committer": person,
+			"oid": cmp.Or(it.SHA, it.Subject), "message": it.Body, "authoredDate": it.OccurredAt,
+			"committedDate": it.OccurredAt, "author": person, "committer": person,
 		},
 		"path": it.Path, "line": it.Line, "diffHunk": it.Hunk, "originalCommit": named("oid", it.SHA),
 	})
@@ -222,7 +252,9 @@ func reviewerOf(it model.Item) model.Account {
 // reactionGroups lists all eight, as GitHub does.
 func reactionGroups(r model.Reactions) (groups []object) {
 	counts := []int{r.ThumbsUp, r.ThumbsDown, r.Laugh, r.Hooray, r.Confused, r.Heart, r.Rocket, r.Eyes}
-	for i, name := range []string{"THUMBS_UP", "THUMBS_DOWN", "LAUGH", "HOORAY", "CONFUSED", "HEART", "ROCKET", "EYES"} {
+	for i, name := range []string{
+		"THUMBS_UP", "THUMBS_DOWN", "LAUGH", "HOORAY", "CONFUSED", "HEART", "ROCKET", "EYES",
+	} {
 		groups = append(groups, object{"content": name, "reactors": object{"totalCount": counts[i]}})
 	}
 	return groups

@@ -19,7 +19,9 @@ func (s *Server) rest(w http.ResponseWriter, req *http.Request) {
 	var found any
 	switch {
 	case len(parts) == 3 && parts[0] == "orgs":
-		owned := slices.DeleteFunc(slices.Clone(s.Repos), func(r *Repo) bool { return !strings.EqualFold(path.Dir(r.Name), parts[1]) })
+		owned := slices.DeleteFunc(slices.Clone(s.Repos), func(r *Repo) bool {
+			return !strings.EqualFold(path.Dir(r.Name), parts[1])
+		})
 		if len(owned) > 0 {
 			found = each(owned, repoJSON)
 		}
@@ -50,8 +52,9 @@ func page(w http.ResponseWriter, req *http.Request, list []object) []object {
 	end := min(start+size, len(list))
 	if end < len(list) {
 		query.Set("after", strconv.Itoa(end))
-		w.Header().Set("Link", fmt.Sprintf(`<http://%[1]s%[2]s?%[3]s>; rel="next", <http://%[1]s%[2]s?page=%[4]d>; rel="last"`,
-			req.Host, req.URL.Path, query.Encode(), (len(list)+size-1)/size))
+		w.Header().Set("Link",
+			fmt.Sprintf(`<http://%[1]s%[2]s?%[3]s>; rel="next", <http://%[1]s%[2]s?page=%[4]d>; rel="last"`,
+				req.Host, req.URL.Path, query.Encode(), (len(list)+size-1)/size))
 	}
 	return list[min(start, end):end]
 }
@@ -110,12 +113,17 @@ func (r *Repo) feed(keep func(model.Item) bool, order string) []object {
 			entries = append(entries, entry)
 		}
 	}
-	slices.SortStableFunc(entries, func(a, b object) int { return cmp.Compare(fmt.Sprint(b[order]), fmt.Sprint(a[order])) })
+	slices.SortStableFunc(entries, func(a, b object) int {
+		return cmp.Compare(fmt.Sprint(b[order]), fmt.Sprint(a[order]))
+	})
 	return entries
 }
 
 func repoJSON(r *Repo) object {
-	return object{"id": r.ID, "full_name": r.Name, "html_url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name, "private": r.Visibility == model.Private, "fork": r.Fork, "archived": r.Archived}
+	return object{
+		"id": r.ID, "full_name": r.Name, "html_url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name,
+		"private": r.Visibility == model.Private, "fork": r.Fork, "archived": r.Archived,
+	}
 }
 
 func userJSON(a model.Account) object {
@@ -125,13 +133,18 @@ func userJSON(a model.Account) object {
 func (r *Repo) pullJSON(story *demo.Story) object {
 	p := story.Pull
 	pull := object{
-		"id": p.ID, "number": p.Number, "title": p.Title, "body": p.Body, "state": strings.Replace(string(p.State), "merged", "closed", 1), "draft": p.Draft,
-		"user": userJSON(p.Author), "created_at": p.CreatedAt, "updated_at": p.UpdatedAt, "closed_at": orNull(p.ClosedAt), "merged_at": orNull(p.MergedAt),
-		"merged_by": userJSON(p.MergedBy), "merge_commit_sha": cmp.Or(p.MergeSHA, demo.Hash("test merge")), "pull_request": object{},
-		"base":      object{"ref": p.BaseRef, "sha": p.BaseSHA, "repo": repoJSON(r)},
-		"head":      object{"ref": p.HeadRef, "sha": p.HeadSHA, "repo": nil},
-		"milestone": named("title", p.Milestone), "assignees": each(p.Assignees, userJSON),
-		"labels":    each(p.Labels, func(l model.Label) object { return object{"id": r.label(l.Name).ID, "name": l.Name} }),
+		"id": p.ID, "number": p.Number, "title": p.Title, "body": p.Body,
+		"state": strings.Replace(string(p.State), "merged", "closed", 1), "draft": p.Draft,
+		"user": userJSON(p.Author), "created_at": p.CreatedAt, "updated_at": p.UpdatedAt,
+		"closed_at": orNull(p.ClosedAt), "merged_at": orNull(p.MergedAt),
+		"merged_by": userJSON(p.MergedBy), "merge_commit_sha": cmp.Or(p.MergeSHA, demo.Hash("test merge")),
+		"pull_request": object{},
+		"base":         object{"ref": p.BaseRef, "sha": p.BaseSHA, "repo": repoJSON(r)},
+		"head":         object{"ref": p.HeadRef, "sha": p.HeadSHA, "repo": nil},
+		"milestone":    named("title", p.Milestone), "assignees": each(p.Assignees, userJSON),
+		"labels": each(p.Labels, func(l model.Label) object {
+			return object{"id": r.label(l.Name).ID, "name": l.Name}
+		}),
 		"additions": p.Size.Additions, "deletions": p.Size.Deletions, "changed_files": p.Size.Files,
 		"commits": len(ofKind(story.Items, model.Committed)), "comments": len(ofKind(story.Items, model.Commented)),
 		"review_comments":     len(ofKind(story.Items, model.ReviewComment)),
@@ -145,7 +158,10 @@ func (r *Repo) pullJSON(story *demo.Story) object {
 
 func itemJSON(it model.Item) object {
 	entry := object{"event": it.Kind, "id": it.ID, "actor": userJSON(it.Actor), "created_at": it.OccurredAt}
-	text := object{"user": userJSON(it.Actor), "body": it.Body, "updated_at": max(it.OccurredAt, it.EditedAt), "reactions": it.Reactions}
+	text := object{
+		"user": userJSON(it.Actor), "body": it.Body, "updated_at": max(it.OccurredAt, it.EditedAt),
+		"reactions": it.Reactions,
+	}
 	person := object{"name": it.Actor.Login, "date": it.OccurredAt}
 	source, _ := model.ParseRef(it.Subject)
 	if it.Kind.Info().Text {
@@ -155,11 +171,17 @@ func itemJSON(it model.Item) object {
 	case model.Committed:
 		return object{"event": it.Kind, "sha": it.Subject, "message": it.Body, "author": person, "committer": person}
 	case model.CrossReferenced:
-		maps.Copy(entry, object{"event": "cross-referenced", "id": nil, "source": object{"issue": object{"number": source.Number, "repository_url": "/repos/" + source.Repo}}})
+		maps.Copy(entry, object{
+			"event": "cross-referenced", "id": nil,
+			"source": object{"issue": object{"number": source.Number, "repository_url": "/repos/" + source.Repo}},
+		})
 	case model.Reviewed:
 		maps.Copy(entry, object{"state": it.Subject, "submitted_at": it.OccurredAt, "commit_id": it.SHA})
 	case model.ReviewComment:
-		maps.Copy(entry, object{"pull_request_review_id": it.ReviewID, "in_reply_to_id": it.ThreadID, "path": it.Path, "line": it.Line, "diff_hunk": it.Hunk, "original_commit_id": it.SHA})
+		maps.Copy(entry, object{
+			"pull_request_review_id": it.ReviewID, "in_reply_to_id": it.ThreadID, "path": it.Path, "line": it.Line,
+			"diff_hunk": it.Hunk, "original_commit_id": it.SHA,
+		})
 	case model.Labeled, model.Unlabeled:
 		entry["label"] = object{"name": it.Subject}
 	case model.Milestoned, model.Demilestoned:

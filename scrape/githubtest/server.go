@@ -163,7 +163,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.requests = append(s.requests, r.URL.RequestURI()+posted.Query)
 	w.Header().Set("Date", s.Clock.Now.Std().Format(http.TimeFormat))
 	if s.Rewrite != nil {
-		w = rewriter{w, func(body []byte) []byte { return s.Rewrite(r.URL.RequestURI()+posted.Query, w.Header(), body) }}
+		w = rewriter{
+			w, func(body []byte) []byte { return s.Rewrite(r.URL.RequestURI()+posted.Query, w.Header(), body) },
+		}
 	}
 	switch {
 	case s.Intercept != nil && s.Intercept(w, r, posted.Query):

@@ -37,7 +37,8 @@ func (a batchAnswer) errorsOf(j *job) []transport.QueryError {
 	var errs []transport.QueryError
 	for _, e := range a.Errors {
 		switch {
-		case len(e.Path) > 1 && string(e.Path[0]) == repoAlias(j.from.place) && string(e.Path[1]) == pullAlias(j.want.Number):
+		case len(e.Path) > 1 && string(e.Path[0]) == repoAlias(j.from.place) &&
+			string(e.Path[1]) == pullAlias(j.want.Number):
 			e.Path = e.Path[2:]
 		case len(e.Path) > 0 && strings.HasPrefix(string(e.Path[0]), strings.TrimSuffix(j.lookupAlias(0), "0")):
 			e.Path = []transport.PathStep{"lookup"}
@@ -89,7 +90,9 @@ func (p *part) addAnswer(a batchAnswer, shared bool) {
 	j, page, errs := p.job, a.pull(p.job), a.errorsOf(p.job)
 	j.failures = 0
 	// A node that cannot be looked up was deleted a moment ago.
-	deleted := slices.ContainsFunc(errs, func(e transport.QueryError) bool { return e.Type == "NOT_FOUND" && slices.Contains(e.Path, "lookup") })
+	deleted := slices.ContainsFunc(errs, func(e transport.QueryError) bool {
+		return e.Type == "NOT_FOUND" && slices.Contains(e.Path, "lookup")
+	})
 	if j.pull != nil && (deleted || page != nil && page.UpdatedAt != j.pull.UpdatedAt) {
 		if j.restarts < maxRestarts {
 			j.restarts++
@@ -113,7 +116,9 @@ func (p *part) addAnswer(a batchAnswer, shared bool) {
 	for i, l := range p.lookups {
 		node := a.Data.Top[j.lookupAlias(i)]
 		if node == nil {
-			node = &topNode{lookedUp: lookedUp{Comments: connection[comment]{null: true}, Edits: connection[edit]{null: true}}}
+			node = &topNode{
+				lookedUp: lookedUp{Comments: connection[comment]{null: true}, Edits: connection[edit]{null: true}},
+			}
 		}
 		l.into.extend(l.of(&node.lookedUp))
 	}
@@ -149,8 +154,11 @@ func (j *job) noteDenial(e transport.QueryError, page *pullNode) {
 	}
 	j.withheldLists = append(j.withheldLists, name)
 	j.withheld, j.flawed = j.withheld|field, j.flawed || field == 0
-	// A token that may not read checks is refused them everywhere. The reading of checks gives the repository one gap for that.
+	// A token that may not read checks is refused them everywhere.
+	// The reading of checks gives the repository one gap for that.
 	if field != model.FieldChecks {
-		j.gaps = append(j.gaps, model.Gap{Reason: model.GapForbidden, Detail: fmt.Sprintf("GitHub withholds its %s: %s", name, e.Message)})
+		j.gaps = append(j.gaps, model.Gap{
+			Reason: model.GapForbidden, Detail: fmt.Sprintf("GitHub withholds its %s: %s", name, e.Message),
+		})
 	}
 }

@@ -13,10 +13,13 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-// jobFrom gives a job that has had one answer about pull request 1, in which the JSON stands for the pull request's members.
+// jobFrom gives a job that has had one answer about pull request 1,
+// in which the JSON stands for the pull request's members.
 func jobFrom(t *testing.T, members string, errs ...transport.QueryError) *job {
 	t.Helper()
-	p := part{job: newJob(&origin{}, model.Want{Entry: model.Entry{Number: 1}}), lists: []*list{timelineList, threadList}}
+	p := part{
+		job: newJob(&origin{}, model.Want{Entry: model.Entry{Number: 1}}), lists: []*list{timelineList, threadList},
+	}
 	p.addAnswer(answerOf(t, members, errs...), false)
 	return p.job
 }
@@ -41,10 +44,14 @@ func id(number int) string {
 func timelineOf(nodes string) string { return `"timelineItems": {"nodes": [` + nodes + `]}` }
 
 func TestAPullRequestsOwnValues(t *testing.T) {
-	p := jobFrom(t, `"number": 1, "state": "MERGED", "author": {"__typename": "Bot", "login": "helper"}, "mergedBy": null, "mergeCommit": {"oid": "abc"},
-		"milestone": {"title": "1.0"}, "headRepository": null, "baseRefOid": "base", "reactionGroups": [{"content": "EYES", "reactors": {"totalCount": 2}}],
-		"head": {"nodes": [{"commit": {"statusCheckRollup": {"state": "FAILURE"}}}]}, "files": {"nodes": [null, {"path": "a", "additions": 1}]}`).take().Pull
-	got := fmt.Sprintln(p.State, p.Author.Login, p.MergedBy.Name(), p.MergeSHA, p.Milestone, p.BaseSHA, p.Reactions.Eyes, p.Checks, p.Files)
+	p := jobFrom(t, `"number": 1, "state": "MERGED", "author": {"__typename": "Bot", "login": "helper"}
+		, "mergedBy": null, "mergeCommit": {"oid": "abc"},
+		"milestone": {"title": "1.0"}, "headRepository": null, "baseRefOid": "base",
+		"reactionGroups": [{"content": "EYES", "reactors": {"totalCount": 2}}],
+		"head": {"nodes": [{"commit": {"statusCheckRollup": {"state": "FAILURE"}}}]},
+		"files": {"nodes": [null, {"path": "a", "additions": 1}]}`).take().Pull
+	got := fmt.Sprintln(p.State, p.Author.Login, p.MergedBy.Name(), p.MergeSHA, p.Milestone, p.BaseSHA,
+		p.Reactions.Eyes, p.Checks, p.Files)
 	if want := "merged helper[bot] ghost abc 1.0 base 2 failure [{a 1 0}]\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -52,13 +59,18 @@ func TestAPullRequestsOwnValues(t *testing.T) {
 
 func TestEachNodeBecomesItsRow(t *testing.T) {
 	for node, want := range map[string]string{
-		`"__typename": "LabeledEvent", "label": {"name": "bug", "color": "f00"}`:                                    `event-7 labeled bug {"label":{"color":"f00"}}`,
-		`"__typename": "PullRequestReview", "state": "APPROVED", "reviewed": {"oid": "a"}`:                          `pullrequestreview-7 reviewed approved a`,
-		`"__typename": "PullRequestReview", "state": "PENDING"`:                                                     ``,
-		`"__typename": "PullRequestRevisionMarker"`:                                                                 ``,
-		`"__typename": "PullRequestCommit", "pushed": {"oid": "a", "authoredDate": "2026-01-01T02:00:00+02:00"}`:    `commit-a committed a {"author":{"date":"2026-01-01T00:00:00Z"}}`,
-		`"__typename": "ReferencedEvent", "commit": {"oid": "a"}, "commitRepository": {"nameWithOwner": "f/r"}`:     `event-7 referenced a {"commit_repo":"f/r"}`,
-		`"__typename": "TimeWarpedEvent", "label__1": "sideways", "speed": {"max": 9}, "off": false, "unset": null`: `event-7 time_warped {"label":"sideways","speed":{"max":9}}`,
+		`"__typename": "LabeledEvent", "label": {"name": "bug", ` +
+			`"color": "f00"}`: `event-7 labeled bug {"label":{"color":"f00"}}`,
+		`"__typename": "PullRequestReview", "state": "APPROVED", "reviewed": ` +
+			`{"oid": "a"}`: `pullrequestreview-7 reviewed approved a`,
+		`"__typename": "PullRequestReview", "state": "PENDING"`: ``,
+		`"__typename": "PullRequestRevisionMarker"`:             ``,
+		`"__typename": "PullRequestCommit", "pushed": {"oid": "a", "authoredDate": ` +
+			`"2026-01-01T02:00:00+02:00"}`: `commit-a committed a {"author":{"date":"2026-01-01T00:00:00Z"}}`,
+		`"__typename": "ReferencedEvent", "commit": {"oid": "a"}, "commitRepository": ` +
+			`{"nameWithOwner": "f/r"}`: `event-7 referenced a {"commit_repo":"f/r"}`,
+		`"__typename": "TimeWarpedEvent", "label__1": "sideways", "speed": {"max": 9}, "off": ` +
+			`false, "unset": null`: `event-7 time_warped {"label":"sideways","speed":{"max":9}}`,
 	} {
 		got := ""
 		for _, it := range jobFrom(t, timelineOf(`{"id": `+id(7)+`, `+node+`}`)).take().Items {
@@ -71,7 +83,8 @@ func TestEachNodeBecomesItsRow(t *testing.T) {
 }
 
 func TestItIsSilentOnACommitThatGitHubNoLongerHas(t *testing.T) {
-	it := jobFrom(t, timelineOf(`{"__typename": "HeadRefForcePushedEvent", "id": `+id(7)+`, "beforeCommit": null, "afterCommit": null}`)).take().Items[0]
+	it := jobFrom(t, timelineOf(`{"__typename": "HeadRefForcePushedEvent", "id": `+id(7)+
+		`, "beforeCommit": null, "afterCommit": null}`)).take().Items[0]
 	if want := model.FieldPrior | model.FieldSubject; it.Silent&want != want {
 		t.Errorf("it is silent only on %b", it.Silent)
 	}
@@ -81,13 +94,15 @@ func TestWhatIsWithheldIsAGapAndProvesNothing(t *testing.T) {
 	denied := func(path ...transport.PathStep) transport.QueryError {
 		return transport.QueryError{Type: "FORBIDDEN", Path: append([]transport.PathStep{"repository", "p1"}, path...)}
 	}
-	if s := jobFrom(t, `"files": null`, denied("files")).take(); s.Pull.Silent != model.FieldFiles || s.Flawed || len(s.Gaps) != 1 {
+	s := jobFrom(t, `"files": null`, denied("files")).take()
+	if s.Pull.Silent != model.FieldFiles || s.Flawed || len(s.Gaps) != 1 {
 		t.Errorf("files: got %+v", s)
 	}
 	if s := jobFrom(t, `"reviewThreads": null`, denied("reviewThreads")).take(); !s.Flawed || len(s.Gaps) != 1 {
 		t.Errorf("threads: got %+v", s)
 	}
-	if s := jobFrom(t, timelineOf("null"), denied("timelineItems", "nodes", "0")).take(); !s.Flawed || len(s.Gaps) != 1 {
+	s = jobFrom(t, timelineOf("null"), denied("timelineItems", "nodes", "0")).take()
+	if !s.Flawed || len(s.Gaps) != 1 {
 		t.Errorf("an item: got %+v", s)
 	}
 }
@@ -113,7 +128,8 @@ func TestATimelineThatSharedAnyQueryWasNotReadAlone(t *testing.T) {
 
 func TestEditHistoryLeavesOutTheCurrentTextAndDeletedRevisions(t *testing.T) {
 	comment := text{Body: "now"}
-	storetest.Must(t, source.Decode([]byte(`{"nodes": [{"diff": "now"}, {"diff": null}, {"diff": "deleted", "deletedAt": "2026-01-01T00:00:00Z"}, {"diff": "now"}, {"diff": ""}]}`), &comment.edits))
+	storetest.Must(t, source.Decode([]byte(`{"nodes": [{"diff": "now"}, {"diff": null}, {"diff": `+
+		`"deleted", "deletedAt": "2026-01-01T00:00:00Z"}, {"diff": "now"}, {"diff": ""}]}`), &comment.edits))
 	if got := comment.revisions(textID{}); len(got) != 2 || got[0].Body != "now" || got[1].Body != "" {
 		t.Errorf("got %+v", got)
 	}
@@ -122,9 +138,12 @@ func TestEditHistoryLeavesOutTheCurrentTextAndDeletedRevisions(t *testing.T) {
 // Archives store fingerprints, so another result would make the next sync read everything again.
 func TestFingerprintsAreThoseOfEarlierReleases(t *testing.T) {
 	var n entryNode
-	storetest.Must(t, source.Decode([]byte(`{"title": "t", "state": "OPEN", "updatedAt": "2026-01-02T00:00:00Z", "lastEditedAt": "2026-01-01T00:00:00Z",
-		"headRefOid": "h", "totalCommentsCount": 1, "author": {"login": "a"}, "milestone": {"title": "m"}, "headRepository": {"nameWithOwner": "f/r"},
-		"comments": {"totalCount": 2}, "reactions": {"totalCount": 3}, "reviewThreads": {"totalCount": 4}, "references": {"filteredCount": 5, "totalCount": 6}}`), &n))
+	storetest.Must(t, source.Decode([]byte(
+		`{"title": "t", "state": "OPEN", "updatedAt": "2026-01-02T00:00:00Z", "lastEditedAt": "2026-01-01T00:00:00Z",
+		"headRefOid": "h", "totalCommentsCount": 1, "author": {"login": "a"}, "milestone": {"title": "m"},
+		"headRepository": {"nameWithOwner": "f/r"},
+		"comments": {"totalCount": 2}, "reactions": {"totalCount": 3}, "reviewThreads": {"totalCount": 4},
+		"references": {"filteredCount": 5, "totalCount": 6}}`), &n))
 	if got := n.entry().Fingerprint; got != "graphql:fff7b43df2263018" {
 		t.Errorf("got %s", got)
 	}

@@ -45,8 +45,8 @@ func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Wan
 	return c.ReadMany(ctx, []source.Batch{{Repo: repo, Wants: wants, Receiver: sink}})
 }
 
-// ReadMany reads pull requests of several repositories. Queries are packed with first pages of new ones and further pages of
-// earlier ones alike. An error that concerns only one repository is a *source.RepoError.
+// ReadMany reads pull requests of several repositories. Queries are packed with first pages of new ones and further
+// pages of earlier ones alike. An error that concerns only one repository is a *source.RepoError.
 func (c *Collector) ReadMany(ctx context.Context, batches []source.Batch) error {
 	if err := c.prepare(ctx); err != nil {
 		return err
@@ -211,7 +211,9 @@ func (r *reading) distribute(ctx context.Context, parts []part, a batchAnswer) e
 		switch null := len(p.lists) > 0 && a.pull(j) == nil; {
 		case null && len(errs) > 0 && errs[0].Type == "NOT_FOUND" && len(errs[0].Path) == 0:
 			j.done, err = true, source.Blame(j.from.repo, j.from.sink.Missing(j.want, a.At, len(parts) == 1))
-		case null || slices.ContainsFunc(errs, func(e transport.QueryError) bool { return !isDenial(e) || len(e.Path) == 0 }):
+		case null || slices.ContainsFunc(errs, func(e transport.QueryError) bool {
+			return !isDenial(e) || len(e.Path) == 0
+		}):
 			j.alone = true
 			err = r.fail(ctx, j, fmt.Errorf("%w%s", transport.ErrServer, firstMessage(errs)))
 		default:
@@ -275,7 +277,8 @@ func (r *reading) identify(ctx context.Context, j *job) error {
 	var bare connection[itemNode]
 	for pending, cursor := true, ""; pending; pending, cursor, _ = bare.next() {
 		a, err := r.query(ctx, transport.Insist, new(question).ofPull(j.from, j.want.Number,
-			fmt.Sprintf("timelineItems(first: %d%s) { %s nodes { __typename ... on Node { id } } }", maxPage, after(cursor), pageInfo)))
+			fmt.Sprintf("timelineItems(first: %d%s) { %s nodes { __typename ... on Node { id } } }", maxPage,
+				after(cursor), pageInfo)))
 		if errors.Is(err, errRefused) || err == nil && a.pull(j) == nil {
 			return nil
 		}

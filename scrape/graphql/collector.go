@@ -86,7 +86,9 @@ var errRefused = errors.New("GitHub refused the query")
 
 // ask sends a query. If GitHub refuses the whole of it, because of a scope, an outdated schema or a retired field,
 // ask fits the fragments anew and sends it again.
-func ask[T any](ctx context.Context, c *Collector, persistence transport.Persistence, selection func() string) (*transport.Answer[T], error) {
+func ask[T any](
+	ctx context.Context, c *Collector, persistence transport.Persistence, selection func() string,
+) (*transport.Answer[T], error) {
 	for searches := 0; ; {
 		answer, err := sendInScope[T](ctx, c, selection(), persistence)
 		switch {
@@ -120,7 +122,8 @@ const maxSearches = 2
 // inRepo wraps a selection on a repository. Its id is always asked for, since a name can change hands.
 func inRepo(name, selection string) string {
 	owner, repo := model.Repo{Name: name}.Split()
-	return fmt.Sprintf("repository(owner: %s, name: %s) { databaseId\n%s}\n", strconv.Quote(owner), strconv.Quote(repo), selection)
+	return fmt.Sprintf("repository(owner: %s, name: %s) { databaseId\n%s}\n", strconv.Quote(owner), strconv.Quote(repo),
+		selection)
 }
 
 func after(cursor string) string {

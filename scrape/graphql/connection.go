@@ -63,7 +63,10 @@ func (c *connection[T]) extend(page pager) {
 			c.keys[keyOf(node)] = true
 		}
 	}
-	c.TotalCount, c.PageInfo, c.null, c.stalls = max(c.TotalCount, p.TotalCount), p.PageInfo, c.null || p.null, c.stalls+1
+	c.TotalCount = max(c.TotalCount, p.TotalCount)
+	c.PageInfo = p.PageInfo
+	c.null = c.null || p.null
+	c.stalls++
 	for _, node := range p.Nodes {
 		switch key := keyOf(node); {
 		case key == "":

@@ -27,7 +27,9 @@ func (c *Collector) Costs() Costs { return c.costs }
 
 // send sends a query once. After any query has cost more than predicted, it tells the client the price of each
 // beforehand, so that neither the rate limit nor a reserve is overdrawn.
-func send[T any](ctx context.Context, c *Collector, selection string, persistence transport.Persistence) (*transport.Answer[T], error) {
+func send[T any](
+	ctx context.Context, c *Collector, selection string, persistence transport.Persistence,
+) (*transport.Answer[T], error) {
 	document := c.fragments.document(selection)
 	if c.costs.Charged > c.costs.Predicted {
 		c.client.ExpectCost(max(priceWithCounts(document), c.lastCost))
@@ -44,7 +46,8 @@ func send[T any](ctx context.Context, c *Collector, selection string, persistenc
 	return answer, nil
 }
 
-// priceWithCounts prices a query by GitHub's published rule, as if a connection that asks only for its count were charged too.
+// priceWithCounts prices a query by GitHub's published rule,
+// as if a connection that asks only for its count were charged too.
 func priceWithCounts(query string) int {
 	document, err := parser.ParseQuery(&ast.Source{Input: query})
 	if err != nil {
@@ -59,7 +62,8 @@ func fetchesIn(document *ast.QueryDocument, selections ast.SelectionSet) (fetche
 		case *ast.InlineFragment:
 			fetches += fetchesIn(document, s.SelectionSet)
 		case *ast.FragmentSpread:
-			fetches += fetchesIn(document, cmp.Or(document.Fragments.ForName(s.Name), &ast.FragmentDefinition{}).SelectionSet)
+			fetches += fetchesIn(document, cmp.Or(document.Fragments.ForName(s.Name), &ast.FragmentDefinition{}).
+				SelectionSet)
 		case *ast.Field:
 			size, paged := 1, cmp.Or(s.Arguments.ForName("first"), s.Arguments.ForName("last"))
 			if paged != nil {

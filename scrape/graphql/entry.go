@@ -29,12 +29,19 @@ type entryNode struct {
 // entry leaves the timeline's length out of the fingerprint, because a listing loses issue events like any other batch.
 // Archives store fingerprints, so a change to the parts makes the next sync read everything again.
 func (n *entryNode) entry() model.Entry {
-	parts := []string{string(n.UpdatedAt), string(n.LastEditedAt), n.Title, n.State, n.HeadRefOID, n.Author.Login, n.Milestone.Title, n.HeadRepository.NameWithOwner}
-	for _, count := range []int{n.TotalComments, n.Comments.TotalCount, n.Reactions.TotalCount, n.Threads.TotalCount, n.References.FilteredCount} {
+	parts := []string{
+		string(n.UpdatedAt), string(n.LastEditedAt), n.Title, n.State, n.HeadRefOID, n.Author.Login, n.Milestone.Title,
+		n.HeadRepository.NameWithOwner,
+	}
+	for _, count := range []int{
+		n.TotalComments, n.Comments.TotalCount, n.Reactions.TotalCount, n.Threads.TotalCount,
+		n.References.FilteredCount,
+	} {
 		parts = append(parts, strconv.Itoa(count))
 	}
 	return model.Entry{
 		Number: n.Number, CreatedAt: n.CreatedAt, UpdatedAt: n.UpdatedAt,
-		Fingerprint: source.Fingerprint(model.GraphQL, parts...), Items: n.References.TotalCount + 1, Threads: n.Threads.TotalCount,
+		Fingerprint: source.Fingerprint(model.GraphQL, parts...), Items: n.References.TotalCount + 1,
+		Threads: n.Threads.TotalCount,
 	}
 }

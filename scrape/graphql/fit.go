@@ -35,11 +35,14 @@ type fragmentSet struct {
 	fragments map[string]string // whole definitions, by name
 	used      map[string]bool   // the types that were looked at
 	optional  map[string]bool   // the types and fields that are asked for, but that a read can do without
-	inOperand bool              // the fragment being cut describes an operand or the checks, so each of its fields is optional
+	// The fragment being cut describes an operand or the checks, so each of its fields is optional.
+	inOperand bool
 }
 
 func fitFragments(s *schema, denied *denials) *fragmentSet {
-	f := &fragmentSet{schema: s, denied: denied, fragments: map[string]string{}, used: map[string]bool{}, optional: map[string]bool{}}
+	f := &fragmentSet{
+		schema: s, denied: denied, fragments: map[string]string{}, used: map[string]bool{}, optional: map[string]bool{},
+	}
 	for _, fragment := range writtenFragments {
 		f.inOperand = strings.HasPrefix(fragment.Name, "Of") || strings.HasPrefix(fragment.Name, "Checks")
 		if f.lookUp(fragment.TypeCondition) != nil && denied.scopeOf(fragment.TypeCondition) == "" {
@@ -87,7 +90,8 @@ func (f *fragmentSet) concrete(name string) []string {
 // applies reports whether a fragment on one type is valid, and allowed, within another.
 func (f *fragmentSet) applies(on, within string) bool {
 	members := f.concrete(on)
-	return f.denied.scopeOf(on) == "" && slices.ContainsFunc(f.concrete(within), func(name string) bool { return slices.Contains(members, name) })
+	return f.denied.scopeOf(on) == "" &&
+		slices.ContainsFunc(f.concrete(within), func(name string) bool { return slices.Contains(members, name) })
 }
 
 // cut writes a selection on some type, and leaves out what cannot be asked for.

@@ -10,7 +10,10 @@ import (
 
 // schemaOf takes the fields of each type as "name:Type", and the members of a union as plain names.
 func schemaOf(types map[string]string) *schema {
-	s := &schema{Fetched: time.Now(), Version: fragmentsVersion, Types: map[string]*typeInfo{"String": {Leaf: true}, "Int": {Leaf: true}}}
+	s := &schema{
+		Fetched: time.Now(), Version: fragmentsVersion,
+		Types: map[string]*typeInfo{"String": {Leaf: true}, "Int": {Leaf: true}},
+	}
 	for name, list := range types {
 		s.Types[name] = &typeInfo{}
 		for word := range strings.FieldsSeq(list) {
@@ -25,30 +28,40 @@ func schemaOf(types map[string]string) *schema {
 }
 
 var smallSchema = map[string]string{
-	timelineUnion: "WarpedEvent MilestonedEvent AddedToProjectV2Event", "PullRequest": "title:String milestone:Milestone", "Milestone": "title:String",
-	"WarpedEvent": "milestoneTitle:Int url:String", "MilestonedEvent": "milestoneTitle:String", "AddedToProjectV2Event": "wasAutomated:String",
+	timelineUnion: "WarpedEvent MilestonedEvent AddedToProjectV2Event",
+	"PullRequest": "title:String milestone:Milestone", "Milestone": "title:String",
+	"WarpedEvent": "milestoneTitle:Int url:String", "MilestonedEvent": "milestoneTitle:String",
+	"AddedToProjectV2Event": "wasAutomated:String",
 }
 
 func TestOnlyWhatTheServerHasIsAskedFor(t *testing.T) {
 	got := fitFragments(schemaOf(smallSchema), &denials{}).document("...Header ")
-	if want := "query { rateLimit { cost }\n...Header }\nfragment Header on PullRequest { title milestone { title } }"; got != want {
+	want := "query { rateLimit { cost }\n...Header }\nfragment Header on PullRequest { title milestone { title } }"
+	if got != want {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestAFieldThatTheCodeReadsKeepsItsNameWhenAnotherTypeHasItToo(t *testing.T) {
 	got := fitFragments(schemaOf(smallSchema), &denials{}).fragments["Item"]
-	if !strings.Contains(got, "MilestonedEvent { milestoneTitle }") || !strings.Contains(got, "WarpedEvent { milestoneTitle__1: milestoneTitle }") {
+	if !strings.Contains(got, "MilestonedEvent { milestoneTitle }") ||
+		!strings.Contains(got, "WarpedEvent { milestoneTitle__1: milestoneTitle }") {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestARefusedScopeIsLearntOnceAndLeftOut(t *testing.T) {
 	denied := &denials{}
-	refusal := []transport.QueryError{{Type: "INSUFFICIENT_SCOPES", Message: "The 'wasAutomated' field requires one of the following scopes: ['read:project']"}}
+	refusal := []transport.QueryError{
+		{
+			Type:    "INSUFFICIENT_SCOPES",
+			Message: "The 'wasAutomated' field requires one of the following scopes: ['read:project']",
+		},
+	}
 	before := fitFragments(schemaOf(smallSchema), denied).fragments["Item"]
 	learnt := denied.learnScopes(refusal)
-	if after := fitFragments(schemaOf(smallSchema), denied).fragments["Item"]; !learnt || !strings.Contains(before, "ProjectV2") || strings.Contains(after, "ProjectV2") {
+	after := fitFragments(schemaOf(smallSchema), denied).fragments["Item"]
+	if !learnt || !strings.Contains(before, "ProjectV2") || strings.Contains(after, "ProjectV2") {
 		t.Errorf("learnt: %t. Before: %s\nAfter: %s", learnt, before, after)
 	}
 }

@@ -37,7 +37,8 @@ func newGuard() guard {
 }
 
 // room gives how many issue events a query should aim to hold, when it has so many timelines already. A proof takes two
-// more queries, so one that is nearly full stays under the proven figure. A smaller one goes on, and raises that figure.
+// more queries, so one that is nearly full stays under the proven figure.
+// A smaller one goes on, and raises that figure.
 func (g *guard) room(timelines int) int {
 	room := math.MaxInt
 	if g.ceiling > 0 {
@@ -63,7 +64,9 @@ func (g *guard) longestFirst(jobs []*job) []*job {
 	// Each thread takes a fetch, so a query has room for few pull requests with many.
 	const threadItems = 10
 	worth := func(j *job) int { return min(j.want.Items, maxPage) - threadItems*j.want.Threads }
-	longest := slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return worth(b) - worth(a) })[:g.maxTimelines]
+	longest := slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int {
+		return worth(b) - worth(a)
+	})[:g.maxTimelines]
 	return slices.Concat(longest, slices.DeleteFunc(jobs, func(j *job) bool { return slices.Contains(longest, j) }))
 }
 

@@ -44,7 +44,8 @@ func setUp(t *testing.T, pulls int) (*githubtest.Server, *Collector, func() read
 	repo := server.AddRepo("o/r")
 	var wants []model.Want
 	for range pulls {
-		story := repo.Open("x").Event("subscribed", githubtest.Bob, "").Event("mentioned", githubtest.Bob, "").Event("subscribed", githubtest.Ann, "").After(1)
+		story := repo.Open("x").Event("subscribed", githubtest.Bob, "").Event("mentioned", githubtest.Bob, "").
+			Event("subscribed", githubtest.Ann, "").After(1)
 		wants = append(wants, model.Want{Entry: model.Entry{Number: story.Pull.Number, Items: 4}})
 	}
 	address, _ := url.Parse(server.URL)
@@ -83,7 +84,8 @@ func TestOnlyABatchClearlyUnderTheProvenSizeGoesUnproved(t *testing.T) {
 		server, c, read := setUp(t, 14)
 		c.guard.proven = proven
 		read()
-		if proved := strings.Contains(strings.Join(server.Requests(), ""), "timelineItems(first: 1) { totalCount }"); proved != wantProof {
+		proved := strings.Contains(strings.Join(server.Requests(), ""), "timelineItems(first: 1) { totalCount }")
+		if proved != wantProof {
 			t.Errorf("with %d proven, the batch was proved: %t", proven, proved)
 		}
 	}
@@ -99,7 +101,8 @@ func TestTheRandomSecondReadingFindsALossThatNothingElseCan(t *testing.T) {
 }
 
 func TestIssueEventsAreBoundedWhileATimelineIsOnlyPartlyRead(t *testing.T) {
-	const page = `"timelineItems": {"totalCount": 10, "nodes": [{"__typename": "ClosedEvent"}, null, {"__typename": "IssueComment"}]}`
+	const page = `"timelineItems": {"totalCount": 10, "nodes": [{"__typename": "ClosedEvent"}, null, {"__typename": ` +
+		`"IssueComment"}]}`
 	for members, want := range map[string][2]int{page: {2, 9}, page + `, "notEvents": {"filteredCount": 6}`: {4, 4}} {
 		j := newJob(&origin{}, model.Want{Entry: model.Entry{Number: 1}})
 		if least, most := issueEvents(j, answerOf(t, members).pull(j)); [2]int{least, most} != want {
@@ -111,7 +114,9 @@ func TestIssueEventsAreBoundedWhileATimelineIsOnlyPartlyRead(t *testing.T) {
 func TestBatchesOfOneSizeNeedOnlyOneProof(t *testing.T) {
 	server, _, read := setUp(t, 150)
 	read()
-	counts := slices.DeleteFunc(server.Requests(), func(q string) bool { return !strings.Contains(q, "timelineItems(first: 1) { totalCount }") })
+	counts := slices.DeleteFunc(server.Requests(), func(q string) bool {
+		return !strings.Contains(q, "timelineItems(first: 1) { totalCount }")
+	})
 	if len(counts) != 2 {
 		t.Errorf("%d queries counted again, and one proof takes two", len(counts))
 	}

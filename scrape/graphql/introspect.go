@@ -86,7 +86,8 @@ func fetchSchema(ctx context.Context, client *transport.Client) (*schema, error)
 		}
 	}
 	if !s.usable() {
-		return nil, fmt.Errorf("the server does not describe GitHub's GraphQL schema%s. Check --api-url, or use --via rest", firstMessage(answer.Errors))
+		return nil, fmt.Errorf("the server does not describe GitHub's GraphQL schema%s. "+
+			"Check --api-url, or use --via rest", firstMessage(answer.Errors))
 	}
 	return s, nil
 }

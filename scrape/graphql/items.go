@@ -15,16 +15,20 @@ import (
 
 // operands says how an event's own fields fill an item's columns, for the kinds that have any.
 var operands = map[model.Kind]func(*itemNode, *model.Item){
-	model.Commented:            func(n *itemNode, it *model.Item) { n.fill(it, source.CommentDetail{}) },
-	model.Reviewed:             fillReview,
-	model.Committed:            fillCommit,
-	model.CrossReferenced:      fillCrossReference,
-	model.Labeled:              fillLabel,
-	model.Unlabeled:            fillLabel,
-	model.Milestoned:           fillMilestone,
-	model.Demilestoned:         fillMilestone,
-	model.Renamed:              func(n *itemNode, it *model.Item) { it.Subject, it.Prior = take(&n.CurrentTitle), n.PreviousTitle },
-	model.BaseChanged:          func(n *itemNode, it *model.Item) { it.Subject, it.Prior = take(&n.CurrentRefName), n.PreviousRefName },
+	model.Commented:       func(n *itemNode, it *model.Item) { n.fill(it, source.CommentDetail{}) },
+	model.Reviewed:        fillReview,
+	model.Committed:       fillCommit,
+	model.CrossReferenced: fillCrossReference,
+	model.Labeled:         fillLabel,
+	model.Unlabeled:       fillLabel,
+	model.Milestoned:      fillMilestone,
+	model.Demilestoned:    fillMilestone,
+	model.Renamed: func(n *itemNode, it *model.Item) {
+		it.Subject, it.Prior = take(&n.CurrentTitle), n.PreviousTitle
+	},
+	model.BaseChanged: func(n *itemNode, it *model.Item) {
+		it.Subject, it.Prior = take(&n.CurrentRefName), n.PreviousRefName
+	},
 	model.Assigned:             fillPerson,
 	model.Unassigned:           fillPerson,
 	model.ReviewRequested:      fillPerson,
@@ -63,7 +67,9 @@ func (n *itemNode) start(position int) (model.Item, bool) {
 // complete fills in an item that start gave. It can be called only once for a node.
 func (n *itemNode) complete(it *model.Item) {
 	// An event has many fields that are null or false, and they would only clutter its detail.
-	maps.DeleteFunc(n.Rest, func(_ string, value jsontext.Value) bool { return value.Kind() == 'n' || value.Kind() == 'f' })
+	maps.DeleteFunc(n.Rest, func(_ string, value jsontext.Value) bool {
+		return value.Kind() == 'n' || value.Kind() == 'f'
+	})
 	it.OccurredAt, it.Actor = n.CreatedAt, n.Actor.account()
 	if fill, ok := operands[n.kind]; ok {
 		fill(n, it)
@@ -117,7 +123,8 @@ func fillCommit(n *itemNode, it *model.Item) {
 func fillCrossReference(n *itemNode, it *model.Item) {
 	from := cmp.Or(n.Source, &object{})
 	it.Detail = source.Detail(&model.ReferenceDetail{
-		Title: from.Title, PullRequest: from.Type == "PullRequest", WillClose: n.WillCloseTarget, Visibility: cmp.Or(from.Repository, &repoName{}).Visibility.model(),
+		Title: from.Title, PullRequest: from.Type == "PullRequest", WillClose: n.WillCloseTarget,
+		Visibility: cmp.Or(from.Repository, &repoName{}).Visibility.model(),
 	})
 }
 
@@ -185,7 +192,9 @@ func (t *thread) appendItems(items []model.Item) []model.Item {
 		}
 		items = append(items, model.NewItem(model.ReviewComment, source.DatabaseID(c.ID)))
 		it := &items[len(items)-1]
-		c.fill(it, source.CommentDetail{OriginalLine: c.OriginalLine, StartLine: c.StartLine, ResolvedBy: t.ResolvedBy.Login})
+		c.fill(it, source.CommentDetail{
+			OriginalLine: c.OriginalLine, StartLine: c.StartLine, ResolvedBy: t.ResolvedBy.Login,
+		})
 		it.ReviewID, it.ThreadID, it.Resolved = source.DatabaseID(c.Review.ID), items[first].ID, t.IsResolved
 		it.Path, it.Line, it.Hunk, it.SHA = c.Path, cmp.Or(c.Line, c.OriginalLine), c.DiffHunk, c.OriginalCommit.OID
 	}

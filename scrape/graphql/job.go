@@ -57,7 +57,8 @@ type list struct {
 var (
 	timelineList = &list{"timelineItems", "...Item", 0, func(p *pullNode) pager { return &p.Timeline }}
 	threadList   = &list{
-		"reviewThreads", fmt.Sprintf("...Thread comments(first: %d) { %s nodes { ...ThreadComment } }", commentsPage, pageInfo),
+		"reviewThreads",
+		fmt.Sprintf("...Thread comments(first: %d) { %s nodes { ...ThreadComment } }", commentsPage, pageInfo),
 		0, func(p *pullNode) pager { return &p.Threads },
 	}
 	fileList = &list{"files", "path additions deletions", model.FieldFiles, func(p *pullNode) pager { return &p.Files }}
@@ -105,7 +106,8 @@ func (p *part) hasTimeline() bool { return len(p.lists) > 0 && p.lists[0] == tim
 func (p *part) empty() bool { return len(p.lists)+len(p.lookups) == 0 }
 
 func (p *part) addPage(l *list, cursor string, size, expected int) {
-	p.selection = append(p.selection, fmt.Sprintf("%s(first: %d%s) { %s nodes { %s } }", l.name, size, after(cursor), pageInfo, l.nodes))
+	p.selection = append(p.selection,
+		fmt.Sprintf("%s(first: %d%s) { %s nodes { %s } }", l.name, size, after(cursor), pageInfo, l.nodes))
 	p.lists = append(p.lists, l)
 	p.fetches, p.weight = p.fetches+1, p.weight+min(size, expected)
 	if l == threadList {
@@ -117,7 +119,8 @@ func (p *part) addPage(l *list, cursor string, size, expected int) {
 const headerWeight = 12
 
 // countNotEvents finds how many items of a timeline are not issue events, when one page will not show them all.
-const countNotEvents = "notEvents: timelineItems(first: 1, itemTypes: [ISSUE_COMMENT, PULL_REQUEST_COMMIT, PULL_REQUEST_REVIEW, " +
+const countNotEvents = "notEvents: timelineItems(first: 1, itemTypes: " +
+	"[ISSUE_COMMENT, PULL_REQUEST_COMMIT, PULL_REQUEST_REVIEW, " +
 	"PULL_REQUEST_COMMIT_COMMENT_THREAD, CROSS_REFERENCED_EVENT]) { filteredCount totalCount }"
 
 // firstPart plans a job's first query, within about room fetches. With countsOnly it asks for only the counts of the
@@ -191,7 +194,10 @@ func (j *job) complete() bool {
 func (j *job) lookups(yield func(lookup) bool) {
 	page := func(id, on, field string, size int, nodes string, into pager, of func(*lookedUp) pager) bool {
 		pending, cursor, _ := into.next()
-		return !pending || yield(lookup{id, fmt.Sprintf("... on %s { %s(first: %d%s) { %s nodes { %s } } }", on, field, size, after(cursor), pageInfo, nodes), into, of})
+		return !pending || yield(lookup{
+			id, fmt.Sprintf("... on %s { %s(first: %d%s) { %s nodes { %s } } }", on, field, size, after(cursor),
+				pageInfo, nodes), into, of,
+		})
 	}
 	comments := func(l *lookedUp) pager { return &l.Comments }
 	for t := range j.pull.Threads.all {
@@ -200,7 +206,8 @@ func (j *job) lookups(yield func(lookup) bool) {
 		}
 	}
 	for n := range j.pull.Timeline.all {
-		if n.kind == model.CommitCommented && !page(n.ID, n.Type, "comments", j.pageSize, "...CommitComment", &n.comments, comments) {
+		if n.kind == model.CommitCommented &&
+			!page(n.ID, n.Type, "comments", j.pageSize, "...CommitComment", &n.comments, comments) {
 			return
 		}
 	}
@@ -215,7 +222,8 @@ func (j *job) lookups(yield func(lookup) bool) {
 		if !t.edits.begun {
 			t.edits.TotalCount = 1
 		}
-		if !page(t.ID, "Comment", "userContentEdits", min(editsPage, j.pageSize), "...Edit", &t.edits, func(l *lookedUp) pager { return &l.Edits }) {
+		if !page(t.ID, "Comment", "userContentEdits", min(editsPage, j.pageSize), "...Edit", &t.edits,
+			func(l *lookedUp) pager { return &l.Edits }) {
 			return
 		}
 	}

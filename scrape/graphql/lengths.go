@@ -35,7 +35,8 @@ func (c *counting) judge(asked, timelines, events int) (whole bool) {
 	return whole
 }
 
-// Lengths counts the items of timelines. It leaves out those that GitHub does not count. What it has counted before an error can be used.
+// Lengths counts the items of timelines. It leaves out those that GitHub does not count.
+// What it has counted before an error can be used.
 func (c *Collector) Lengths(ctx context.Context, pulls []model.Ref) (map[model.Ref]int, error) {
 	lengths := map[model.Ref]int{}
 	for failures := 0; len(pulls) > 0; {
@@ -73,7 +74,8 @@ func (c *Collector) count(ctx context.Context, pulls []model.Ref) (lengths map[m
 		return nil, 0, err
 	}
 	// A timeline that is withheld or has failed may still have used up a share of the cap.
-	if len(pulls) > 1 && slices.ContainsFunc(answer.Errors, func(e transport.QueryError) bool { return !isDenial(e) || len(e.Path) > 2 }) {
+	if len(pulls) > 1 && slices.ContainsFunc(answer.Errors,
+		func(e transport.QueryError) bool { return !isDenial(e) || len(e.Path) > 2 }) {
 		return nil, 0, transport.ErrServer
 	}
 	lengths = map[model.Ref]int{}

@@ -63,21 +63,28 @@ func (c *Collector) List(ctx context.Context, req source.Request) (*source.Page,
 	}
 }
 
-func (c *Collector) list(ctx context.Context, req source.Request, size int, persistence transport.Persistence) (*source.Page, error) {
+func (c *Collector) list(
+	ctx context.Context, req source.Request, size int, persistence transport.Persistence,
+) (*source.Page, error) {
 	checks, checkFetches := c.fragments.checks()
 	room := size
 	if req.Walk != source.NoWalk {
 		room = min(size, maxFetches-size-listingFetches)
 	}
 	watch := req.Watch[:min(len(req.Watch), room/(1+checkFetches))]
-	answer, err := ask[listingData](ctx, c, persistence, func() string { return inRepo(req.Repo, listingSelection(req, size, watch, checks)) })
+	answer, err := ask[listingData](ctx, c, persistence, func() string {
+		return inRepo(req.Repo, listingSelection(req, size, watch, checks))
+	})
 	if err != nil {
 		return nil, err
 	}
 	return c.pageOf(ctx, req, watch, answer.Data.Repository, answer.Errors, answer.At)
 }
 
-func (c *Collector) pageOf(ctx context.Context, req source.Request, watch []int, repo *listedRepo, errs []transport.QueryError, at model.Instant) (page *source.Page, err error) {
+func (c *Collector) pageOf(
+	ctx context.Context, req source.Request, watch []int, repo *listedRepo, errs []transport.QueryError,
+	at model.Instant,
+) (page *source.Page, err error) {
 	switch {
 	case repo == nil:
 		return nil, repoError(req.Repo, errs)
@@ -102,20 +109,26 @@ func listingSelection(req source.Request, size int, watch []int, checks string) 
 	var s strings.Builder
 	s.WriteString("nameWithOwner url visibility\n")
 	if req.Opening {
-		fmt.Fprintf(&s, "newest: pullRequests(first: 1, orderBy: %s) { totalCount nodes { updatedAt } }\n", walkOrder[source.LatestUpdated])
+		fmt.Fprintf(&s, "newest: pullRequests(first: 1, orderBy: %s) { totalCount nodes { updatedAt } }\n",
+			walkOrder[source.LatestUpdated])
 		s.WriteString(labelsSelection(""))
 	}
 	if req.Walk != source.NoWalk {
-		fmt.Fprintf(&s, "listed: pullRequests(first: %d%s, orderBy: %s) { %s nodes { ...Entry } }\n", size, after(req.Cursor), walkOrder[req.Walk], pageInfo)
+		fmt.Fprintf(&s, "listed: pullRequests(first: %d%s, orderBy: %s) { %s nodes { ...Entry } }\n", size,
+			after(req.Cursor), walkOrder[req.Walk], pageInfo)
 	}
 	for _, number := range watch {
-		fmt.Fprintf(&s, "%s: pullRequest(number: %d) { %s reviewThreads(first: %d) { nodes { isResolved } } }\n", pullAlias(number), number, checks, maxPage)
+		fmt.Fprintf(&s, "%s: pullRequest(number: %d) { %s reviewThreads(first: %d) { nodes { isResolved } } }\n",
+			pullAlias(number), number, checks, maxPage)
 	}
 	return s.String()
 }
 
 func (l *listedRepo) page(watch []int) *source.Page {
-	page := &source.Page{Repo: model.Repo{ID: l.ID, Name: l.Name, Visibility: l.Visibility.model()}, Total: max(l.Newest.TotalCount, l.Listed.TotalCount)}
+	page := &source.Page{
+		Repo:  model.Repo{ID: l.ID, Name: l.Name, Visibility: l.Visibility.model()},
+		Total: max(l.Newest.TotalCount, l.Listed.TotalCount),
+	}
 	if u, err := url.Parse(l.URL); err == nil {
 		page.Repo.Host = u.Host
 	}
@@ -144,7 +157,9 @@ func (l *listedRepo) page(watch []int) *source.Page {
 func (c *Collector) allLabels(ctx context.Context, repo *listedRepo) ([]model.Label, error) {
 	repo.Labels.begun = true
 	for pending, cursor, _ := repo.Labels.next(); pending; pending, cursor, _ = repo.Labels.next() {
-		answer, err := ask[listingData](ctx, c, transport.Insist, func() string { return inRepo(repo.Name, labelsSelection(cursor)) })
+		answer, err := ask[listingData](ctx, c, transport.Insist, func() string {
+			return inRepo(repo.Name, labelsSelection(cursor))
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -158,7 +173,8 @@ func (c *Collector) allLabels(ctx context.Context, repo *listedRepo) ([]model.La
 	}
 	labels, names := []model.Label{}, map[string]bool{}
 	for l := range repo.Labels.all {
-		labels, names[l.Name] = append(labels, model.Label{ID: source.DatabaseID(l.ID), Name: model.CleanText(l.Name)}), true
+		labels = append(labels, model.Label{ID: source.DatabaseID(l.ID), Name: model.CleanText(l.Name)})
+		names[l.Name] = true
 	}
 	c.labels[repo.ID] = names
 	return labels, nil

@@ -44,7 +44,8 @@ func Sizes(ctx context.Context, client *transport.Client, names []string) (map[s
 		for place, name := range names {
 			s.WriteString(inRepoAt(place, name, "pullRequests { totalCount } pushedAt defaultBranchRef { name }"))
 		}
-		answer, err := transport.Ask[sizedRepos](ctx, client, "query { rateLimit { cost }\n"+s.String()+"}", transport.Yield)
+		answer, err := transport.Ask[sizedRepos](ctx, client, "query { rateLimit { cost }\n"+s.String()+"}",
+			transport.Yield)
 		if err != nil || answer.Data == nil {
 			return err
 		}
@@ -91,7 +92,8 @@ func (c *Collector) ListMany(ctx context.Context, requests []source.Request) (ma
 			return err
 		}
 		for place, req := range requests {
-			page, err := c.pageOf(ctx, req, req.Watch, answer.Data.Repos[repoAlias(place)], errorsAt(place, answer.Errors), answer.At)
+			page, err := c.pageOf(ctx, req, req.Watch, answer.Data.Repos[repoAlias(place)],
+				errorsAt(place, answer.Errors), answer.At)
 			switch {
 			case err == nil:
 				pages[req.Repo] = page

@@ -59,7 +59,8 @@ func (q *question) about(from *origin) *question {
 }
 
 func (q *question) ofPull(from *origin, number int, selection string) *question {
-	q.about(from).asked[from] += fmt.Sprintf("%s: pullRequest(number: %d) { %s }\n", pullAlias(number), number, selection)
+	q.about(from).asked[from] += fmt.Sprintf("%s: pullRequest(number: %d) { %s }\n", pullAlias(number), number,
+		selection)
 	return q
 }
 

@@ -46,12 +46,14 @@ func (d *denials) scopeOf(typeName string) string {
 
 var neededScopes = regexp.MustCompile(`requires one of the following scopes: \[([^\]]*)\]`)
 
-// learnScopes reports whether the errors name a known scope for the first time, so that the query is worth sending again.
+// learnScopes reports whether the errors name a known scope for the first time,
+// so that the query is worth sending again.
 func (d *denials) learnScopes(errs []transport.QueryError) bool {
 	before := len(d.scopes)
 	for _, e := range errs {
 		for _, g := range scopedTypes {
-			if e.Type == "INSUFFICIENT_SCOPES" && strings.Contains(neededScopes.FindString(e.Message), "'"+g.scope+"'") && !slices.Contains(d.scopes, g.scope) {
+			if e.Type == "INSUFFICIENT_SCOPES" && strings.Contains(neededScopes.FindString(e.Message),
+				"'"+g.scope+"'") && !slices.Contains(d.scopes, g.scope) {
 				d.scopes = append(d.scopes, g.scope)
 			}
 		}
@@ -60,7 +62,9 @@ func (d *denials) learnScopes(errs []transport.QueryError) bool {
 }
 
 // sendInScope sends a query, and sends it again without what needs a scope that the token turns out to lack.
-func sendInScope[T any](ctx context.Context, c *Collector, selection string, persistence transport.Persistence) (*transport.Answer[T], error) {
+func sendInScope[T any](
+	ctx context.Context, c *Collector, selection string, persistence transport.Persistence,
+) (*transport.Answer[T], error) {
 	for {
 		answer, err := send[T](ctx, c, selection, persistence)
 		if err != nil || !c.denied.learnScopes(answer.Errors) {
@@ -72,8 +76,9 @@ func sendInScope[T any](ctx context.Context, c *Collector, selection string, per
 
 var nameInMessage = regexp.MustCompile(`\w+`)
 
-// findRefused finds the fewest types and fields without which the server accepts a query, and leaves them out from now on.
-// It tries those that the errors name first. It reports false if leaving things out does not help.
+// findRefused finds the fewest types and fields without which the server accepts a query,
+// and leaves them out from now on. It tries those that the errors name first.
+// It reports false if leaving things out does not help.
 func (c *Collector) findRefused(ctx context.Context, selection string, errs []transport.QueryError) (bool, error) {
 	var words []string
 	for _, e := range errs {
@@ -83,7 +88,9 @@ func (c *Collector) findRefused(ctx context.Context, selection string, errs []tr
 	all := slices.SortedFunc(maps.Keys(c.fragments.optional), func(a, b string) int {
 		return cmp.Or(strings.Count(a, ".")-strings.Count(b, "."), strings.Compare(a, b))
 	})
-	named := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !slices.Contains(words, name[strings.Index(name, ".")+1:]) })
+	named := slices.DeleteFunc(slices.Clone(all), func(name string) bool {
+		return !slices.Contains(words, name[strings.Index(name, ".")+1:])
+	})
 	s := search{c, selection}
 	for _, suspects := range [][]string{named, all} {
 		if len(suspects) == 0 {

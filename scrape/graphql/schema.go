@@ -63,7 +63,8 @@ const schemaLife = 7 * 24 * time.Hour
 
 func cachedSchema(stored string) *schema {
 	var s schema
-	if json.Unmarshal([]byte(stored), &s) != nil || s.Version != fragmentsVersion || time.Since(s.Fetched).Abs() > schemaLife || !s.usable() {
+	if json.Unmarshal([]byte(stored), &s) != nil || s.Version != fragmentsVersion ||
+		time.Since(s.Fetched).Abs() > schemaLife || !s.usable() {
 		return nil
 	}
 	return &s

@@ -8,11 +8,12 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// shortfalls holds every list of a finished job to its count. It leaves out those that GitHub has said that it withholds,
-// since they have their gaps already.
+// shortfalls holds every list of a finished job to its count. It leaves out those that GitHub has said that it
+// withholds, since they have their gaps already.
 func (j *job) shortfalls() (found []source.Shortfall) {
 	add := func(list, how string, field model.Field) {
-		if s := (source.Shortfall{List: list, How: how, Field: field}); how != "" && !slices.Contains(j.withheldLists, list) && !slices.Contains(found, s) {
+		s := (source.Shortfall{List: list, How: how, Field: field})
+		if how != "" && !slices.Contains(j.withheldLists, list) && !slices.Contains(found, s) {
 			found = append(found, s)
 		}
 	}

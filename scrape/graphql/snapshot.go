@@ -34,7 +34,8 @@ func (j *job) snapshot(repo model.Repo, f *fragmentSet) *model.Snapshot {
 	for id, t := range j.texts {
 		s.Revisions = append(s.Revisions, t.revisions(id)...)
 	}
-	if slices.ContainsFunc(s.Pull.Reviewers, func(a model.Account) bool { return a.Login == "" }) && denied.scopeOf("Team") != "" {
+	if slices.ContainsFunc(s.Pull.Reviewers, func(a model.Account) bool { return a.Login == "" }) &&
+		denied.scopeOf("Team") != "" {
 		s.Gaps = append(s.Gaps, scopeGap(denied.scopeOf("Team"), "the names of teams", model.PullAnchor, 0))
 	}
 	if denied.refused["PullRequest.statusCheckRollup"] {
@@ -48,7 +49,9 @@ func (j *job) snapshot(repo model.Repo, f *fragmentSet) *model.Snapshot {
 func addItem(s *model.Snapshot, n *itemNode, position int, denied *denials) {
 	if n == nil {
 		s.Flawed = true
-		s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapForbidden, Detail: "GitHub withholds a timeline item from this token"})
+		s.Gaps = append(s.Gaps, model.Gap{
+			Reason: model.GapForbidden, Detail: "GitHub withholds a timeline item from this token",
+		})
 		return
 	}
 	if n.kind == model.CommitCommented {
@@ -67,7 +70,8 @@ func addItem(s *model.Snapshot, n *itemNode, position int, denied *denials) {
 		it.Silent = it.Empty()
 		s.Gaps = append(s.Gaps, scopeGap(denied.scopeOf(n.Type), "project events", it.Anchor, model.FieldTime))
 	case it.Subject == "" && n.RequestedReviewer != nil && denied.scopeOf(n.RequestedReviewer.Type) != "":
-		s.Gaps = append(s.Gaps, scopeGap(denied.scopeOf(n.RequestedReviewer.Type), "the names of teams", it.Anchor, model.FieldSubject))
+		s.Gaps = append(s.Gaps,
+			scopeGap(denied.scopeOf(n.RequestedReviewer.Type), "the names of teams", it.Anchor, model.FieldSubject))
 	case n.withheld != "":
 		it.Silent |= it.Empty()
 		s.Gaps = append(s.Gaps, model.Gap{
@@ -80,18 +84,26 @@ func addItem(s *model.Snapshot, n *itemNode, position int, denied *denials) {
 }
 
 func scopeGap(scope, what, anchor string, field model.Field) model.Gap {
-	return model.Gap{Reason: model.GapScope, Anchor: anchor, Field: field, Detail: fmt.Sprintf("%s need a token with the %s scope", what, scope)}
+	return model.Gap{
+		Reason: model.GapScope, Anchor: anchor, Field: field,
+		Detail: fmt.Sprintf("%s need a token with the %s scope", what, scope),
+	}
 }
 
 func (p *pullNode) convert() model.Pull {
 	pull := model.Pull{
 		Number: p.Number, ID: source.DatabaseID(p.ID), Title: p.Title, Body: p.Body, EditedAt: p.LastEditedAt,
 		State: model.State(strings.ToLower(p.State)), Draft: p.IsDraft, Author: p.Author.account(),
-		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt, MergedBy: p.MergedBy.account(),
-		BaseRef: p.BaseRefName, BaseSHA: p.BaseRefOID, HeadRepo: p.HeadRepository.NameWithOwner, HeadRef: p.HeadRefName, HeadSHA: p.HeadRefOID,
+		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt,
+		MergedBy: p.MergedBy.account(),
+		BaseRef:  p.BaseRefName, BaseSHA: p.BaseRefOID, HeadRepo: p.HeadRepository.NameWithOwner,
+		HeadRef:   p.HeadRefName,
+		HeadSHA:   p.HeadRefOID,
 		Milestone: p.Milestone.Title, Checks: p.checksState(), Reactions: p.Reactions.counts(),
-		Size:   model.Size{Additions: p.Additions, Deletions: p.Deletions, Files: p.ChangedFiles},
-		Detail: source.Detail(&source.PullDetail{Association: p.Association, Locked: p.Locked, EditedBy: p.Editor.account().Login}),
+		Size: model.Size{Additions: p.Additions, Deletions: p.Deletions, Files: p.ChangedFiles},
+		Detail: source.Detail(&source.PullDetail{
+			Association: p.Association, Locked: p.Locked, EditedBy: p.Editor.account().Login,
+		}),
 	}
 	if pull.State == model.Merged {
 		pull.MergeSHA = p.MergeCommit.OID
@@ -138,7 +150,10 @@ func (t *text) revisions(of textID) []model.Revision {
 	var earlier []model.Revision
 	for i, e := range t.edits.Nodes {
 		if e != nil && e.Diff != nil && e.DeletedAt == "" && (i > 0 || *e.Diff != t.Body) {
-			earlier = append(earlier, model.Revision{Anchor: of.anchor, Kind: of.kind, ID: of.id, Body: *e.Diff, WrittenAt: e.EditedAt, Editor: e.Editor.account()})
+			earlier = append(earlier, model.Revision{
+				Anchor: of.anchor, Kind: of.kind, ID: of.id, Body: *e.Diff, WrittenAt: e.EditedAt,
+				Editor: e.Editor.account(),
+			})
 		}
 	}
 	return earlier

@@ -19,8 +19,9 @@ const timelineUnion = "PullRequestTimelineItems"
 var notRows = []string{"PullRequestReviewThread", "PullRequestRevisionMarker"}
 
 // redundantField matches the fields that point back at the pull request, repeat its address, or depend on the viewer.
-var redundantField = regexp.MustCompile(`^(id|databaseId|fullDatabaseId|url|resourcePath|referencedAt|pullRequest|repository|target|` +
-	`assignable|closable|labelable|lockable|subscribable|viewer.*|.*HTML)$`)
+var redundantField = regexp.MustCompile(
+	`^(id|databaseId|fullDatabaseId|url|resourcePath|referencedAt|pullRequest|repository|target|` +
+		`assignable|closable|labelable|lockable|subscribable|viewer.*|.*HTML)$`)
 
 // subjectIsSelf lists the types whose "subject" is the pull request itself.
 var subjectIsSelf = []string{"MilestonedEvent", "DemilestonedEvent", "RenamedTitleEvent", "ReferencedEvent"}
@@ -55,7 +56,8 @@ func reserved(names ...string) fieldNames {
 }
 
 func (f *fragmentSet) timelineSelection() string {
-	names := reserved("author", "authorAssociation", "body", "lastEditedAt", "editor", "minimizedReason", "reactionGroups", "state", "submittedAt", "reviewed", "discussed", "pushed")
+	names := reserved("author", "authorAssociation", "body", "lastEditedAt", "editor", "minimizedReason",
+		"reactionGroups", "state", "submittedAt", "reviewed", "discussed", "pushed")
 	selections := []string{"__typename"}
 	if f.mayAsk(itemID) {
 		selections = append(selections, "... on Node { id }")
@@ -99,7 +101,8 @@ func (f *fragmentSet) eventFields(event string, names fieldNames) []string {
 		case t.Leaf:
 			fields = append(fields, names.name(field))
 		// Classic projects are deprecated objects, and asking for one is an error.
-		case !field.Deprecated && !strings.HasSuffix(field.typeName(), "Connection") && f.denied.scopeOf(field.typeName()) == "":
+		case !field.Deprecated && !strings.HasSuffix(field.typeName(), "Connection") &&
+			f.denied.scopeOf(field.typeName()) == "":
 			fields = append(fields, names.name(field)+" "+f.operandSelection(field.typeName()))
 		}
 	}
@@ -122,7 +125,8 @@ func (f *fragmentSet) operandSelection(typeName string) string {
 	if len(members) > 1 {
 		selections = append(selections, "__typename")
 	}
-	names := reserved("login", "oid", "message", "name", "color", "combinedSlug", "number", "title", "nameWithOwner", "visibility", "state", "description")
+	names := reserved("login", "oid", "message", "name", "color", "combinedSlug", "number", "title", "nameWithOwner",
+		"visibility", "state", "description")
 	for _, member := range members {
 		selection := "...Of" + member
 		switch {
@@ -144,7 +148,8 @@ func (f *fragmentSet) scalarFields(typeName string, names fieldNames) []string {
 	isNode := f.has(typeName, "id")
 	var fields []string
 	for _, field := range f.askable(typeName) {
-		if f.lookUp(field.typeName()).Leaf && !field.Deprecated && (!isNode || slices.Contains(identifying, field.Name)) && f.mayAsk(typeName+"."+field.Name) {
+		if f.lookUp(field.typeName()).Leaf && !field.Deprecated &&
+			(!isNode || slices.Contains(identifying, field.Name)) && f.mayAsk(typeName+"."+field.Name) {
 			fields = append(fields, names.name(field))
 		}
 	}

@@ -73,7 +73,9 @@ func (im *Import) sinkFor(ctx context.Context, path string, yield *yield) format
 
 func (im *Import) wanted(repo string) bool {
 	owner, _, _ := strings.Cut(repo, "/")
-	return len(im.Only) == 0 || slices.ContainsFunc(im.Only, func(name string) bool { return strings.EqualFold(name, repo) || strings.EqualFold(name, owner) })
+	return len(im.Only) == 0 || slices.ContainsFunc(im.Only, func(name string) bool {
+		return strings.EqualFold(name, repo) || strings.EqualFold(name, owner)
+	})
 }
 
 func (im *Import) saveUpload(ctx context.Context, link, contentType string, size int64, from io.Reader) error {
@@ -82,7 +84,8 @@ func (im *Import) saveUpload(ctx context.Context, link, contentType string, size
 		return err
 	}
 	if size > syncstate.DefaultMaxAttachment {
-		u.Failure = fmt.Sprintf("it is larger than the limit of %d MiB. `prarchive sync --attachments --max-attachment SIZE` can fetch it", syncstate.DefaultMaxAttachment>>20)
+		u.Failure = fmt.Sprintf("it is larger than the limit of %d MiB. "+
+			"`prarchive sync --attachments --max-attachment SIZE` can fetch it", syncstate.DefaultMaxAttachment>>20)
 		return cmp.Or(im.Archive.SaveUpload(ctx, u, nil), errors.New(u.Failure))
 	}
 	content := make([]byte, size)

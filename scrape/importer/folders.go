@@ -20,7 +20,8 @@ type Input struct {
 	Err       error // why its folder could not be listed
 }
 
-// Expand replaces each folder with the files in it. It leaves out hidden ones, and the folder that a browser saves beside a page.
+// Expand replaces each folder with the files in it. It leaves out hidden ones,
+// and the folder that a browser saves beside a page.
 func Expand(paths []string) (inputs []Input) {
 	for _, root := range paths {
 		if info, err := os.Stat(root); root == "-" || err != nil || !info.IsDir() {
@@ -40,7 +41,8 @@ func Expand(paths []string) (inputs []Input) {
 			case entry.IsDir() && (hidden(path) || besideBackup(path)):
 				return filepath.SkipDir
 			// Opening the log of an archive that is in use would drop SQLite's locks on it.
-			case !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(path, "-wal") && !strings.HasSuffix(path, "-shm"):
+			case !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(path, "-wal") &&
+				!strings.HasSuffix(path, "-shm"):
 				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 					inputs = append(inputs, Input{Path: path, InFolder: true})
 				}
@@ -53,30 +55,40 @@ func Expand(paths []string) (inputs []Input) {
 
 // Stray reports whether a file that could not be imported just lies in a folder, and so is not worth a complaint.
 func (in Input) Stray(err error) bool {
-	likely := slices.Contains([]string{".html", ".htm", ".mhtml", ".mht", ".txt", ".json", ".gz"}, strings.ToLower(filepath.Ext(in.Path)))
-	return in.InFolder && (errors.Is(err, ErrOtherJSON) || errors.Is(err, store.ErrSameFile) || errors.Is(err, ErrUnknownKind) && !likely)
+	likely := slices.Contains([]string{".html", ".htm", ".mhtml", ".mht", ".txt", ".json", ".gz"},
+		strings.ToLower(filepath.Ext(in.Path)))
+	return in.InFolder &&
+		(errors.Is(err, ErrOtherJSON) || errors.Is(err, store.ErrSameFile) || errors.Is(err, ErrUnknownKind) && !likely)
 }
 
-// besideBackup reports whether a folder is one of python-github-backup's that holds no pull requests. Its clones and attachments can hold any JSON or HTML.
+// besideBackup reports whether a folder is one of python-github-backup's that holds no pull requests.
+// Its clones and attachments can hold any JSON or HTML.
 func besideBackup(dir string) bool {
 	parent := filepath.Dir(dir)
 	switch filepath.Base(dir) {
 	case "repository", "wiki", "attachments", "releases", "discussions", "gists":
 		// A repository can have one of these names too.
-		isRepo := has(dir, "pulls", "issues", "repository") && !has(dir, ".git", "HEAD") && !has(parent, "pulls", "issues")
-		inBackup := has(parent, "pulls", "issues", "repositories", "starred", "last_update") || has(dir, ".git", "HEAD") ||
-			slices.Contains([]string{"pulls", "issues"}, filepath.Base(parent)) || filepath.Base(filepath.Dir(parent)) == "repositories"
+		isRepo := has(dir, "pulls", "issues", "repository") && !has(dir, ".git", "HEAD") &&
+			!has(parent, "pulls", "issues")
+		inBackup := has(parent, "pulls", "issues", "repositories", "starred", "last_update") ||
+			has(dir, ".git", "HEAD") ||
+			slices.Contains([]string{"pulls", "issues"}, filepath.Base(parent)) ||
+			filepath.Base(filepath.Dir(parent)) == "repositories"
 		return inBackup && !isRepo
 	}
 	return false
 }
 
-// hidden reports whether a folder is a tool's or a browser's own. The backup of a repository such as .github is neither.
+// hidden reports whether a folder is a tool's or a browser's own.
+// The backup of a repository such as .github is neither.
 func hidden(dir string) bool {
 	name := filepath.Base(dir)
 	return (strings.HasPrefix(name, ".") || strings.HasSuffix(name, "_files")) && !has(dir, "pulls", "issues")
 }
 
 func has(dir string, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { _, err := os.Stat(filepath.Join(dir, name)); return err == nil })
+	return slices.ContainsFunc(names, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	})
 }

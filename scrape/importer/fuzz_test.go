@@ -25,7 +25,8 @@ func sample(f testing.TB, name string) []byte {
 // fuzz holds a reader to this: whatever it is given, it never claims a whole read, and it admits what it lacks.
 func fuzz(f *testing.F, read func(File, format.Destination) error, seeds ...[]byte) {
 	run := func(t testing.TB, text []byte) (saved int) {
-		_ = read(File{Content: bytes.NewReader(text), start: format.OutlineOf(text)}, format.Destination{ // Most inputs are rightly refused.
+		// Most inputs are rightly refused.
+		_ = read(File{Content: bytes.NewReader(text), start: format.OutlineOf(text)}, format.Destination{
 			Wanted:     func(string) bool { return true },
 			PassOver:   func(string, error) error { return nil },
 			SaveUpload: func(string, string, int64, io.Reader) error { return nil },
@@ -67,11 +68,13 @@ func FuzzMigration(f *testing.F) {
 func FuzzWARC(f *testing.F) {
 	page := sample(f, "rails.html")
 	fuzz(f, streamed(capture.ReadWARC), fmt.Appendf(nil,
-		"WARC/1.0\r\nWARC-Type: resource\r\nWARC-Target-URI: https://github.com/own/repo/pull/7\r\nContent-Length: %d\r\n\r\n%s\r\n\r\n", len(page), page))
+		"WARC/1.0\r\nWARC-Type: resource\r\nWARC-Target-URI: https://github.com/own/repo/pull/7\r\nContent-Length: "+
+			"%d\r\n\r\n%s\r\n\r\n", len(page), page))
 }
 
 func FuzzHAR(f *testing.F) {
 	fuzz(f, streamed(capture.ReadHAR), fmt.Appendf(nil,
-		`{"log": {"entries": [{"request": {"url": "https://github.com/own/repo/pull/7"}, "response": {"status": 200, "content": {"text": %s}}}]}}`,
+		`{"log": {"entries": [{"request": {"url": "https://github.com/own/repo/pull/7"}, "response": {"status": `+
+			`200, "content": {"text": %s}}}]}}`,
 		strconv.Quote(string(sample(f, "rails.html")))))
 }

@@ -32,7 +32,8 @@ import (
 var (
 	// ErrUnknownKind means that a file is of no format in the table.
 	ErrUnknownKind = errors.New("it is no saved page, link listing, backup file or archive")
-	// ErrOtherJSON means that a file is valid JSON but holds something else, as a backup's issues and its state.json do.
+	// ErrOtherJSON means that a file is valid JSON but holds something else,
+	// as a backup's issues and its state.json do.
 	ErrOtherJSON = errors.New("it is JSON, but no backup of a pull request, and holds no events")
 )
 
@@ -116,7 +117,9 @@ func streamed(read func(io.Reader, format.Destination) error) func(File, format.
 		if err != nil {
 			return err
 		}
-		limited := &io.LimitedReader{R: transform.NewReader(unpacked, unicode.BOMOverride(transform.Nop)), N: format.MaxUnpacked + 1}
+		limited := &io.LimitedReader{
+			R: transform.NewReader(unpacked, unicode.BOMOverride(transform.Nop)), N: format.MaxUnpacked + 1,
+		}
 		err = read(limited, into)
 		if limited.N > 0 {
 			return err
@@ -126,7 +129,9 @@ func streamed(read func(io.Reader, format.Destination) error) func(File, format.
 }
 
 func readEvents(f File, into format.Destination) error {
-	return streamed(func(text io.Reader, into format.Destination) error { return events.Read(f.start, text, into) })(f, into)
+	return streamed(func(text io.Reader, into format.Destination) error {
+		return events.Read(f.start, text, into)
+	})(f, into)
 }
 
 func readMember(f File, into format.Destination) error {
@@ -148,7 +153,8 @@ func readArchive(f File, into format.Destination) error {
 func isTar(start format.Outline) bool {
 	const block = 512
 	_, err := tar.NewReader(bytes.NewReader(start.Raw)).Next()
-	return err == nil || len(start.Raw) >= block && errors.Is(err, io.ErrUnexpectedEOF) && !bytes.Equal(start.Raw[:block], make([]byte, block))
+	return err == nil || len(start.Raw) >= block && errors.Is(err,
+		io.ErrUnexpectedEOF) && !bytes.Equal(start.Raw[:block], make([]byte, block))
 }
 
 func readTar(f File, into format.Destination) error {

@@ -25,17 +25,23 @@ func samples(t *testing.T) map[string][]string {
 	}
 	events, page := text("events.jsonl"), text("rails.html")
 	return map[string][]string{
-		"archive":                {text("../released/demo-v1.db")},
-		"migration archive":      {packed.String()},
-		"migration records":      {text("migration.json")},
-		"WARC":                   {"WARC/1.1\r\nWARC-Type: resource\r\n\r\n" + page},
-		"HAR":                    {`{"log": {"entries": []}}`, `{"creator": "a proxy", "log": {}}`},
-		"events":                 {events, events[20:], "\x00\x00" + events, "[" + strings.ReplaceAll(strings.TrimSpace(events), "\n", ",\n") + "]"},
+		"archive":           {text("../released/demo-v1.db")},
+		"migration archive": {packed.String()},
+		"migration records": {text("migration.json")},
+		"WARC":              {"WARC/1.1\r\nWARC-Type: resource\r\n\r\n" + page},
+		"HAR":               {`{"log": {"entries": []}}`, `{"creator": "a proxy", "log": {}}`},
+		"events": {
+			events, events[20:], "\x00\x00" + events,
+			"[" + strings.ReplaceAll(strings.TrimSpace(events), "\n", ",\n") + "]",
+		},
 		"github-metadata-backup": {text("backup.json")},
 		"python-github-backup":   {text("github-backup-pull.json"), text("github-backup-issue.json")},
-		"page":                   {page, "HTTP/2 200\r\n\r\n" + page, "Content-Type: multipart/related; boundary=B\r\n\r\n--B\r\n\r\n" + page},
+		"page": {
+			page, "HTTP/2 200\r\n\r\n" + page, "Content-Type: multipart/related; boundary=B\r\n\r\n--B\r\n\r\n" + page,
+		},
 		"": {
-			text("listing.txt"), text("listing.txt") + "<html>", `{"type": "issue", "issue": {"number": 1, "pull_request": {}}}`, `{"number": 8, "title": "An issue"}`,
+			text("listing.txt"), text("listing.txt") + "<html>",
+			`{"type": "issue", "issue": {"number": 1, "pull_request": {}}}`, `{"number": 8, "title": "An issue"}`,
 			`[{"number": 1, "head": {}, "base": {}}]`, "<svg>", strings.Repeat("\x00", 600), "",
 		},
 	}
@@ -56,7 +62,8 @@ func TestEachSampleIsOfItsOwnFormatAlone(t *testing.T) {
 	// Every JSON format is also tried with every other inside its first object, as a value and as a text.
 	var inner []string
 	for _, text := range slices.Concat(slices.Collect(maps.Values(all))...) {
-		inner = append(inner, strconv.Quote(regexp.MustCompile(`[^ -~\n]`).ReplaceAllString(text[:min(len(text), 2000)], "")))
+		inner = append(inner, strconv.Quote(regexp.MustCompile(`[^ -~\n]`).
+			ReplaceAllString(text[:min(len(text), 2000)], "")))
 		if decode.ValidJSON([]byte(text)) {
 			inner = append(inner, strings.ReplaceAll(text, "\n", ""))
 		}

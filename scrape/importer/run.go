@@ -67,9 +67,13 @@ func (im *Import) Run(ctx context.Context, paths []string) (ImportReport, error)
 	case im.report.Files == 0 && im.report.Pulls == 0:
 		err = errors.New("nothing was imported. `prarchive import --help` lists what it reads")
 	case im.report.Refused > 0:
-		run.Outcome, err = store.Unfinished, fmt.Errorf("%w: %d of the files could not be imported; the rest were", store.ErrUnfinished, im.report.Refused)
+		run.Outcome = store.Unfinished
+		err = fmt.Errorf("%w: %d of the files could not be imported; the rest were", store.ErrUnfinished,
+			im.report.Refused)
 	case im.report.PassedOver > 0:
-		run.Outcome, err = store.Unfinished, fmt.Errorf("%w: %d of the lines or records could not be imported; the rest were", store.ErrUnfinished, im.report.PassedOver)
+		run.Outcome = store.Unfinished
+		err = fmt.Errorf("%w: %d of the lines or records could not be imported; the rest were", store.ErrUnfinished,
+			im.report.PassedOver)
 	default:
 		run.Outcome = store.Done
 	}
@@ -145,7 +149,9 @@ func (im *Import) importFile(ctx context.Context, in Input, got *yield) error {
 		return migrationarchive.Read(migrationarchive.InFolder(in.Path), into)
 	case in.Path == "-":
 		return Read(File{
-			Path: in.Path, Content: &watched{ReadCloser: io.NopCloser(im.Stdin), ctx: ctx, path: "standard input", report: im.Reading},
+			Path: in.Path, Content: &watched{
+				ReadCloser: io.NopCloser(im.Stdin), ctx: ctx, path: "standard input", report: im.Reading,
+			},
 			Reopen: func() (io.ReadCloser, error) {
 				return nil, errors.New("its attachments cannot be read from standard input. Give its path")
 			},

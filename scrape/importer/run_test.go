@@ -62,12 +62,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		text := storetest.ProjectFile(t, "testdata/saved/"+name)
 		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
-		windows, _ := charmap.Windows1252.NewEncoder().String(strings.Replace(text, `charset="utf-8"`, `charset="windows-1252"`, 1))
-		variants := []string{"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\n\t  "), little, big, windows, gzipped(text)}
+		windows, _ := charmap.Windows1252.NewEncoder().
+			String(strings.Replace(text, `charset="utf-8"`, `charset="windows-1252"`, 1))
+		variants := []string{
+			"\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\n\t  "), little,
+			big, windows, gzipped(text),
+		}
 		if name == "rails.html" {
 			quoted := through(text, func(w io.Writer) io.WriteCloser { return quotedprintable.NewWriter(w) })
 			variants = append(variants, "HTTP/2 200\r\n\r\n"+text, "* Connected\n"+text,
-				"Content-Type: multipart/related; boundary=B\r\n\r\n--B\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n"+quoted+"\r\n--B--\r\n")
+				"Content-Type: multipart/related; boundary=B\r\n\r\n--B\r\nContent-Type: text/html\r\n"+
+					"Content-Transfer-Encoding: quoted-printable\r\n\r\n"+quoted+"\r\n--B--\r\n")
 		}
 		clean := imported(t, text)
 		for _, variant := range variants {
@@ -77,19 +82,24 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestTheAPIOutranksAPageInEitherOrder(t *testing.T) {
-	page, backup := storetest.ProjectFile(t, "testdata/saved/rails.html"), storetest.ProjectFile(t, "testdata/saved/backup.json")
+	page := storetest.ProjectFile(t, "testdata/saved/rails.html")
+	backup := storetest.ProjectFile(t, "testdata/saved/backup.json")
 	db := imported(t, page, backup, page)
 	storetest.Same(t, db, imported(t, backup, page, backup), storetest.Data()...)
-	storetest.Want(t, db, `SELECT kind, sources FROM timeline`, "committed|backup,page", "commented|backup,page", "reviewed|backup,page", "merged|backup,page", "closed|backup")
+	storetest.Want(t, db, `SELECT kind, sources FROM timeline`,
+		"committed|backup,page", "commented|backup,page", "reviewed|backup,page", "merged|backup,page", "closed|backup")
 	// The API's empty milestone is a value. It is silent on who merged and on resolution, so there the page counts.
-	storetest.Want(t, db, `SELECT body, milestone, merged_by, (SELECT sum(resolved) FROM review_comments) FROM prs`, "Café __faster__, see #3|NULL|bob|2")
-	storetest.Want(t, db, `SELECT kind FROM revisions UNION ALL SELECT kind FROM vanished UNION ALL SELECT reason FROM gaps`, "source")
+	storetest.Want(t, db, `SELECT body, milestone, merged_by, (SELECT sum(resolved) FROM review_comments) FROM prs`,
+		"Café __faster__, see #3|NULL|bob|2")
+	storetest.Want(t, db, `
+		SELECT kind FROM revisions UNION ALL SELECT kind FROM vanished UNION ALL SELECT reason FROM gaps`, "source")
 }
 
 func TestOneBadFileDoesNotStopTheRest(t *testing.T) {
 	t.Parallel()
 	backup := storetest.ProjectFile(t, "testdata/saved/backup.json")
-	db, refusals, err := importing(t, "", "a shopping list", backup[:100], strings.Repeat("[", 20000), gzipped(strings.Repeat(" ", format.MaxFile+1)),
+	db, refusals, err := importing(t, "", "a shopping list", backup[:100], strings.Repeat("[", 20000),
+		gzipped(strings.Repeat(" ", format.MaxFile+1)),
 		storetest.ProjectFile(t, "testdata/saved/listing.txt"), `{"type": "issue"}`)
 	if !errors.Is(err, store.ErrUnfinished) || len(refusals) != 5 {
 		t.Fatalf("got %v, after %q", err, refusals)
@@ -103,20 +113,24 @@ func TestOneBadFileDoesNotStopTheRest(t *testing.T) {
 }
 
 func TestAPageFromTheWaybackMachineReadsAsTheOriginal(t *testing.T) {
-	page := strings.Replace(storetest.ProjectFile(t, "testdata/saved/rails.html"), "beep", `<a href="https://github.com/own/repo/wiki">beep</a>`, 1)
+	page := strings.Replace(storetest.ProjectFile(t, "testdata/saved/rails.html"), "beep",
+		`<a href="https://github.com/own/repo/wiki">beep</a>`, 1)
 	for _, host := range []string{"", "https://web.archive.org"} {
-		rewritten := regexp.MustCompile(`href="(https://github.com)?/`).ReplaceAllString(page, `href="`+host+`/web/20260401000000/https://github.com/`)
+		rewritten := regexp.MustCompile(`href="(https://github.com)?/`).
+			ReplaceAllString(page, `href="`+host+`/web/20260401000000/https://github.com/`)
 		storetest.Same(t, imported(t, page), imported(t, rewritten), storetest.All("prs", "timeline")...)
 	}
 }
 
 func TestAFileOfSeveralThingsIsNotTakenForOne(t *testing.T) {
 	page := storetest.ProjectFile(t, "testdata/saved/rails.html")
-	if _, refusals, _ := importing(t, page+page); len(refusals) != 1 || !strings.Contains(refusals[0].Error(), "several pages") {
+	_, refusals, _ := importing(t, page+page)
+	if len(refusals) != 1 || !strings.Contains(refusals[0].Error(), "several pages") {
 		t.Errorf("two pages: got %v", refusals)
 	}
 	backup := storetest.ProjectFile(t, "testdata/saved/backup.json")
-	if _, refusals, _ := importing(t, backup+backup); len(refusals) != 1 || !strings.Contains(refusals[0].Error(), "several JSON values") {
+	_, refusals, _ = importing(t, backup+backup)
+	if len(refusals) != 1 || !strings.Contains(refusals[0].Error(), "several JSON values") {
 		t.Errorf("two backups: got %v", refusals)
 	}
 }

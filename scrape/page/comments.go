@@ -22,7 +22,8 @@ func (r *reader) fillText(n *html.Node, it *model.Item) (known model.Field) {
 	}
 	it.OccurredAt = cmp.Or(timeIn(first(n, class("js-timestamp"))), timeIn(n))
 	// In 2019 and 2020 every review comment had a hidden stub that called it minimized.
-	if stub := first(n, func(n *html.Node) bool { return hasClass(n, "minimized-comment") && !hasClass(n, "d-none") }); stub != nil {
+	stub := first(n, func(n *html.Node) bool { return hasClass(n, "minimized-comment") && !hasClass(n, "d-none") })
+	if stub != nil {
 		if match := minimizedAs.FindStringSubmatch(words(stub)); match != nil {
 			it.Detail = source.CommentDetail{Minimized: cmp.Or(match[1], "minimized")}.Encode()
 		}
@@ -48,7 +49,8 @@ func reactionsIn(n *html.Node) (r model.Reactions) {
 	}
 	for count := range n.Descendants() {
 		if hasClass(count, "js-discussion-reaction-group-count") {
-			if total := counts[attr(first(count.Parent, func(n *html.Node) bool { return n.Data == "g-emoji" }), "alias")]; total != nil {
+			total := counts[attr(first(count.Parent, func(n *html.Node) bool { return n.Data == "g-emoji" }), "alias")]
+			if total != nil {
 				*total, _ = strconv.Atoi(words(count))
 			}
 		}
@@ -67,7 +69,8 @@ func (r *reader) readDescription(n *html.Node) {
 		p.Author = it.Actor
 	}
 	p.CreatedAt, p.Body, p.Reactions = cmp.Or(p.CreatedAt, it.OccurredAt), it.Body, it.Reactions
-	p.ID = cmp.Or(anchorID(first(n, func(n *html.Node) bool { return anchorID(n, "pullrequest-") != 0 }), "pullrequest-"), p.ID)
+	p.ID = cmp.Or(anchorID(first(n, func(n *html.Node) bool { return anchorID(n, "pullrequest-") != 0 }),
+		"pullrequest-"), p.ID)
 	if strings.Trim(p.Body, "*_") == "No description provided." {
 		p.Body = ""
 	}
@@ -105,7 +108,8 @@ var verdicts = []struct{ wording, state, prior string }{
 	{"found potential problems", model.ReviewCommented, ""},
 }
 
-// readReview adds a review, whose text is somewhere in box. It reports false for a pending one, which is its author's private draft.
+// readReview adds a review, whose text is somewhere in box.
+// It reports false for a pending one, which is its author's private draft.
 func (r *reader) readReview(n, box *html.Node) bool {
 	heading := readSentence(cmp.Or(first(n, isRow), n))
 	if strings.HasPrefix(heading.text, "started a review") {
@@ -127,7 +131,8 @@ func (r *reader) readReview(n, box *html.Node) bool {
 	if body := r.ownBody(box); body != nil {
 		it.Body = markdown(body)
 	}
-	if it.Body != "" || first(n, func(n *html.Node) bool { return hasClass(n, "minimized-comment") && !hasClass(n, "d-none") }) == nil {
+	if it.Body != "" ||
+		first(n, func(n *html.Node) bool { return hasClass(n, "minimized-comment") && !hasClass(n, "d-none") }) == nil {
 		known |= model.FieldBody
 	}
 	r.add(it, known)

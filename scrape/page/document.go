@@ -43,7 +43,8 @@ type Document struct {
 
 // landmarks are the parts of the page that the readers start from.
 type landmarks struct {
-	title, discussion, railsHeader, stickyHeader, reactTitle, reactStatus, embedded, timelinePartial, password *html.Node
+	title, discussion, railsHeader, stickyHeader                 *html.Node
+	reactTitle, reactStatus, embedded, timelinePartial, password *html.Node
 
 	meta         map[string]string
 	sidebar      []*html.Node
@@ -61,7 +62,8 @@ func Parse(text []byte) (*Document, error) {
 	}
 	d := &Document{
 		Document: goquery.NewDocumentFromNode(root), bodies: map[*html.Node]*html.Node{}, tried: map[string]bool{},
-		landmarks: landmarks{meta: map[string]string{}}, closed: bytes.Contains(bytes.ToLower(text[max(0, len(text)-4096):]), []byte("</html>")),
+		landmarks: landmarks{meta: map[string]string{}},
+		closed:    bytes.Contains(bytes.ToLower(text[max(0, len(text)-4096):]), []byte("</html>")),
 	}
 	d.scan(root)
 	if d.landmarks.wayback {
@@ -78,7 +80,10 @@ func parseError(err error) error {
 }
 
 // ignoredTags say nothing about the pull request, but hold words that could be mistaken for part of a row.
-var ignoredTags = []string{"style", "template", "tool-tip", "details-menu", "details-dialog", "dialog", "action-menu", "reactions-menu", "textarea", "select", "noscript", "link"}
+var ignoredTags = []string{
+	"style", "template", "tool-tip", "details-menu", "details-dialog", "dialog", "action-menu", "reactions-menu",
+	"textarea", "select", "noscript", "link",
+}
 
 // scan notes the landmarks, removes the ignored tags, and moves what people wrote out of the tree.
 func (d *Document) scan(parent *html.Node) {
@@ -109,7 +114,8 @@ func (d *Document) setAside(n *html.Node) {
 	d.bodies[n] = body
 }
 
-// restoreLinks gives the links in people's texts their own addresses back. On any other page, a link to the Wayback Machine is what its author wrote.
+// restoreLinks gives the links in people's texts their own addresses back.
+// On any other page, a link to the Wayback Machine is what its author wrote.
 func (d *Document) restoreLinks() {
 	for _, body := range d.bodies {
 		for n := range body.Descendants() {
@@ -137,7 +143,8 @@ func (d *Document) note(n *html.Node) {
 	first(&m.reactTitle, attr(n, "data-component") == "PH_Title")
 	first(&m.reactStatus, reactStates[attr(n, "data-status")] != "")
 	first(&m.embedded, attr(n, "data-target") == "react-app.embeddedData")
-	first(&m.timelinePartial, strings.HasSuffix(attr(n, "data-partial-name"), ".Timeline") || attr(n, "id") == "js-timeline-progressive-loader")
+	first(&m.timelinePartial, strings.HasSuffix(attr(n, "data-partial-name"), ".Timeline") ||
+		attr(n, "id") == "js-timeline-progressive-loader")
 	first(&m.password, n.DataAtom == atom.Form && strings.HasSuffix(attr(n, "action"), "/session"))
 	if hasClass(n, "author") && target.Original(attr(n, "href")) != attr(n, "href") {
 		m.wayback, m.capturedAt = true, target.CapturedAt(attr(n, "href"))
@@ -173,7 +180,8 @@ func (d *Document) NextMore() (More, bool) {
 	for len(d.more) > 0 {
 		form := d.more[0]
 		d.more = d.more[1:]
-		if action, err := url.Parse(attr(form, "action")); err == nil && action.Path != "" && !d.tried[action.RequestURI()] {
+		action, err := url.Parse(attr(form, "action"))
+		if err == nil && action.Path != "" && !d.tried[action.RequestURI()] {
 			d.tried[action.RequestURI()] = true
 			return More{action.RequestURI(), form, d}, true
 		}
@@ -193,7 +201,8 @@ func (m More) Fill(fragment []byte) error {
 	}
 	m.document.scan(holder)
 	known := first(holder, func(n *html.Node) bool { return isRow(n) || isBlock(n) || isMoreForm(n) })
-	if first(holder, func(n *html.Node) bool { return n.DataAtom == atom.Title }) != nil || known == nil && words(holder) != "" {
+	if first(holder, func(n *html.Node) bool { return n.DataAtom == atom.Title }) != nil ||
+		known == nil && words(holder) != "" {
 		return unreadable(`what "Load more" loaded has no timeline rows`)
 	}
 	m.form.Parent.InsertBefore(holder, m.form)

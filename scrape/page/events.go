@@ -234,7 +234,8 @@ func readForcePush(w *row, it model.Item) {
 		}
 	}
 	if match := pushCount.FindStringSubmatch(w.text); match != nil {
-		w.gap(model.GapRolledUp, "one row stands for %s force-pushes, and shows only the last (%s)", match[1], it.Anchor)
+		w.gap(model.GapRolledUp, "one row stands for %s force-pushes, and shows only the last (%s)", match[1],
+			it.Anchor)
 	}
 	w.addEvent(it)
 }

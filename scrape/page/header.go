@@ -16,7 +16,9 @@ import (
 var (
 	pullTitle   = regexp.MustCompile(`^(.*) · Pull Request #(\d{1,9}) · ([\w.-]+/[\w.-]+)(?: · [^·]*)?$`)
 	titleBy     = regexp.MustCompile(` by \S+$`)
-	reactStates = map[string]string{"pullOpened": "open", "pullQueued": "open", "pullClosed": "closed", "pullMerged": "merged", "draft": "draft"}
+	reactStates = map[string]string{
+		"pullOpened": "open", "pullQueued": "open", "pullClosed": "closed", "pullMerged": "merged", "draft": "draft",
+	}
 )
 
 // embedded is the JSON behind the React header.
@@ -61,7 +63,8 @@ type embeddedPull struct {
 
 func (d *Document) embedded() (data embedded) {
 	if d.landmarks.embedded != nil {
-		_ = source.Decode([]byte(within(d.landmarks.embedded).Text()), &data) // Whatever is missing is taken from the markup.
+		// Whatever is missing is taken from the markup.
+		_ = source.Decode([]byte(within(d.landmarks.embedded).Text()), &data)
 	}
 	return data
 }
@@ -70,7 +73,9 @@ func (d *Document) embedded() (data embedded) {
 // tags and the JSON of the page that was visited before it, so those count only if they agree with the title.
 func (r *reader) identify() (*embeddedPull, error) {
 	layout := r.embedded().Payload.Layout
-	inJSON := model.Ref{Repo: layout.Repo.Owner + "/" + layout.Repo.Name, Number: cmp.Or(layout.Pull, &embeddedPull{}).Number}
+	inJSON := model.Ref{
+		Repo: layout.Repo.Owner + "/" + layout.Repo.Name, Number: cmp.Or(layout.Pull, &embeddedPull{}).Number,
+	}
 	inMeta, metaIsPull, _ := target.ParseLink(r.landmarks.meta["og:url"]).Issue()
 	var ref model.Ref
 	switch match := pullTitle.FindStringSubmatch(words(r.landmarks.title)); {
@@ -98,7 +103,9 @@ func (r *reader) identify() (*embeddedPull, error) {
 
 func (d *Document) repo(name string) model.Repo {
 	meta := d.landmarks.meta
-	repo := model.Repo{Name: name, Host: cmp.Or(meta["hostname"], meta["expected-hostname"], target.ParseLink(meta["og:url"]).Host)}
+	repo := model.Repo{
+		Name: name, Host: cmp.Or(meta["hostname"], meta["expected-hostname"], target.ParseLink(meta["og:url"]).Host),
+	}
 	if strings.EqualFold(meta["octolytics-dimension-repository_nwo"], name) {
 		repo.ID, _ = strconv.ParseInt(meta["octolytics-dimension-repository_id"], 10, 64)
 		if public, err := strconv.ParseBool(meta["octolytics-dimension-repository_public"]); err == nil {
@@ -118,7 +125,8 @@ func (d *Document) notAPull() error {
 	case strings.HasPrefix(strings.ToLower(title), "pull requests ·"):
 		return unreadable("it is a list of pull requests. Save the page of each, or use `prarchive sync --via html`")
 	}
-	return unreadable(`its title, %.80q, has no "Pull Request #N · owner/repo". If it is an error page, load it again`, title)
+	return unreadable(`its title, %.80q, has no "Pull Request #N · owner/repo". If it is an error page, load it again`,
+		title)
 }
 
 func (r *reader) readHeader(data *embeddedPull) error {
@@ -166,7 +174,8 @@ func (r *reader) readMarkupHeader() string {
 	if header == nil && r.landmarks.reactStatus != nil {
 		state, header = reactStates[attr(r.landmarks.reactStatus, "data-status")], r.landmarks.reactStatus
 		isBranch = func(n *html.Node) bool { return href(n).Branch() != "" }
-		for header.Parent != nil && first(header, isBranch) == nil && first(header.Parent, class("js-discussion")) == nil {
+		for header.Parent != nil && first(header, isBranch) == nil &&
+			first(header.Parent, class("js-discussion")) == nil {
 			header = header.Parent
 		}
 		title = func() *html.Node {

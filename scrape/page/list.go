@@ -23,7 +23,8 @@ func ParseList(text []byte) (List, error) {
 	}
 	match := listTitle.FindStringSubmatch(words(d.landmarks.title))
 	if match == nil {
-		return List{}, unreadable("its title, %.80q, is not that of a list of pull requests. If the repository is not public, use a token", words(d.landmarks.title))
+		return List{}, unreadable("its title, %.80q, is not that of a list of pull requests. "+
+			"If the repository is not public, use a token", words(d.landmarks.title))
 	}
 	list := List{Repo: d.repo(match[1]), More: d.Find("a.next_page, .paginate-container a[rel=next]").Length() > 0}
 	for _, row := range d.Find(".js-issue-row").Nodes {

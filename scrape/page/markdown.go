@@ -22,12 +22,14 @@ var toMarkdown = func() *converter.Converter {
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false), commonmark.WithHorizontalRule("---")),
 		strikethrough.NewStrikethroughPlugin(),
-		table.NewTablePlugin(table.WithNewlineBehavior(table.NewlineBehaviorPreserve), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
+		table.NewTablePlugin(table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
+			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
 	))
-	c.Register.RendererFor(verbatim, converter.TagTypeInline, func(_ converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
-		_, _ = w.WriteString(attr(n, "text"))
-		return converter.RenderSuccess
-	}, converter.PriorityEarly)
+	c.Register.RendererFor(verbatim, converter.TagTypeInline,
+		func(_ converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
+			_, _ = w.WriteString(attr(n, "text"))
+			return converter.RenderSuccess
+		}, converter.PriorityEarly)
 	for _, tag := range []string{"details", "summary"} {
 		c.Register.RendererFor(tag, converter.TagTypeBlock, renderFold, converter.PriorityEarly)
 	}
@@ -80,7 +82,8 @@ func undoRendering(parent *html.Node) {
 // asTyped gives what the author typed to get this node, or nil if the converter can work that out itself.
 func asTyped(n *html.Node) *html.Node {
 	switch {
-	case n.Data == "svg" || n.Data == "tool-tip" || n.DataAtom == atom.Button || n.DataAtom == atom.Template || hasClass(n, "zeroclipboard-container"):
+	case n.Data == "svg" || n.Data == "tool-tip" || n.DataAtom == atom.Button || n.DataAtom == atom.Template ||
+		hasClass(n, "zeroclipboard-container"):
 		return &html.Node{Type: html.TextNode}
 	case hasClass(n, "js-suggested-changes-blob"):
 		var lines []string
@@ -115,7 +118,8 @@ func typedLink(a *html.Node) *html.Node {
 	case text == "" && attr(a, "target") == "_blank":
 		// GitHub links each image to itself.
 		if image := first(a, func(n *html.Node) bool { return n.DataAtom == atom.Img }); image != nil {
-			return literal("![" + strings.NewReplacer("[", "", "]", "").Replace(attr(image, "alt")) + "](" + stableAddress(image, cmp.Or(attr(a, "href"), attr(image, "src"))) + ")")
+			return literal("![" + strings.NewReplacer("[", "", "]", "").Replace(attr(image, "alt")) + "](" +
+				stableAddress(image, cmp.Or(attr(a, "href"), attr(image, "src"))) + ")")
 		}
 	}
 	return nil
@@ -156,5 +160,6 @@ func literal(text string) *html.Node {
 }
 
 func codeBlock(language, code string) *html.Node {
-	return element("pre", element("code", &html.Node{Type: html.TextNode, Data: code}, html.Attribute{Key: "class", Val: "language-" + language}))
+	return element("pre", element("code", &html.Node{Type: html.TextNode, Data: code},
+		html.Attribute{Key: "class", Val: "language-" + language}))
 }

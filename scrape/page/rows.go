@@ -26,12 +26,14 @@ type row struct {
 const unknownRowPrefix = "row-"
 
 // notEvents matches the rows that are addressed to the viewer, or that are only a heading for other rows.
-var notEvents = regexp.MustCompile(`^(and .* )?added (\d+|some) commits?|^new changes since|^commented on|^add more commits by pushing`)
+var notEvents = regexp.MustCompile(
+	`^(and .* )?added (\d+|some) commits?|^new changes since|^commented on|^add more commits by pushing`)
 
 func (r *reader) readRow(n *html.Node) {
 	r.rowsSeen++
 	w := row{reader: r, sentence: readSentence(n), node: n}
-	w.id = cmp.Or(anchorID(n, "event-"), anchorID(first(n, func(n *html.Node) bool { return anchorID(n, "event-") != 0 }), "event-"))
+	w.id = cmp.Or(anchorID(n, "event-"),
+		anchorID(first(n, func(n *html.Node) bool { return anchorID(n, "event-") != 0 }), "event-"))
 	for _, to := range w.links {
 		if digits, ok := strings.CutPrefix(to.Fragment, "event-"); ok && w.id == 0 {
 			w.id, _ = strconv.ParseInt(digits, 10, 64)
@@ -49,7 +51,8 @@ func (r *reader) readRow(n *html.Node) {
 		r.Whole = false
 		r.gap(model.GapHidden, "the page has minimized comments, which visitors cannot see")
 	default:
-		it := model.NewProvisional(model.Unknown, fmt.Sprintf("%s%.8x", unknownRowPrefix, sha256.Sum256([]byte(w.plain+string(w.time)))))
+		it := model.NewProvisional(model.Unknown,
+			fmt.Sprintf("%s%.8x", unknownRowPrefix, sha256.Sum256([]byte(w.plain+string(w.time)))))
 		it.Body = w.plain
 		w.addEvent(it)
 	}
@@ -92,7 +95,9 @@ func (w *row) readCommitReferences() {
 	for _, a := range w.anchors() {
 		if to := href(a); to.Commit() != "" {
 			it := model.NewProvisional(model.Referenced, "ref-commit-"+to.Commit())
-			it.Subject, it.Body, it.Detail = to.Commit(), messageOf(a), source.Detail(&model.MentionDetail{Repo: to.Repo()})
+			it.Subject = to.Commit()
+			it.Body = messageOf(a)
+			it.Detail = source.Detail(&model.MentionDetail{Repo: to.Repo()})
 			w.addEvent(it)
 		}
 	}
@@ -115,7 +120,9 @@ func (w *row) readCrossReferences() {
 		if from, isPull, ok := to.Issue(); ok && !strings.HasPrefix(to.Fragment, "ref-") && !hasClass(n, "issue-link") {
 			flush()
 			last = new(model.NewCrossReference(from))
-			detail = model.ReferenceDetail{Title: trailingNumber.ReplaceAllString(titleText(n), ""), PullRequest: isPull}
+			detail = model.ReferenceDetail{
+				Title: trailingNumber.ReplaceAllString(titleText(n), ""), PullRequest: isPull,
+			}
 		} else if hasClass(n, "State") {
 			detail.State = model.State(strings.Replace(strings.ToLower(words(n)), "draft", "open", 1))
 		}

@@ -63,18 +63,22 @@ type sentenceReader struct {
 func readSentence(row *html.Node) *sentence {
 	r := &sentenceReader{}
 	r.read(row)
-	r.sentence.text, r.sentence.plain = strings.TrimSpace(r.text.String()), strings.Join(strings.Fields(r.plain.String()), " ")
+	r.sentence.text = strings.TrimSpace(r.text.String())
+	r.sentence.plain = strings.Join(strings.Fields(r.plain.String()), " ")
 	return &r.sentence
 }
 
 // outsideSentence reports whether a node stands in a row without being part of its sentence, as badges and buttons do.
 func outsideSentence(n *html.Node) bool {
-	for _, name := range []string{"Label", "State", "Details-content--hidden", "Details-content--shown", "sr-only", "TimelineItem-badge"} {
+	for _, name := range []string{
+		"Label", "State", "Details-content--hidden", "Details-content--shown", "sr-only", "TimelineItem-badge",
+	} {
 		if hasClass(n, name) {
 			return true
 		}
 	}
-	return n.DataAtom == atom.Form || n.DataAtom == atom.Button || n.DataAtom == atom.Script || n.Data == "include-fragment"
+	return n.DataAtom == atom.Form || n.DataAtom == atom.Button || n.DataAtom == atom.Script ||
+		n.Data == "include-fragment"
 }
 
 func (r *sentenceReader) read(parent *html.Node) {
@@ -142,7 +146,8 @@ func operandOf(n *html.Node) operand {
 		return operand{mark: "milestone", value: words(n)}
 	case to.Commit() != "":
 		return operand{mark: "commit", value: to.Commit()}
-	case hasClass(n, "author") || hasClass(n, "assignee") || isAccount && to.Fragment == "" && !strings.Contains(words(n), " "):
+	case hasClass(n, "author") || hasClass(n, "assignee") ||
+		isAccount && to.Fragment == "" && !strings.Contains(words(n), " "):
 		account, _ := accountOf(n)
 		return operand{mark: "account", value: account.Login, account: account}
 	}

@@ -10,7 +10,8 @@ import (
 
 // sections reads each part of the sidebar, by its heading. They give current values only.
 var sections = map[string]func(*reader, *html.Node){
-	"Labels": readLabels, "Milestone": readMilestone, "Assignees": readAssignees, "Reviewers": readReviewers, "Development": readClosing,
+	"Labels": readLabels, "Milestone": readMilestone, "Assignees": readAssignees, "Reviewers": readReviewers,
+	"Development": readClosing,
 }
 
 func (r *reader) readSidebar() {

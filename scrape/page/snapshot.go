@@ -39,7 +39,8 @@ func (d *Document) Snapshot() (*model.Snapshot, error) {
 		return nil, err
 	}
 	if d.landmarks.discussion == nil {
-		return nil, unreadable("it has no conversation. If it is the Files or Commits tab, save the Conversation tab. Otherwise " + redesign)
+		return nil, unreadable("it has no conversation. " +
+			"If it is the Files or Commits tab, save the Conversation tab. Otherwise " + redesign)
 	}
 	if len(d.landmarks.sidebar) == 0 && !d.closed {
 		return nil, unreadable("it ends before its sidebar, so it was cut short. Save it again")
@@ -66,7 +67,8 @@ func (r *reader) plausible() error {
 	switch {
 	case !r.described:
 		return unreadable("its conversation has no description. " + redesign)
-	case !recognised && (len(r.Items) > 0 || r.landmarks.timelinePartial == nil || words(r.landmarks.timelinePartial) != ""):
+	case !recognised &&
+		(len(r.Items) > 0 || r.landmarks.timelinePartial == nil || words(r.landmarks.timelinePartial) != ""):
 		return unreadable("its conversation has no timeline rows of a known form. " + redesign)
 	}
 	return nil
@@ -95,7 +97,8 @@ func (r *reader) walk(parent *html.Node, review int64) {
 			r.readOldReview(n)
 		case hasClass(n, "js-timeline-item"):
 			r.readWrapper(n, review)
-		case isRow(n) && review == 0 && first(n, func(n *html.Node) bool { return isRow(n) || isBlock(n) || isMoreForm(n) }) == nil:
+		case isRow(n) && review == 0 &&
+			first(n, func(n *html.Node) bool { return isRow(n) || isBlock(n) || isMoreForm(n) }) == nil:
 			r.readRow(n)
 		default:
 			r.walk(n, review)
@@ -103,7 +106,8 @@ func (r *reader) walk(parent *html.Node, review int64) {
 	}
 }
 
-// readOldReview reads a review as pages drew it up to 2019, with its text and its threads beside the element that has its id.
+// readOldReview reads a review as pages drew it up to 2019, with its text and its threads beside the
+// element that has its id.
 func (r *reader) readOldReview(n *html.Node) {
 	heading := first(n, func(n *html.Node) bool { return anchorID(n, "pullrequestreview-") != 0 })
 	if heading == nil {
@@ -121,7 +125,8 @@ func isRow(n *html.Node) bool { return hasClass(n, "TimelineItem") || hasClass(n
 // isBlock reports whether a node is a comment, a review or a thread. Each of those has a reader of its own.
 func isBlock(n *html.Node) bool {
 	return isThread(n) || isCommitNote(n) ||
-		attr(n, "id") != "" && anchorID(n, "issue-")+anchorID(n, "issuecomment-")+anchorID(n, "pullrequestreview-")+anchorID(n, "commitcomment-")+anchorID(n, "discussion_r") != 0
+		attr(n, "id") != "" && anchorID(n, "issue-")+anchorID(n, "issuecomment-")+anchorID(n, "pullrequestreview-")+
+			anchorID(n, "commitcomment-")+anchorID(n, "discussion_r") != 0
 }
 
 // readWrapper reads a run of rows. One in a form that is not known is still kept, with its text.
@@ -164,14 +169,17 @@ var hiddenCount = regexp.MustCompile(`[\d,]+ hidden \w+`)
 
 func (r *reader) hidden(form *html.Node) {
 	r.rowsSeen, r.Whole = r.rowsSeen+1, false
-	r.gap(model.GapHidden, `the page keeps %s behind "Load more"`, cmp.Or(hiddenCount.FindString(words(form)), "some items"))
+	r.gap(model.GapHidden, `the page keeps %s behind "Load more"`,
+		cmp.Or(hiddenCount.FindString(words(form)), "some items"))
 }
 
 func (r *reader) finish() {
 	p := &r.Pull
 	for _, it := range r.Items {
 		if it.Kind == model.MergedEvent && p.State == model.Merged {
-			p.MergeSHA, p.MergedAt, p.MergedBy = it.Subject, cmp.Or(p.MergedAt, it.OccurredAt), cmp.Or(it.Actor, p.MergedBy)
+			p.MergeSHA = it.Subject
+			p.MergedAt = cmp.Or(p.MergedAt, it.OccurredAt)
+			p.MergedBy = cmp.Or(it.Actor, p.MergedBy)
 		}
 		if it.Kind == model.ClosedEvent && p.State == model.Closed && r.Whole {
 			p.ClosedAt = max(p.ClosedAt, it.OccurredAt)
@@ -180,9 +188,11 @@ func (r *reader) finish() {
 	p.ClosedAt = cmp.Or(p.ClosedAt, p.MergedAt)
 	p.Silent = p.Empty() &^ r.known
 	if r.hiddenTexts > 0 {
-		r.gap(model.GapHidden, "the page names %d comments without showing them, in collapsed threads or minimized", r.hiddenTexts)
+		r.gap(model.GapHidden, "the page names %d comments without showing them, in collapsed threads or minimized",
+			r.hiddenTexts)
 	}
-	r.gap(model.GapSource, "pages do not show files, sizes, checks, commit dates, earlier texts, or events such as mentions and subscriptions; texts are turned back from HTML")
+	r.gap(model.GapSource, "pages do not show files, sizes, checks, commit dates, earlier texts, or events such as "+
+		"mentions and subscriptions; texts are turned back from HTML")
 	modified := model.ParseTime(r.landmarks.lastModified)
 	if t, err := http.ParseTime(r.landmarks.lastModified); err == nil {
 		modified = model.TimeOf(t)

@@ -12,8 +12,10 @@ import (
 )
 
 func isThread(n *html.Node) bool {
-	return hasClass(n, "js-resolvable-timeline-thread-container") || anchorID(n, "review-thread-or-comment-id-") != 0 || isJSONComment(n) ||
-		hasClass(n, "file") && hasClass(n, "js-comment-container") && first(n, isReviewComment) != nil || // the box of old pages
+	return hasClass(n, "js-resolvable-timeline-thread-container") || anchorID(n, "review-thread-or-comment-id-") != 0 ||
+		isJSONComment(n) ||
+		// This is the box of old pages.
+		hasClass(n, "file") && hasClass(n, "js-comment-container") && first(n, isReviewComment) != nil ||
 		isReviewComment(n) // a reply that is drawn by itself
 }
 
@@ -39,7 +41,8 @@ func (r *reader) readThread(n *html.Node, review int64) {
 		return n.Data == "a" && (hasClass(n, "text-mono") || hasClass(n, "file-info"))
 	}); file != nil {
 		// A long path is drawn without its start.
-		if path := cmp.Or(attr(file, "title"), words(file)); !strings.HasPrefix(path, "...") && !strings.HasPrefix(path, "…") {
+		path := cmp.Or(attr(file, "title"), words(file))
+		if !strings.HasPrefix(path, "...") && !strings.HasPrefix(path, "…") {
 			t.shared.Path = path
 		}
 		t.shared.SHA = href(file).Reviewed()

@@ -37,9 +37,12 @@ func (b *Bundle) Snapshot(from model.Source) *model.Snapshot {
 func (b *Bundle) pull(repo model.Repo) model.Pull {
 	p := b.Pull
 	pull := model.Pull{
-		Number: p.Number, ID: p.ID, Title: p.Title, Body: p.Body, State: p.State, Draft: p.Draft, Author: p.User.account(),
-		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt, MergedBy: p.MergedBy.account(),
-		BaseRef: p.Base.Ref, BaseSHA: p.Base.SHA, HeadRepo: p.Head.Repo.FullName, HeadRef: p.Head.Ref, HeadSHA: p.Head.SHA,
+		Number: p.Number, ID: p.ID, Title: p.Title, Body: p.Body, State: p.State, Draft: p.Draft,
+		Author:    p.User.account(),
+		CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt, ClosedAt: p.ClosedAt, MergedAt: p.MergedAt,
+		MergedBy: p.MergedBy.account(),
+		BaseRef:  p.Base.Ref, BaseSHA: p.Base.SHA, HeadRepo: p.Head.Repo.FullName, HeadRef: p.Head.Ref,
+		HeadSHA:   p.Head.SHA,
 		Milestone: p.Milestone.Title, Labels: p.Labels,
 		Size:   model.Size{Additions: p.Additions, Deletions: p.Deletions, Files: p.ChangedFiles},
 		Detail: source.Detail(&source.PullDetail{Association: p.Association, Locked: p.Locked}),
@@ -87,7 +90,8 @@ func (b *Bundle) addAccounts(items []model.Item) {
 }
 
 func (b *Bundle) addGaps(s *model.Snapshot) {
-	lacks := "REST does not show closing issues, reactions to the description, earlier texts, resolved threads or the head before a force-push"
+	lacks := "REST does not show closing issues, reactions to the description, earlier texts, resolved threads " +
+		"or the head before a force-push"
 	if s.Source == model.Backup {
 		lacks += "; a backup also lacks checks, files and the accounts behind commits"
 	}
@@ -109,9 +113,13 @@ func (b *Bundle) shortfalls(s *model.Snapshot) []source.Shortfall {
 	}
 	found := slices.Clone(b.failed)
 	hold := func(list string, given, count int, field model.Field) {
-		failed := slices.ContainsFunc(b.failed, func(f source.Shortfall) bool { return strings.HasSuffix(list, f.List) })
+		failed := slices.ContainsFunc(b.failed, func(f source.Shortfall) bool {
+			return strings.HasSuffix(list, f.List)
+		})
 		if given < count && !failed {
-			found = append(found, source.Shortfall{List: list, How: fmt.Sprintf("lists %d of %d", given, count), Field: field})
+			found = append(found, source.Shortfall{
+				List: list, How: fmt.Sprintf("lists %d of %d", given, count), Field: field,
+			})
 		}
 	}
 	hold("comments in the timeline", kinds[model.Commented], b.Pull.Comments, 0)

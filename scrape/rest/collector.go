@@ -83,7 +83,8 @@ func (c *Collector) ConfirmMissing(ctx context.Context, repo model.Repo, want mo
 	return sink.Missing(want, at, true)
 }
 
-// CheckPullsOn gives an error unless the repository is still there, with its pull requests turned on. It also gives GitHub's time.
+// CheckPullsOn gives an error unless the repository is still there, with its pull requests turned on.
+// It also gives GitHub's time.
 func (c *Collector) CheckPullsOn(ctx context.Context, repo model.Repo) (model.Instant, error) {
 	r, at, err := c.getRepository(ctx, repo.Name)
 	switch {
@@ -97,7 +98,8 @@ func (c *Collector) CheckPullsOn(ctx context.Context, repo model.Repo) (model.In
 	return at, nil
 }
 
-// readLists notes in the bundle each list that fails. It gives the failures that may pass, and stops at one that ends the run.
+// readLists notes in the bundle each list that fails. It gives the failures that may pass,
+// and stops at one that ends the run.
 func (c *Collector) readLists(ctx context.Context, repo model.Repo, b *Bundle) (passing error) {
 	p := b.Pull
 	path := func(family, list string) string {
@@ -123,7 +125,9 @@ func (c *Collector) readLists(ctx context.Context, repo model.Repo, b *Bundle) (
 		case !refused || errors.Is(err, transport.ErrServer):
 			passing = errors.Join(passing, fmt.Errorf("its %s: %w", list.name, err))
 		}
-		b.failed = append(b.failed, source.Shortfall{List: list.name, How: fmt.Sprintf("gives no whole list (%v)", err), Field: list.field})
+		b.failed = append(b.failed, source.Shortfall{
+			List: list.name, How: fmt.Sprintf("gives no whole list (%v)", err), Field: list.field,
+		})
 	}
 	return passing
 }

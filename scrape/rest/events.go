@@ -33,7 +33,9 @@ var operands = map[model.Kind]func(*Event, *model.Item, model.Repo){
 	model.Referenced:           fillHash,
 	model.ForcePushed:          fillHash,
 	model.BaseForcePushed:      fillHash,
-	model.BaseChanged:          func(_ *Event, it *model.Item, _ model.Repo) { it.Silent |= model.FieldSubject | model.FieldPrior },
+	model.BaseChanged: func(_ *Event, it *model.Item, _ model.Repo) {
+		it.Silent |= model.FieldSubject | model.FieldPrior
+	},
 }
 
 // items gives the timeline rows that an event stands for, which can be none or several.
@@ -88,7 +90,8 @@ func (e *Event) keep(name, value string) {
 // detail keeps the fields that the code does not know, without the ones that only repeat a column.
 func (e *Event) detail() string {
 	maps.DeleteFunc(e.Rest, func(name string, value jsontext.Value) bool {
-		repeats := name == "node_id" || name == "_links" || name == "review_requester" || name == "assigner" || name == "performed_via_github_app"
+		repeats := name == "node_id" || name == "_links" || name == "review_requester" || name == "assigner" ||
+			name == "performed_via_github_app"
 		return repeats || value.Kind() == 'n' || strings.HasSuffix(name, "url") && name != "commit_url"
 	})
 	if url, ok := e.Rest["commit_url"]; ok {
@@ -139,7 +142,10 @@ func fillCommit(e *Event, it *model.Item, _ model.Repo) {
 
 func fillCrossReference(e *Event, it *model.Item, _ model.Repo) {
 	from := &e.Source.Issue
-	it.Detail = source.Detail(&model.ReferenceDetail{Title: from.Title, PullRequest: from.PullRequest != nil, Visibility: model.VisibilityOf(from.Repository.Private)})
+	it.Detail = source.Detail(&model.ReferenceDetail{
+		Title: from.Title, PullRequest: from.PullRequest != nil,
+		Visibility: model.VisibilityOf(from.Repository.Private),
+	})
 }
 
 // fillLabel is silent on the label's id, which REST does not give. The name is the one that the label had on the day.
@@ -184,7 +190,9 @@ func (c *Comment) item(kind model.Kind) model.Item {
 	it := model.NewItem(kind, c.ID)
 	it.OccurredAt, it.Actor = c.CreatedAt, c.User.account()
 	fillText(&it, c.Body, c.Reactions)
-	it.Detail = source.Detail(&source.CommentDetail{Association: c.Association, OriginalLine: c.OriginalLine, StartLine: c.StartLine})
+	it.Detail = source.Detail(&source.CommentDetail{
+		Association: c.Association, OriginalLine: c.OriginalLine, StartLine: c.StartLine,
+	})
 	return it
 }
 

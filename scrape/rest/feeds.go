@@ -32,19 +32,23 @@ type feedEvent struct {
 
 // Events gives the issue events of pull requests since a mark, and the new mark.
 // From the zero mark it gives only the new mark.
-func (c *Collector) Events(ctx context.Context, repo model.Repo, from model.Feed) (seen []model.Sighting, to model.Feed, err error) {
+func (c *Collector) Events(
+	ctx context.Context, repo model.Repo, from model.Feed,
+) (seen []model.Sighting, to model.Feed, err error) {
 	to = from
 	first := from == model.Feed{}
-	to.ETag, err = follow(ctx, c, fmt.Sprintf("repos/%s/issues/events?per_page=100", repo.Name), from.ETag, func(e *feedEvent) bool {
-		if e.ID > to.ID {
-			to.ID, to.Time = e.ID, e.CreatedAt
-		}
-		fresh := !first && (e.ID > from.ID || e.CreatedAt >= from.Time.Add(-feedOverlap))
-		if kind := model.KindOfEvent(e.Event); fresh && e.Issue.PullRequest != nil && (e.ID > from.ID || kind.Info().ShownBy != 0) {
-			seen = append(seen, model.Sighting{Number: e.Issue.Number, Anchor: model.NewItem(kind, e.ID).Anchor})
-		}
-		return fresh
-	})
+	to.ETag, err = follow(ctx, c, fmt.Sprintf("repos/%s/issues/events?per_page=100", repo.Name), from.ETag,
+		func(e *feedEvent) bool {
+			if e.ID > to.ID {
+				to.ID, to.Time = e.ID, e.CreatedAt
+			}
+			fresh := !first && (e.ID > from.ID || e.CreatedAt >= from.Time.Add(-feedOverlap))
+			kind := model.KindOfEvent(e.Event)
+			if fresh && e.Issue.PullRequest != nil && (e.ID > from.ID || kind.Info().ShownBy != 0) {
+				seen = append(seen, model.Sighting{Number: e.Issue.Number, Anchor: model.NewItem(kind, e.ID).Anchor})
+			}
+			return fresh
+		})
 	if to.ID == 0 {
 		to.ID = -1 // This tells an empty feed that has been read from one that has not.
 	}
@@ -52,13 +56,19 @@ func (c *Collector) Events(ctx context.Context, repo model.Repo, from model.Feed
 }
 
 // Comments gives the review comments that were written or edited since a mark, and the new mark.
-func (c *Collector) Comments(ctx context.Context, repo model.Repo, from model.Feed) (seen []model.Sighting, to model.Feed, err error) {
+func (c *Collector) Comments(
+	ctx context.Context, repo model.Repo, from model.Feed,
+) (seen []model.Sighting, to model.Feed, err error) {
 	to = from
-	feed := fmt.Sprintf("repos/%s/pulls/comments?sort=updated&direction=desc&per_page=100&since=%s", repo.Name, from.Time.Add(-feedOverlap))
+	feed := fmt.Sprintf("repos/%s/pulls/comments?sort=updated&direction=desc&per_page=100&since=%s", repo.Name,
+		from.Time.Add(-feedOverlap))
 	to.ETag, err = follow(ctx, c, feed, from.ETag, func(comment *Comment) bool {
 		to.Time = max(to.Time, comment.UpdatedAt)
 		if number, err := strconv.Atoi(path.Base(comment.PullRequestURL)); err == nil {
-			seen = append(seen, model.Sighting{Number: number, Anchor: model.NewItem(model.ReviewComment, comment.ID).Anchor, Body: comment.Body, Text: true})
+			seen = append(seen, model.Sighting{
+				Number: number, Anchor: model.NewItem(model.ReviewComment, comment.ID).Anchor, Body: comment.Body,
+				Text: true,
+			})
 		}
 		return true
 	})

@@ -51,14 +51,20 @@ func (c *Collector) ListPulls(ctx context.Context, req source.Request) (*source.
 	if len(pulls) == 0 {
 		return c.getRepo(ctx, req.Repo)
 	}
-	page := &source.Page{Next: next, Repo: pulls[0].Base.Repo.repo(), Newest: pulls[0].UpdatedAt, At: pulls[0].UpdatedAt.Instant()}
+	page := &source.Page{
+		Next: next, Repo: pulls[0].Base.Repo.repo(), Newest: pulls[0].UpdatedAt, At: pulls[0].UpdatedAt.Instant(),
+	}
 	for _, p := range pulls {
-		page.Entries = append(page.Entries, model.Entry{Number: p.Number, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt})
+		page.Entries = append(page.Entries, model.Entry{
+			Number: p.Number, CreatedAt: p.CreatedAt, UpdatedAt: p.UpdatedAt,
+		})
 	}
 	return page, nil
 }
 
-func listPage[T any](ctx context.Context, c *Collector, family string, req source.Request, into *[]T) (next string, err error) {
+func listPage[T any](
+	ctx context.Context, c *Collector, family string, req source.Request, into *[]T,
+) (next string, err error) {
 	query := "state=all&per_page=100&" + walkOrder[req.Walk]
 	if req.Cursor != "" {
 		query = req.Cursor
@@ -76,7 +82,10 @@ func (i *issue) entry() model.Entry {
 	for _, label := range i.Labels {
 		parts = append(parts, label.Name)
 	}
-	return model.Entry{Number: i.Number, CreatedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt, Fingerprint: source.Fingerprint(model.REST, parts...)}
+	return model.Entry{
+		Number: i.Number, CreatedAt: i.CreatedAt, UpdatedAt: i.UpdatedAt,
+		Fingerprint: source.Fingerprint(model.REST, parts...),
+	}
 }
 
 // CountPulls counts a repository's pull requests.
@@ -95,7 +104,8 @@ func (c *Collector) describe(ctx context.Context, req source.Request) (*source.P
 		return page, err
 	}
 	var newest []Pull
-	reply, err := get(ctx, c, fmt.Sprintf("repos/%s/pulls?state=all&sort=updated&direction=desc&per_page=1", page.Repo.Name), "", &newest)
+	reply, err := get(ctx,
+		c, fmt.Sprintf("repos/%s/pulls?state=all&sort=updated&direction=desc&per_page=1", page.Repo.Name), "", &newest)
 	if err != nil {
 		return nil, withheld(req.Repo, err)
 	}
@@ -124,7 +134,8 @@ func (c *Collector) getRepository(ctx context.Context, name string) (r repositor
 		return r, 0, unavailable(name, err)
 	}
 	if r.ID == 0 || r.FullName == "" {
-		return r, 0, fmt.Errorf("%w about %s: it does not describe a repository. Check --api-url", transport.ErrServer, name)
+		return r, 0, fmt.Errorf("%w about %s: it does not describe a repository. Check --api-url", transport.ErrServer,
+			name)
 	}
 	return r, reply.At, nil
 }

@@ -55,7 +55,8 @@ func eachPage[T any](ctx context.Context, c *Collector, path string, visit func(
 	return nil
 }
 
-// getAll reads a list, or spares the request if the list is known to be empty. With an error it gives the pages before it.
+// getAll reads a list, or spares the request if the list is known to be empty.
+// With an error it gives the pages before it.
 func getAll[T any](ctx context.Context, c *Collector, path string, filled bool) ([]T, error) {
 	all := []T{}
 	if !filled {

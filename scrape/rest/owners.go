@@ -11,7 +11,8 @@ import (
 )
 
 // ErrPartialList comes with a list of repositories from which GitHub has left some out.
-var ErrPartialList = errors.New("single sign-on hides some of its repositories from this token. Authorise the token for that organisation")
+var ErrPartialList = errors.New("single sign-on hides some of its repositories from this token. " +
+	"Authorise the token for that organisation")
 
 // Repos lists an organisation's or a user's repositories. With ErrPartialList, those that it gives can be used.
 func (c *Collector) Repos(ctx context.Context, owner string) ([]source.Owned, error) {
@@ -57,7 +58,8 @@ func (c *Collector) listUser(ctx context.Context, list *ownerList) error {
 	if strings.EqualFold(viewer.Login, list.owner) {
 		return eachPage(ctx, c, "user/repos?affiliation=owner&per_page=100", list.add)
 	}
-	if err := eachPage(ctx, c, "users/"+list.owner+"/repos?type=owner&per_page=100", list.add); err != nil || !c.client.IsApp() {
+	err := eachPage(ctx, c, "users/"+list.owner+"/repos?type=owner&per_page=100", list.add)
+	if err != nil || !c.client.IsApp() {
 		return err
 	}
 	return eachPage(ctx, c, "installation/repositories?per_page=100", func(page installed, reply *transport.Reply) {

@@ -47,9 +47,13 @@ func NewForge(t *testing.T) *Forge {
 			out.WriteHeader(http.StatusNotFound)
 		} else if ok {
 			body, _ := io.ReadAll(r.Body)
-			f.GitRequests, r.Body, r.ContentLength, r.TransferEncoding = append(f.GitRequests, string(body)), io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+			f.GitRequests = append(f.GitRequests, string(body))
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			r.ContentLength = int64(len(body))
+			r.TransferEncoding = nil
 			env := []string{"GIT_HTTP_EXPORT_ALL=1", "GIT_PROJECT_ROOT=" + f.Dir, "PATH_INFO=/.git/" + rest}
-			(&cgi.Handler{Path: program, Args: []string{"http-backend"}, Env: env, Stderr: io.Discard}).ServeHTTP(out, r)
+			(&cgi.Handler{Path: program, Args: []string{"http-backend"}, Env: env, Stderr: io.Discard}).ServeHTTP(out,
+				r)
 		}
 		return ok
 	}
@@ -68,9 +72,11 @@ func Numbered(name string) (text string) {
 func (f *Forge) Git(arguments ...string) string {
 	f.T.Helper()
 	f.Wait(time.Minute)
-	command := exec.Command("git", append([]string{"-c", "user.name=Tester", "-c", "user.email=tester@example.invalid"}, arguments...)...)
+	command := exec.Command("git",
+		append([]string{"-c", "user.name=Tester", "-c", "user.email=tester@example.invalid"}, arguments...)...)
 	command.Dir, command.Env = f.Dir, []string{
-		"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_DATE=" + string(f.Clock.Now), "GIT_COMMITTER_DATE=" + string(f.Clock.Now),
+		"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_DATE=" + string(f.Clock.Now),
+		"GIT_COMMITTER_DATE=" + string(f.Clock.Now),
 	}
 	out, err := command.CombinedOutput()
 	if err != nil {

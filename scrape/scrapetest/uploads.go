@@ -62,4 +62,6 @@ func WithUploads(t *testing.T) (*World, *Storage) {
 }
 
 // StoredUploads lists each upload with its bytes.
-const StoredUploads = `SELECT number, kind, CAST(content AS TEXT) FROM attachments LEFT JOIN attachment_contents USING (sha256) ORDER BY number, url`
+const StoredUploads = `
+	SELECT number, kind, CAST(content AS TEXT) FROM attachments LEFT JOIN attachment_contents USING (sha256)
+	ORDER BY number, url`

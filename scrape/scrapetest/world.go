@@ -121,7 +121,8 @@ func (w *World) FailWhen(text string, status int, body string) {
 	}
 }
 
-// Spoil rewrites every reply whose request holds a text in its address or its query. In the replacement, $1 is the pattern's first group.
+// Spoil rewrites every reply whose request holds a text in its address or its query.
+// In the replacement, $1 is the pattern's first group.
 func (w *World) Spoil(text, pattern, replacement string) {
 	w.Rewrite = func(request string, _ http.Header, body []byte) []byte {
 		if !strings.Contains(request, text) {
@@ -153,9 +154,12 @@ func PostStatus(s *demo.Story, name, state string) *demo.Story {
 
 // BusyPull adds a pull request with most kinds of item.
 func BusyPull(w *World) {
-	story := w.Repo.Open("first title").Ask(githubtest.Ann, githubtest.Bob).Event(model.Milestoned, githubtest.Bob, "1.0").After(1).
-		Review(githubtest.Bob, model.Approved, "fine").Thread("@@ -1 +1 @@", "why?", true).Reply(githubtest.Ann, "because").Dismiss(githubtest.Ann, githubtest.Bob).
-		Event(model.Renamed, githubtest.Ann, "second title").ForcePush(githubtest.Ann, "again").Comment(githubtest.Bob, "thanks").MentionedIn(githubtest.Bob, 7, "")
+	story := w.Repo.Open("first title").Ask(githubtest.Ann, githubtest.Bob).
+		Event(model.Milestoned, githubtest.Bob, "1.0").After(1).
+		Review(githubtest.Bob, model.Approved, "fine").Thread("@@ -1 +1 @@", "why?", true).
+		Reply(githubtest.Ann, "because").Dismiss(githubtest.Ann, githubtest.Bob).
+		Event(model.Renamed, githubtest.Ann, "second title").ForcePush(githubtest.Ann, "again").
+		Comment(githubtest.Bob, "thanks").MentionedIn(githubtest.Bob, 7, "")
 	story.Items[len(story.Items)-2].Reactions.Heart = 2
 	story.Pull.Assignees = []model.Account{githubtest.Ann}
 	w.Repo.Label(story, model.Labeled, "bug")

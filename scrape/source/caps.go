@@ -22,10 +22,14 @@ func AddCapGaps(s *model.Snapshot, commits int, filesRead bool) {
 	}
 	if listed >= MaxCommits && listed < commits {
 		s.Flawed = true
-		s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapCapped, Detail: fmt.Sprintf("GitHub lists %d of its %d commits", listed, commits)})
+		s.Gaps = append(s.Gaps, model.Gap{
+			Reason: model.GapCapped, Detail: fmt.Sprintf("GitHub lists %d of its %d commits", listed, commits),
+		})
 	}
 	if files := len(s.Pull.Files); filesRead && files >= MaxFiles && files < s.Pull.Size.Files {
-		s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapCapped, Detail: fmt.Sprintf("GitHub lists %d of its %d files", files, s.Pull.Size.Files)})
+		s.Gaps = append(s.Gaps, model.Gap{
+			Reason: model.GapCapped, Detail: fmt.Sprintf("GitHub lists %d of its %d files", files, s.Pull.Size.Files),
+		})
 	}
 }
 
@@ -37,7 +41,9 @@ type Shortfall struct {
 
 // AddTo records the shortfall as a gap, and keeps the part that was given from passing for the whole.
 func (f Shortfall) AddTo(s *model.Snapshot) {
-	s.Gaps = append(s.Gaps, model.Gap{Reason: model.GapShort, Detail: fmt.Sprintf("of its %s, GitHub %s", f.List, f.How)})
+	s.Gaps = append(s.Gaps, model.Gap{
+		Reason: model.GapShort, Detail: fmt.Sprintf("of its %s, GitHub %s", f.List, f.How),
+	})
 	if f.Field == 0 {
 		s.Whole, s.Flawed = false, true
 	}

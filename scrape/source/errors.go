@@ -13,17 +13,20 @@ var ErrStillThere = errors.New("GitHub answers that it is not found, but still l
 
 // Unavailable explains that GitHub does not show us a repository or an owner.
 func Unavailable(name, answer string) error {
-	return fmt.Errorf("%s is %w (%s). Check the spelling. If it is private, use a token that may read it: GitHub gives the same answer for both", name, transport.ErrUnavailable, answer)
+	return fmt.Errorf("%s is %w (%s). Check the spelling. If it is private, use a token that may read it: "+
+		"GitHub gives the same answer for both", name, transport.ErrUnavailable, answer)
 }
 
 // Refused explains that GitHub has a repository or an owner, but keeps it from us.
 func Refused(name, answer string) error {
-	return fmt.Errorf("%s is %w (%s). Use a token that may read it, and that is authorised for any single sign-on", name, transport.ErrUnavailable, answer)
+	return fmt.Errorf("%s is %w (%s). Use a token that may read it, and that is authorised for any single sign-on",
+		name, transport.ErrUnavailable, answer)
 }
 
 // PullsWithheld explains that GitHub shows us a repository, but not its pull requests.
 func PullsWithheld(name, answer string) error {
-	return fmt.Errorf("the pull requests of %s are %w (%s). Its owner may have turned them off, or the token may lack the permission to read them. "+
+	return fmt.Errorf("the pull requests of %s are %w (%s). "+
+		"Its owner may have turned them off, or the token may lack the permission to read them. "+
 		"Nothing was removed from the archive", name, transport.ErrUnavailable, answer)
 }
 

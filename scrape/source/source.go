@@ -30,7 +30,8 @@ type Request struct {
 	Cursor string
 	// Opening marks the first request for a repository, which also gets Page.Repo, Newest, Total and Labels.
 	Opening bool
-	// Expect is how many pull requests there are thought to be, so that a page in a shared query need be no larger. 0 is not known.
+	// Expect is how many pull requests there are thought to be, so that a page in a shared query need be no larger.
+	// 0 is not known.
 	Expect int
 	// Watch offers pull requests for which a model.Watch is wanted. A source answers for as many as cost nothing extra.
 	Watch []int

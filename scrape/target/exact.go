@@ -15,7 +15,8 @@ const (
 // exactForms are the texts in which every part counts towards the target.
 var exactForms = regexp.MustCompile(`(?i)^(` + strings.Join([]string{
 	`@?` + ownerPart + `(` + repoPart + `(#\d+(` + anchorPart + `)?|/pull/\d+(` + anchorPart + `)?)?)?`,
-	`(https?://[\w.-]+|[\w-]+\.[\w.-]+)(:\d+)?/` + ownerPart + `(` + repoPart + `(/pull/\d+(/?|(/files|/changes)?/?(\?[^#]*)?` + anchorPart + `)|/?))?`,
+	`(https?://[\w.-]+|[\w-]+\.[\w.-]+)(:\d+)?/` + ownerPart + `(` + repoPart +
+		`(/pull/\d+(/?|(/files|/changes)?/?(\?[^#]*)?` + anchorPart + `)|/?))?`,
 	`[\w.-]+@[\w.-]+:` + ownerPart + repoPart,
 }, "|") + `)$`)
 
@@ -26,8 +27,9 @@ func ParseExact(text string) (Target, error) {
 	if err != nil || exactForms.MatchString(trim(text)) {
 		return t, err
 	}
-	return Target{}, fmt.Errorf("%q is not exactly a repository, a pull request or an item of one, so nothing was changed. "+
-		"Write owner/repo or owner/repo#123, or paste the link that an item's date leads to", redact(text))
+	return Target{},
+		fmt.Errorf("%q is not exactly a repository, a pull request or an item of one, so nothing was changed. "+
+			"Write owner/repo or owner/repo#123, or paste the link that an item's date leads to", redact(text))
 }
 
 func trim(text string) string { return strings.Trim(strings.TrimSpace(text), `<>"'`) }

@@ -40,7 +40,9 @@ func ParseLink(address string) Link {
 	if err != nil {
 		return Link{}
 	}
-	l := Link{Host: u.Host, Fragment: u.Fragment, parts: strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' })}
+	l := Link{
+		Host: u.Host, Fragment: u.Fragment, parts: strings.FieldsFunc(u.Path, func(r rune) bool { return r == '/' }),
+	}
 	if u.RawQuery != "" {
 		l.search = u.Query().Get("q")
 	}

@@ -37,7 +37,8 @@ func Parse(text string) (Target, error) {
 	parts := t.cutPrefixes(strings.FieldsFunc(rest, func(r rune) bool { return r == '/' }))
 	ok := len(parts) > 0 && t.setPath(parts) && t.setFragment(fragment)
 	if !ok {
-		return Target{}, fmt.Errorf("cannot read %q as a target. Write owner, owner/repo, owner/repo#123, or a GitHub URL of one of these", redact(text))
+		return Target{}, fmt.Errorf("cannot read %q as a target. "+
+			"Write owner, owner/repo, owner/repo#123, or a GitHub URL of one of these", redact(text))
 	}
 	return t, nil
 }

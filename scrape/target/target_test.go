@@ -40,7 +40,10 @@ func TestParse(t *testing.T) {
 }
 
 func TestParseRefuses(t *testing.T) {
-	for _, text := range []string{"", "#1", "o#1", "o/r#x", "o/r#0", "o/r#99999999999", "a/b/c", "o/..", `o/r") { x`, "o r", "https://github.com", "https://u:hunter2@github.com/o/r/pull/x"} {
+	for _, text := range []string{
+		"", "#1", "o#1", "o/r#x", "o/r#0", "o/r#99999999999", "a/b/c", "o/..", `o/r") { x`, "o r", "https://github.com",
+		"https://u:hunter2@github.com/o/r/pull/x",
+	} {
 		if got, err := target.Parse(text); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("Parse(%q) = %v, %v", text, got, err)
 		}

@@ -44,7 +44,8 @@ type installation struct {
 func (c *Client) newInstallation(app *App) (*installation, error) {
 	signer, err := ghinstallation.NewAppsTransport(roundTripFunc(c.roundTrip), app.ID, app.Key)
 	if err != nil {
-		return nil, errors.New("the GitHub App's key is not an RSA private key in PEM form. Give --app-key the .pem file that the App's settings page generates")
+		return nil, errors.New("the GitHub App's key is not an RSA private key in PEM form. " +
+			"Give --app-key the .pem file that the App's settings page generates")
 	}
 	return &installation{apps: c.newGitHub(signer).Apps}, nil
 }
@@ -57,7 +58,8 @@ func (c *Client) ActFor(ctx context.Context, owner, repo string) error {
 	}
 	found, err := in.find(context.WithValue(ctx, exchangeKey{}, nil), owner, repo)
 	if NotFound(err) {
-		return fmt.Errorf("%s is %w: the GitHub App is not installed there. Install it on that account", strings.TrimSuffix(owner+"/"+repo, "/"), ErrUnavailable)
+		return fmt.Errorf("%s is %w: the GitHub App is not installed there. Install it on that account",
+			strings.TrimSuffix(owner+"/"+repo, "/"), ErrUnavailable)
 	}
 	if err != nil {
 		return err
@@ -119,7 +121,8 @@ func (c *Client) awaitToken(ctx context.Context, e *exchange, token string) erro
 		e.rejections++
 		return c.config.Sleep(ctx, time.Second<<(e.rejections-1))
 	}
-	return fmt.Errorf("%w (401): it is mistyped, expired or revoked, or belongs to another host. Put a valid one in %s, or run `gh auth login`",
+	return fmt.Errorf("%w (401): it is mistyped, expired or revoked, or belongs to another host. "+
+		"Put a valid one in %s, or run `gh auth login`",
 		ErrBadToken, cmp.Or(c.config.TokenFrom, "GH_TOKEN"))
 }
 
@@ -133,7 +136,8 @@ func translate(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		return wrapped.Err
 	}
-	if reply, ok := errors.AsType[*github.ErrorResponse](err); ok && reply.Response.StatusCode >= http.StatusBadRequest {
+	reply, ok := errors.AsType[*github.ErrorResponse](err)
+	if ok && reply.Response.StatusCode >= http.StatusBadRequest {
 		return &StatusError{reply.Response.StatusCode, reply.Message}
 	}
 	return err

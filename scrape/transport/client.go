@@ -109,7 +109,8 @@ func sameHost(req *http.Request, via []*http.Request) error {
 	case e != nil && e.page:
 		return http.ErrUseLastResponse // The crawler decides, because robots.txt may forbid the new address.
 	case !sameOrigin(req.URL, via[0].URL):
-		return fmt.Errorf("%s redirects to %s, where prarchive does not follow. If that is the right address, give it with --api-url or --web-url", via[0].URL.Host, req.URL.Host)
+		return fmt.Errorf("%s redirects to %s, where prarchive does not follow. "+
+			"If that is the right address, give it with --api-url or --web-url", via[0].URL.Host, req.URL.Host)
 	case len(via) > 5:
 		return fmt.Errorf("%w: %s redirects in a circle", ErrServer, via[0].URL.Host)
 	}

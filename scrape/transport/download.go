@@ -26,7 +26,8 @@ var ErrRefused = errors.New("not kept")
 const (
 	downloadAttempts = 3
 	maxRedirects     = 5
-	// leastProgress is how much of a download must arrive within each timeout. A large file may take long, but may not drip.
+	// leastProgress is how much of a download must arrive within each timeout.
+	// A large file may take long, but may not drip.
 	leastProgress = 64 << 10
 )
 
@@ -70,7 +71,8 @@ func (c *Client) awaitDownload(ctx context.Context, e *exchange, fault error) er
 	status, answered := errors.AsType[*StatusError](fault)
 	e.failures++
 	switch {
-	case errors.Is(fault, ErrRefused) || answered && status.Status < http.StatusInternalServerError && status.Status != http.StatusRequestTimeout:
+	case errors.Is(fault, ErrRefused) ||
+		answered && status.Status < http.StatusInternalServerError && status.Status != http.StatusRequestTimeout:
 		return fault
 	case e.failures == downloadAttempts:
 		return fmt.Errorf("%w: %w", ErrServer, fault)
@@ -102,7 +104,10 @@ func (c *Client) download(ctx context.Context, original *http.Request, read func
 		return &StatusError{Status: resp.StatusCode}
 	}
 	body := &meter{step: func() { stalled.Reset(c.config.Timeout) }}
-	if err := read(Download{resp.Request.URL, resp.Header.Get("Content-Type"), resp.ContentLength, io.TeeReader(resp.Body, body)}); err != nil {
+	err = read(Download{
+		resp.Request.URL, resp.Header.Get("Content-Type"), resp.ContentLength, io.TeeReader(resp.Body, body),
+	})
+	if err != nil {
 		return cmp.Or(context.Cause(ctx), err)
 	}
 	return nil
@@ -145,14 +150,17 @@ func (c *Client) RenderMarkdown(ctx context.Context, repo, text string) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	reply, err := c.do(ctx, req, &exchange{budget: core, attempts: downloadAttempts, check: func([]byte) error { return nil }})
+	reply, err := c.do(ctx, req, &exchange{
+		budget: core, attempts: downloadAttempts, check: func([]byte) error { return nil },
+	})
 	if err != nil {
 		return nil, err
 	}
 	return reply.Body, nil
 }
 
-// IsFineGrained reports whether the token has permissions instead of scopes, as that of an App or of GitHub Actions has too.
+// IsFineGrained reports whether the token has permissions instead of scopes,
+// as that of an App or of GitHub Actions has too.
 func (c *Client) IsFineGrained() bool {
 	return c.IsApp() || strings.HasPrefix(c.config.Token, "github_pat_")
 }

@@ -82,12 +82,15 @@ func (c *Client) learnBudget(ctx context.Context, e *exchange) error {
 		return fmt.Errorf("%w about the rate limit: %w", ErrServer, err)
 	}
 	for name, left := range answer.Resources {
-		c.limits[name] = limit{remaining: left.Remaining, reset: time.Now().Add(time.Unix(left.Reset, 0).Sub(reply.At.Time().Std()))}
+		c.limits[name] = limit{
+			remaining: left.Remaining, reset: time.Now().Add(time.Unix(left.Reset, 0).Sub(reply.At.Time().Std())),
+		}
 	}
 	return nil
 }
 
-// ExpectCost says how many points the GraphQL queries from now on may cost, so that none is sent that the budget cannot pay for.
+// ExpectCost says how many points the GraphQL queries from now on may cost,
+// so that none is sent that the budget cannot pay for.
 func (c *Client) ExpectCost(points int) { c.nextCost = points }
 
 // WaitFor estimates how long it is until the rate limit of GraphQL, or else of REST, has allowed so many more units.
@@ -161,7 +164,8 @@ func (c *Client) pause(ctx context.Context, wait time.Duration, refuse bool, why
 		return fmt.Errorf("%w: %s. Run it again after %s", ErrLimit, why, until.Format("15:04:05 MST"))
 	}
 	if wait > briefPause {
-		c.config.Notify(fmt.Sprintf("%s; waiting %s, until %s", why, wait.Round(time.Second), until.Format("15:04:05 MST")))
+		c.config.Notify(fmt.Sprintf("%s; waiting %s, until %s", why, wait.Round(time.Second),
+			until.Format("15:04:05 MST")))
 	}
 	c.cost.Waited += wait
 	return c.config.Sleep(ctx, wait)

@@ -175,7 +175,8 @@ func checkReply(e *exchange, resp *http.Response) error {
 	return nil
 }
 
-var errNotJSON = errors.New("the reply was cut short or is not JSON. If that goes on, check that --api-url names the API and not the web site")
+var errNotJSON = errors.New(
+	"the reply was cut short or is not JSON. If that goes on, check that --api-url names the API and not the web site")
 
 func messageIn(body []byte) string {
 	var reply struct {
@@ -208,7 +209,8 @@ func (c *Client) await(ctx context.Context, e *exchange, host string, fault erro
 	unreachable := isUnreachable(fault) || e.silences == maxSilences
 	switch {
 	case unreachable && (e.failures >= attempts || e.silences == maxSilences || !c.reached && e.failures >= 3):
-		return fmt.Errorf("%w %s: %w. Check the network, any proxy settings, and --api-url or --web-url; then run the command again", ErrOffline, host, fault)
+		return fmt.Errorf("%w %s: %w. Check the network, any proxy settings, and --api-url or --web-url; then "+
+			"run the command again", ErrOffline, host, fault)
 	case unreachable || stalled:
 	case e.failures >= e.attempts || errors.Is(fault, errTooLarge) || e.attempts < attempts && took > slowFailure:
 		return fmt.Errorf("%w from %s: %w", ErrServer, host, fault)

@@ -27,11 +27,15 @@ type traceLine struct {
 	Error        string      `json:"error,omitzero"`
 }
 
-func (c *Client) trace(req *http.Request, e *exchange, token string, resp *http.Response, fault error, started time.Time) {
+func (c *Client) trace(
+	req *http.Request, e *exchange, token string, resp *http.Response, fault error, started time.Time,
+) {
 	if c.config.Trace == nil {
 		return
 	}
-	line := traceLine{At: started.UTC(), Milliseconds: time.Since(started).Milliseconds(), Method: req.Method, URL: req.URL.String()}
+	line := traceLine{
+		At: started.UTC(), Milliseconds: time.Since(started).Milliseconds(), Method: req.Method, URL: req.URL.String(),
+	}
 	if req.GetBody != nil {
 		body, _ := req.GetBody() // It only copies bytes in memory.
 		sent, _ := io.ReadAll(body)
@@ -48,9 +52,12 @@ func (c *Client) trace(req *http.Request, e *exchange, token string, resp *http.
 	if fault != nil {
 		line.Error = fault.Error()
 	}
-	encoded, _ := json.Marshal(&line, decode.JSONOptions, json.Deterministic(true)) // It cannot fail on these plain types.
+	// It cannot fail on these plain types.
+	encoded, _ := json.Marshal(&line, decode.JSONOptions, json.Deterministic(true))
 	// A proxy's error page can repeat the request's headers.
-	for _, secret := range []string{token, c.config.Token, strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer ")} {
+	for _, secret := range []string{
+		token, c.config.Token, strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer "),
+	} {
 		if secret != "" {
 			encoded = bytes.ReplaceAll(encoded, []byte(secret), []byte("[token]"))
 		}

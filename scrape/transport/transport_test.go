@@ -64,7 +64,10 @@ var fine = answer(200, `{"data":{"rateLimit":{"cost":3}}}`)
 // left gives the headers of a budget that resets in ten minutes, from a server whose clock is years off.
 func left(remaining int) []string {
 	now := time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
-	return []string{"Date", now.Format(http.TimeFormat), "X-RateLimit-Remaining", fmt.Sprint(remaining), "X-RateLimit-Reset", fmt.Sprint(now.Unix() + 600)}
+	return []string{
+		"Date", now.Format(http.TimeFormat), "X-RateLimit-Remaining", fmt.Sprint(remaining), "X-RateLimit-Reset",
+		fmt.Sprint(now.Unix() + 600),
+	}
 }
 
 func (r *rig) query(ctx context.Context) error {
@@ -78,24 +81,39 @@ func (r *rig) get(ctx context.Context) error {
 }
 
 func TestLimitsInAllTheirSpellings(t *testing.T) {
-	const secondary = `{"message":"You have exceeded a secondary rate limit.","documentation_url":"https://example.com/#secondary-rate-limits"}`
+	const secondary = `{"message":"You have exceeded a secondary rate ` +
+		`limit.","documentation_url":"https://example.com/#secondary-rate-limits"}`
 	for name, c := range map[string]struct {
 		refusal http.HandlerFunc
 		wait    time.Duration
 	}{
-		"primary 403":                  {answer(403, `{"message":"API rate limit exceeded"}`, left(0)...), 10 * time.Minute},
-		"primary 429":                  {answer(429, ``, left(0)...), 10 * time.Minute},
-		"RATE_LIMITED":                 {answer(200, `{"errors":[{"type":"RATE_LIMITED","message":"x"}]}`, left(0)...), 10 * time.Minute},
-		"RATE_LIMIT with units left":   {answer(200, `{"errors":[{"type":"RATE_LIMIT","message":"x"}]}`, left(4)...), 10 * time.Minute},
-		"secondary with Retry-After":   {answer(403, secondary, append(left(90), "Retry-After", "7")...), 7 * time.Second},
-		"secondary without":            {answer(403, secondary, left(90)...), time.Minute},
-		"secondary with no header":     {answer(403, secondary), time.Minute},
-		"secondary as 200":             {answer(200, `{"errors":[{"message":"You have exceeded a secondary rate limit"}]}`, "Retry-After", "9"), 9 * time.Second},
-		"a bare 429 with units left":   {answer(429, ``, left(90)...), time.Minute},
-		"Retry-After in the date form": {answer(429, ``, append(left(90), "Retry-After", "Mon, 01 Jan 2001 00:00:30 GMT")...), 30 * time.Second},
+		"primary 403": {
+			answer(403, `{"message":"API rate limit exceeded"}`, left(0)...), 10 * time.Minute,
+		},
+		"primary 429": {answer(429, ``, left(0)...), 10 * time.Minute},
+		"RATE_LIMITED": {
+			answer(200, `{"errors":[{"type":"RATE_LIMITED","message":"x"}]}`, left(0)...), 10 * time.Minute,
+		},
+		"RATE_LIMIT with units left": {
+			answer(200, `{"errors":[{"type":"RATE_LIMIT","message":"x"}]}`, left(4)...), 10 * time.Minute,
+		},
+		"secondary with Retry-After": {
+			answer(403, secondary, append(left(90), "Retry-After", "7")...), 7 * time.Second,
+		},
+		"secondary without":        {answer(403, secondary, left(90)...), time.Minute},
+		"secondary with no header": {answer(403, secondary), time.Minute},
+		"secondary as 200": {
+			answer(200, `{"errors":[{"message":"You have exceeded a secondary rate limit"}]}`, "Retry-After", "9"),
+			9 * time.Second,
+		},
+		"a bare 429 with units left": {answer(429, ``, left(90)...), time.Minute},
+		"Retry-After in the date form": {
+			answer(429, ``, append(left(90), "Retry-After", "Mon, 01 Jan 2001 00:00:30 GMT")...), 30 * time.Second,
+		},
 	} {
 		r := newRig(t, transport.Config{}, c.refusal, fine)
-		if err := r.query(t.Context()); err != nil || len(r.sleeps) != 1 || r.sleeps[0] > c.wait || r.sleeps[0] < c.wait-5*time.Second {
+		err := r.query(t.Context())
+		if err != nil || len(r.sleeps) != 1 || r.sleeps[0] > c.wait || r.sleeps[0] < c.wait-5*time.Second {
 			t.Errorf("%s: waited %v, want %v; error %v", name, r.sleeps, c.wait, err)
 		}
 		r = newRig(t, transport.Config{NoWait: true}, c.refusal, fine)
@@ -133,8 +151,9 @@ func TestFaultsAreRetriedSoonAndNotForEver(t *testing.T) {
 		"cut JSON":  answer(200, `{"data":{"rateL`),
 		"cut body":  answer(200, `{`, "Content-Length", "100"),
 		"hang-up":   func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"half null": answer(200, `{"data":{},"errors":[{"type":"RESOURCE_LIMITS_EXCEEDED","path":["a",0],"message":"x"}]}`),
-		"timeout":   answer(200, `{"message":"We couldn't respond to your request in time."}`),
+		"half null": answer(200,
+			`{"data":{},"errors":[{"type":"RESOURCE_LIMITS_EXCEEDED","path":["a",0],"message":"x"}]}`),
+		"timeout": answer(200, `{"message":"We couldn't respond to your request in time."}`),
 	} {
 		r := newRig(t, transport.Config{}, fault, fault, fine)
 		if err := r.query(t.Context()); err != nil || len(r.sleeps) != 2 || r.sleeps[0] >= time.Second {
@@ -148,23 +167,30 @@ func TestFaultsAreRetriedSoonAndNotForEver(t *testing.T) {
 }
 
 func TestAServerThatNeverAnswers(t *testing.T) {
-	r := newRig(t, transport.Config{Timeout: 20 * time.Millisecond}, func(_ http.ResponseWriter, req *http.Request) { <-req.Context().Done() })
+	r := newRig(t, transport.Config{Timeout: 20 * time.Millisecond}, func(_ http.ResponseWriter, req *http.Request) {
+		<-req.Context().Done()
+	})
 	if err := r.get(t.Context()); !errors.Is(err, transport.ErrOffline) || !strings.Contains(err.Error(), "silent") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestRepliesThatAreNotRetried(t *testing.T) {
-	for status, want := range map[int]error{401: transport.ErrBadToken, 403: transport.ErrUnavailable, 404: transport.ErrUnavailable, 451: transport.ErrUnavailable} {
+	for status, want := range map[int]error{
+		401: transport.ErrBadToken, 403: transport.ErrUnavailable, 404: transport.ErrUnavailable,
+		451: transport.ErrUnavailable,
+	} {
 		r := newRig(t, transport.Config{}, answer(status, `{"message":"Resource not accessible"}`, left(9)...))
-		if err := r.get(t.Context()); !errors.Is(err, want) || r.requests.Load() != 1 || strings.Contains(err.Error(), "secret") {
+		err := r.get(t.Context())
+		if !errors.Is(err, want) || r.requests.Load() != 1 || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%d: got %v after %d requests", status, err, r.requests.Load())
 		}
 	}
 }
 
 func TestNotModifiedIsFreeAndLinksStayOnOurHost(t *testing.T) {
-	r := newRig(t, transport.Config{}, answer(304, ""), answer(200, "[]", "Link", `<http://127.0.0.1:1/other?after=abc>; rel="next"`))
+	r := newRig(t, transport.Config{}, answer(304, ""),
+		answer(200, "[]", "Link", `<http://127.0.0.1:1/other?after=abc>; rel="next"`))
 	if reply, err := r.Get(t.Context(), "x", `"tag"`); err != nil || !reply.NotModified || r.Cost().Units != 0 {
 		t.Errorf("got %+v, %v", reply, err)
 	}
@@ -174,7 +200,9 @@ func TestNotModifiedIsFreeAndLinksStayOnOurHost(t *testing.T) {
 }
 
 func TestTheTokenDoesNotFollowARedirectToAnotherHost(t *testing.T) {
-	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the redirect was followed") }))
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("the redirect was followed")
+	}))
 	defer elsewhere.Close()
 	r := newRig(t, transport.Config{}, answer(301, "", "Location", elsewhere.URL))
 	if err := r.get(t.Context()); err == nil || !strings.Contains(err.Error(), "--api-url") {
@@ -187,9 +215,12 @@ func TestAnAppsTokenIsRenewedInMidRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	app := &transport.App{ID: 7, Key: pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})}
+	app := &transport.App{
+		ID: 7, Key: pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}),
+	}
 	var used []string
-	lives := []time.Duration{-time.Minute, time.Hour, time.Hour} // the first is expired once used, and the second is revoked
+	// The first is expired once used, and the second is revoked.
+	lives := []time.Duration{-time.Minute, time.Hour, time.Hour}
 	issued := 0
 	r := newRig(t, transport.Config{App: app}, func(w http.ResponseWriter, req *http.Request) {
 		token := strings.TrimPrefix(req.Header.Get("Authorization"), "Bearer ")
@@ -198,7 +229,8 @@ func TestAnAppsTokenIsRenewedInMidRun(t *testing.T) {
 			answer(200, `{"id":3}`)(w, req)
 		case signed && strings.HasSuffix(req.URL.Path, "/installations/3/access_tokens"):
 			issued++
-			answer(201, fmt.Sprintf(`{"token":"t%d","expires_at":%q}`, issued, time.Now().Add(lives[issued-1]).Format(time.RFC3339)))(w, req)
+			answer(201, fmt.Sprintf(`{"token":"t%d","expires_at":%q}`, issued, time.Now().Add(lives[issued-1]).
+				Format(time.RFC3339)))(w, req)
 		default:
 			used = append(used, token)
 			if token == "t2" {
@@ -259,7 +291,8 @@ func TestATraceHasEveryAttemptAndNoToken(t *testing.T) {
 		t.Fatal(err)
 	}
 	lines := strings.Split(strings.TrimSpace(trace.String()), "\n")
-	if len(lines) != 2 || !strings.Contains(lines[0], `"status":502`) || !strings.Contains(lines[1], `\"query\"`) || strings.Contains(trace.String(), "secret") {
+	if len(lines) != 2 || !strings.Contains(lines[0], `"status":502`) || !strings.Contains(lines[1], `\"query\"`) ||
+		strings.Contains(trace.String(), "secret") {
 		t.Errorf("got %s", trace.String())
 	}
 }

@@ -75,13 +75,17 @@ func (p compared) compareChecks(got checks.Result) (found []finding) {
 		}
 	}
 	for _, class := range slices.Sorted(maps.Keys(counts)) {
-		found = append(found, finding{class, fmt.Sprintf("%d of the checks of %.7s are not in the archive as GitHub shows them", counts[class], got.Head.SHA), " --full"})
+		found = append(found, finding{
+			class, fmt.Sprintf("%d of the checks of %.7s are not in the archive as GitHub shows them", counts[class],
+				got.Head.SHA), " --full",
+		})
 	}
 	return found
 }
 
 func (p compared) classOfCheck(sha string, c model.Check) Class {
-	class, readAt := p.missing(slices.Contains(p.asked, scrape.Checks) && sha == p.stored.Pull.HeadSHA), p.stored.LastAPIRead()
+	class := p.missing(slices.Contains(p.asked, scrape.Checks) && sha == p.stored.Pull.HeadSHA)
+	readAt := p.stored.LastAPIRead()
 	if i := slices.IndexFunc(p.stored.CheckReads, func(read model.CheckRead) bool { return read.SHA == sha }); i >= 0 {
 		class, readAt = Loss, p.stored.CheckReads[i].WholeAt
 		if readAt == 0 {

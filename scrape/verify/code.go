@@ -14,7 +14,9 @@ import (
 
 // checkCode works out the sample's patches and interdiffs again, from a mirror that it has brought up to date.
 func (v *verifier) checkCode(ctx context.Context, r *repo, pulls []compared) (err error) {
-	pulls = slices.DeleteFunc(slices.Clone(pulls), func(p compared) bool { return !slices.Contains(p.asked, scrape.Code) })
+	pulls = slices.DeleteFunc(slices.Clone(pulls), func(p compared) bool {
+		return !slices.Contains(p.asked, scrape.Code)
+	})
 	if len(pulls) == 0 {
 		return nil
 	}
@@ -25,7 +27,9 @@ func (v *verifier) checkCode(ctx context.Context, r *repo, pulls []compared) (er
 	if err != nil {
 		return err
 	}
-	mirror, err := git.Open(ctx, dir, git.Remote{URL: v.client.WebAddress(r.live.Name + ".git"), Header: v.client.GitHeader})
+	mirror, err := git.Open(ctx, dir, git.Remote{
+		URL: v.client.WebAddress(r.live.Name + ".git"), Header: v.client.GitHeader,
+	})
 	if err != nil {
 		return err
 	}
@@ -64,7 +68,8 @@ func (c codeCheck) checkTrunk(ctx context.Context, r *repo) error {
 	case length == 0:
 		c.add(whole, Change, "its default branch is not archived as it stands")
 	case length != r.TrunkLength:
-		c.addUnmendable(whole, fmt.Sprintf("its default branch has %d commits up to %.7s, and the archive has %d", length, r.Trunk.Tip, r.TrunkLength))
+		c.addUnmendable(whole, fmt.Sprintf("its default branch has %d commits up to %.7s, and the archive has %d",
+			length, r.Trunk.Tip, r.TrunkLength))
 	}
 	return nil
 }
@@ -79,7 +84,10 @@ func (c codeCheck) checkPull(ctx context.Context, p compared) error {
 		c.add(p.ref(), p.missing(true), "the code of its head is not in the archive")
 		return nil
 	}
-	want := model.CodeWant{Number: p.Number, HeadSHA: pull.HeadSHA, BaseRef: pull.BaseRef, BaseSHA: pull.BaseSHA, ClosedAt: pull.ClosedAt, Commits: revert.Hashes(p.stored), Head: true}
+	want := model.CodeWant{
+		Number: p.Number, HeadSHA: pull.HeadSHA, BaseRef: pull.BaseRef, BaseSHA: pull.BaseSHA, ClosedAt: pull.ClosedAt,
+		Commits: revert.Hashes(p.stored), Head: true,
+	}
 	for _, d := range was.Interdiffs {
 		want.Pairs = append(want.Pairs, d.Comparison)
 	}
@@ -100,13 +108,17 @@ func (c codeCheck) checkPull(ctx context.Context, p compared) error {
 	}
 	for i, d := range was.Interdiffs {
 		// An earlier head's base is not kept, and may have been another.
-		if other := now.Interdiffs[i]; d.Failure+other.Failure == "" && (d.Change != other.Change || d.Diff != "" && d.Diff != model.CleanText(other.Diff)) {
-			c.add(p.ref(), Change, fmt.Sprintf("what changed from %.7s to %.7s is not what git gives", d.Before, d.After))
+		other := now.Interdiffs[i]
+		if d.Failure+other.Failure == "" &&
+			(d.Change != other.Change || d.Diff != "" && d.Diff != model.CleanText(other.Diff)) {
+			c.add(p.ref(), Change,
+				fmt.Sprintf("what changed from %.7s to %.7s is not what git gives", d.Before, d.After))
 		}
 	}
 	return nil
 }
 
 func samePatch(was, now model.Patch) bool {
-	return was.Path == model.CleanText(now.Path) && was.Status == now.Status && (was.Omitted == model.OmittedForgotten || was.Hunks == model.CleanText(now.Hunks))
+	return was.Path == model.CleanText(now.Path) && was.Status == now.Status &&
+		(was.Omitted == model.OmittedForgotten || was.Hunks == model.CleanText(now.Hunks))
 }

@@ -37,17 +37,22 @@ type finding struct {
 const eventDelay = time.Minute
 
 func newComparison(stored *model.Record, p pick) *comparison {
-	c := &comparison{stored: stored, items: byAnchor(stored), edits: map[string]model.Time{}, noted: map[string]bool{}, labels: p.repo.Marks.Labels}
-	// The cutoff comes from GitHub's data and not from a clock: it is the latest thing that the archive has seen happen.
+	c := &comparison{
+		stored: stored, items: byAnchor(stored), edits: map[string]model.Time{}, noted: map[string]bool{},
+		labels: p.repo.Marks.Labels,
+	}
+	// The cutoff comes from GitHub's data and not from a clock:
+	// it is the latest thing that the archive has seen happen.
 	c.cutoff = (&model.Snapshot{Pull: stored.Pull, Items: stored.Items}).LatestTime()
 	c.cutoff = min(c.cutoff, stored.LastAPIRead().Time().Add(-eventDelay))
 	// The last sync was bound to notice any change before it, also on a pull request that it did not read.
 	if !p.repo.due(p.Number) && p.repo.Marks.Via.Rank() == model.APIRank {
 		c.cutoff = max(c.cutoff, p.repo.Marks.Updated.Add(-eventDelay))
 	}
-	c.excused = stored.LastAPIRead() == 0 || p.Items >= p.Written && slices.ContainsFunc(stored.Gaps, func(gap model.Gap) bool {
-		return gap.Reason == model.GapShort || gap.Reason == model.GapForbidden && gap.Anchor == ""
-	})
+	c.excused = stored.LastAPIRead() == 0 ||
+		p.Items >= p.Written && slices.ContainsFunc(stored.Gaps, func(gap model.Gap) bool {
+			return gap.Reason == model.GapShort || gap.Reason == model.GapForbidden && gap.Anchor == ""
+		})
 	return c
 }
 
@@ -98,7 +103,8 @@ func (c *comparison) with(live *model.Record) {
 		}
 	}
 	if c.moved {
-		c.note(c.dated(live.Pull.UpdatedAt), "it was updated at %s, and the archive has it as of %s", live.Pull.UpdatedAt, cmp.Or(c.stored.Pull.UpdatedAt, "an unknown time"))
+		c.note(c.dated(live.Pull.UpdatedAt), "it was updated at %s, and the archive has it as of %s",
+			live.Pull.UpdatedAt, cmp.Or(c.stored.Pull.UpdatedAt, "an unknown time"))
 	}
 	c.comparePull(live)
 	c.compareItems(live)

@@ -58,7 +58,8 @@ func (c *comparison) pullDetails(was, now *model.Pull, updated Class) []differen
 	// A diff changes with its base, and GitHub gives up on one that has grown too large.
 	diff := lossUnless(was.BaseSHA != now.BaseSHA || now.Size == model.Size{}, updated)
 	newLabel := slices.ContainsFunc(now.Labels, func(l model.Label) bool {
-		renamed := !slices.Contains(c.labels, l) && slices.ContainsFunc(was.Labels, func(old model.Label) bool { return old.ID == l.ID })
+		renamed := !slices.Contains(c.labels, l) &&
+			slices.ContainsFunc(was.Labels, func(old model.Label) bool { return old.ID == l.ID })
 		return !slices.Contains(was.Labels, l) && !renamed
 	})
 	return []difference{
@@ -66,15 +67,24 @@ func (c *comparison) pullDetails(was, now *model.Pull, updated Class) []differen
 		{"author", model.FieldActor, was.Author != now.Author, accountClass(was.Author, now.Author)},
 		{"draft flag", model.FieldDraft, was.Draft != now.Draft, updated},
 		{"time of closing", model.FieldClosed, was.ClosedAt != now.ClosedAt, updated},
-		{"merger", model.FieldMergedBy, was.MergedBy != now.MergedBy, lossUnless(updated == Change, accountClass(was.MergedBy, now.MergedBy))},
+		{
+			"merger", model.FieldMergedBy, was.MergedBy != now.MergedBy,
+			lossUnless(updated == Change, accountClass(was.MergedBy, now.MergedBy)),
+		},
 		{"merge commit", model.FieldMergeSHA, was.MergeSHA != now.MergeSHA, updated},
 		{"base branch", model.FieldBaseRef, was.BaseRef != now.BaseRef, Change}, // A branch can be renamed.
 		{"head branch", model.FieldHeadRef, was.HeadRef != now.HeadRef, updated},
 		{"head repository", model.FieldHeadRepo, was.HeadRepo != now.HeadRepo, Change},
 		{"milestone", model.FieldMilestone, was.Milestone != now.Milestone, lossUnless(was.Milestone != "", updated)},
 		{"set of labels", model.FieldLabels, !sameSet(was.Labels, now.Labels), lossUnless(!newLabel, updated)},
-		{"set of assignees", model.FieldAssignees, !sameSet(was.Assignees, now.Assignees), lossUnless(holdsAll(was.Assignees, now.Assignees), updated)},
-		{"set of requested reviewers", model.FieldReviewers, !sameSet(was.Reviewers, now.Reviewers), lossUnless(holdsAll(was.Reviewers, now.Reviewers), updated)},
+		{
+			"set of assignees", model.FieldAssignees, !sameSet(was.Assignees, now.Assignees),
+			lossUnless(holdsAll(was.Assignees, now.Assignees), updated),
+		},
+		{
+			"set of requested reviewers", model.FieldReviewers, !sameSet(was.Reviewers, now.Reviewers),
+			lossUnless(holdsAll(was.Reviewers, now.Reviewers), updated),
+		},
 		{"size", model.FieldSize, was.Size != now.Size, diff},
 		{"list of files", model.FieldFiles, !sameSet(was.Files, now.Files), diff},
 		{"list of issues that it closes", model.FieldCloses, !sameSet(was.Closes, now.Closes), Change},
@@ -142,7 +152,8 @@ func (c *comparison) classOfState(review *model.Item, live *model.Record) Class 
 // fixedFields are those that nobody can change.
 func fixedFields(was, now *model.Item) []difference {
 	info := was.Kind.Info()
-	fixedSubject := info.Lasting&model.FieldBody != 0 || slices.Contains([]model.Kind{model.Renamed, model.BaseChanged, model.CommitCommented}, was.Kind)
+	fixedSubject := info.Lasting&model.FieldBody != 0 ||
+		slices.Contains([]model.Kind{model.Renamed, model.BaseChanged, model.CommitCommented}, was.Kind)
 	return []difference{
 		{"kind", model.FieldKind, was.Kind != now.Kind, Loss},
 		{"time", model.FieldTime, was.OccurredAt != now.OccurredAt, Loss},
@@ -164,7 +175,10 @@ func (c *comparison) movingFields(was, now *model.Item, updated Class) []differe
 		// A commit goes to the account that has its address today.
 		{"actor", model.FieldActor, was.Actor != now.Actor, lossUnless(isCommit, accountClass(was.Actor, now.Actor))},
 		{"committer", model.FieldCommitter, was.Committer != now.Committer, Change},
-		{"authorship", model.FieldDetail, isCommit && model.DetailOf[model.CommitDetail](was) != model.DetailOf[model.CommitDetail](now), Loss},
+		{
+			"authorship", model.FieldDetail,
+			isCommit && model.DetailOf[model.CommitDetail](was) != model.DetailOf[model.CommitDetail](now), Loss,
+		},
 		{"subject", model.FieldSubject, named && was.Subject != now.Subject, Change},
 		{"commit", model.FieldSHA, was.SHA != now.SHA, lossUnless(moves, Loss)},
 		{"hunk", model.FieldHunk, was.Hunk != now.Hunk, updated},

@@ -21,7 +21,9 @@ type Totals struct {
 }
 
 func (r *repo) holding(number int) (read.Holding, bool) {
-	i, ok := slices.BinarySearchFunc(r.Pulls, number, func(h read.Holding, number int) int { return cmp.Compare(h.Number, number) })
+	i, ok := slices.BinarySearchFunc(r.Pulls, number, func(h read.Holding, number int) int {
+		return cmp.Compare(h.Number, number)
+	})
 	if !ok {
 		return read.Holding{}, false
 	}
@@ -47,7 +49,8 @@ func (v *verifier) checkTotals(ctx context.Context, r *repo) error {
 	switch {
 	case err != nil:
 		return err
-	case r.Repo.ID > 0 && page.Repo.ID != r.Repo.ID || r.Repo.Host != "" && !strings.EqualFold(page.Repo.Host, r.Repo.Host):
+	case r.Repo.ID > 0 && page.Repo.ID != r.Repo.ID ||
+		r.Repo.Host != "" && !strings.EqualFold(page.Repo.Host, r.Repo.Host):
 		return fmt.Errorf("that name is now another repository's, on %s. Check --api-url, or run sync", page.Repo.Host)
 	}
 	r.live = page.Repo
@@ -56,7 +59,10 @@ func (v *verifier) checkTotals(ctx context.Context, r *repo) error {
 	}
 	t := tally{verifier: v, repo: r, listed: map[int]bool{}, total: page.Total}
 	for t.addPage(page) && page.Next != "" && v.mayList() {
-		if page, err = v.graphql.List(ctx, source.Request{Repo: r.live.Name, Walk: source.LatestUpdated, Cursor: page.Next}); err != nil {
+		page, err = v.graphql.List(ctx, source.Request{
+			Repo: r.live.Name, Walk: source.LatestUpdated, Cursor: page.Next,
+		})
+		if err != nil {
 			return err
 		}
 	}
@@ -83,7 +89,8 @@ func (t *tally) addPage(page *source.Page) (progress bool) {
 		}
 		t.listed[entry.Number], t.pastSync, progress = true, entry.UpdatedAt < r.Marks.Updated, true
 		h, archived := r.holding(entry.Number)
-		switch ref := (model.Ref{Repo: r.Repo.Name, Number: entry.Number}); {
+		ref := model.Ref{Repo: r.Repo.Name, Number: entry.Number}
+		switch {
 		case !archived && r.shouldHave(entry):
 			t.add(ref, Loss, "GitHub has it, and the archive does not")
 		case !archived:
@@ -118,19 +125,23 @@ func (t *tally) finish(listedAll bool) {
 	}
 	t.report.Repos = append(t.report.Repos, totals)
 	if t.excused > 0 {
-		t.add(whole, Change, fmt.Sprintf("%d of its pull requests are not archived, because they are new, still due, forgotten or were not asked for", t.excused))
+		t.add(whole, Change, fmt.Sprintf("%d of its pull requests are not archived, because they are new, still due, "+
+			"forgotten or were not asked for", t.excused))
 	}
 	if listedAll && unlisted > 0 {
 		t.add(whole, Change, fmt.Sprintf("GitHub no longer lists %d of the archived pull requests", unlisted))
 	}
 	// The rest have not changed since the last sync, so the archive must have as many of them as GitHub counts.
 	missing := t.total - len(t.listed) - unlisted - r.accountedFor(t.listed)
-	if !listedAll && t.pastSync && r.Marks.Covered && r.Marks.CoveredSince == "" && r.Marks.Shortfall == "" && missing > 0 {
-		t.add(whole, Loss, fmt.Sprintf("GitHub counts %d more of its older pull requests than the archive has", missing))
+	if !listedAll && t.pastSync && r.Marks.Covered && r.Marks.CoveredSince == "" && r.Marks.Shortfall == "" &&
+		missing > 0 {
+		t.add(whole, Loss, fmt.Sprintf("GitHub counts %d more of its older pull requests than the archive has",
+			missing))
 	}
 }
 
-// accountedFor counts the pull requests outside a listing that are known not to be archived: those that are due or forgotten.
+// accountedFor counts the pull requests outside a listing that are known not to be archived:
+// those that are due or forgotten.
 func (r *repo) accountedFor(listed map[int]bool) int {
 	numbers := slices.Clone(r.Due)
 	for _, t := range r.Tombstones.All() {

@@ -41,7 +41,8 @@ func (v *verifier) checkUploads(ctx context.Context, r *repo, pulls []compared) 
 	return nil
 }
 
-// addUnmendable notes a loss in something that a sync never replaces, since it cannot change on GitHub. A backup may have it right.
+// addUnmendable notes a loss in something that a sync never replaces, since it cannot change on GitHub.
+// A backup may have it right.
 func (v *verifier) addUnmendable(ref model.Ref, what string) {
 	v.report.Differences = append(v.report.Differences, Difference{Ref: ref, Class: Loss, What: what})
 }

@@ -1,8 +1,8 @@
 // Package verify compares an archive with GitHub, and writes nothing.
 //
-// It lists each repository and holds the archive to that list (totals.go). It then picks a sample (sample.go), reads each
-// pull request of it alone through both APIs, and compares what they show with the archive (compare.go, fields.go).
-// Last come the checks, attachments and code of the sample (checks.go, uploads.go, code.go).
+// It lists each repository and holds the archive to that list (totals.go). It then picks a sample (sample.go), reads
+// each pull request of it alone through both APIs, and compares what they show with the archive
+// (compare.go, fields.go). Last come the checks, attachments and code of the sample (checks.go, uploads.go, code.go).
 package verify
 
 import (
@@ -118,10 +118,14 @@ var errCrashes = errors.New("GraphQL keeps failing on it, so it was compared thr
 
 // Run compares an archive with GitHub. With an error, the report holds what was found before it.
 func Run(ctx context.Context, archive *read.Archive, client *transport.Client, options Options) (*Report, error) {
-	v := &verifier{Options: options, archive: archive, client: client, rest: rest.New(client), random: rand.New(rand.NewPCG(options.Seed, 0))}
-	v.graphql = graphql.New(client, noCache{}, func(_ context.Context, _ model.Repo, want model.Want, sink source.Receiver) error {
-		return sink.Failed(want, errCrashes)
-	})
+	v := &verifier{
+		Options: options, archive: archive, client: client, rest: rest.New(client),
+		random: rand.New(rand.NewPCG(options.Seed, 0)),
+	}
+	v.graphql = graphql.New(client, noCache{},
+		func(_ context.Context, _ model.Repo, want model.Want, sink source.Receiver) error {
+			return sink.Failed(want, errCrashes)
+		})
 	v.MaxUnits, v.report.Seed = cmp.Or(v.MaxUnits, math.MaxInt), options.Seed
 	err := v.run(ctx)
 	v.report.Points, v.report.Units = v.graphql.Costs(), client.Cost().Units
@@ -211,11 +215,13 @@ func (v *verifier) inventories(ctx context.Context) ([]*repo, error) {
 	return append(first, others...), nil
 }
 
-// noteDamage reports the pull requests that have fewer items than were written. That is a loss whatever GitHub says now.
+// noteDamage reports the pull requests that have fewer items than were written.
+// That is a loss whatever GitHub says now.
 func (v *verifier) noteDamage(r *repo) (damaged bool) {
 	for _, h := range r.Pulls {
 		if h.Items < h.Written && r.sampled {
-			v.add(model.Ref{Repo: r.Repo.Name, Number: h.Number}, Loss, fmt.Sprintf("%d of its %d items were removed from the file", h.Written-h.Items, h.Written))
+			v.add(model.Ref{Repo: r.Repo.Name, Number: h.Number}, Loss,
+				fmt.Sprintf("%d of its %d items were removed from the file", h.Written-h.Items, h.Written))
 			damaged = true
 		}
 	}

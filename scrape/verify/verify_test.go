@@ -44,11 +44,17 @@ func TestVerifyTellsALossFromAChange(t *testing.T) {
 		}
 		w.Repo.Open("the latest")
 		pulls := w.Repo.Pulls
-		whole := [][]model.Item{slices.Clone(pulls[0].Items), slices.Clone(pulls[1].Items), slices.Clone(pulls[2].Items)}
+		whole := [][]model.Item{
+			slices.Clone(pulls[0].Items), slices.Clone(pulls[1].Items), slices.Clone(pulls[2].Items),
+		}
 		// The sync is not shown an event, a reply, a text and a pull request.
-		pulls[0].Items = slices.DeleteFunc(pulls[0].Items, func(it model.Item) bool { return it.Kind == model.ForcePushed })
+		pulls[0].Items = slices.DeleteFunc(pulls[0].Items, func(it model.Item) bool {
+			return it.Kind == model.ForcePushed
+		})
 		pulls[1].Delete("because")
-		pulls[2].Items[slices.IndexFunc(pulls[2].Items, func(it model.Item) bool { return it.Body == "thanks" })].Body = "garbled"
+		pulls[2].Items[slices.IndexFunc(pulls[2].Items, func(it model.Item) bool {
+			return it.Body == "thanks"
+		})].Body = "garbled"
 		w.Repo.Pulls = slices.Delete(slices.Clone(pulls), 3, 4)
 		w.Sync()
 		if _, got := verified(w, verify.Options{Sample: 9}); got != "" {
@@ -59,7 +65,8 @@ func TestVerifyTellsALossFromAChange(t *testing.T) {
 		pulls[5].Delete("thanks")
 		w.Repo.Open("new")
 		// An archive read through REST has no earlier texts, which is a gap.
-		if _, got := verified(w, verify.Options{Sample: 9}); strings.Replace(got, "gap 5 ", "", 1) != "change 0 change 5 change 6 loss 1 loss 2 loss 3 loss 4" {
+		_, got := verified(w, verify.Options{Sample: 9})
+		if strings.Replace(got, "gap 5 ", "", 1) != "change 0 change 5 change 6 loss 1 loss 2 loss 3 loss 4" {
 			w.T.Fatalf("got %s", got)
 		}
 	})
@@ -92,7 +99,8 @@ func TestTheSampleIsSeededHasTheLongestAndKeepsToItsUnits(t *testing.T) {
 	first, _ := verified(w, verify.Options{Sample: 5, Seed: 1})
 	again, _ := verified(w, verify.Options{Sample: 5, Seed: 1})
 	other, _ := verified(w, verify.Options{Sample: 50, Seed: 2, MaxUnits: 40})
-	if !slices.Equal(first.Compared, again.Compared) || first.Compared[0].Number != 17 || other.Compared[0].Number != 17 || other.Units > 40 || other.SkippedPulls == 0 {
+	if !slices.Equal(first.Compared, again.Compared) || first.Compared[0].Number != 17 ||
+		other.Compared[0].Number != 17 || other.Units > 40 || other.SkippedPulls == 0 {
 		t.Errorf("got %v, %v and %+v", first.Compared, again.Compared, other)
 	}
 }
@@ -122,7 +130,8 @@ func TestVerifyFindsAWrongValueOfEachKind(t *testing.T) {
 	} {
 		t.Run(what, func(t *testing.T) {
 			w := scrapetest.NewWorld(t)
-			w.Repo.Open("one").Touch("a.go", 1, 2).ForcePush(ann, "again").Check("test", "failure").Review(bob, model.Approved, "").Thread("@@ hunk", "why", false)
+			w.Repo.Open("one").Touch("a.go", 1, 2).ForcePush(ann, "again").Check("test", "failure").
+				Review(bob, model.Approved, "").Thread("@@ hunk", "why", false)
 			w.Spoil("graphql", spoil[0], spoil[1])
 			w.Repo.Open("the latest").After(1).Comment(bob, "later")
 			w.Sync()
@@ -135,7 +144,8 @@ func TestVerifyFindsAWrongValueOfEachKind(t *testing.T) {
 func wantLoss(w *scrapetest.World, what string) {
 	w.T.Helper()
 	report, _ := verified(w, verify.Options{Sample: 9})
-	if !slices.ContainsFunc(report.Differences, func(d verify.Difference) bool { return !d.Harmless() && strings.Contains(d.What, what) }) {
+	if !slices.ContainsFunc(report.Differences,
+		func(d verify.Difference) bool { return !d.Harmless() && strings.Contains(d.What, what) }) {
 		w.T.Fatalf("want a loss of %q, got %+v", what, report.Differences)
 	}
 }

@@ -9,14 +9,19 @@ import (
 )
 
 func commitColumns(c *model.Commit) db.Args {
-	return db.Args{&c.SHA, db.Optional(&c.Merged), &c.Via, db.Optional(&c.AuthorName), &c.CommittedAt, db.Optional(&c.Message), db.JSON(&c.Print)}
+	return db.Args{
+		&c.SHA, db.Optional(&c.Merged), &c.Via, db.Optional(&c.AuthorName), &c.CommittedAt, db.Optional(&c.Message),
+		db.JSON(&c.Print),
+	}
 }
 
-// PutCommit adds a commit. One that is there already can only gain its print, so a message that was forgotten stays away.
+// PutCommit adds a commit. One that is there already can only gain its print,
+// so a message that was forgotten stays away.
 func PutCommit(c *db.Conn, repo string, commit model.Commit) error {
 	commit.AuthorName, commit.Message = model.CleanText(commit.AuthorName), model.CleanText(commit.Message)
 	return c.Exec(`
-		INSERT INTO _commits (sha, merged, via, author_name, committed_at, message, print, repo) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+		INSERT INTO _commits (sha, merged, via, author_name, committed_at, message, print, repo)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT DO UPDATE SET print = coalesce(print, excluded.print), via = iif(excluded.via = sha, sha, via)`,
 		append(commitColumns(&commit), repo)...)
 }
@@ -25,13 +30,16 @@ func PutCommit(c *db.Conn, repo string, commit model.Commit) error {
 func PutRelease(c *db.Conn, repo string, r model.Release) error {
 	return c.Exec(`
 		UPDATE _commits SET released_in = ?3, released_at = ?4
-		WHERE repo = ?1 AND sha = ?2 AND (released_at IS NULL OR released_at > ?4 OR released_at = ?4 AND released_in < ?3)`,
+		WHERE repo = ?1 AND sha = ?2
+		  AND (released_at IS NULL OR released_at > ?4 OR released_at = ?4 AND released_in < ?3)`,
 		repo, r.SHA, model.CleanText(r.Tag), r.At)
 }
 
 // Tips lists a repository's branches without their lines, the default one first.
 func Tips(c *db.Conn, repo string) ([]model.Branch, error) {
-	return db.All(c, `SELECT branch, is_default, read_ms, tip FROM _branches WHERE repo = ? ORDER BY is_default DESC, branch`, db.Args{repo},
+	return db.All(c, `
+		SELECT branch, is_default, read_ms, tip FROM _branches WHERE repo = ? ORDER BY is_default DESC, branch`,
+		db.Args{repo},
 		func(t *model.Branch) db.Args { return db.Args{&t.Name, &t.Default, &t.ReadAt, &t.Tip} })
 }
 
@@ -44,7 +52,8 @@ type place struct {
 }
 
 func places(c *db.Conn, repo, branch string) ([]place, error) {
-	return db.All(c, `SELECT sha, position, gone_ms, number FROM _branch_commits WHERE repo = ? AND branch = ?`, db.Args{repo, branch},
+	return db.All(c, `SELECT sha, position, gone_ms, number FROM _branch_commits WHERE repo = ? AND branch = ?`,
+		db.Args{repo, branch},
 		func(p *place) db.Args {
 			return db.Args{&p.sha, &p.position, db.Optional(&p.goneAt), db.Optional(&p.number)}
 		})
@@ -55,7 +64,8 @@ func PutBranch(c *db.Conn, repo string, b model.Branch) error {
 	// A commit keeps its row if the default branch has come to hold it too.
 	rows, err := db.All(c, `
 		SELECT own.sha, trunk.position FROM _branch_commits AS own CROSS JOIN _branch_commits AS trunk
-		WHERE own.repo = ?1 AND own.branch = ?2 AND trunk.repo = ?1 AND trunk.branch = (SELECT branch FROM _branches WHERE repo = ?1 AND is_default)
+		WHERE own.repo = ?1 AND own.branch = ?2 AND trunk.repo = ?1
+		  AND trunk.branch = (SELECT branch FROM _branches WHERE repo = ?1 AND is_default)
 		  AND trunk.sha = own.sha AND trunk.gone_ms IS NULL AND trunk.position <= ?3`,
 		db.Args{repo, b.Name, b.Shared}, func(p *place) db.Args { return db.Args{&p.sha, &p.position} })
 	if err != nil {
@@ -70,7 +80,8 @@ func PutBranch(c *db.Conn, repo string, b model.Branch) error {
 // putBranch joins two reads. What only the earlier one has was taken off the branch by the time of the later.
 func putBranch(c *db.Conn, repo string, t model.Branch, rows []place) error {
 	var ourRead model.Instant
-	if err := c.Get(`SELECT read_ms FROM _branches WHERE repo = ? AND branch = ?`, db.Args{repo, t.Name}, &ourRead); err != nil {
+	if err := c.Get(`SELECT read_ms FROM _branches WHERE repo = ? AND branch = ?`,
+		db.Args{repo, t.Name}, &ourRead); err != nil {
 		return err
 	}
 	stored, err := places(c, repo, t.Name)
@@ -97,7 +108,10 @@ func putBranch(c *db.Conn, repo string, t model.Branch, rows []place) error {
 		return nil
 	}
 	for sha := range ours {
-		if err := c.Exec(`UPDATE _branch_commits SET gone_ms = coalesce(gone_ms, ?) WHERE repo = ? AND branch = ? AND sha = ?`, t.ReadAt, repo, t.Name, sha); err != nil {
+		err := c.Exec(`
+			UPDATE _branch_commits SET gone_ms = coalesce(gone_ms, ?) WHERE repo = ? AND branch = ? AND sha = ?`,
+			t.ReadAt, repo, t.Name, sha)
+		if err != nil {
 			return err
 		}
 	}
@@ -111,7 +125,8 @@ func putPlace(c *db.Conn, repo string, t model.Branch, row place, had bool) erro
 	return c.Exec(`
 		INSERT INTO _branch_commits SELECT ?1, ?2, ?3, ?4, ?5, ?6
 		WHERE ?7 OR NOT EXISTS (
-			SELECT 1 FROM _branches CROSS JOIN _branch_commits USING (repo, branch) WHERE repo = ?1 AND is_default AND sha = ?3 AND gone_ms IS NULL)
+			SELECT 1 FROM _branches CROSS JOIN _branch_commits USING (repo, branch)
+			WHERE repo = ?1 AND is_default AND sha = ?3 AND gone_ms IS NULL)
 		ON CONFLICT DO UPDATE SET position = ?4, gone_ms = ?5`,
 		repo, t.Name, row.sha, row.position, db.Optional(&row.goneAt), db.Optional(&row.number), t.Default || had)
 }
@@ -119,7 +134,10 @@ func putPlace(c *db.Conn, repo string, t model.Branch, row place, had bool) erro
 // RenameBranch follows a branch to its new name, unless a branch of that name is archived too.
 func RenameBranch(c *db.Conn, repo, from, to string) error {
 	for _, table := range []string{"_branch_commits", "_branches"} {
-		err := c.Exec(`UPDATE `+table+` SET branch = ?3 WHERE repo = ?1 AND branch = ?2 AND NOT EXISTS (SELECT 1 FROM _branches WHERE repo = ?1 AND branch = ?3)`, repo, from, to)
+		err := c.Exec(`
+			UPDATE `+table+` SET branch = ?3
+			WHERE repo = ?1 AND branch = ?2 AND NOT EXISTS (SELECT 1 FROM _branches WHERE repo = ?1 AND branch = ?3)`,
+			repo, from, to)
 		if err != nil {
 			return err
 		}
@@ -134,14 +152,17 @@ func CopyBranches(c, from *db.Conn, repo, theirName string) error {
 		model.Commit
 		release model.Release
 	}
-	err := db.Each(from, `SELECT sha, merged, via, author_name, committed_at, message, print, released_in, released_at FROM _commits WHERE repo = ?`, db.Args{theirName},
+	err := db.Each(from, `
+		SELECT sha, merged, via, author_name, committed_at, message, print, released_in, released_at FROM _commits
+		WHERE repo = ?`, db.Args{theirName},
 		func(r *released) db.Args {
 			return append(commitColumns(&r.Commit), db.Optional(&r.release.Tag), db.Optional(&r.release.At))
 		},
 		func(r released) {
 			failed = cmp.Or(failed, PutCommit(c, repo, r.Commit))
 			if r.release.Tag != "" {
-				failed = cmp.Or(failed, PutRelease(c, repo, model.Release{SHA: r.SHA, Tag: r.release.Tag, At: r.release.At}))
+				failed = cmp.Or(failed,
+					PutRelease(c, repo, model.Release{SHA: r.SHA, Tag: r.release.Tag, At: r.release.At}))
 			}
 		})
 	tips, tipsErr := Tips(from, theirName)

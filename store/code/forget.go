@@ -10,7 +10,9 @@ import (
 )
 
 // ForgetPull takes the forgotten files out of a pull request's patches and interdiffs, and counts the texts that go.
-func ForgetPull(c *db.Conn, repo model.Repo, number int, tombstones *model.Tombstones, really bool) (texts int, err error) {
+func ForgetPull(
+	c *db.Conn, repo model.Repo, number int, tombstones *model.Tombstones, really bool,
+) (texts int, err error) {
 	anchors := tombstones.Anchors(repo, number)
 	if len(anchors) == 0 {
 		return 0, nil
@@ -23,8 +25,16 @@ func ForgetPull(c *db.Conn, repo model.Repo, number int, tombstones *model.Tombs
 	}
 	params := db.Args{repo.Name, number, merge.CodeForgotten(anchors)(""), db.JSON(&paths)}
 	for _, step := range []struct{ table, change, where string }{
-		{"_patches", "hunks = NULL, omitted = '" + model.OmittedForgotten + "'", "hunks IS NOT NULL AND (?3 OR EXISTS (SELECT 1 FROM json_each(?4) WHERE value IN (_patches.path, old_path)))"},
-		{"_comparisons", "diff = NULL", "diff IS NOT NULL AND (?3 OR EXISTS (SELECT 1 FROM json_each(?4) WHERE instr(diff, value) OR instr(diff, 'diff --git \"')))"},
+		{
+			"_patches", "hunks = NULL, omitted = '" + model.OmittedForgotten + "'",
+			"hunks IS NOT NULL AND (?3 OR EXISTS (SELECT 1 FROM json_each(?4) WHERE value IN (_patches.path, " +
+				"old_path)))",
+		},
+		{
+			"_comparisons", "diff = NULL",
+			"diff IS NOT NULL AND (?3 OR EXISTS (SELECT 1 FROM json_each(?4) WHERE instr(diff, value) OR instr(diff, " +
+				"'diff --git \"')))",
+		},
 	} {
 		var count int
 		where := ` WHERE repo = ?1 AND number = ?2 AND ` + step.where
@@ -49,7 +59,8 @@ type Forgotten struct {
 	whole   bool // its author goes too
 }
 
-// ForgottenCommits lists those of a repository. A commit is forgotten with the pull request that brought it, and with that one's author.
+// ForgottenCommits lists those of a repository. A commit is forgotten with the pull request that brought it,
+// and with that one's author.
 func ForgottenCommits(c *db.Conn, repo *model.Record, tombstones *model.Tombstones) (all []Forgotten, err error) {
 	if len(tombstones.All()) == 0 {
 		return nil, nil
@@ -59,8 +70,10 @@ func ForgottenCommits(c *db.Conn, repo *model.Record, tombstones *model.Tombston
 		number               int
 	}
 	err = db.Each(c, `
-		WITH brought AS MATERIALIZED (SELECT sha AS via, max(number) AS number FROM _branch_commits WHERE repo = ?1 AND number IS NOT NULL GROUP BY sha)
-		SELECT sha, message, author_name, number FROM _commits LEFT JOIN brought USING (via) WHERE repo = ?1`, db.Args{repo.Repo.Name},
+		WITH brought AS MATERIALIZED (SELECT sha AS via, max(number) AS number FROM _branch_commits
+		    WHERE repo = ?1 AND number IS NOT NULL GROUP BY sha)
+		SELECT sha, message, author_name, number FROM _commits LEFT JOIN brought USING (via) WHERE repo = ?1`,
+		db.Args{repo.Repo.Name},
 		func(r *row) db.Args {
 			return db.Args{&r.sha, db.Optional(&r.message), db.Optional(&r.author), db.Optional(&r.number)}
 		},
@@ -83,7 +96,9 @@ func ForgetCommits(c *db.Conn, repo *model.Record, tombstones *model.Tombstones,
 	all, err := ForgottenCommits(c, repo, tombstones)
 	all = slices.DeleteFunc(all, func(f Forgotten) bool { return !f.Changes })
 	for i := 0; really && i < len(all) && err == nil; i++ {
-		err = c.Exec(`UPDATE _commits SET message = nullif(?, ''), author_name = iif(?, NULL, author_name) WHERE repo = ? AND sha = ?`, all[i].message, all[i].whole, repo.Repo.Name, all[i].SHA)
+		err = c.Exec(`
+			UPDATE _commits SET message = nullif(?, ''), author_name = iif(?, NULL, author_name)
+			WHERE repo = ? AND sha = ?`, all[i].message, all[i].whole, repo.Repo.Name, all[i].SHA)
 	}
 	return len(all), err
 }
@@ -92,6 +107,7 @@ func ForgetCommits(c *db.Conn, repo *model.Record, tombstones *model.Tombstones,
 func Brought(c *db.Conn, ref model.Ref) ([]model.Commit, error) {
 	return db.All(c, `
 		SELECT sha, committed_at, message FROM _commits
-		WHERE repo = ?1 AND via IN (SELECT sha FROM _branch_commits WHERE repo = ?1 AND number = ?2) AND message IS NOT NULL`, db.Args{ref.Repo, ref.Number},
+		WHERE repo = ?1 AND via IN (SELECT sha FROM _branch_commits WHERE repo = ?1 AND number = ?2)
+		  AND message IS NOT NULL`, db.Args{ref.Repo, ref.Number},
 		func(commit *model.Commit) db.Args { return db.Args{&commit.SHA, &commit.CommittedAt, &commit.Message} })
 }

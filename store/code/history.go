@@ -20,7 +20,8 @@ type History struct {
 	pulls []*Candidate
 }
 
-// Read loads a repository's branches and ties them. Forgotten says which pull requests were removed: their commits stay theirs.
+// Read loads a repository's branches and ties them. Forgotten says which pull requests were removed:
+// their commits stay theirs.
 func Read(c *db.Conn, repo *model.Record, forgotten func(number int) bool) (*History, error) {
 	h := &History{conn: c, repo: repo}
 	tips, err := Tips(c, repo.Repo.Name)
@@ -38,12 +39,15 @@ func Read(c *db.Conn, repo *model.Record, forgotten func(number int) bool) (*His
 		print  model.Print
 	}
 	err = db.Each(c, `
-		SELECT number, landed_how IS NOT NULL AND NOT landing_found, head_sha, merge_sha, iif(landing_found, NULL, landed_sha), created_at,
+		SELECT number, landed_how IS NOT NULL AND NOT landing_found, head_sha, merge_sha,
+		       iif(landing_found, NULL, landed_sha), created_at,
 		       coalesce(closed_at, landed_at), hashes, iif(sha = head_sha, print, NULL)
-		FROM _pulls LEFT JOIN _heads USING (repo, number) WHERE repo = ? AND (state <> 'open' OR landed_how IS NOT NULL) ORDER BY number`, db.Args{repo.Repo.Name},
+		FROM _pulls LEFT JOIN _heads USING (repo, number) WHERE repo = ? AND (state <> 'open' OR landed_how IS NOT NULL)
+		ORDER BY number`, db.Args{repo.Repo.Name},
 		func(p *pullRow) db.Args {
 			return db.Args{
-				&p.Number, &p.Landed, db.Optional(&p.Head), db.Optional(&p.MergeSHA), db.Optional(&p.LandedSHA), db.Optional(&p.CreatedAt),
+				&p.Number, &p.Landed, db.Optional(&p.Head), db.Optional(&p.MergeSHA), db.Optional(&p.LandedSHA),
+				db.Optional(&p.CreatedAt),
 				db.Optional(&p.ClosedAt), db.Optional(&p.hashes), db.JSON(&p.print),
 			}
 		},
@@ -65,10 +69,13 @@ func (h *History) loadLine(name string, forgotten func(int) bool) error {
 	var line []LineCommit
 	var was []int
 	err := db.Each(h.conn, `
-		SELECT sha, merged, committed_at, message, print, number FROM _branch_commits CROSS JOIN _commits USING (repo, sha)
+		SELECT sha, merged, committed_at, message, print, number FROM _branch_commits
+		CROSS JOIN _commits USING (repo, sha)
 		WHERE repo = ? AND branch = ? AND gone_ms IS NULL ORDER BY position`, db.Args{h.repo.Repo.Name, name},
 		func(r *row) db.Args {
-			return db.Args{&r.SHA, db.Optional(&r.Merged), &r.At, db.Optional(&r.message), db.JSON(&r.print), db.Optional(&r.was)}
+			return db.Args{
+				&r.SHA, db.Optional(&r.Merged), &r.At, db.Optional(&r.message), db.JSON(&r.print), db.Optional(&r.was),
+			}
 		},
 		func(r row) {
 			for _, ref := range derive.ClaimedBy(r.message) {
@@ -97,7 +104,8 @@ func (h *History) Differs() bool {
 	})
 }
 
-// Write stores what follows from the history, and lists the pull requests whose landing is new. Those have to be derived again.
+// Write stores what follows from the history, and lists the pull requests whose landing is new.
+// Those have to be derived again.
 func (h *History) Write() (landed []int, err error) {
 	name := h.repo.Repo.Name
 	for i, line := range h.lines {
@@ -105,7 +113,9 @@ func (h *History) Write() (landed []int, err error) {
 			if c.Number == h.was[i][j] {
 				continue
 			}
-			if err := h.conn.Exec(`UPDATE _branch_commits SET number = nullif(?, 0) WHERE repo = ? AND branch = ? AND sha = ?`, c.Number, name, h.names[i], c.SHA); err != nil {
+			if err := h.conn.Exec(`
+				UPDATE _branch_commits SET number = nullif(?, 0) WHERE repo = ? AND branch = ? AND sha = ?`,
+				c.Number, name, h.names[i], c.SHA); err != nil {
 				return nil, err
 			}
 		}
@@ -123,14 +133,18 @@ func (h *History) writeFound() (changed []int, err error) {
 		var gone bool
 		key := db.Args{h.repo.Repo.Name, p.Number}
 		err := h.conn.Get(`
-			SELECT how, at, sha, EXISTS (SELECT 1 FROM _branch_commits WHERE repo = ?1 AND number = ?2 AND gone_ms IS NOT NULL)
+			SELECT how, at, sha,
+			       EXISTS (SELECT 1 FROM _branch_commits WHERE repo = ?1 AND number = ?2 AND gone_ms IS NOT NULL)
 			FROM _found WHERE repo = ?1 AND number = ?2`, key, &was.How, &was.At, &was.SHA, &gone)
 		switch {
 		case err != nil || p.Found == was || p.Found.How == "" && gone:
 		case p.Found.How == "":
-			changed, err = append(changed, p.Number), h.conn.Exec(`DELETE FROM _found WHERE repo = ? AND number = ?`, key...)
+			changed = append(changed, p.Number)
+			err = h.conn.Exec(`DELETE FROM _found WHERE repo = ? AND number = ?`, key...)
 		default:
-			changed, err = append(changed, p.Number), h.conn.Exec(`INSERT OR REPLACE INTO _found VALUES (?, ?, ?, ?, ?)`, append(key, p.Found.How, p.Found.At, p.Found.SHA)...)
+			changed = append(changed, p.Number)
+			err = h.conn.Exec(`INSERT OR REPLACE INTO _found VALUES (?, ?, ?, ?, ?)`,
+				append(key, p.Found.How, p.Found.At, p.Found.SHA)...)
 		}
 		if err != nil {
 			return nil, err
@@ -152,7 +166,8 @@ func (h *History) writeUndos() error {
 			return err
 		}
 		for _, u := range undos {
-			err := h.conn.Exec(`INSERT INTO _undos VALUES (?, nullif(?, 0), ?, ?, nullif(?, 0), ?, ?)`, name, u.By.Number, u.By.SHA, u.By.At, u.Of.Number, u.Of.SHA, u.Only)
+			err := h.conn.Exec(`INSERT INTO _undos VALUES (?, nullif(?, 0), ?, ?, nullif(?, 0), ?, ?)`,
+				name, u.By.Number, u.By.SHA, u.By.At, u.Of.Number, u.Of.SHA, u.Only)
 			if err != nil {
 				return err
 			}
@@ -166,21 +181,26 @@ func (h *History) writeUndos() error {
 func Prints(c *db.Conn, ref model.Ref, sha string) (prints []model.Print, err error) {
 	hashes := []string{sha}
 	if ref.Number != 0 {
-		hashes, err = db.All(c, `SELECT DISTINCT sha FROM _branch_commits WHERE repo = ? AND number = ? AND gone_ms IS NULL`, db.Args{ref.Repo, ref.Number}, db.One[string])
+		hashes, err = db.All(c, `
+			SELECT DISTINCT sha FROM _branch_commits WHERE repo = ? AND number = ? AND gone_ms IS NULL`,
+			db.Args{ref.Repo, ref.Number}, db.One[string])
 	}
 	if len(hashes) > 1 {
 		prints = make([]model.Print, 1)
-		err = c.Get(`SELECT print FROM _heads WHERE repo = ? AND number = ?`, db.Args{ref.Repo, ref.Number}, db.JSON(&prints[0]))
+		err = c.Get(`SELECT print FROM _heads WHERE repo = ? AND number = ?`,
+			db.Args{ref.Repo, ref.Number}, db.JSON(&prints[0]))
 	}
 	for _, sha := range hashes {
-		within, readErr := db.All(c, `SELECT print FROM _commits WHERE repo = ?1 AND via = ?2 ORDER BY sha <> ?2, sha`, db.Args{ref.Repo, sha},
+		within, readErr := db.All(c, `SELECT print FROM _commits WHERE repo = ?1 AND via = ?2 ORDER BY sha <> ?2, sha`,
+			db.Args{ref.Repo, sha},
 			func(p *model.Print) db.Args { return db.Args{db.JSON(p)} })
 		prints, err = append(prints, within...), cmp.Or(err, readErr)
 	}
 	return prints, err
 }
 
-// Ship works out the release of each pull request that has landed. One that was merged into another's branch ships with that one.
+// Ship works out the release of each pull request that has landed.
+// One that was merged into another's branch ships with that one.
 func Ship(c *db.Conn, repo string) error {
 	if err := c.Exec(`DELETE FROM _shipped WHERE repo = ?`, repo); err != nil {
 		return err
@@ -189,15 +209,19 @@ func Ship(c *db.Conn, repo string) error {
 	return c.Exec(`
 		WITH RECURSIVE own AS MATERIALIZED (
 			SELECT number, base_ref, head_ref, head_repo, landed_at, coalesce(
-				(SELECT sha FROM _branch_commits WHERE repo = ?1 AND number = p.number AND gone_ms IS NULL ORDER BY position DESC), landed_sha) AS sha
+				(SELECT sha FROM _branch_commits WHERE repo = ?1 AND number = p.number AND gone_ms IS NULL
+				    ORDER BY position DESC), landed_sha) AS sha
 			FROM _pulls AS p WHERE repo = ?1 AND landed_how IS NOT NULL
 		), carriers AS MATERIALIZED (
 			SELECT upper.number, lower.number AS carrier, min(lower.landed_at)
-			FROM own AS upper JOIN own AS lower ON lower.head_ref = upper.base_ref AND lower.head_repo = ?1 AND lower.landed_at >= upper.landed_at
-			WHERE upper.base_ref NOT IN (SELECT branch FROM _branches WHERE repo = ?1 AND is_default) AND lower.number <> upper.number
+			FROM own AS upper JOIN own AS lower ON lower.head_ref = upper.base_ref AND lower.head_repo = ?1
+			  AND lower.landed_at >= upper.landed_at
+			WHERE upper.base_ref NOT IN (SELECT branch FROM _branches WHERE repo = ?1 AND is_default)
+			  AND lower.number <> upper.number
 			GROUP BY upper.number
 		), shipped (number, tag, at) AS (
-			SELECT number, released_in, released_at FROM own JOIN _commits AS c ON c.repo = ?1 AND c.sha = own.sha WHERE released_in IS NOT NULL
+			SELECT number, released_in, released_at FROM own JOIN _commits AS c ON c.repo = ?1 AND c.sha = own.sha
+			WHERE released_in IS NOT NULL
 			UNION SELECT carriers.number, tag, at FROM shipped JOIN carriers ON carrier = shipped.number
 		)
 		INSERT INTO _shipped SELECT ?1, number, tag, min(at) FROM shipped GROUP BY number`, repo)

@@ -11,10 +11,13 @@ import (
 const wantedPairs = `
 	SELECT number, before_sha, after_sha FROM (
 		SELECT number, coalesce(prior, '') AS before_sha, coalesce(subject, '') AS after_sha FROM _items
-		WHERE repo = ?1 AND kind = 'head_ref_force_pushed' AND gone_ms IS NULL AND number IN (SELECT number FROM _pulls WHERE repo = ?1 AND force_pushes)
-		UNION SELECT number, sha, head_sha FROM _approvals JOIN _pulls USING (repo, number) WHERE repo = ?1 AND sha <> head_sha) AS w
+		WHERE repo = ?1 AND kind = 'head_ref_force_pushed' AND gone_ms IS NULL
+		  AND number IN (SELECT number FROM _pulls WHERE repo = ?1 AND force_pushes)
+		UNION SELECT number, sha, head_sha FROM _approvals JOIN _pulls USING (repo, number)
+		WHERE repo = ?1 AND sha <> head_sha) AS w
 	WHERE ?2 IN (0, number) AND NOT EXISTS (
-		SELECT 1 FROM _comparisons WHERE repo = ?1 AND number = w.number AND before_sha = w.before_sha AND after_sha = w.after_sha
+		SELECT 1 FROM _comparisons
+		WHERE repo = ?1 AND number = w.number AND before_sha = w.before_sha AND after_sha = w.after_sha
 		AND (failure IS NULL OR tried_at > ?3))`
 
 // Wants lists what is still to be read, the newest pull request first. What could not be had is wanted again if it
@@ -32,10 +35,15 @@ func Wants(c *db.Conn, repo string, number int, retryBefore model.Time) ([]model
 	}
 	var wants []model.CodeWant
 	err = db.Each(c, `
-		SELECT number, head_sha, base_ref, base_sha, closed_at, hashes, head_sha IS NOT NULL AND (sha IS NOT head_sha OR failure IS NOT NULL AND tried_at <= ?3)
-		FROM _pulls LEFT JOIN _heads USING (repo, number) WHERE repo = ?1 AND ?2 IN (0, number) ORDER BY number DESC`, params,
+		SELECT number, head_sha, base_ref, base_sha, closed_at, hashes, head_sha IS NOT NULL
+		  AND (sha IS NOT head_sha OR failure IS NOT NULL AND tried_at <= ?3)
+		FROM _pulls LEFT JOIN _heads USING (repo, number) WHERE repo = ?1 AND ?2 IN (0, number) ORDER BY number DESC`,
+		params,
 		func(w *model.CodeWant) db.Args {
-			return db.Args{&w.Number, db.Optional(&w.HeadSHA), db.Optional(&w.BaseRef), db.Optional(&w.BaseSHA), db.Optional(&w.ClosedAt), db.Optional(&w.Commits), &w.Head}
+			return db.Args{
+				&w.Number, db.Optional(&w.HeadSHA), db.Optional(&w.BaseRef), db.Optional(&w.BaseSHA),
+				db.Optional(&w.ClosedAt), db.Optional(&w.Commits), &w.Head,
+			}
 		},
 		func(w model.CodeWant) {
 			if w.Pairs = pairs[w.Number]; w.Head || len(w.Pairs) > 0 {
@@ -56,11 +64,16 @@ func headPlaces(h *model.HeadCode) db.Args {
 }
 
 func patchPlaces(p *model.Patch) db.Args {
-	return db.Args{&p.Path, db.Optional(&p.OldPath), &p.Status, db.Optional(&p.Omitted), db.Known(&p.Hunks, p.Omitted == "")}
+	return db.Args{
+		&p.Path, db.Optional(&p.OldPath), &p.Status, db.Optional(&p.Omitted), db.Known(&p.Hunks, p.Omitted == ""),
+	}
 }
 
 func interdiffPlaces(d *model.Interdiff) db.Args {
-	return db.Args{&d.Before, &d.After, db.Optional(&d.Change), &d.Same, db.Optional(&d.BeforeMadeAt), db.Optional(&d.Failure), &d.TriedAt, db.Optional(&d.Diff)}
+	return db.Args{
+		&d.Before, &d.After, db.Optional(&d.Change), &d.Same, db.Optional(&d.BeforeMadeAt), db.Optional(&d.Failure),
+		&d.TriedAt, db.Optional(&d.Diff),
+	}
 }
 
 // Put adds to what is known of a pull request's code. A failure never replaces a result.
@@ -68,10 +81,17 @@ func Put(c *db.Conn, ref model.Ref, code model.PullCode) error {
 	key := db.Args{ref.Repo, ref.Number}
 	for _, d := range code.Interdiffs {
 		d.Diff = model.CleanText(d.Diff)
-		if err := c.Exec(`DELETE FROM _comparisons WHERE repo = ? AND number = ? AND before_sha = ? AND after_sha = ? AND failure IS NOT NULL`, append(key, d.Before, d.After)...); err != nil {
+		err := c.Exec(`
+			DELETE FROM _comparisons
+			WHERE repo = ? AND number = ? AND before_sha = ? AND after_sha = ? AND failure IS NOT NULL`,
+			append(key, d.Before, d.After)...)
+		if err != nil {
 			return err
 		}
-		if err := c.Exec(`INSERT OR IGNORE INTO _comparisons (repo, number, `+interdiffColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(key, interdiffPlaces(&d)...)...); err != nil {
+		err = c.Exec(`
+			INSERT OR IGNORE INTO _comparisons (repo, number, `+interdiffColumns+`)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, append(key, interdiffPlaces(&d)...)...)
+		if err != nil {
 			return err
 		}
 	}
@@ -83,11 +103,13 @@ func putHead(c *db.Conn, key db.Args, head model.HeadCode) error {
 	var settled bool
 	err := c.Get(`
 		SELECT sha = head_sha AND (failure IS NULL OR ?3 <> sha) OR ?3 = sha AND failure IS NULL
-		FROM _heads JOIN _pulls USING (repo, number) WHERE repo = ?1 AND number = ?2`, append(key, head.SHA), db.Optional(&settled))
+		FROM _heads JOIN _pulls USING (repo, number) WHERE repo = ?1 AND number = ?2`,
+		append(key, head.SHA), db.Optional(&settled))
 	if err != nil || settled || head.SHA == "" {
 		return err
 	}
-	err = c.Exec(`INSERT OR REPLACE INTO _heads (repo, number, `+headColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?)`, append(key, headPlaces(&head)...)...)
+	err = c.Exec(`INSERT OR REPLACE INTO _heads (repo, number, `+headColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		append(key, headPlaces(&head)...)...)
 	if err != nil || head.Failure != "" {
 		return err
 	}
@@ -96,7 +118,9 @@ func putHead(c *db.Conn, key db.Args, head model.HeadCode) error {
 	}
 	for _, p := range head.Patches {
 		p.Path, p.OldPath, p.Hunks = model.CleanText(p.Path), model.CleanText(p.OldPath), model.CleanText(p.Hunks)
-		if err := c.Exec(`INSERT INTO _patches (repo, number, sha, `+patchColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, slices.Concat(key, db.Args{head.SHA}, patchPlaces(&p))...); err != nil {
+		err := c.Exec(`INSERT INTO _patches (repo, number, sha, `+patchColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			slices.Concat(key, db.Args{head.SHA}, patchPlaces(&p))...)
+		if err != nil {
 			return err
 		}
 	}

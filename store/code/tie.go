@@ -34,7 +34,10 @@ type Candidate struct {
 // Tie sets the Number of each commit, and the Found of each pull request whose landing only a branch shows.
 // It takes the surer signs first, so that a pull request which has its commits is not also given a later copy of them.
 func Tie(lines [][]LineCommit, pulls []*Candidate) {
-	t := tier{byNumber: map[int]*Candidate{}, byHead: map[string][]*Candidate{}, byLanding: map[string][]*Candidate{}, bySum: map[run][]*Candidate{}}
+	t := tier{
+		byNumber: map[int]*Candidate{}, byHead: map[string][]*Candidate{}, byLanding: map[string][]*Candidate{},
+		bySum: map[run][]*Candidate{},
+	}
 	for _, p := range pulls {
 		t.byNumber[p.Number], t.byHead[p.Head] = p, append(t.byHead[p.Head], p)
 		for _, sha := range []string{p.MergeSHA, p.LandedSHA} {
@@ -90,7 +93,8 @@ func (t tier) byHashes(line []LineCommit, i int) {
 	var best *Candidate
 	var bestSigns []int
 	for _, p := range slices.Concat(t.byHead[c.Merged], t.byLanding[c.SHA], t.byHead[c.SHA]) {
-		signs := marks(p.Landed, p.Head == c.Merged, p.MergeSHA == c.SHA && p.Head != c.SHA, slices.Contains(c.Claims, p.Number), p.MergeSHA == c.SHA, p.Head == c.SHA)
+		signs := marks(p.Landed, p.Head == c.Merged, p.MergeSHA == c.SHA && p.Head != c.SHA,
+			slices.Contains(c.Claims, p.Number), p.MergeSHA == c.SHA, p.Head == c.SHA)
 		if (p.Landed || p.Head == c.Merged && p.couldBring(c)) && slices.Compare(signs, bestSigns) > 0 {
 			best, bestSigns = p, signs
 		}
@@ -114,7 +118,8 @@ func marks(signs ...bool) []int {
 func (t tier) byWords(line []LineCommit, i int) {
 	c := &line[i]
 	for _, number := range c.Claims {
-		if p := t.byNumber[number]; p != nil && c.Number == 0 && (p.couldBring(c) || i > 0 && line[i-1].Number == number && !p.Landed) {
+		p := t.byNumber[number]
+		if p != nil && c.Number == 0 && (p.couldBring(c) || i > 0 && line[i-1].Number == number && !p.Landed) {
 			p.take(c, derive.Commit)
 		}
 	}
@@ -127,10 +132,12 @@ func (t tier) extend(line []LineCommit, last int) {
 		return
 	}
 	first, sum := last, line[last].Sum
-	for i := last - 1; i >= 0 && line[i].Number == 0 && last-i < longestRun && (sum != p.Sum || first > i+1 || line[last].SHA == p.Head); i-- {
+	for i := last - 1; i >= 0 && line[i].Number == 0 && last-i < longestRun &&
+		(sum != p.Sum || first > i+1 || line[last].SHA == p.Head); i-- {
 		own := slices.ContainsFunc(p.Commits, func(start string) bool { return strings.HasPrefix(line[i].SHA, start) })
 		sum += line[i].Sum
-		if own || first == i+1 && slices.Contains(line[i].Claims, p.Number) || p.Sum != 0 && sum == p.Sum && last-i < len(p.Commits) {
+		if own || first == i+1 && slices.Contains(line[i].Claims, p.Number) ||
+			p.Sum != 0 && sum == p.Sum && last-i < len(p.Commits) {
 			first = i
 		}
 	}

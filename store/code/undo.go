@@ -28,7 +28,8 @@ type PrintsOf func(Change) ([]model.Print, error)
 
 func inverse(id uint64) uint64 { return bits.RotateLeft64(id, 32) }
 
-// Undos goes through a branch once. Each change waits in an index under the ids of its first file, until a later one has their inverse.
+// Undos goes through a branch once. Each change waits in an index under the ids of its first file,
+// until a later one has their inverse.
 func Undos(line []LineCommit, printsOf PrintsOf) (undos []Undo, err error) {
 	f := undoFinder{printsOf, map[uint64][]Change{}, map[Change]bool{}}
 	for i, c := range line {
@@ -79,7 +80,8 @@ func (f undoFinder) undoneBy(by Change, own model.Print, all []model.Print) (und
 			if err != nil {
 				return nil, err
 			}
-			if !undoes(own, has, prints[0]) || slices.ContainsFunc(all[1:], func(p model.Print) bool { return holds(idsOf(p), prints[0], same) }) {
+			if !undoes(own, has, prints[0]) ||
+				slices.ContainsFunc(all[1:], func(p model.Print) bool { return holds(idsOf(p), prints[0], same) }) {
 				continue
 			}
 			// If the same change was made twice, this undoes the later.
@@ -107,7 +109,8 @@ func idsOf(p model.Print) map[uint64]bool {
 	return ids
 }
 
-// undoes passes over a small change that goes in the course of much other work, as a line does with the feature that it was for.
+// undoes passes over a small change that goes in the course of much other work,
+// as a line does with the feature that it was for.
 func undoes(by model.Print, has map[uint64]bool, target model.Print) bool {
 	const small, muchMore = 2, 10
 	swept := size(target) <= small && size(by) > muchMore*size(target)
@@ -123,22 +126,26 @@ func size(p model.Print) (blocks int) {
 }
 
 func isInverse(by, target model.Print) bool {
-	return by.Sum == -target.Sum && len(by.Files) == len(target.Files) && len(by.Files) > 0 && (by.Sum != 0 || holds(idsOf(by), target, inverse))
+	return by.Sum == -target.Sum && len(by.Files) == len(target.Files) && len(by.Files) > 0 &&
+		(by.Sum != 0 || holds(idsOf(by), target, inverse))
 }
 
 // holds reports whether some ids have all of a target, after each of its ids is turned in some way.
 func holds(has map[uint64]bool, target model.Print, turn func(uint64) uint64) bool {
 	return len(target.Files) > 0 && !slices.ContainsFunc(target.Files, func(file model.FilePrint) bool {
-		return !has[turn(file.ID)] && (len(file.Blocks) == 0 || slices.ContainsFunc(file.Blocks, func(id uint64) bool { return !has[turn(id)] }))
+		return !has[turn(file.ID)] &&
+			(len(file.Blocks) == 0 || slices.ContainsFunc(file.Blocks, func(id uint64) bool { return !has[turn(id)] }))
 	})
 }
 
-// Extent judges a change, by its Prints, that says that it reverts a target. It gives "" if the patches do not tell, as when the code had
-// changed in between. A block of the target is only taken to be left if the change has no other block there that could stand for it.
+// Extent judges a change, by its Prints, that says that it reverts a target. It gives "" if the patches do not tell, as
+// when the code had changed in between. A block of the target is only taken to be left if the change has no other block
+// there that could stand for it.
 func Extent(prints []model.Print, target model.Print) model.Extent {
 	by := prints[0]
 	has := idsOf(by)
-	if holds(has, target, inverse) || slices.ContainsFunc(prints, func(p model.Print) bool { return isInverse(p, target) }) {
+	if holds(has, target, inverse) ||
+		slices.ContainsFunc(prints, func(p model.Print) bool { return isInverse(p, target) }) {
 		return model.ExtentWhole
 	}
 	blocks := map[uint32]int{}
@@ -150,7 +157,8 @@ func Extent(prints []model.Print, target model.Print) model.Extent {
 	}
 	var some, left bool
 	for _, file := range target.Files {
-		some = some || has[inverse(file.ID)] || slices.ContainsFunc(file.Blocks, func(id uint64) bool { return has[inverse(id)] })
+		some = some || has[inverse(file.ID)] ||
+			slices.ContainsFunc(file.Blocks, func(id uint64) bool { return has[inverse(id)] })
 		left = left || !has[inverse(file.ID)] && blocks[file.Path] < max(len(file.Blocks), 1)
 	}
 	if some && left {

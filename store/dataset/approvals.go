@@ -106,8 +106,10 @@ var turnsView = View{
 
 var approvalRows = newMapping("_approvals", "rowid", func(a *derive.Approval) []field {
 	return append(account("approver", &a.Approver), []field{
-		{"how", &a.How}, {"sha", db.Optional(&a.SHA)}, {"occurred_at", db.Optional(&a.At)}, {"withdrawn_at", db.Optional(&a.WithdrawnAt)},
-		{"association", db.Optional(&a.Association)}, {"trusted", &a.Trusted}, {"anchor", &a.Anchor}, {"github_id", db.Optional(&a.ID)},
+		{"how", &a.How}, {"sha", db.Optional(&a.SHA)}, {"occurred_at", db.Optional(&a.At)},
+		{"withdrawn_at", db.Optional(&a.WithdrawnAt)},
+		{"association", db.Optional(&a.Association)}, {"trusted", &a.Trusted}, {"anchor", &a.Anchor},
+		{"github_id", db.Optional(&a.ID)},
 		{"bearing", db.Optional(&a.Bearing)},
 	}...)
 })

@@ -43,5 +43,8 @@ var attachmentContentsView = View{
 }
 
 var attachmentRows = newMapping("_attachments", "rowid", func(a *model.Attachment) []field {
-	return []field{{"anchor", &a.Anchor}, {"kind", &a.Kind}, {"github_id", db.Optional(&a.ID)}, {"address", &a.Address}, {"url", &a.URL}}
+	return []field{
+		{"anchor", &a.Anchor}, {"kind", &a.Kind}, {"github_id", db.Optional(&a.ID)}, {"address", &a.Address},
+		{"url", &a.URL},
+	}
 })

@@ -75,6 +75,7 @@ var branchCommitsView = View{
 
 var comparisonRows = newMapping("_comparisons", "rowid", func(c *model.Comparison) []field {
 	return []field{
-		{"before_sha", &c.Before}, {"after_sha", &c.After}, {"change", db.Optional(&c.Change)}, {"same", &c.Same}, {"before_made_at", db.Optional(&c.BeforeMadeAt)},
+		{"before_sha", &c.Before}, {"after_sha", &c.After}, {"change", db.Optional(&c.Change)}, {"same", &c.Same},
+		{"before_made_at", db.Optional(&c.BeforeMadeAt)},
 	}
 })

@@ -12,6 +12,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
+//go:generate go test -run TestTheManualHasThePage -update
+
 // All lists the datasets, in the order of the manual.
 var All = []Dataset{
 	pulls, timeline, history, checks, attachments, patches, branches, reverts, approvals, metrics, rules, news, archive,
@@ -24,7 +26,8 @@ type Dataset struct {
 	Tables []Table
 	Views  []View
 
-	// CopyPull merges in what another archive has of a pull request. It reports whether that can change what is derived.
+	// CopyPull merges in what another archive has of a pull request.
+	// It reports whether that can change what is derived.
 	CopyPull func(to, from *db.Conn, ours, theirs model.Ref) (derive bool, err error)
 	// CopyRepo merges in what another archive has of a repository besides its pull requests.
 	CopyRepo func(to, from *db.Conn, ours, theirs string) error

@@ -1,9 +1,7 @@
 package dataset_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -11,19 +9,6 @@ import (
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/storetest"
 )
-
-var update = flag.Bool("update", false, "write docs/schema.md")
-
-func TestTheManualHasThePage(t *testing.T) {
-	var page strings.Builder
-	storetest.Must(t, dataset.Page(&page))
-	if *update {
-		storetest.Must(t, os.WriteFile("../../docs/schema.md", []byte(page.String()), 0o600))
-	}
-	if storetest.ProjectFile(t, "docs/schema.md") != page.String() {
-		t.Error("docs/schema.md is not what the datasets say. Run `go generate ./store/dataset`")
-	}
-}
 
 func TestEveryTableIsDeclaredWithItsOwner(t *testing.T) {
 	var declared []string
@@ -45,7 +30,8 @@ func TestEveryTableIsDeclaredWithItsOwner(t *testing.T) {
 // stored says what SQLite calls the values of each type.
 var stored = map[dataset.Type]string{
 	dataset.Text: "typeof(?) = 'text'", dataset.Integer: "typeof(?) = 'integer'", dataset.Float: "typeof(?) = 'real'",
-	dataset.Flag: "? IN (0, 1)", dataset.Time: "? GLOB '[0-9][0-9][0-9][0-9]-*T*Z'", dataset.Bytes: "typeof(?) = 'blob'",
+	dataset.Flag: "? IN (0, 1)", dataset.Time: "? GLOB '[0-9][0-9][0-9][0-9]-*T*Z'",
+	dataset.Bytes: "typeof(?) = 'blob'",
 }
 
 func TestEveryColumnHasItsTypeItsPrivacyAndItsMeaning(t *testing.T) {
@@ -72,7 +58,8 @@ func TestNoPlainColumnHoldsWhatPeopleChose(t *testing.T) {
 		for _, c := range view.Columns {
 			// The demo's accounts and its repository all have this word in their names.
 			if c.Privacy == dataset.Plain && c.Type == dataset.Text && c.Name != "command" {
-				storetest.Want(t, path, fmt.Sprintf(`SELECT %[1]s FROM %[2]s WHERE %[1]s LIKE '%%demo%%'`, c.Name, view.Name))
+				storetest.Want(t, path, fmt.Sprintf(`SELECT %[1]s FROM %[2]s WHERE %[1]s LIKE '%%demo%%'`,
+					c.Name, view.Name))
 			}
 		}
 	}

@@ -48,7 +48,9 @@ var DerivedColumns = []DerivedColumn{
 	integer("pushed_after_approval", func(f *derive.Facts) *int { return f.Audit.PushedAfterApproval }),
 	integer("approver_committed", func(f *derive.Facts) *int { return f.Audit.ApproverCommitted }),
 	text("checks_at_merge", func(f *derive.Facts) string { return derive.ChecksAtMerge(f.Record) }),
-	text("checks_not_passed", func(f *derive.Facts) string { return strings.Join(derive.ChecksNotPassed(f.Record), ", ") }),
+	text("checks_not_passed", func(f *derive.Facts) string {
+		return strings.Join(derive.ChecksNotPassed(f.Record), ", ")
+	}),
 	text("checks_by_runs", func(f *derive.Facts) string {
 		return derive.CheckState(f.Record, f.Record.Pull.HeadSHA, model.EndOfTime)
 	}),

@@ -4,19 +4,23 @@ UNION ALL
 SELECT repo, number, 'landed', '', landed_at, landed_by, NULL FROM _pulls WHERE landed_how IS NOT NULL
 UNION ALL
 SELECT reverted_repo, reverted_number, 'reverted', '' || coalesce(number, sha, ''), occurred_at, NULL,
-       iif(extent = 'part', 'in part ', '') || 'by ' || coalesce(iif(repo = reverted_repo, '', repo) || '#' || number, 'commit ' || substr(sha, 1, 7), 'a bot')
+       iif(extent = 'part', 'in part ', '') || 'by '
+           || coalesce(iif(repo = reverted_repo, '', repo) || '#' || number, 'commit ' || substr(sha, 1, 7), 'a bot')
 FROM _reverts WHERE landed AND (reverted_repo, reverted_number) IN (SELECT repo, number FROM _pulls)
 UNION ALL
 SELECT repo, number, 'force_pushed', anchor, occurred_at, actor,
        coalesce('approved by ' || approvers || iif(more, ' and others', ''), 'approved earlier')
 FROM _late_pushes
 UNION ALL
-SELECT repo, number, 'edited', kind || coalesce(github_id, '') || coalesce(occurred_at, subject, ''), replaced_at, editor, substr(coalesce(body, subject), 1, 100)
+SELECT repo, number, 'edited', kind || coalesce(github_id, '') || coalesce(occurred_at, subject, ''), replaced_at,
+       editor, substr(coalesce(body, subject), 1, 100)
 FROM revisions AS r
 WHERE NOT EXISTS (SELECT 1 FROM _bots WHERE repo = r.repo AND number = r.number AND login = r.editor)
 UNION ALL
-SELECT repo, number, 'deleted', anchor, strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch'), actor, substr(body, 1, 100)
+SELECT repo, number, 'deleted', anchor, strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch'), actor,
+       substr(body, 1, 100)
 FROM _items WHERE gone_ms IS NOT NULL AND kind <> 'committed' AND body <> ''
 UNION ALL
-SELECT repo, number, 'deleted', '', strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch'), author, 'the whole pull request'
+SELECT repo, number, 'deleted', '', strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch'), author,
+       'the whole pull request'
 FROM _pulls WHERE gone_ms IS NOT NULL

@@ -10,7 +10,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// field ties a column's name to its place in a row. The place is a pointer, or a db.Field for a column that can be NULL.
+// field ties a column's name to its place in a row. The place is a pointer,
+// or a db.Field for a column that can be NULL.
 type field struct {
 	name  string
 	place any
@@ -32,7 +33,8 @@ func newMapping[T any](name, order string, columns func(*T) []field) *Mapping[T]
 	return &Mapping[T]{
 		name: name, columns: columns,
 		selectSQL: fmt.Sprintf("SELECT %s FROM %s WHERE repo = ? AND number = ? ORDER BY %s", list, name, order),
-		insertSQL: fmt.Sprintf("INSERT INTO %s (%s, repo, number) VALUES (%s?, ?)", name, list, strings.Repeat("?, ", len(names))),
+		insertSQL: fmt.Sprintf("INSERT INTO %s (%s, repo, number) VALUES (%s?, ?)", name, list,
+			strings.Repeat("?, ", len(names))),
 		updateSQL: fmt.Sprintf("UPDATE %s SET %s = ? WHERE %s = ?", name, strings.Join(names[1:], " = ?, "), names[0]),
 	}
 }
@@ -50,7 +52,8 @@ func (t *Mapping[T]) places(row *T) db.Args {
 func (t *Mapping[T]) Load(c *db.Conn, ref model.Ref) ([]T, error) {
 	rows, err := db.All(c, t.selectSQL, db.Args{ref.Repo, ref.Number}, t.places)
 	if err != nil {
-		return nil, fmt.Errorf("the rows of %s in %s cannot be read: %w. Restore the archive from a backup", ref, t.name, err)
+		return nil, fmt.Errorf("the rows of %s in %s cannot be read: %w. Restore the archive from a backup", ref,
+			t.name, err)
 	}
 	return rows, nil
 }
@@ -117,7 +120,9 @@ func (t *Mapping[T]) replace(c *db.Conn, ref model.Ref, rows []T) error {
 }
 
 func account(name string, a *model.Account) []field {
-	return []field{{name, db.Optional(&a.Login)}, {name + "_id", db.Optional(&a.ID)}, {name + "_type", db.Optional(&a.Type)}}
+	return []field{
+		{name, db.Optional(&a.Login)}, {name + "_id", db.Optional(&a.ID)}, {name + "_type", db.Optional(&a.Type)},
+	}
 }
 
 func source(s *model.Source) db.Field {

@@ -15,7 +15,8 @@ var news = Dataset{Tables: []Table{{Name: "_first_seen", Of: OfPull}}}
 //go:embed happenings.sql
 var Happenings string
 
-// RecordNews gives all that is new to a run. With the run 0 it takes one that was killed before it could do this, if there is one.
+// RecordNews gives all that is new to a run. With the run 0 it takes one that was killed before it could do
+// this, if there is one.
 func RecordNews(c *db.Conn, run int64) error {
 	return c.Exec(`
 		INSERT OR IGNORE INTO _first_seen
@@ -23,9 +24,11 @@ func RecordNews(c *db.Conn, run int64) error {
 		FROM (`+Happenings+`)`, run)
 }
 
-// DropRemovedNews drops the keys of a pull request's earlier texts that are no longer there. That of an earlier title is the title itself.
+// DropRemovedNews drops the keys of a pull request's earlier texts that are no longer there.
+// That of an earlier title is the title itself.
 func DropRemovedNews(c *db.Conn, ref model.Ref) error {
 	return c.Exec(`
 		DELETE FROM _first_seen WHERE repo = ?1 AND number = ?2 AND what = 'edited' AND key NOT IN (
-			SELECT kind || coalesce(github_id, '') || coalesce(occurred_at, subject, '') FROM _revisions WHERE repo = ?1 AND number = ?2)`, ref.Repo, ref.Number)
+			SELECT kind || coalesce(github_id, '') || coalesce(occurred_at, subject, '') FROM _revisions
+			WHERE repo = ?1 AND number = ?2)`, ref.Repo, ref.Number)
 }

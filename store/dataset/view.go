@@ -130,12 +130,6 @@ var (
 	occurredAt  = Column{"occurred_at", Time, Plain, "When it happened"}
 )
 
-// common lists the columns that the manual explains once for all views.
-var common = []Column{
-	repo, number, githubID, occurredAt,
-	actor, idOf("actor"), typeOf("actor"), author, idOf("author"), typeOf("author"), authorIsBot,
-}
-
 func idOf(account string) Column {
 	return Column{account + "_id", Integer, AccountID, "The id of `" + account + "`, which outlasts a change of login"}
 }

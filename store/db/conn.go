@@ -23,7 +23,8 @@ const (
 	ReadOnly Mode = "mode=ro&_pragma=query_only(1)"
 	// ForCopying leaves the file alone, but can write a copy of it.
 	ForCopying Mode = "mode=ro"
-	// ReadWrite creates the file if need be. In WAL mode, a power cut can undo the last commits but cannot damage the file.
+	// ReadWrite creates the file if need be. In WAL mode, a power cut can undo the last commits but
+	// cannot damage the file.
 	ReadWrite Mode = "_pragma=synchronous(NORMAL)"
 )
 
@@ -154,7 +155,8 @@ func (c *Conn) Setting(name string) (value string, err error) {
 
 // SetSetting stores a named value. It writes nothing if the value is the same.
 func (c *Conn) SetSetting(name, value string) error {
-	return c.Exec(`INSERT INTO _settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2`, name, value)
+	return c.Exec(`INSERT INTO _settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2`,
+		name, value)
 }
 
 // MarkForeign says that the connection reads another file than the one that is being written. Explain then leaves its

@@ -23,7 +23,10 @@ func connect(t *testing.T) *db.Conn {
 
 func TestAFailedTransactionLeavesNothing(t *testing.T) {
 	c, failure := connect(t), errors.New("no")
-	err := c.Write(t.Context(), func(c *db.Conn) error { return errors.Join(c.Exec(`INSERT INTO t VALUES (1)`), failure) })
+	err := c.Write(t.Context(), func(c *db.Conn) error {
+		return errors.Join(c.Exec(`
+		INSERT INTO t VALUES (1)`), failure)
+	})
 	count := -1
 	storetest.Must(t, c.Get(`SELECT count(*) FROM t`, nil, &count))
 	if !errors.Is(err, failure) || count != 0 {
@@ -60,6 +63,8 @@ func TestTheFaultOfAnotherFileIsNotTakenForOurs(t *testing.T) {
 func TestFunctionsForQueries(t *testing.T) {
 	const numbers = ` FROM (SELECT value AS x FROM json_each('[4, null, 1, 2.0, 10]'))`
 	path := storetest.Archive(t, storetest.Story(1, "x").Snapshot())
-	storetest.Want(t, path, `SELECT median(x), percentile(x, 100), percentile(x, 25), sum(x REGEXP '^1'), median(NULL)`+numbers, "3.0|10.0|1.75|2|NULL")
+	storetest.Want(t, path, `
+		SELECT median(x), percentile(x, 100), percentile(x, 25), sum(x REGEXP '^1'), median(NULL)`+numbers,
+		"3.0|10.0|1.75|2|NULL")
 	storetest.Want(t, path, `SELECT median(x) OVER (ROWS 1 PRECEDING)`+numbers, "4.0", "4.0", "1.0", "1.5", "6.0")
 }

@@ -20,7 +20,8 @@ func (c *Conn) CopyPages(ctx context.Context, path string) error {
 		return err
 	}
 	return c.Read(func(c *Conn) error {
-		// A transaction takes its moment from its first read. Without one, each commit of a writer would restart the copy.
+		// A transaction takes its moment from its first read.
+		// Without one, each commit of a writer would restart the copy.
 		if err := c.Exec(`SELECT count(*) FROM sqlite_schema`); err != nil {
 			return err
 		}

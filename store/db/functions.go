@@ -18,7 +18,9 @@ func init() {
 	for name, arguments := range map[string]int32{"median": 1, "percentile": 2} {
 		sqlite.MustRegisterFunction(name, &sqlite.FunctionImpl{
 			NArgs: arguments, Deterministic: true,
-			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return &percentile{rank: 50}, nil },
+			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) {
+				return &percentile{rank: 50}, nil
+			},
 		})
 	}
 }

@@ -21,7 +21,8 @@ func TakeLock(path string) (Lock, error) {
 		got, err := file.TryLock()
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return Lock{}, fmt.Errorf("cannot create %s: its folder does not exist. Create the folder, or name another file with --db", path)
+			return Lock{}, fmt.Errorf(
+				"cannot create %s: its folder does not exist. Create the folder, or name another file with --db", path)
 		case err != nil:
 			return Lock{}, fmt.Errorf("cannot write %s: %w. Check the permissions of its folder", path, err)
 		case !got:

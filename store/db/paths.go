@@ -5,7 +5,8 @@ import (
 	"path/filepath"
 )
 
-// RealPath follows symbolic links, as SQLite does. Unlike filepath.EvalSymlinks it also follows one to a file that does not exist yet.
+// RealPath follows symbolic links, as SQLite does. Unlike filepath.EvalSymlinks it also follows one to a file
+// that does not exist yet.
 func RealPath(path string) string {
 	const mostLinks = 40
 	for range mostLinks {

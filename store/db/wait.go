@@ -12,10 +12,12 @@ import (
 // patience is how long we wait for another program to let go of the file.
 const patience = 30 * time.Second
 
-// busyWait is how long SQLite itself waits for a lock. Nothing can interrupt that, so it is short, and Patiently repeats it.
+// busyWait is how long SQLite itself waits for a lock. Nothing can interrupt that, so it is short,
+// and Patiently repeats it.
 const busyWait = 200 * time.Millisecond
 
-// Patiently tries something again for as long as another program has the file locked, until patience runs out or ctx ends.
+// Patiently tries something again for as long as another program has the file locked,
+// until patience runs out or ctx ends.
 func Patiently[T any](ctx context.Context, try func() (T, error)) (T, error) {
 	for started := time.Now(); ; time.Sleep(busyWait / 10) {
 		result, err := try()

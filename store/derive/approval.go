@@ -169,7 +169,8 @@ func (f *finder) addItem(it *model.Item) {
 	given.Trusted = slices.Contains(insiders, given.Association) || given.Approver.In(f.rules.Approvers)
 	given.InReview = it.Kind == model.Reviewed && f.reviews.SubmittedState(it) == model.Approved
 	first, standing := len(f.approvals), map[statement]int{}
-	for i, wording := range append(slices.Clip(f.earlier[it.Anchor]), model.Revision{Body: it.Body, WrittenAt: it.EditedAt}) {
+	for i, wording := range append(slices.Clip(f.earlier[it.Anchor]),
+		model.Revision{Body: it.Body, WrittenAt: it.EditedAt}) {
 		given.At = max(wording.WrittenAt, it.Earliest())
 		if i == 0 {
 			given.At = it.Earliest()
@@ -181,8 +182,11 @@ func (f *finder) addItem(it *model.Item) {
 	}
 }
 
-// addWording is given the statements of the wording before, each with its place among the approvals, and gives the same for this one.
-func (f *finder) addWording(it *model.Item, given Approval, said []statement, before map[statement]int) map[statement]int {
+// addWording is given the statements of the wording before, each with its place among the approvals,
+// and gives the same for this one.
+func (f *finder) addWording(
+	it *model.Item, given Approval, said []statement, before map[statement]int,
+) map[statement]int {
 	now := map[statement]int{}
 	for _, s := range said {
 		place, repeated := before[s]
@@ -299,9 +303,11 @@ var hiding = []model.GapReason{model.GapShort, model.GapHidden, model.GapStale, 
 // MayHideApproval reports whether the record could lack an approval that GitHub has.
 func MayHideApproval(r *model.Record) bool {
 	for it := range r.Standing(model.Commented, model.Reviewed) {
-		if !it.Origin.Knows(model.FieldActor) || it.Kind == model.Commented && !it.Origin.Knows(model.FieldBody) || it.Kind == model.Reviewed && it.Subject == "" {
+		if !it.Origin.Knows(model.FieldActor) || it.Kind == model.Commented && !it.Origin.Knows(model.FieldBody) ||
+			it.Kind == model.Reviewed && it.Subject == "" {
 			return true
 		}
 	}
-	return (r.Sources()&^model.Fragments).Rank() < model.PageRank || slices.ContainsFunc(r.Gaps, func(gap model.Gap) bool { return slices.Contains(hiding, gap.Reason) })
+	return (r.Sources()&^model.Fragments).Rank() < model.PageRank ||
+		slices.ContainsFunc(r.Gaps, func(gap model.Gap) bool { return slices.Contains(hiding, gap.Reason) })
 }

@@ -25,17 +25,21 @@ var (
 	// mayMatter spares most texts from being parsed.
 	mayMatter = []string{"ack", "/lgtm", "/approve", "/remove-", "bors", "r-", "maintainer merge"}
 
-	approves = regexp.MustCompile(`(?i)^(?:/lgtm|/approve(?: no-issue)?|maintainer merge)[.!]?$|^` + bors + `(?:r\+|r=\S+|merge)(?:$| +(?:` + hash + `)?)`)
-	cancels  = regexp.MustCompile(`(?i)^(?:/(?:lgtm|approve) +cancel|/remove-(?:lgtm|approve)|r-|maintainer merge cancel)$|^` + bors + `(?:r-|merge-|cancel)(?:$| )`)
+	approves = regexp.MustCompile(`(?i)^(?:/lgtm|/approve(?: no-issue)?|maintainer merge)[.!]?$|^` + bors +
+		`(?:r\+|r=\S+|merge)(?:$| +(?:` + hash + `)?)`)
+	cancels = regexp.MustCompile(`(?i)^(?:/(?:lgtm|approve) +cancel|/remove-(?:lgtm|approve)|r-|maintainer merge ` +
+		`cancel)$|^` + bors + `(?:r-|merge-|cancel)(?:$| )`)
 
 	// ack matches ACK in all its flavours, such as utACK and re-ACK, with the word before it.
 	ack = regexp.MustCompile(`(?:([\pL']+)[ *_-]+)?(?:\b|_)([A-Z]?[a-z]+ACK|(?i:(?:re)?(?:ut|t|cr|n)?ack))(?:\b|_)`)
 	// notOfCode are the flavours that say nothing of the code, or stop short of approving it.
 	notOfCode = strings.Fields("c concept conceptual approach almost")
 	// spokenOf are the words before an ACK or a NACK that is only talked about.
-	spokenOf = strings.Fields("a an the that this my your his her their 's no not cannot can't won't don't didn't will would to you please retracted stale previous")
+	spokenOf = strings.Fields("a an the that this my your his her their 's no not cannot can't won't don't didn't " +
+		"will would to you please retracted stale previous")
 
-	nextHash = regexp.MustCompile(`^[\s:,*_\x60(\[<-]*(?:(?:commit|of|for|on|at) )*[\x60\[]?(?:https?://\S+/(?:commits?|changes|files)/)?` + hash)
+	nextHash = regexp.MustCompile(
+		`^[\s:,*_\x60(\[<-]*(?:(?:commit|of|for|on|at) )*[\x60\[]?(?:https?://\S+/(?:commits?|changes|files)/)?` + hash)
 	anyHash  = regexp.MustCompile(`\b` + hash)
 	sentence = regexp.MustCompile(`^.*?(?:[.!?;](?:\s|$)|\n|$)`)
 )
@@ -97,7 +101,9 @@ func (f *finder) readACK(before, word, after string) (statement, bool) {
 		return statement{}, false
 	}
 	// A word such as "decade" is made of the same letters as a hash.
-	if match := nextHash.FindStringSubmatch(after); match != nil && (f.heads.Whole(match[1]) != "" || len(match[1]) > 6 && strings.ContainsAny(match[1], "0123456789")) {
+	match := nextHash.FindStringSubmatch(after)
+	if match != nil &&
+		(f.heads.Whole(match[1]) != "" || len(match[1]) > 6 && strings.ContainsAny(match[1], "0123456789")) {
 		return f.naming(ACK, match[1]), true
 	}
 	sha := f.knownHash(sentence.FindString(after))

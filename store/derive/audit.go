@@ -66,7 +66,10 @@ func asMerged(r *model.Record, l Landing) *model.Record {
 		return r
 	}
 	merged := *r
-	merged.Pull.State, merged.Pull.MergedAt, merged.Pull.MergedBy, merged.Pull.HeadSHA = model.Merged, l.At, l.By, l.Head
+	merged.Pull.State = model.Merged
+	merged.Pull.MergedAt = l.At
+	merged.Pull.MergedBy = l.By
+	merged.Pull.HeadSHA = l.Head
 	if l.By.Login == "" {
 		merged.Pull.Origin = model.Origin{} // Who landed it is not known.
 	}
@@ -111,7 +114,8 @@ func (s accounts) add(a model.Account) bool {
 }
 
 func selfMerged(p *model.Pull) *int {
-	if !p.Origin.Knows(model.FieldMergedBy) || !p.Origin.Knows(model.FieldActor) || p.Author.Login == "" && p.MergedBy.Login == "" {
+	if !p.Origin.Knows(model.FieldMergedBy) || !p.Origin.Knows(model.FieldActor) ||
+		p.Author.Login == "" && p.MergedBy.Login == "" {
 		return nil
 	}
 	return flag(p.Author.Is(p.MergedBy))
@@ -158,7 +162,8 @@ func approverCommitted(r *model.Record, approvers accounts) *int {
 	return flag(false)
 }
 
-// unresolved counts the threads from before the merge that are unresolved now. GitHub does not say when one was resolved.
+// unresolved counts the threads from before the merge that are unresolved now.
+// GitHub does not say when one was resolved.
 func unresolved(r *model.Record) *int {
 	count := 0
 	for it := range r.Standing(model.ReviewComment) {

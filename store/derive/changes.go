@@ -8,7 +8,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// sameChange follows the comparisons back from a head, so that it also finds a head which could no longer be compared with it directly.
+// sameChange follows the comparisons back from a head, so that it also finds a head which could no longer be
+// compared with it directly.
 func sameChange(r *model.Record, head string) map[string]model.Time {
 	leadTo, same := map[string][]model.Comparison{}, map[string]model.Time{}
 	for _, c := range r.Comparisons {
@@ -49,7 +50,8 @@ func (c changes) of(head string) string {
 
 func (c changes) same(a, b string) bool { return a != "" && c.of(a) == c.of(b) }
 
-// LatePush is a force-push after approval: an approval stood, and the push brought another change than the approved one.
+// LatePush is a force-push after approval: an approval stood,
+// and the push brought another change than the approved one.
 type LatePush struct {
 	Anchor string
 	At     model.Time

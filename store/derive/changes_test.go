@@ -22,15 +22,21 @@ func TestWhichForcePushesComeAfterAnApproval(t *testing.T) {
 		// the hours of the late pushes with their approvers, and the hour at which the first approval was overtaken
 		late, changed string
 	}{
-		"before it":           {story: storetest.Story(1, "x").ForcePush(ann, "x").Review(bob, model.Approved, "")},
-		"after it":            {story: approved().ForcePush(ann, "x"), late: "02 bob;", changed: "02"},
-		"twice":               {story: approved().ForcePush(ann, "x").After(1).ForcePush(ann, "x"), late: "02 bob;03 bob;", changed: "02"},
-		"a pure rebase":       {story: approved().ForcePush(ann, "x"), rebase: true},
-		"away and back":       {story: pushedBack, late: "02 bob;"},
-		"a plain push":        {story: approved().Commit(ann, "x"), changed: "02"},
-		"after a dismissal":   {story: approved().Dismiss(cy, bob).After(1).ForcePush(ann, "x"), changed: "03"},
-		"which dismisses it":  {story: approved().ForcePush(ann, "x").Dismiss(ann, bob), late: "02 bob;", changed: "02"},
-		"after two approvals": {story: approved().Comment(cy, "/lgtm").After(1).ForcePush(ann, "x"), late: "03 bob,cy;", changed: "03"},
+		"before it": {story: storetest.Story(1, "x").ForcePush(ann, "x").Review(bob, model.Approved, "")},
+		"after it":  {story: approved().ForcePush(ann, "x"), late: "02 bob;", changed: "02"},
+		"twice": {
+			story: approved().ForcePush(ann, "x").After(1).ForcePush(ann, "x"), late: "02 bob;03 bob;", changed: "02",
+		},
+		"a pure rebase":     {story: approved().ForcePush(ann, "x"), rebase: true},
+		"away and back":     {story: pushedBack, late: "02 bob;"},
+		"a plain push":      {story: approved().Commit(ann, "x"), changed: "02"},
+		"after a dismissal": {story: approved().Dismiss(cy, bob).After(1).ForcePush(ann, "x"), changed: "03"},
+		"which dismisses it": {
+			story: approved().ForcePush(ann, "x").Dismiss(ann, bob), late: "02 bob;", changed: "02",
+		},
+		"after two approvals": {
+			story: approved().Comment(cy, "/lgtm").After(1).ForcePush(ann, "x"), late: "03 bob,cy;", changed: "03",
+		},
 	} {
 		r := merge.Records(nil, c.story.Snapshot().Record()).Record
 		if c.rebase {

@@ -29,7 +29,9 @@ func CheckState(r *model.Record, sha string, at model.Time) string {
 	for _, c := range ChecksAt(r, sha, at) {
 		outcomes[c.Outcome()] = outcomes[c.Outcome()] || !c.Replaced
 	}
-	whole := slices.ContainsFunc(r.CheckReads, func(read model.CheckRead) bool { return read.SHA == sha && read.WholeAt != 0 })
+	whole := slices.ContainsFunc(r.CheckReads, func(read model.CheckRead) bool {
+		return read.SHA == sha && read.WholeAt != 0
+	})
 	switch {
 	case outcomes[model.CheckFailure]:
 		return model.CheckFailure

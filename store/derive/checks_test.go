@@ -10,7 +10,9 @@ import (
 
 // run makes a check that began and ended at these minutes of an hour. An end of 0 leaves it unfinished.
 func run(name, state string, start, end int) model.Check {
-	c := model.Check{SHA: "h", Kind: model.CheckRun, ID: int64(start), Name: name, State: state, StartedAt: minute(start)}
+	c := model.Check{
+		SHA: "h", Kind: model.CheckRun, ID: int64(start), Name: name, State: state, StartedAt: minute(start),
+	}
 	if end > 0 {
 		c.CompletedAt = minute(end)
 	}
@@ -30,7 +32,10 @@ func TestCheckStateAtAMoment(t *testing.T) {
 		checks     []model.Check
 	}{
 		{"none", "", nil},
-		{"passed or left out", "success", []model.Check{run("a", "success", 1, 2), run("b", "skipped", 1, 1), run("c", "neutral", 1, 2)}},
+		{
+			"passed or left out", "success",
+			[]model.Check{run("a", "success", 1, 2), run("b", "skipped", 1, 1), run("c", "neutral", 1, 2)},
+		},
 		{"ended at that very second", "success", []model.Check{run("a", "success", 1, 30)}},
 		{"passed later", "pending", []model.Check{run("a", "success", 1, 31)}},
 		{"began later", "", []model.Check{run("a", "success", 31, 32)}},
@@ -40,10 +45,19 @@ func TestCheckStateAtAMoment(t *testing.T) {
 		{"being tried again", "pending", []model.Check{run("a", "failure", 1, 2), run("a", "success", 29, 33)}},
 		{"tried again after", "failure", []model.Check{run("a", "failure", 1, 2), run("a", "success", 31, 32)}},
 		{"two of one name at once", "failure", []model.Check{run("a", "failure", 1, 9), run("a", "success", 2, 5)}},
-		{"cancelled by its successor", "success", []model.Check{run("a", "cancelled", 1, 3), run("a", "success", 2, 5)}},
+		{
+			"cancelled by its successor", "success",
+			[]model.Check{run("a", "cancelled", 1, 3), run("a", "success", 2, 5)},
+		},
 		{"cancelled for good", "failure", []model.Check{run("a", "cancelled", 1, 3)}},
-		{"one name in two workflows", "failure", []model.Check{in("x", run("a", "failure", 1, 2)), in("y", run("a", "success", 3, 4))}},
-		{"one workflow is not known", "success", []model.Check{run("a", "failure", 1, 2), in("y", run("a", "success", 3, 4))}},
+		{
+			"one name in two workflows", "failure",
+			[]model.Check{in("x", run("a", "failure", 1, 2)), in("y", run("a", "success", 3, 4))},
+		},
+		{
+			"one workflow is not known", "success",
+			[]model.Check{run("a", "failure", 1, 2), in("y", run("a", "success", 3, 4))},
+		},
 	} {
 		r := &model.Record{Checks: test.checks, CheckReads: []model.CheckRead{{SHA: "h", WholeAt: 1}}}
 		if got := derive.CheckState(r, "h", minute(30)); got != test.want {

@@ -21,8 +21,12 @@ type Heads struct {
 
 // HeadsOf indexes a record's commits and force-pushes.
 func HeadsOf(r *model.Record) Heads {
-	h := Heads{last: r.Pull.HeadSHA, made: map[string]model.Time{}, arrived: map[string]model.Time{}, known: []string{r.Pull.HeadSHA}}
-	h.commits, h.forcePushes = slices.Collect(r.Standing(model.Committed)), slices.Collect(r.Standing(model.ForcePushed))
+	h := Heads{
+		last: r.Pull.HeadSHA, made: map[string]model.Time{}, arrived: map[string]model.Time{},
+		known: []string{r.Pull.HeadSHA},
+	}
+	h.commits = slices.Collect(r.Standing(model.Committed))
+	h.forcePushes = slices.Collect(r.Standing(model.ForcePushed))
 	for _, push := range slices.Backward(h.forcePushes) {
 		h.arrived[push.Subject], h.arrived[push.Prior] = push.Earliest(), ""
 		h.known = append(h.known, push.Subject, push.Prior)

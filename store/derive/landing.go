@@ -45,7 +45,10 @@ func LandingOf(r *model.Record) Landing {
 	}
 	l := byCommit(r)
 	if l.How == "" && r.Found.How != "" && r.Pull.State == model.Closed {
-		return Landing{How: LandingKind(r.Found.How), At: r.Found.At, SHA: r.Found.SHA, Head: r.Pull.HeadSHA, Seq: len(r.Items), Found: true}
+		return Landing{
+			How: LandingKind(r.Found.How), At: r.Found.At, SHA: r.Found.SHA, Head: r.Pull.HeadSHA, Seq: len(r.Items),
+			Found: true,
+		}
 	}
 	if l.How == "" {
 		return l
@@ -65,7 +68,10 @@ func merge(r *model.Record) Landing {
 	p := &r.Pull
 	l := Landing{How: Merged, At: p.MergedAt, SHA: p.MergeSHA, By: p.MergedBy, Head: p.HeadSHA, Seq: len(r.Items)}
 	for it := range r.Standing(model.MergedEvent) {
-		l.At, l.SHA, l.By, l.Seq = cmp.Or(p.MergedAt, it.Earliest()), cmp.Or(it.Subject, l.SHA), cmp.Or(p.MergedBy, it.Who()), it.Seq
+		l.At = cmp.Or(p.MergedAt, it.Earliest())
+		l.SHA = cmp.Or(it.Subject, l.SHA)
+		l.By = cmp.Or(p.MergedBy, it.Who())
+		l.Seq = it.Seq
 	}
 	return l
 }
@@ -89,7 +95,8 @@ func byCommit(r *model.Record) (last Landing) {
 		case isPushOf(r, it):
 			pushed = it
 		}
-		if pushed != nil && closed != nil && last.Seq < closed.Seq && pushed.Earliest().Std().Sub(closed.Earliest().Std()).Abs() <= nearClosing {
+		if pushed != nil && closed != nil && last.Seq < closed.Seq &&
+			pushed.Earliest().Std().Sub(closed.Earliest().Std()).Abs() <= nearClosing {
 			last = Landing{How: Commit, At: closed.Earliest(), SHA: pushed.Subject, By: pushed.Who(), Seq: closed.Seq}
 		}
 	}
@@ -127,9 +134,11 @@ func isPushOf(r *model.Record, referenced *model.Item) bool {
 
 // Each of these gives a repository, which may be empty, and a number.
 var (
-	inSubject = regexp.MustCompile(`^(?:Auto merge of|Rollup merge of|Merge(?: pull request| PR)?) ([\w.-]+/[\w.-]+)?#(\d{1,9})\b`)
+	inSubject = regexp.MustCompile(
+		`^(?:Auto merge of|Rollup merge of|Merge(?: pull request| PR)?) ([\w.-]+/[\w.-]+)?#(\d{1,9})\b`)
 	atEnd     = regexp.MustCompile(`\(([\w.-]+/[\w.-]+)?#(\d{1,9})\)$`)
-	inTrailer = regexp.MustCompile(`(?im)^(?:Pull Request resolved|PR-URL|Pull-Request): +https?://[^/\s]+/([\w.-]+/[\w.-]+)/pull/(\d{1,9})/?\s*$`)
+	inTrailer = regexp.MustCompile(
+		`(?im)^(?:Pull Request resolved|PR-URL|Pull-Request): +https?://[^/\s]+/([\w.-]+/[\w.-]+)/pull/(\d{1,9})/?\s*$`)
 )
 
 // ClaimedBy lists the pull requests that a commit's message says that it is. "Closes #12" says no such thing.

@@ -55,7 +55,8 @@ func measure(f *Facts) Metrics {
 		}
 	}
 	rounds, reviews := rounds{heads: map[string]bool{}}, ReviewsOf(r)
-	for it := range r.Standing(model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed) {
+	for it := range r.Standing(model.Commented, model.Reviewed, model.ReviewComment, model.Committed,
+		model.ForcePushed) {
 		switch it.Kind {
 		case model.Committed:
 			m.Commits, rounds.pushed = m.Commits+1, true
@@ -127,7 +128,8 @@ func (r *rounds) review(head string) {
 
 func queueSeconds(r *model.Record) (total int) {
 	var since model.Time
-	for it := range r.Standing(model.AddedToMergeQueue, model.RemovedFromMergeQueue, model.MergedEvent, model.ClosedEvent) {
+	for it := range r.Standing(model.AddedToMergeQueue, model.RemovedFromMergeQueue, model.MergedEvent,
+		model.ClosedEvent) {
 		if it.Kind == model.AddedToMergeQueue {
 			since = cmp.Or(since, it.OccurredAt)
 		} else {

@@ -16,5 +16,7 @@ func Mismatches(r *model.Record, existing []model.Label) []string {
 			items = append(items, it)
 		}
 	}
-	return model.Replay(&r.Pull, items, func(l model.Label) bool { return existing == nil || slices.Contains(existing, l) })
+	return model.Replay(&r.Pull, items, func(l model.Label) bool {
+		return existing == nil || slices.Contains(existing, l)
+	})
 }

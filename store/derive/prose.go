@@ -12,9 +12,11 @@ import (
 
 // blocks leaves out links and emphasis, which do not matter here, and on which a parser can take quadratic time.
 var blocks = parser.NewParser(
-	parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100)))
+	parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+	parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 100)))
 
-// tooDeep matches a line that opens a hundred quotations or lists. The parser's time grows with the square of that number.
+// tooDeep matches a line that opens a hundred quotations or lists.
+// The parser's time grows with the square of that number.
 var tooDeep = regexp.MustCompile(`(?m)^(?:[ \t]*(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){100}`)
 
 // WithoutCode gives a text with spaces in place of its code blocks and code spans.
@@ -25,7 +27,8 @@ func WithoutCode(markdown string) string {
 var (
 	hashOnly = regexp.MustCompile(`^[0-9a-f]{6,64}$`)
 	// notSaid matches what a reader does not see, what is struck out, and what HTML quotes. One tilde strikes out too.
-	notSaid = regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<(?:s|del|strike|blockquote|pre)>.*?(?:</(?:s|del|strike|blockquote|pre)>|$)|~~[^~]+~~|\B~[^~\s][^~\n]*~`)
+	notSaid = regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<(?:s|del|strike|blockquote|pre)>.*?(?:</(?:s|del|strike|` +
+		`blockquote|pre)>|$)|~~[^~]+~~|\B~[^~\s][^~\n]*~`)
 )
 
 // Said gives only what the writer says in their own voice: no code, no quotation, and nothing that is struck out.
@@ -50,7 +53,9 @@ func isCodeBlock(n ast.Node) bool {
 // without puts spaces in place of the parts that are chosen. A line that nests too deeply is not parsed.
 func without(markdown string, chosen func(n ast.Node, source []byte) bool) string {
 	source := []byte(markdown)
-	shallow := tooDeep.ReplaceAllFunc(source, func(marks []byte) []byte { return bytes.Repeat([]byte("."), len(marks)) })
+	shallow := tooDeep.ReplaceAllFunc(source, func(marks []byte) []byte {
+		return bytes.Repeat([]byte("."), len(marks))
+	})
 	blank := func(s text.Segment) { copy(source[s.Start:s.Stop], bytes.Repeat([]byte(" "), s.Stop-s.Start)) }
 	var walk func(n ast.Node, within bool)
 	walk = func(n ast.Node, within bool) {

@@ -37,10 +37,13 @@ func requests(r *model.Record) (spans []Span) {
 }
 
 func stillAsked(p *model.Pull, request *model.Item) bool {
-	return slices.ContainsFunc(p.Reviewers, func(a model.Account) bool { return strings.EqualFold(a.Login, request.Subject) })
+	return slices.ContainsFunc(p.Reviewers, func(a model.Account) bool {
+		return strings.EqualFold(a.Login, request.Subject)
+	})
 }
 
-// answers holds what can end a review request while the pull request is open. GitHub counts a lone reply as a review too.
+// answers holds what can end a review request while the pull request is open.
+// GitHub counts a lone reply as a review too.
 // Each list is in order of time.
 type answers struct {
 	pull     *model.Pull
@@ -52,9 +55,14 @@ type answers struct {
 }
 
 func answersOf(r *model.Record) *answers {
-	a := &answers{pull: &r.Pull, reviews: ReviewsOf(r), byID: map[int64][]*model.Item{}, byLogin: map[string][]*model.Item{}, removals: map[string][]*model.Item{}}
-	for _, it := range slices.SortedStableFunc(r.Standing(model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved), compareTimes) {
-		switch login := strings.ToLower(it.Actor.Login); {
+	a := &answers{
+		pull: &r.Pull, reviews: ReviewsOf(r), byID: map[int64][]*model.Item{}, byLogin: map[string][]*model.Item{},
+		removals: map[string][]*model.Item{},
+	}
+	items := r.Standing(model.Reviewed, model.ReviewComment, model.ReviewRequestRemoved)
+	for _, it := range slices.SortedStableFunc(items, compareTimes) {
+		login := strings.ToLower(it.Actor.Login)
+		switch {
 		case a.reviews.hold(it) || r.Pull.ClosedAt != "" && it.Earliest() > r.Pull.ClosedAt:
 		case it.Kind == model.ReviewRequestRemoved:
 			a.removals[strings.ToLower(it.Subject)] = append(a.removals[strings.ToLower(it.Subject)], it)
@@ -83,7 +91,8 @@ func (a *answers) to(request *model.Item) (end *model.Item) {
 		lists = append(lists, a.byOthers)
 	}
 	for _, list := range lists {
-		if it := firstAfter(list, request); it != nil && (end == nil || cmp.Or(compareTimes(it, end), it.Seq-end.Seq) < 0) {
+		it := firstAfter(list, request)
+		if it != nil && (end == nil || cmp.Or(compareTimes(it, end), it.Seq-end.Seq) < 0) {
 			end = it
 		}
 	}

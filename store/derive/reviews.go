@@ -41,7 +41,8 @@ func (x Reviews) SubmittedState(review *model.Item) string {
 	return cmp.Or(cmp.Or(x.dismissals[review.ID], review).Prior, model.Dismissed)
 }
 
-// DismissedAt gives "" for an item that is no dismissed review. If the dismissal is not archived, it gives the review's own time.
+// DismissedAt gives "" for an item that is no dismissed review.
+// If the dismissal is not archived, it gives the review's own time.
 func (x Reviews) DismissedAt(review *model.Item) model.Time {
 	if review.Kind != model.Reviewed || review.Subject != model.Dismissed {
 		return ""

@@ -44,7 +44,8 @@ func checkRules(rules model.Rules) error {
 		logins = append(logins, own.Approvers...)
 		for _, o := range own.Owners {
 			if o.Owner == "" || o.Path == "" || !doublestar.ValidatePattern(o.Path) {
-				return fmt.Errorf("the owner %q of %q needs both a name and a path such as docs or src/**/*.go", o.Owner, o.Path)
+				return fmt.Errorf("the owner %q of %q needs both a name and a path such as docs or src/**/*.go",
+					o.Owner, o.Path)
 			}
 		}
 		for _, pattern := range own.ApprovalPatterns {
@@ -53,7 +54,8 @@ func checkRules(rules model.Rules) error {
 			}
 		}
 	}
-	if i := slices.IndexFunc(logins, func(login string) bool { return login == "" || strings.ContainsAny(login, "@/, ") }); i >= 0 {
+	i := slices.IndexFunc(logins, func(login string) bool { return login == "" || strings.ContainsAny(login, "@/, ") })
+	if i >= 0 {
 		return fmt.Errorf("%q is no login; write each by itself, without @", logins[i])
 	}
 	_, err := NewWeek(rules.Hours)
@@ -65,7 +67,9 @@ func Owners(r *model.Record) (owners []string) {
 	rules := r.Rules.For(r).Owners
 	for _, file := range r.Pull.Files {
 		for _, o := range slices.Backward(rules) {
-			if pattern := strings.Trim(o.Path, "/"); doublestar.MatchUnvalidated(pattern, file.Path) || doublestar.MatchUnvalidated(pattern+"/**", file.Path) {
+			pattern := strings.Trim(o.Path, "/")
+			if doublestar.MatchUnvalidated(pattern, file.Path) ||
+				doublestar.MatchUnvalidated(pattern+"/**", file.Path) {
 				owners = append(owners, o.Owner)
 				break
 			}

@@ -127,7 +127,9 @@ func milestones(r *model.Record) (spans []Span) {
 	}
 	for it := range r.Standing(model.Milestoned, model.Demilestoned) {
 		// In a change of milestone, the removal of the old one can come second.
-		if s := current(); s != nil && (it.Kind == model.Milestoned || it.Subject == s.Name || it.Earliest() > s.Start.Add(2*time.Second)) {
+		s := current()
+		if s != nil &&
+			(it.Kind == model.Milestoned || it.Subject == s.Name || it.Earliest() > s.Start.Add(2*time.Second)) {
 			s.end(it)
 		}
 		if it.Kind == model.Milestoned {
@@ -165,15 +167,22 @@ func stateName(state model.State, draft bool) string {
 	return string(state)
 }
 
-// States gives the spans in which a pull request was a draft, open, closed or merged. They follow one another with no holes.
+// States gives the spans in which a pull request was a draft, open, closed or merged.
+// They follow one another with no holes.
 func States(r *model.Record) []Span {
 	p, state, draft := &r.Pull, model.Open, openedAsDraft(r)
-	spans := []Span{{Sort: State, Name: stateName(state, draft), Start: p.CreatedAt, StartedBy: p.Author.Login, Inferred: p.CreatedAt == ""}}
+	spans := []Span{
+		{
+			Sort: State, Name: stateName(state, draft), Start: p.CreatedAt, StartedBy: p.Author.Login,
+			Inferred: p.CreatedAt == "",
+		},
+	}
 	move := func(name string, it *model.Item) {
 		switch last := &spans[len(spans)-1]; {
 		case last.Name == name:
 		// The closed event of a merge can come before the merged one.
-		case name == string(model.Merged) && last.Name == string(model.Closed) && it.Earliest() <= last.Start.Add(time.Minute):
+		case name == string(model.Merged) && last.Name == string(model.Closed) &&
+			it.Earliest() <= last.Start.Add(time.Minute):
 			last.Name, last.StartedBy = name, it.Actor.Login
 		default:
 			last.end(it)
@@ -182,7 +191,8 @@ func States(r *model.Record) []Span {
 			spans = append(spans, next)
 		}
 	}
-	for it := range r.Standing(model.ReadyForReview, model.ConvertToDraft, model.ClosedEvent, model.Reopened, model.MergedEvent) {
+	for it := range r.Standing(model.ReadyForReview, model.ConvertToDraft, model.ClosedEvent, model.Reopened,
+		model.MergedEvent) {
 		switch {
 		case it.Kind == model.MergedEvent || state == model.Merged:
 			state = model.Merged
@@ -196,7 +206,9 @@ func States(r *model.Record) []Span {
 		move(stateName(state, draft), it)
 	}
 	if now := stateName(p.State, p.Draft); p.State != "" && now != spans[len(spans)-1].Name {
-		move(now, &model.Item{OccurredAt: cmp.Or(p.MergedAt, p.ClosedAt, p.UpdatedAt, spans[len(spans)-1].Start), Actor: p.MergedBy})
+		move(now, &model.Item{
+			OccurredAt: cmp.Or(p.MergedAt, p.ClosedAt, p.UpdatedAt, spans[len(spans)-1].Start), Actor: p.MergedBy,
+		})
 		spans[len(spans)-1].Inferred = true
 	}
 	return spans

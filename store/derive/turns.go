@@ -85,20 +85,23 @@ func conversationOf(r *model.Record, approvals []Approval) conversation {
 		c.reviewers, approving[a.ID] = append(c.reviewers, a.Approver.Name()), true
 	}
 	var feedback []model.Time
-	for it := range r.Standing(model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed, model.ReadyForReview, model.ReviewRequested) {
+	for it := range r.Standing(model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed,
+		model.ReadyForReview, model.ReviewRequested) {
 		switch written := it.Kind.Info().Text; {
 		case it.Kind == model.Committed || it.Kind == model.ForcePushed || it.Who().Is(r.Pull.Who()):
 			c.authorActed = max(c.authorActed, it.OccurredAt)
 		// A remark that comes with an approval holds nothing up, and neither does a comment that asks for nothing.
 		case !written || !r.ByAnother(it) || approving[cmp.Or(it.ReviewID, it.ID)]:
-		case it.Kind == model.ReviewComment && !it.Resolved || it.Subject == model.ChangesRequested || it.Kind != model.ReviewComment && asks.MatchString(Said(it.Body)):
+		case it.Kind == model.ReviewComment && !it.Resolved || it.Subject == model.ChangesRequested ||
+			it.Kind != model.ReviewComment && asks.MatchString(Said(it.Body)):
 			feedback = append(feedback, it.OccurredAt)
 			fallthrough
 		case it.Kind != model.Commented:
 			c.reviewers = append(c.reviewers, it.Who().Name())
 		}
 	}
-	if feedback = slices.DeleteFunc(feedback, func(at model.Time) bool { return at <= c.authorActed }); len(feedback) > 0 {
+	feedback = slices.DeleteFunc(feedback, func(at model.Time) bool { return at <= c.authorActed })
+	if len(feedback) > 0 {
 		c.unanswered = slices.Min(feedback)
 	}
 	return c

@@ -30,39 +30,55 @@ func TestVerdicts(t *testing.T) {
 		story *demo.Story
 		want  string
 	}{
-		"a review":                          {reviewed(), "approved"},
-		"a stranger's":                      {storetest.Story(1, "x").Review(bob, model.Approved, "").As("NONE"), "outsiders_only"},
-		"by whoever lands things":           {storetest.Story(1, "x").Review(cy, model.Approved, "").As("NONE"), "approved"},
-		"with no association":               {storetest.Story(1, "x").Review(bob, model.Approved, ""), "unknown"},
-		"a bot's":                           {storetest.Story(1, "x").Review(app, model.Approved, "").As("MEMBER"), "unapproved"},
-		"the author's":                      {say(storetest.Story(1, "x"), ann, "ACK HEAD"), "unapproved"},
-		"dismissed":                         {reviewed().Dismiss(cy, bob), "unapproved"},
-		"then a request for changes":        {reviewed().Review(bob, model.ChangesRequested, ""), "unapproved"},
-		"then a NACK":                       {say(reviewed(), bob, "NACK after all"), "unapproved"},
-		"then another's NACK":               {say(reviewed(), cy, "NACK"), "approved"},
-		"a NACK, then an ACK":               {say(say(storetest.Story(1, "x"), bob, "NACK"), bob, "ACK HEAD"), "approved"},
+		"a review": {reviewed(), "approved"},
+		"a stranger's": {
+			storetest.Story(1, "x").Review(bob, model.Approved, "").As("NONE"), "outsiders_only",
+		},
+		"by whoever lands things": {
+			storetest.Story(1, "x").Review(cy, model.Approved, "").As("NONE"), "approved",
+		},
+		"with no association": {storetest.Story(1, "x").Review(bob, model.Approved, ""), "unknown"},
+		"a bot's": {
+			storetest.Story(1, "x").Review(app, model.Approved, "").As("MEMBER"), "unapproved",
+		},
+		"the author's":               {say(storetest.Story(1, "x"), ann, "ACK HEAD"), "unapproved"},
+		"dismissed":                  {reviewed().Dismiss(cy, bob), "unapproved"},
+		"then a request for changes": {reviewed().Review(bob, model.ChangesRequested, ""), "unapproved"},
+		"then a NACK":                {say(reviewed(), bob, "NACK after all"), "unapproved"},
+		"then another's NACK":        {say(reviewed(), cy, "NACK"), "approved"},
+		"a NACK, then an ACK": {
+			say(say(storetest.Story(1, "x"), bob, "NACK"), bob, "ACK HEAD"), "approved",
+		},
 		"a command that the author cancels": {say(commanded(), ann, "/lgtm cancel"), "unapproved"},
 		"one that a stranger cancels":       {commanded().Comment(cy, "/lgtm cancel").As("NONE"), "approved"},
 		"a command, then a commit":          {commanded().Commit(ann, "more"), "changed_after_approval"},
 		"a command, then a force-push":      {commanded().ForcePush(ann, "x"), "changed_after_approval"},
-		"a force-push, then a command":      {say(storetest.Story(1, "x").ForcePush(ann, "x"), bob, "/lgtm"), "approved"},
-		"moved on by GitHub":                {moved, "changed_after_approval"},
-		"of a head that was replaced":       {begunEarlier, "changed_after_approval"},
-		"pushed away and back":              {backAgain, "approved"},
-		"an ACK of an unknown commit":       {say(storetest.Story(1, "x"), bob, "ACK 1234abc"), "changed_after_approval"},
+		"a force-push, then a command": {
+			say(storetest.Story(1, "x").ForcePush(ann, "x"), bob, "/lgtm"), "approved",
+		},
+		"moved on by GitHub":          {moved, "changed_after_approval"},
+		"of a head that was replaced": {begunEarlier, "changed_after_approval"},
+		"pushed away and back":        {backAgain, "approved"},
+		"an ACK of an unknown commit": {
+			say(storetest.Story(1, "x"), bob, "ACK 1234abc"), "changed_after_approval",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			storetest.Want(t, storetest.Archive(t, c.story.After(1).Merge(cy).Snapshot()), `SELECT verdict FROM merges`, c.want)
+			storetest.Want(t, storetest.Archive(t, c.story.After(1).Merge(cy).Snapshot()), `SELECT verdict FROM merges`,
+				c.want)
 		})
 	}
 }
 
 func TestWhatHappensAfterTheLandingChangesNoVerdict(t *testing.T) {
 	ack := "ACK " + storetest.Story(1, "x").Pull.HeadSHA
-	for want, edit := range map[string][2]string{"unapproved|absent|0": {"Will look", ack}, "approved|covers|1": {ack, "~~" + ack + "~~"}} {
+	for want, edit := range map[string][2]string{
+		"unapproved|absent|0": {"Will look", ack}, "approved|covers|1": {ack, "~~" + ack + "~~"},
+	} {
 		s := storetest.Story(1, "x").Comment(bob, edit[0]).As("MEMBER").After(1).Merge(cy)
 		path := storetest.Archive(t, s.Snapshot(), s.After(1).Edit(edit[0], edit[1]).Snapshot())
-		const query = `SELECT verdict, bearing, withdrawn_at IS NOT NULL FROM merges JOIN approvals USING (repo, number)`
+		const query = `
+			SELECT verdict, bearing, withdrawn_at IS NOT NULL FROM merges JOIN approvals USING (repo, number)`
 		storetest.Want(t, path, query, want)
 		storetest.Save(t, path, s.After(1).Delete(edit[1]).Snapshot())
 		storetest.Want(t, path, query, want[:len(want)-1]+"1")
@@ -88,27 +104,39 @@ func TestLandings(t *testing.T) {
 		story *demo.Story
 		want  string
 	}{
-		"a test merge":           {testMerge, "merged|1|bob"},
-		"a subject":              {storetest.Story(1, "x").Land(app, "X (#1)"), "commit|1|" + app.Login},
-		"a trailer":              {storetest.Story(1, "x").Land(bob, "X\n\nPR-URL: "+url+"1"), "commit|1|bob"},
-		"a script's merge":       {storetest.Story(1, "x").Land(bob, "Merge demo/lantern#1: X"), "commit|1|bob"},
-		"pushed, then closed":    {closed(storetest.Referenced(storetest.Story(1, "x"), demo.Repo.Name, "merge 1", "X (#1)")), "commit|1|bob"},
-		"closed, then pushed":    {storetest.Referenced(closed(storetest.Story(1, "x")), demo.Repo.Name, "merge 1", "X (#1)"), "commit|1|bob"},
-		"only Closes":            {storetest.Story(1, "x").Land(app, "Y (#2)\n\nCloses #1"), "NULL|NULL|NULL"},
-		"another's trailer":      {storetest.Story(1, "x").Land(app, "X\n\nPR-URL: "+url+"12"), "NULL|NULL|NULL"},
-		"in a fork":              {closed(storetest.Referenced(storetest.Story(1, "x"), "some/fork", "merge 1", "X (#1)")), "NULL|NULL|NULL"},
-		"tried, and given up on": {closed(storetest.Referenced(storetest.Story(1, "x"), demo.Repo.Name, "merge 1", "X (#1)").After(500)), "NULL|NULL|NULL"},
+		"a test merge":     {testMerge, "merged|1|bob"},
+		"a subject":        {storetest.Story(1, "x").Land(app, "X (#1)"), "commit|1|" + app.Login},
+		"a trailer":        {storetest.Story(1, "x").Land(bob, "X\n\nPR-URL: "+url+"1"), "commit|1|bob"},
+		"a script's merge": {storetest.Story(1, "x").Land(bob, "Merge demo/lantern#1: X"), "commit|1|bob"},
+		"pushed, then closed": {
+			closed(storetest.Referenced(storetest.Story(1, "x"), demo.Repo.Name, "merge 1", "X (#1)")), "commit|1|bob",
+		},
+		"closed, then pushed": {
+			storetest.Referenced(closed(storetest.Story(1, "x")), demo.Repo.Name, "merge 1", "X (#1)"), "commit|1|bob",
+		},
+		"only Closes":       {storetest.Story(1, "x").Land(app, "Y (#2)\n\nCloses #1"), "NULL|NULL|NULL"},
+		"another's trailer": {storetest.Story(1, "x").Land(app, "X\n\nPR-URL: "+url+"12"), "NULL|NULL|NULL"},
+		"in a fork": {
+			closed(storetest.Referenced(storetest.Story(1, "x"), "some/fork", "merge 1", "X (#1)")), "NULL|NULL|NULL",
+		},
+		"tried, and given up on": {
+			closed(storetest.Referenced(storetest.Story(1, "x"), demo.Repo.Name, "merge 1", "X (#1)").After(500)),
+			"NULL|NULL|NULL",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			storetest.Want(t, storetest.Archive(t, c.story.Snapshot()), `SELECT landed_how, landed_sha = '`+demo.MergeHash(1)+`', landed_by FROM prs`, c.want)
+			storetest.Want(t, storetest.Archive(t, c.story.Snapshot()), `
+				SELECT landed_how, landed_sha = '`+demo.MergeHash(1)+`', landed_by FROM prs`, c.want)
 		})
 	}
 }
 
 func TestRulesChangeEveryAnswerAndTravelWithTheArchive(t *testing.T) {
-	s := storetest.Story(1, "x").Touch("src/net/a.go", 1, 1).After(1).Comment(cy, "built").After(24*4).Comment(bob, "Ship it!").As("NONE").After(1).Merge(ann)
+	s := storetest.Story(1, "x").Touch("src/net/a.go", 1, 1).After(1).Comment(cy, "built").After(24*4).
+		Comment(bob, "Ship it!").As("NONE").After(1).Merge(ann)
 	const answers = `
-		SELECT verdict, bot_comments, working_hours_to_land, (SELECT group_concat(owner) FROM pr_owners), (SELECT sum(actor_is_bot) FROM timeline)
+		SELECT verdict, bot_comments, working_hours_to_land, (SELECT group_concat(owner) FROM pr_owners),
+		       (SELECT sum(actor_is_bot) FROM timeline)
 		FROM merges JOIN pr_metrics USING (repo, number)`
 	path := storetest.Archive(t, s.Snapshot())
 	storetest.Want(t, path, answers, "unapproved|0|16.0|NULL|0")
@@ -132,9 +160,12 @@ func TestRulesChangeEveryAnswerAndTravelWithTheArchive(t *testing.T) {
 
 func TestBadRulesNameTheirFault(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nbot = []": `line 2: there is no rule "bot"`, "bots:\n - x": "line 1", `bots = ["@x"]`: "without @", `approval_patterns = ['(']`: "missing closing",
-		`approval_patterns = ['x*']`: "empty line", `working_hours.zone = "Local"`: "no time zone", `working_hours.from = "18:00"`: "no part of a day",
-		`working_hours.days = ["m"]`: "no day", `owners = [{ path = "[" , owner = "x" }]`: "such as docs", `repos.x.approvers = []`: "no repository",
+		"\nbot = []": `line 2: there is no rule "bot"`, "bots:\n - x": "line 1", `bots = ["@x"]`: "without @",
+		`approval_patterns = ['(']`:  "missing closing",
+		`approval_patterns = ['x*']`: "empty line", `working_hours.zone = "Local"`: "no time zone",
+		`working_hours.from = "18:00"`: "no part of a day",
+		`working_hours.days = ["m"]`:   "no day", `owners = [{ path = "[" , owner = "x" }]`: "such as docs",
+		`repos.x.approvers = []`: "no repository",
 	} {
 		if _, err := derive.ParseRules(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", text, err, want)
@@ -145,7 +176,8 @@ func TestBadRulesNameTheirFault(t *testing.T) {
 func TestSuggestedRulesAreRules(t *testing.T) {
 	var snapshots []*model.Snapshot
 	for n := 1; n <= 12; n++ {
-		s := storetest.Story(n, "x").Comment(cy, fmt.Sprint("The preview of this change is ready at this address: ", n)).Comment(bob, "LGTM, thanks")
+		s := storetest.Story(n, "x").Comment(cy,
+			fmt.Sprint("The preview of this change is ready at this address: ", n)).Comment(bob, "LGTM, thanks")
 		if n%2 == 0 {
 			s.Comment(bob, "ACK "+s.Pull.HeadSHA).As("CONTRIBUTOR")
 		}
@@ -159,7 +191,10 @@ func TestSuggestedRulesAreRules(t *testing.T) {
 		_, err := derive.ParseRules(suggested)
 		storetest.Must(t, err)
 	}
-	for _, want := range []string{"6 of 12 landings have an ACK and no approving review", "bots = [\n  \"cy\",", `# "bob", # approved 6`, "# LGTM, on 6 of them"} {
+	for _, want := range []string{
+		"6 of 12 landings have an ACK and no approving review", "bots = [\n  \"cy\",", `# "bob", # approved 6`,
+		"# LGTM, on 6 of them",
+	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in\n%s", want, text)
 		}
@@ -169,15 +204,19 @@ func TestSuggestedRulesAreRules(t *testing.T) {
 func TestWhoseTurnItIs(t *testing.T) {
 	asked := func() *demo.Story { return storetest.Story(1, "x").After(1).Comment(bob, "Why not a map?").After(1) }
 	for want, s := range map[string]*demo.Story{
-		"NULL unreviewed":            storetest.Story(1, "x").After(1).Comment(bob, "Concept ACK").Comment(app, "Would you sign this?"),
+		"NULL unreviewed": storetest.Story(1, "x").After(1).Comment(bob, "Concept ACK").
+			Comment(app, "Would you sign this?"),
 		"ann feedback":               asked(),
 		"bob answered":               asked().Comment(ann, "It has to be ordered."),
 		"cy requested, bob answered": asked().ForcePush(ann, "x").Ask(ann, cy),
-		"NULL approved":              storetest.Story(1, "x").After(1).Review(bob, model.Approved, "Maybe rename it?").Thread("@@", "nit", false),
-		"cy answered":                storetest.Story(1, "x").Review(cy, model.Approved, "").After(1).ForcePush(ann, "x"),
-		"ann label":                  storetest.Story(1, "x").Event(model.Labeled, app, "Needs rebase"),
+		"NULL approved": storetest.Story(1, "x").After(1).Review(bob, model.Approved, "Maybe rename it?").
+			Thread("@@", "nit", false),
+		"cy answered": storetest.Story(1, "x").Review(cy, model.Approved, "").After(1).
+			ForcePush(ann, "x"),
+		"ann label": storetest.Story(1, "x").Event(model.Labeled, app, "Needs rebase"),
 	} {
-		storetest.Want(t, storetest.Archive(t, s.Snapshot()), `SELECT group_concat(coalesce(waiting_on, 'NULL') || ' ' || reason, ', ') FROM turns`, want)
+		storetest.Want(t, storetest.Archive(t, s.Snapshot()), `
+			SELECT group_concat(coalesce(waiting_on, 'NULL') || ' ' || reason, ', ') FROM turns`, want)
 	}
 }
 

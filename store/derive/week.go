@@ -31,14 +31,17 @@ func NewWeek(h model.WorkingHours) (w Week, err error) {
 		h.Days = []string{"mon", "tue", "wed", "thu", "fri"}
 	}
 	for _, name := range h.Days {
-		day := slices.IndexFunc(weekdays, func(whole string) bool { return len(name) >= 3 && strings.HasPrefix(whole, strings.ToLower(name)) })
+		day := slices.IndexFunc(weekdays, func(whole string) bool {
+			return len(name) >= 3 && strings.HasPrefix(whole, strings.ToLower(name))
+		})
 		if day < 0 {
 			return w, fmt.Errorf("%q is no day; write mon, tue and so on", name)
 		}
 		w.days[day] = true
 	}
 	if w.from, w.to = minutes(cmp.Or(h.From, "09:00")), minutes(cmp.Or(h.To, "17:00")); w.from < 0 || w.to <= w.from {
-		return w, fmt.Errorf(`working hours from %q to %q are no part of a day; write times such as "09:00" and "17:30"`, h.From, h.To)
+		return w, fmt.Errorf(`working hours from %q to %q are no part of a day; write times such as "09:00" `+
+			`and "17:30"`, h.From, h.To)
 	}
 	w.holidays = map[[3]int]bool{}
 	for _, text := range h.Holidays {

@@ -66,8 +66,10 @@ func checkBounds(chunk *parquet.FileColumnChunk) (count int, err error) {
 			return count, errors.Join(errors.New("a page is short"), err)
 		}
 		for _, v := range values {
-			if !v.IsNull() && (index.NullPage(count) || !within(v, index.MinValue(count), index.MaxValue(count)) || bounded && !within(v, least, greatest)) {
-				return count, fmt.Errorf("%.30q is outside the bounds of page %d, or of its row group", v.String(), count)
+			if !v.IsNull() && (index.NullPage(count) || !within(v, index.MinValue(count), index.MaxValue(count)) ||
+				bounded && !within(v, least, greatest)) {
+				return count, fmt.Errorf("%.30q is outside the bounds of page %d, or of its row group", v.String(),
+					count)
 			}
 		}
 	}

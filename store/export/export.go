@@ -39,7 +39,8 @@ type Job struct {
 	Partition bool     // one Hive-style folder for each repository
 	Raw       bool     // turns off the guard against spreadsheet formulas in CSV
 	History   bool     // Markdown also has what was edited away, deleted or pushed away
-	// Pseudonymise gives accounts made-up names, and leaves out names, addresses and texts. It does not go with Markdown.
+	// Pseudonymise gives accounts made-up names, and leaves out names, addresses and texts.
+	// It does not go with Markdown.
 	Pseudonymise bool
 	KeepTexts    bool   // keeps the texts of a pseudonymised export, with the logins and addresses in them replaced
 	KeepIDs      bool   // keeps the names of repositories, numbers, ids and hashes in a pseudonymised export
@@ -59,8 +60,10 @@ func (j Job) Run(ctx context.Context, archive *read.Archive) (manifest *Manifest
 	if len(j.Views) == 0 {
 		j.Views = dataset.ViewNames()
 	}
-	if upgrade := archive.Upgraded(); j.Pseudonymise && j.Key == "" && upgrade != nil && upgrade.From < firstFormatWithKey {
-		return nil, errors.New("this archive has no key for pseudonyms yet, so its names would change with each run. Run `prarchive upgrade`, or give --key-file")
+	upgrade := archive.Upgraded()
+	if j.Pseudonymise && j.Key == "" && upgrade != nil && upgrade.From < firstFormatWithKey {
+		return nil, errors.New("this archive has no key for pseudonyms yet, so its names would change with each run. " +
+			"Run `prarchive upgrade`, or give --key-file")
 	}
 	filter, err := j.fullFilter()
 	if err != nil {
@@ -124,7 +127,9 @@ func (e *exporter) prepareMask() error {
 }
 
 // eachRow visits a view's rows as they are to be published.
-func (e *exporter) eachRow(view dataset.View, repo string, visit func([]tabular.Value) error, progress func(pulls int)) error {
+func (e *exporter) eachRow(
+	view dataset.View, repo string, visit func([]tabular.Value) error, progress func(pulls int),
+) error {
 	switch {
 	case e.mask == nil:
 		return e.extract.EachRow(view, repo, visit, progress)

@@ -27,8 +27,10 @@ import (
 func archive(t *testing.T) string {
 	t.Helper()
 	who := model.Account{Login: "x", ID: 1, Type: model.User}
-	hostile := demo.Open(3, who, "2025-01-01T00:00:00Z", "=1+1 <b>", "```\n# forged heading\n<script>\x1b[2J").Merge(who).Snapshot()
-	hostile.Repo, hostile.Gaps = model.Repo{ID: 5, Name: "other/one"}, []model.Gap{{Reason: model.GapCapped, Detail: "too long"}}
+	hostile := demo.Open(3, who, "2025-01-01T00:00:00Z", "=1+1 <b>", "```\n# forged heading\n<script>\x1b[2J").
+		Merge(who).Snapshot()
+	hostile.Repo = model.Repo{ID: 5, Name: "other/one"}
+	hostile.Gaps = []model.Gap{{Reason: model.GapCapped, Detail: "too long"}}
 	path := filepath.Join(t.TempDir(), "a.db")
 	storetest.Save(t, path, append(demo.Snapshots(), hostile)...)
 	return path
@@ -52,7 +54,8 @@ func TestEveryFormatIsWholeRepeatableAndAsItsManifestSays(t *testing.T) {
 	path := archive(t)
 	for _, format := range export.Formats {
 		manifest, read := run(t, path, export.Job{Format: format})
-		if _, again := run(t, path, export.Job{Format: format}); read(export.ManifestName) != again(export.ManifestName) {
+		_, again := run(t, path, export.Job{Format: format})
+		if read(export.ManifestName) != again(export.ManifestName) {
 			t.Errorf("%s: two exports differ", format)
 		}
 		if got := fmt.Sprint(manifest.Pulls, manifest.Gaps); got != "26 [{other/one capped too long [3]}]" {
@@ -96,7 +99,10 @@ func TestPartitionedParquetHasRealTypes(t *testing.T) {
 	_, read := run(t, archive(t), export.Job{Format: export.Parquet, Views: []string{"prs"}, Partition: true})
 	file := openParquet(t, read("prs/repo=other%2Fone/prs.parquet"))
 	schema := file.Schema().String()
-	for _, want := range []string{"row {\n\toptional int64 number", "boolean draft", "int64 created_at (TIMESTAMP(isAdjustedToUTC=true,unit=MICROS))"} {
+	for _, want := range []string{
+		"row {\n\toptional int64 number", "boolean draft",
+		"int64 created_at (TIMESTAMP(isAdjustedToUTC=true,unit=MICROS))",
+	} {
 		if !strings.Contains(schema, want) || file.NumRows() != 1 {
 			t.Errorf("no %q in %s", want, schema)
 		}
@@ -109,7 +115,10 @@ func TestSelections(t *testing.T) {
 		"3":     {Filter: storetest.Filter(t, "org:OTHER")},
 		"2 4 3": {Filter: storetest.Filter(t, "repo:other/one,demo/lantern#4,demo/lantern#2")},
 		"1 2":   {Period: model.Period{Since: "2026-01-08T10:00:00Z", Until: "2026-01-12T23:59:59Z"}},
-		"1":     {Period: model.Period{Since: "2026-01-08T10:00:00Z", Until: "2026-01-12T23:59:59Z"}, Filter: storetest.Filter(t, "-repo:demo/lantern#2")},
+		"1": {
+			Period: model.Period{Since: "2026-01-08T10:00:00Z", Until: "2026-01-12T23:59:59Z"},
+			Filter: storetest.Filter(t, "-repo:demo/lantern#2"),
+		},
 	} {
 		job.Format, job.Views = export.CSV, []string{"merges"}
 		_, read := run(t, path, job)
@@ -126,8 +135,14 @@ func TestSelections(t *testing.T) {
 func TestMarkdownKeepsTextsAsTexts(t *testing.T) {
 	_, read := run(t, archive(t), export.Job{Format: export.Markdown, History: true})
 	for name, wants := range map[string][]string{
-		"other/one/3.md":    {"# =1+1 &lt;b&gt; (", "``````text\n```\n# forged heading\n<script>␛[2J\n``````", "| Note | **its author landed it** |", "- too long"},
-		"demo/lantern/1.md": {"| Approval | demo-reviewer (not known to be an insider) approved ", "commented *(deleted)*", "Earlier wording", "### Thread on src/index.go:42 (resolved)", "#2 reverted #1"},
+		"other/one/3.md": {
+			"# =1+1 &lt;b&gt; (", "``````text\n```\n# forged heading\n<script>␛[2J\n``````",
+			"| Note | **its author landed it** |", "- too long",
+		},
+		"demo/lantern/1.md": {
+			"| Approval | demo-reviewer (not known to be an insider) approved ", "commented *(deleted)*",
+			"Earlier wording", "### Thread on src/index.go:42 (resolved)", "#2 reverted #1",
+		},
 	} {
 		for _, want := range wants {
 			if !strings.Contains(read(name), want) {
@@ -142,9 +157,13 @@ func TestAnInterruptedExportLeavesNoHalfFileAndNoManifest(t *testing.T) {
 	defer a.Close()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	job := export.Job{Format: export.Parquet, Dir: t.TempDir(), Views: []string{"commits", "timeline"}, Progress: func(string, int, int) { cancel() }}
+	job := export.Job{
+		Format: export.Parquet, Dir: t.TempDir(), Views: []string{"commits", "timeline"},
+		Progress: func(string, int, int) { cancel() },
+	}
 	_, err := job.Run(ctx, a)
-	if left, _ := os.ReadDir(job.Dir); !errors.Is(err, context.Canceled) || len(left) != 1 || left[0].Name() != ".prarchive-export" {
+	left, _ := os.ReadDir(job.Dir)
+	if !errors.Is(err, context.Canceled) || len(left) != 1 || left[0].Name() != ".prarchive-export" {
 		t.Errorf("left %v, with %v", left, err)
 	}
 }
@@ -171,7 +190,8 @@ func TestParquetKeepsEveryValueAcrossBatches(t *testing.T) {
 	for _, r := range rows {
 		got = append(got, fmt.Sprintf("%d|%d|%s", *r.Seq, *r.At, *cmp.Or(r.Body, new("none"))))
 	}
-	storetest.Want(t, path, `SELECT seq, unixepoch(occurred_at) * 1000000, coalesce(body, 'none') FROM timeline ORDER BY seq`, got...)
+	storetest.Want(t, path, `
+		SELECT seq, unixepoch(occurred_at) * 1000000, coalesce(body, 'none') FROM timeline ORDER BY seq`, got...)
 }
 
 func TestAllViewsAreOfOneMomentWhileAWriterGoesOn(t *testing.T) {
@@ -211,10 +231,13 @@ func TestAnExportThatFailsHalfwayLeavesNoManifest(t *testing.T) {
 
 func TestAnOwnersGapIsExportedWithThatOwner(t *testing.T) {
 	path := archive(t)
-	storetest.Write(t, path, func(w *store.Writer) error { return w.State.SetOwnerGap(t.Context(), "demo", "some are hidden") })
+	storetest.Write(t, path, func(w *store.Writer) error {
+		return w.State.SetOwnerGap(t.Context(), "demo", "some are hidden")
+	})
 	for owner, want := range map[string]bool{"demo": true, "other": false} {
 		_, read := run(t, path, export.Job{Format: export.CSV, Filter: storetest.Filter(t, "org:"+owner)})
-		if strings.Contains(read("gaps.csv"), "demo/*") != want || strings.Contains(read(export.ManifestName), "some are hidden") != want {
+		if strings.Contains(read("gaps.csv"), "demo/*") != want ||
+			strings.Contains(read(export.ManifestName), "some are hidden") != want {
 			t.Errorf("%s: got %s", owner, read("gaps.csv"))
 		}
 	}
@@ -227,7 +250,8 @@ func TestAnExportIsNoMoreOpenThanItsArchiveAndReplacesTheLast(t *testing.T) {
 	storetest.Must(t, errors.Join(err, os.WriteFile(filepath.Join(dir, "mine.csv"), nil, 0o600)))
 	// This one is stopped when it has written a file, and removed the first one's manifest.
 	ctx, stop := context.WithCancel(t.Context())
-	if _, err := (export.Job{Format: export.Markdown, Dir: dir, Progress: func(string, int, int) { stop() }}).Run(ctx, a); err == nil {
+	if _, err := (export.Job{Format: export.Markdown, Dir: dir, Progress: func(string, int, int) { stop() }}).Run(ctx,
+		a); err == nil {
 		t.Fatal("the export was not stopped")
 	}
 	_, err = export.Job{Format: export.Markdown, Dir: dir, Filter: storetest.Filter(t, "org:other")}.Run(t.Context(), a)
@@ -248,17 +272,23 @@ func TestAnExportIsNoMoreOpenThanItsArchiveAndReplacesTheLast(t *testing.T) {
 
 func TestMarkdownHasHistoryOnlyIfAsked(t *testing.T) {
 	who := model.Account{Login: "x", ID: 1, Type: model.User}
-	s := demo.Open(3, who, "2025-01-01T00:00:00Z", "old title", "old description").Commit(who, "old message").Comment(who, "old comment").
+	s := demo.Open(3, who, "2025-01-01T00:00:00Z", "old title", "old description").Commit(who, "old message").
+		Comment(who, "old comment").
 		Review(who, model.ReviewCommented, "").Thread("@@ -1 +1 @@\n+old code", "a remark", false)
 	oldHead, first := s.Pull.HeadSHA, s.Snapshot()
-	s.After(1).Event(model.Renamed, who, "new title").Edit("old description", "new description").Delete("old comment").ForcePush(who, "new message")
-	other := demo.Open(4, who, "2025-01-01T00:00:00Z", "another", "").MentionedIn(who, 3, "old title").Event(model.Referenced, who, oldHead)
+	s.After(1).Event(model.Renamed, who, "new title").Edit("old description", "new description").Delete("old comment").
+		ForcePush(who, "new message")
+	other := demo.Open(4, who, "2025-01-01T00:00:00Z", "another", "").MentionedIn(who, 3, "old title").
+		Event(model.Referenced, who, oldHead)
 	other.Last().Body = "old message"
 	path := filepath.Join(t.TempDir(), "a.db")
 	storetest.Save(t, path, first, s.Snapshot(), other.Snapshot())
 	for _, history := range []bool{true, false} {
 		_, read := run(t, path, export.Job{Format: export.Markdown, History: history})
-		for name, kinds := range map[string][]string{"demo/lantern/3.md": {"title", "description", "message", "comment", "code"}, "demo/lantern/4.md": {"title", "message"}} {
+		for name, kinds := range map[string][]string{
+			"demo/lantern/3.md": {"title", "description", "message", "comment", "code"},
+			"demo/lantern/4.md": {"title", "message"},
+		} {
 			for _, kind := range kinds {
 				if strings.Contains(read(name), "old "+kind) != history {
 					t.Errorf("with history %t, %s has the old %s: %t", history, name, kind, !history)

@@ -46,7 +46,8 @@ func newFolder(dir string, mode fs.FileMode) (*folder, error) {
 	}
 	var earlier Manifest
 	if json.Unmarshal(text, &earlier) != nil || !slices.Contains(Formats, earlier.Format) {
-		return nil, fmt.Errorf("%s is not an export's manifest, or is damaged. Move it, or name another folder with --out", filepath.Join(dir, ManifestName))
+		return nil, fmt.Errorf("%s is not an export's manifest, or is damaged. "+
+			"Move it, or name another folder with --out", filepath.Join(dir, ManifestName))
 	}
 	for _, file := range earlier.Files {
 		f.earlier = append(f.earlier, file.Path)
@@ -85,7 +86,8 @@ func (f *folder) write(file File, fill func(io.Writer) (rows int, err error)) er
 
 func (f *folder) explain(name string, err error) error {
 	if fault, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("cannot write %s: %w. Check --out, its permissions and the free space", filepath.Join(f.dir, name), fault.Err)
+		return fmt.Errorf("cannot write %s: %w. Check --out, its permissions and the free space",
+			filepath.Join(f.dir, name), fault.Err)
 	}
 	return err
 }

@@ -56,8 +56,9 @@ type Gap struct {
 func (e *exporter) manifest() (*Manifest, error) {
 	x := e.extract
 	m := &Manifest{
-		SchemaVersion: schema.Current(), Format: e.Format, Host: x.Host, Landed: e.Landed, Pseudonymised: e.Pseudonymise,
-		Since: e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
+		SchemaVersion: schema.Current(), Format: e.Format, Host: x.Host, Landed: e.Landed,
+		Pseudonymised: e.Pseudonymise,
+		Since:         e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
 	}
 	if e.Pseudonymise && !e.KeepIDs {
 		m.Host = ""
@@ -75,10 +76,12 @@ func (e *exporter) manifest() (*Manifest, error) {
 		err := e.eachRow(gaps, repo, func(row []tabular.Value) error {
 			kind := [2]string{tabular.Text(row[2]), tabular.Text(row[3])}
 			if _, ok := places[kind]; !ok {
-				places[kind], m.Gaps = len(m.Gaps), append(m.Gaps, Gap{Repo: e.published(repo), Reason: kind[0], Detail: kind[1]})
+				places[kind] = len(m.Gaps)
+				m.Gaps = append(m.Gaps, Gap{Repo: e.published(repo), Reason: kind[0], Detail: kind[1]})
 			}
 			gap := &m.Gaps[places[kind]]
-			if number, ok := row[1].(int64); ok && (len(gap.Numbers) == 0 || gap.Numbers[len(gap.Numbers)-1] != number) {
+			number, ok := row[1].(int64)
+			if ok && (len(gap.Numbers) == 0 || gap.Numbers[len(gap.Numbers)-1] != number) {
 				gap.Numbers = append(gap.Numbers, number)
 			}
 			return nil

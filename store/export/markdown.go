@@ -22,7 +22,9 @@ var pullTemplate = template.Must(template.New("pull").Funcs(template.FuncMap{
 // writeMarkdown writes a file for each pull request, and beside those the attachments that they link to.
 func (e *exporter) writeMarkdown() error {
 	written := map[string]bool{}
-	return e.extract.Stories(e.History, func(done, total int) { e.Progress("markdown", done, total) }, func(s *story.Story) error {
+	return e.extract.Stories(e.History, func(done, total int) {
+		e.Progress("markdown", done, total)
+	}, func(s *story.Story) error {
 		for _, a := range s.Attachments {
 			name := path.Join(s.Repo, "attachments", a.FileName())
 			if a.SHA256 == "" || written[name] {

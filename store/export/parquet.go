@@ -72,7 +72,8 @@ func (w *parquetWriter) Header(columns []string) error {
 	// SkipPageBounds would save more, but it puts empty bounds in that index, and Spark then misses rows.
 	// Only the bytes of attachments go without, since nobody filters by them, and their bounds would be whole files.
 	w.file = parquet.NewGenericWriter[any](w.to, parquet.NewSchema("row", root), parquet.Compression(codec),
-		parquet.DataPageVersion(1), parquet.PageBufferSize(pageBytes), parquet.DataPageStatistics(false), parquet.SkipPageBounds("content"))
+		parquet.DataPageVersion(1), parquet.PageBufferSize(pageBytes), parquet.DataPageStatistics(false),
+		parquet.SkipPageBounds("content"))
 	return nil
 }
 
@@ -85,7 +86,8 @@ func (w *parquetWriter) Row(values []tabular.Value) error {
 		}
 		converted, ok := parquetValue(value, w.columns[i].Type)
 		if !ok {
-			return fmt.Errorf("the column %s holds a value that is not of its type. Run `prarchive check`", w.columns[i].Name)
+			return fmt.Errorf("the column %s holds a value that is not of its type. Run `prarchive check`",
+				w.columns[i].Name)
 		}
 		row[i] = converted.Level(0, 1, i)
 		text, _ := value.(string)

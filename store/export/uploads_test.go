@@ -14,7 +14,11 @@ import (
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
-const assets, picture, drawing = "https://github.com/user-attachments/assets/", "\x89PNG\x00\xff", "<svg onload='run()'/>"
+const (
+	assets  = "https://github.com/user-attachments/assets/"
+	picture = "\x89PNG\x00\xff"
+	drawing = "<svg onload='run()'/>"
+)
 
 func withUploads(t *testing.T) string {
 	t.Helper()
@@ -44,7 +48,8 @@ func TestOnlyTheChosenPullRequestsBytesAreExported(t *testing.T) {
 		Content []byte `parquet:"content,optional"`
 	}
 	file := read("attachment_contents.parquet")
-	if rows, err := parquet.Read[row](strings.NewReader(file), int64(len(file))); err != nil || len(rows) != 1 || string(rows[0].Content) != picture {
+	rows, err := parquet.Read[row](strings.NewReader(file), int64(len(file)))
+	if err != nil || len(rows) != 1 || string(rows[0].Content) != picture {
 		t.Errorf("got %q, with %v", rows, err)
 	}
 }

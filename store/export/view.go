@@ -30,7 +30,8 @@ func (e *exporter) writeView(name string, progress func(pulls int)) error {
 	// Readers take the repo column from the folder's name, and some refuse to find it in the file as well.
 	t.skip = 1
 	for _, repo := range repos {
-		if err := t.write(path.Join(name, "repo="+url.QueryEscape(e.published(repo)), file), []string{repo}); err != nil {
+		err := t.write(path.Join(name, "repo="+url.QueryEscape(e.published(repo)), file), []string{repo})
+		if err != nil {
 			return err
 		}
 	}

@@ -15,14 +15,17 @@ func Commits(c *db.Conn, repo model.Repo, tombstones *model.Tombstones) (hashes 
 	if len(tombstones.All()) == 0 {
 		return nil, nil
 	}
-	if hashes, err = db.All(c, `SELECT DISTINCT sha FROM _patches WHERE repo = ? AND omitted = ?`, db.Args{repo.Name, model.OmittedForgotten}, db.One[string]); err != nil {
+	hashes, err = db.All(c, `SELECT DISTINCT sha FROM _patches WHERE repo = ? AND omitted = ?`,
+		db.Args{repo.Name, model.OmittedForgotten}, db.One[string])
+	if err != nil {
 		return nil, err
 	}
 	for _, t := range tombstones.All() {
 		if sha, _ := t.Message(); sha != "" && t.Covers(repo, t.Number) {
 			hashes = append(hashes, sha)
 		} else if strings.HasPrefix(t.Anchor, model.CodePrefix) && t.Covers(repo, t.Number) {
-			heads, err := db.All(c, `SELECT before_sha FROM _comparisons WHERE repo = ? AND number = ?`, db.Args{repo.Name, t.Number}, db.One[string])
+			heads, err := db.All(c, `SELECT before_sha FROM _comparisons WHERE repo = ? AND number = ?`,
+				db.Args{repo.Name, t.Number}, db.One[string])
 			hashes = append(hashes, heads...)
 			if err != nil {
 				return nil, err

@@ -124,7 +124,8 @@ func (s *search) followCommits(r *model.Record, all bool) error {
 	}
 	sharing, err := db.All(s.conn, `
 		SELECT DISTINCT number FROM _items
-		WHERE kind IN ('committed', 'merged') AND subject IN (SELECT value FROM json_each(?)) AND +repo = ? AND +number <> ? AND +kind = 'committed'`,
+		WHERE kind IN ('committed', 'merged') AND subject IN (SELECT value FROM json_each(?)) AND +repo = ?
+		  AND +number <> ? AND +kind = 'committed'`,
 		db.Args{db.JSON(&hashes), r.Repo.Name, r.Pull.Number}, db.One[int])
 	for _, number := range sharing {
 		for _, file := range r.Pull.Files {
@@ -137,7 +138,8 @@ func (s *search) followCommits(r *model.Record, all bool) error {
 	return err
 }
 
-// ownCommits leaves out those that are someone else's, or were there before: a pull request with the wrong base lists a whole branch.
+// ownCommits leaves out those that are someone else's, or were there before:
+// a pull request with the wrong base lists a whole branch.
 func (s *search) ownCommits(r *model.Record) ([]string, error) {
 	listed, others := []string{r.Pull.HeadSHA, r.Pull.MergeSHA}, map[string]bool{"": true}
 	for i := range r.Items {
@@ -151,14 +153,17 @@ func (s *search) ownCommits(r *model.Record) ([]string, error) {
 	listed = slices.DeleteFunc(listed, func(sha string) bool { return others[sha] })
 	return db.All(s.conn, `
 		SELECT DISTINCT value FROM json_each(?3)
-		WHERE NOT EXISTS (SELECT 1 FROM _items WHERE kind IN ('committed', 'merged') AND subject = value AND +repo = ?1 AND +number < ?2)
+		WHERE NOT EXISTS (SELECT 1 FROM _items
+		    WHERE kind IN ('committed', 'merged') AND subject = value AND +repo = ?1 AND +number < ?2)
 		  AND NOT EXISTS (
-			SELECT 1 FROM _commits AS c CROSS JOIN _branches USING (repo) CROSS JOIN _branch_commits AS b USING (repo, branch)
+			SELECT 1 FROM _commits AS c CROSS JOIN _branches USING (repo)
+			CROSS JOIN _branch_commits AS b USING (repo, branch)
 			WHERE repo = ?1 AND c.sha = value AND b.sha = c.via AND b.number IS NOT ?2 AND c.committed_at < ?4)`,
 		db.Args{r.Repo.Name, r.Pull.Number, db.JSON(&listed), r.Pull.CreatedAt}, db.One[string])
 }
 
-// eachCopy visits every item that may hold a commit's message or another pull request's title, alone in a record that has its names.
+// eachCopy visits every item that may hold a commit's message or another pull request's title,
+// alone in a record that has its names.
 func eachCopy(c *db.Conn, visit func(*model.Record)) error {
 	all, err := rows.Repos(c)
 	for i := 0; i < len(all) && err == nil; i++ {
@@ -169,13 +174,20 @@ func eachCopy(c *db.Conn, visit func(*model.Record)) error {
 		}
 		err = db.Each(c, `
 			SELECT number, kind, subject, body, detail, sources FROM _items
-			WHERE repo = ? AND kind NOT IN ('commented', 'reviewed', 'review_comment') AND (body IS NOT NULL OR detail IS NOT NULL)`, db.Args{all[i].Name},
+			WHERE repo = ? AND kind NOT IN ('commented', 'reviewed', 'review_comment')
+			  AND (body IS NOT NULL OR detail IS NOT NULL)`, db.Args{all[i].Name},
 			func(r *row) db.Args {
-				return db.Args{&r.number, &r.item.Kind, db.Optional(&r.item.Subject), db.Optional(&r.item.Body), db.Optional(&r.item.Detail), &r.sources}
+				return db.Args{
+					&r.number, &r.item.Kind, db.Optional(&r.item.Subject), db.Optional(&r.item.Body),
+					db.Optional(&r.item.Detail), &r.sources,
+				}
 			},
 			func(r row) {
 				r.item.Sources = model.ParseSource(r.sources)
-				visit(&model.Record{Repo: model.Repo{ID: all[i].ID, Name: all[i].Name}, FormerNames: all[i].Former, Pull: model.Pull{Number: r.number}, Items: []model.Item{r.item}})
+				visit(&model.Record{
+					Repo: model.Repo{ID: all[i].ID, Name: all[i].Name}, FormerNames: all[i].Former,
+					Pull: model.Pull{Number: r.number}, Items: []model.Item{r.item},
+				})
 			})
 	}
 	return err
@@ -183,6 +195,8 @@ func eachCopy(c *db.Conn, visit func(*model.Record)) error {
 
 func clone(r *model.Record) *model.Record {
 	left := *r
-	left.Items, left.Revisions, left.Wordings = slices.Clone(r.Items), slices.Clone(r.Revisions), slices.Clone(r.Wordings)
+	left.Items = slices.Clone(r.Items)
+	left.Revisions = slices.Clone(r.Revisions)
+	left.Wordings = slices.Clone(r.Wordings)
 	return &left
 }

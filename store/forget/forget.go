@@ -33,7 +33,8 @@ type Loss struct {
 	Touched   []model.Ref
 	Repeated  bool // it had been forgotten before
 	Uploads   int  // attachments whose bytes go, since no other text names them
-	// Repeats are the texts of others that stay although they repeat what is forgotten, each as the arguments that would forget it.
+	// Repeats are the texts of others that stay although they repeat what is forgotten,
+	// each as the arguments that would forget it.
 	Repeats []string
 }
 
@@ -70,7 +71,9 @@ func (p Plan) Apply(c *db.Conn) (Loss, error) {
 		return loss, err
 	}
 	// A repository that is forgotten whole takes its former names with it, so the tombstones have to keep them.
-	named := slices.DeleteFunc(slices.Clone(p.inForce.All()), func(t model.Tombstone) bool { return t.Number != 0 || t.Repo.Name == "" || !t.Whole() })
+	named := slices.DeleteFunc(slices.Clone(p.inForce.All()), func(t model.Tombstone) bool {
+		return t.Number != 0 || t.Repo.Name == "" || !t.Whole()
+	})
 	fresh, err := notStored(c, slices.Concat(p.Tombstones, named))
 	if err != nil {
 		return loss, err
@@ -88,7 +91,8 @@ func (p Plan) Apply(c *db.Conn) (Loss, error) {
 	return loss, nil
 }
 
-// walk calls change for each pull request that loses something, with what is left of it. That is nil if nothing is left.
+// walk calls change for each pull request that loses something, with what is left of it.
+// That is nil if nothing is left.
 func (p Plan) walk(c *db.Conn, really bool, change func(stored rows.Stored, left *model.Record) error) (Loss, error) {
 	loss, holders := Loss{Repeated: p.repeated}, uploads.Holders{}
 	for _, ref := range p.Affected {
@@ -127,7 +131,9 @@ func (p Plan) forgetInRepos(c *db.Conn, really bool) (texts int, err error) {
 	all, err := rows.Repos(c)
 	for i := 0; i < len(all) && err == nil; i++ {
 		var count int
-		count, err = dataset.ForgetRepo(c, &model.Record{Repo: model.Repo{ID: all[i].ID, Name: all[i].Name}, FormerNames: all[i].Former}, p.inForce, really)
+		count, err = dataset.ForgetRepo(c, &model.Record{
+			Repo: model.Repo{ID: all[i].ID, Name: all[i].Name}, FormerNames: all[i].Former,
+		}, p.inForce, really)
 		texts += count
 		if err == nil && really && count > 0 {
 			err = rows.MarkChanged(c, all[i].Name)
@@ -152,12 +158,16 @@ func (l *Loss) add(before, after *model.Record, codeTexts int) bool {
 		left[after.Items[i].Anchor] = &after.Items[i]
 	}
 	for _, old := range before.Items {
-		if it := left[old.Anchor]; it != nil && (old.Body != it.Body || old.Subject != it.Subject || old.Detail != it.Detail || old.Hunk != it.Hunk || old.Prior != it.Prior) {
+		it := left[old.Anchor]
+		if it != nil && (old.Body != it.Body || old.Subject != it.Subject || old.Detail != it.Detail ||
+			old.Hunk != it.Hunk || old.Prior != it.Prior) {
 			l.Texts++
 		}
 	}
-	// No view shows wordings, and an earlier text that only loses a quotation is not counted. They must be written all the same.
-	if l.Pulls+l.Items+l.Texts+l.Revisions == was && slices.Equal(before.Wordings, after.Wordings) && slices.Equal(before.Revisions, after.Revisions) {
+	// No view shows wordings, and an earlier text that only loses a quotation is not counted.
+	// They must be written all the same.
+	if l.Pulls+l.Items+l.Texts+l.Revisions == was && slices.Equal(before.Wordings, after.Wordings) &&
+		slices.Equal(before.Revisions, after.Revisions) {
 		return false
 	}
 	l.Touched = append(l.Touched, before.Ref())

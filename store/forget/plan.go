@@ -22,7 +22,8 @@ func NewPlan(c *db.Conn, r Request) (Plan, error) {
 		return Plan{}, err
 	}
 	if host = cmp.Or(host, "github.com"); r.Host != "" && !strings.EqualFold(r.Host, host) {
-		return Plan{}, fmt.Errorf("%w: this one holds %s, and the link is on %s. Nothing was removed", rows.ErrOtherHost, host, r.Host)
+		return Plan{}, fmt.Errorf("%w: this one holds %s, and the link is on %s. Nothing was removed",
+			rows.ErrOtherHost, host, r.Host)
 	}
 	earlier, err := InForce(c)
 	if err != nil {
@@ -112,7 +113,8 @@ func (r Request) repeats(t model.Tombstone) bool {
 	if r.Account != "" {
 		return strings.EqualFold(t.Account.Login, r.Account)
 	}
-	return t.Covers(model.Repo{Name: r.Repo}, r.Number) && (t.Whole() || r.Item != "" && strings.HasSuffix(t.Anchor, r.Item))
+	return t.Covers(model.Repo{Name: r.Repo}, r.Number) &&
+		(t.Whole() || r.Item != "" && strings.HasSuffix(t.Anchor, r.Item))
 }
 
 func refsWhere(c *db.Conn, query string, params ...any) ([]model.Ref, error) {
@@ -137,7 +139,8 @@ func (r Request) resolve(c *db.Conn) (Plan, error) {
 			return Plan{}, err
 		}
 	}
-	affected, err := refsWhere(c, `SELECT repo, number FROM _pulls WHERE repo = ?1 AND ?2 IN (0, number)`, repo.Name, r.Number)
+	affected, err := refsWhere(c, `SELECT repo, number FROM _pulls WHERE repo = ?1 AND ?2 IN (0, number)`,
+		repo.Name, r.Number)
 	return Plan{Tombstones: []model.Tombstone{t}, Affected: affected}, err
 }
 
@@ -155,13 +158,15 @@ func findAnchor(r *model.Record, item string) (string, error) {
 	for _, it := range r.Items {
 		hash := it.Kind == model.Committed && len(item) >= 7 && strings.HasPrefix(it.Subject, item)
 		// The files tab calls a review comment r123.
-		if hash || it.Anchor == item || it.Anchor == "discussion_"+item || it.ID != 0 && strconv.FormatInt(it.ID, 10) == item {
+		if hash || it.Anchor == item || it.Anchor == "discussion_"+item ||
+			it.ID != 0 && strconv.FormatInt(it.ID, 10) == item {
 			anchors = append(anchors, it.Anchor)
 		}
 	}
 	switch len(anchors) {
 	case 0:
-		return "", fmt.Errorf("the item %q of %s is %w. Paste the link that its date leads to on GitHub, or give its github_id", item, r.Ref(), db.ErrNotFound)
+		return "", fmt.Errorf("the item %q of %s is %w. "+
+			"Paste the link that its date leads to on GitHub, or give its github_id", item, r.Ref(), db.ErrNotFound)
 	case 1:
 		return anchors[0], nil
 	}

@@ -10,7 +10,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// texts are some that were named, each in its plainest spelling. Far from its pull request, only the whole of a text counts as a copy.
+// texts are some that were named, each in its plainest spelling.
+// Far from its pull request, only the whole of a text counts as a copy.
 type texts []string
 
 func plain(text string) string { return " " + strings.Join(merge.Words(text), " ") + " " }
@@ -59,11 +60,15 @@ func (s *search) inAllMessages(whole texts) error {
 		repo         model.Repo
 		sha, message string
 	}
-	return db.Each(s.conn, `SELECT id, repo, sha, message FROM _commits JOIN _repos USING (repo) WHERE message IS NOT NULL`, nil,
-		func(r *row) db.Args { return db.Args{&r.repo.ID, &r.repo.Name, &r.sha, &r.message} }, func(r row) { look(r.repo, 0, r.sha, r.message) })
+	return db.Each(s.conn, `
+		SELECT id, repo, sha, message FROM _commits JOIN _repos USING (repo) WHERE message IS NOT NULL`, nil,
+		func(r *row) db.Args {
+			return db.Args{&r.repo.ID, &r.repo.Name, &r.sha, &r.message}
+		}, func(r row) { look(r.repo, 0, r.sha, r.message) })
 }
 
-// repeats lists the texts that will stay although they repeat a forgotten one: they are someone's own, and not marked as a quotation.
+// repeats lists the texts that will stay although they repeat a forgotten one: they are someone's own,
+// and not marked as a quotation.
 func (p Plan) repeats(c *db.Conn) (places []string, err error) {
 	if len(p.whole) == 0 {
 		return nil, nil
@@ -76,8 +81,10 @@ func (p Plan) repeats(c *db.Conn) (places []string, err error) {
 	err = db.Each(c, `
 		SELECT r.id, repo, number, anchor, body FROM (
 			SELECT repo, number, 'description' AS anchor, body FROM _pulls
-			UNION ALL SELECT repo, number, anchor, body FROM _items WHERE kind IN ('commented', 'reviewed', 'review_comment', 'commit_commented')
-			UNION ALL SELECT repo, number, anchor, body FROM _revisions) JOIN _repos AS r USING (repo) WHERE body <> ''`, nil,
+			UNION ALL SELECT repo, number, anchor, body FROM _items
+			WHERE kind IN ('commented', 'reviewed', 'review_comment', 'commit_commented')
+			UNION ALL SELECT repo, number, anchor, body FROM _revisions) JOIN _repos AS r USING (repo)
+			WHERE body <> ''`, nil,
 		func(r *row) db.Args { return db.Args{&r.repo.ID, &r.repo.Name, &r.number, &r.anchor, &r.text} },
 		func(r row) {
 			anchors := p.inForce.Anchors(r.repo, r.number)

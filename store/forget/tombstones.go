@@ -11,7 +11,8 @@ import (
 
 // Tombstones lists all that the archive was told to forget.
 func Tombstones(c *db.Conn) ([]model.Tombstone, error) {
-	return db.All(c, `SELECT account, account_id, repo, repo_id, number, anchor FROM _tombstones`, nil, tombstoneColumns)
+	return db.All(c, `SELECT account, account_id, repo, repo_id, number, anchor FROM _tombstones`,
+		nil, tombstoneColumns)
 }
 
 func tombstoneColumns(t *model.Tombstone) db.Args {
@@ -36,7 +37,8 @@ func Put(c *db.Conn, t model.Tombstone) error {
 	return c.Exec(`INSERT INTO _tombstones VALUES (?, ?, ?, ?, ?, ?)`, tombstoneColumns(&t)...)
 }
 
-// Within gives those of an archive's tombstones that are about some repositories. An account's is narrowed to each of them.
+// Within gives those of an archive's tombstones that are about some repositories.
+// An account's is narrowed to each of them.
 func Within(c *db.Conn, chosen []rows.Repo, wanted func(repo string) bool) (within []model.Tombstone, err error) {
 	stored, err := Tombstones(c)
 	ids := map[int64]bool{}
@@ -52,7 +54,9 @@ func Within(c *db.Conn, chosen []rows.Repo, wanted func(repo string) bool) (with
 			within = append(within, t)
 		}
 		for i := 0; t.Repo.Name == "" && i < len(chosen); i++ {
-			within = append(within, model.Tombstone{Account: t.Account, Repo: model.Repo{ID: chosen[i].ID, Name: chosen[i].Name}})
+			within = append(within, model.Tombstone{
+				Account: t.Account, Repo: model.Repo{ID: chosen[i].ID, Name: chosen[i].Name},
+			})
 		}
 	}
 	return within, err
@@ -82,8 +86,10 @@ func namesOf(c *db.Conn, repo model.Repo) ([]string, error) {
 	}
 	names, err := db.All(c, `
 		SELECT name FROM (
-			SELECT ?2 AS name UNION SELECT repo FROM _repos WHERE id = ?1 UNION SELECT value FROM _repos AS r, json_each(former_names) WHERE r.id = ?1)
-		WHERE NOT EXISTS (SELECT 1 FROM _repos WHERE repo = name AND id > 0 AND id <> ?1)`, db.Args{repo.ID, repo.Name}, db.One[string])
+			SELECT ?2 AS name UNION SELECT repo FROM _repos WHERE id = ?1 UNION SELECT value
+			FROM _repos AS r, json_each(former_names) WHERE r.id = ?1)
+		WHERE NOT EXISTS (SELECT 1 FROM _repos WHERE repo = name AND id > 0 AND id <> ?1)`,
+		db.Args{repo.ID, repo.Name}, db.One[string])
 	if len(names) == 0 {
 		return []string{""}, err
 	}
@@ -121,5 +127,7 @@ func dropTargets(c *db.Conn, t model.Tombstone) error {
 			return err
 		}
 	}
-	return c.Exec(`DELETE FROM _targets WHERE target = ?1 OR substr(target, 1, length(?1) + 1) = ?1 || '#' COLLATE NOCASE`, t.Repo.Name)
+	return c.Exec(`
+		DELETE FROM _targets WHERE target = ?1 OR substr(target, 1, length(?1) + 1) = ?1 || '#' COLLATE NOCASE`,
+		t.Repo.Name)
 }

@@ -10,7 +10,8 @@ import (
 // Checks adds checks and their reads to a record. GitHub deletes checks after a time, so none is ever taken away,
 // except that an unfinished run gives way to its own result.
 func Checks(r *model.Record, checks []model.Check, reads []model.CheckRead) {
-	r.Checks, r.CheckReads = mergeChecks(slices.Concat(r.Checks, checks)), mergeCheckReads(slices.Concat(r.CheckReads, reads))
+	r.Checks = mergeChecks(slices.Concat(r.Checks, checks))
+	r.CheckReads = mergeCheckReads(slices.Concat(r.CheckReads, reads))
 }
 
 // checkID names a run or a status.
@@ -33,7 +34,10 @@ func mergeChecks(all []model.Check) (merged []model.Check) {
 	for _, c := range all {
 		key := result{idOf(c), c.State, c.CompletedAt}
 		known := results[key]
-		c.App, c.Workflow, c.URL, c.StartedAt = max(c.App, known.App), max(c.Workflow, known.Workflow), max(c.URL, known.URL), max(c.StartedAt, known.StartedAt)
+		c.App = max(c.App, known.App)
+		c.Workflow = max(c.Workflow, known.Workflow)
+		c.URL = max(c.URL, known.URL)
+		c.StartedAt = max(c.StartedAt, known.StartedAt)
 		results[key], lastEnd[idOf(c)] = c, max(lastEnd[idOf(c)], c.CompletedAt)
 	}
 	for _, c := range results {
@@ -48,7 +52,8 @@ func mergeChecks(all []model.Check) (merged []model.Check) {
 
 func mergeCheckReads(all []model.CheckRead) (merged []model.CheckRead) {
 	slices.SortFunc(all, func(a, b model.CheckRead) int {
-		return cmp.Or(cmp.Compare(a.SHA, b.SHA), cmp.Compare(b.At, a.At), cmp.Compare(a.Refusal, b.Refusal), cmp.Compare(a.Digest, b.Digest))
+		return cmp.Or(cmp.Compare(a.SHA, b.SHA), cmp.Compare(b.At, a.At), cmp.Compare(a.Refusal, b.Refusal),
+			cmp.Compare(a.Digest, b.Digest))
 	})
 	for _, read := range all {
 		if last := len(merged) - 1; last >= 0 && merged[last].SHA == read.SHA {

@@ -12,9 +12,14 @@ import (
 
 func TestEveryResultOfARunIsKeptInAnyOrder(t *testing.T) {
 	attempt := func(state string, start, end model.Time) model.Check {
-		return model.Check{SHA: "h", Kind: model.CheckRun, ID: 1, Name: "test", State: state, StartedAt: start, CompletedAt: end}
+		return model.Check{
+			SHA: "h", Kind: model.CheckRun, ID: 1, Name: "test", State: state, StartedAt: start, CompletedAt: end,
+		}
 	}
-	seen := []model.Check{attempt("pending", "1", ""), attempt("failure", "1", "2"), attempt("pending", "3", ""), attempt("success", "3", "4"), attempt("pending", "5", "")}
+	seen := []model.Check{
+		attempt("pending", "1", ""), attempt("failure", "1", "2"), attempt("pending", "3", ""),
+		attempt("success", "3", "4"), attempt("pending", "5", ""),
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 30 {
 		random.Shuffle(len(seen), func(i, j int) { seen[i], seen[j] = seen[j], seen[i] })

@@ -42,7 +42,9 @@ func LineAnchors(sha string, lines []int) (anchors []string) {
 
 func (f *forgetter) addCopy(anchors ...string) {
 	for _, anchor := range anchors {
-		f.copies = append(f.copies, model.Tombstone{Repo: model.Repo{ID: f.Repo.ID, Name: f.Repo.Name}, Number: f.Pull.Number, Anchor: anchor})
+		f.copies = append(f.copies, model.Tombstone{
+			Repo: model.Repo{ID: f.Repo.ID, Name: f.Repo.Name}, Number: f.Pull.Number, Anchor: anchor,
+		})
 	}
 }
 
@@ -82,7 +84,8 @@ func (f *forgetter) findCopies() {
 	}
 }
 
-// CodeForgotten reports whether a file's code is forgotten, given a pull request's forgotten anchors. With no path it asks about all its files.
+// CodeForgotten reports whether a file's code is forgotten, given a pull request's forgotten anchors.
+// With no path it asks about all its files.
 func CodeForgotten(anchors map[string]bool) func(path string) bool {
 	all := anchors[""] || anchors[model.TitleAnchor] || anchors[model.CodePrefix]
 	for anchor := range anchors {
@@ -127,7 +130,8 @@ func forgetMessages(r *model.Record, it *model.Item, tombstones *model.Tombstone
 	if it.Kind == model.Referenced {
 		mention = model.DetailOf[model.MentionDetail](it)
 		_, forgotten := ForgetMessage(it.Subject, mention.Headline, r, tombstones)
-		if fromForgotten := tombstones.Whole(model.Repo{Name: mention.Repo}, 0); fromForgotten || forgotten && mention.Headline != "" {
+		fromForgotten := tombstones.Whole(model.Repo{Name: mention.Repo}, 0)
+		if fromForgotten || forgotten && mention.Headline != "" {
 			// Where it comes from stays, so that it is not taken for one of this repository's.
 			detail, _ := json.Marshal(model.MentionDetail{Repo: mention.Repo, Date: mention.Date})
 			it.Body, it.Detail = "", string(detail)

@@ -29,7 +29,9 @@ func decay(random *rand.Rand, s *model.Snapshot) {
 		}
 	}
 	p := &s.Pull
-	maybe(func() { p.Checks = "" }, func() { p.HeadRepo = "" }, func() { p.MergeSHA = "" }, func() { p.Size = model.Size{} }, func() { p.Files = nil })
+	maybe(func() { p.Checks = "" }, func() { p.HeadRepo = "" }, func() { p.MergeSHA = "" }, func() {
+		p.Size = model.Size{}
+	}, func() { p.Files = nil })
 	for i := range s.Items {
 		switch it := &s.Items[i]; it.Kind {
 		case model.Reviewed:

@@ -15,9 +15,11 @@ type side[T any] struct {
 	sure   model.Field // the fields whose values hold against a later word of the same rank that is not sure
 }
 
-// pullSide is sure of what GitHub later gives as null or as zero: checks that it has deleted, a diff that has grown too large.
+// pullSide is sure of what GitHub later gives as null or as zero: checks that it has deleted,
+// a diff that has grown too large.
 func pullSide(p *model.Pull) side[model.Pull] {
-	const lasting = model.FieldChecks | model.FieldFiles | model.FieldSize | model.FieldHeadRepo | model.FieldMergeSHA | model.FieldMerged
+	const lasting = model.FieldChecks | model.FieldFiles | model.FieldSize | model.FieldHeadRepo | model.FieldMergeSHA |
+		model.FieldMerged
 	s := side[model.Pull]{p, p.Origin, p.FieldTimes, lasting &^ p.Empty()}
 	// The issue that stands for a merged pull request calls it closed.
 	if p.State == model.Merged {
@@ -36,7 +38,8 @@ func itemSide(it *model.Item) side[model.Item] {
 		}
 	// The commit that closed a pull request, and the fork that a commit is in, are only in the detail.
 	case model.ClosedEvent, model.Referenced:
-		if strings.Contains(it.Detail, `"oid"`) || strings.Contains(it.Detail, `"commit_id"`) || strings.Contains(it.Detail, `"commit_repo"`) {
+		if strings.Contains(it.Detail, `"oid"`) || strings.Contains(it.Detail, `"commit_id"`) ||
+			strings.Contains(it.Detail, `"commit_repo"`) {
 			s.sure |= model.FieldDetail
 		}
 	}
@@ -48,9 +51,13 @@ func itemSide(it *model.Item) side[model.Item] {
 // The higher rank wins. Within a rank a sure value wins, and otherwise the later word does, or the earlier one
 // for the fields in keepFirst. If two words are of the same moment, a fixed order of the values decides,
 // so that it never matters which side is which.
-func mergeFields[T any](slots []model.Slot[T], merged *T, a, b side[T], keepFirst model.Field) (origin model.Origin, times model.FieldTimes) {
+func mergeFields[T any](
+	slots []model.Slot[T], merged *T, a, b side[T], keepFirst model.Field,
+) (origin model.Origin, times model.FieldTimes) {
 	for rank := range origin {
-		origin[rank] = model.Claim{Fields: a.origin[rank].Fields | b.origin[rank].Fields, Seen: max(a.origin[rank].Seen, b.origin[rank].Seen)}
+		origin[rank] = model.Claim{
+			Fields: a.origin[rank].Fields | b.origin[rank].Fields, Seen: max(a.origin[rank].Seen, b.origin[rank].Seen),
+		}
 	}
 	for _, slot := range slots {
 		f := slot.Field

@@ -20,7 +20,10 @@ func Forget(r *model.Record, tombstones *model.Tombstones) (removed []Removed, c
 	if len(tombstones.All()) == 0 {
 		return nil, nil
 	}
-	f := forgetter{Record: r, accounts: tombstones.Accounts(r.Repo), named: tombstones.Anchors(r.Repo, r.Pull.Number), anchors: map[string]bool{}}
+	f := forgetter{
+		Record: r, accounts: tombstones.Accounts(r.Repo), named: tombstones.Anchors(r.Repo, r.Pull.Number),
+		anchors: map[string]bool{},
+	}
 	f.forgetPull()
 	f.forgetItems()
 	f.forgetHistory()
@@ -75,7 +78,8 @@ func (f *forgetter) forgetItems() {
 		}
 	}
 	items := len(f.Items)
-	if f.Items = slices.DeleteFunc(f.Items, func(it model.Item) bool { return f.named[it.Anchor] }); len(f.Items) < items {
+	f.Items = slices.DeleteFunc(f.Items, func(it model.Item) bool { return f.named[it.Anchor] })
+	if len(f.Items) < items {
 		f.Items = number(f.Items)
 	}
 }
@@ -95,7 +99,8 @@ func (f *forgetter) forgetAccounts(it *model.Item) {
 		f.take(&it.Body, it.Anchor, it.OccurredAt)
 	// A commit that is linked to no account is taken to be by whoever opened the pull request,
 	// and so are the heads that were pushed to it, and the message of the commit that the merge brought.
-	case acted || f.opened && (it.Kind == model.Committed && it.Actor.Login == "" || it.Kind == model.MergedEvent || it.Kind == model.ForcePushed):
+	case acted || f.opened && (it.Kind == model.Committed && it.Actor.Login == "" || it.Kind == model.MergedEvent ||
+		it.Kind == model.ForcePushed):
 		it.Body = ""
 	default:
 		return

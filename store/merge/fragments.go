@@ -12,7 +12,8 @@ import (
 // trail is how long after a deed the Events API can date it.
 const trail = 10 * time.Minute
 
-// needlessAmong gives a test for the items that model.Fragments bring, and that the other items show to be no rows of their own.
+// needlessAmong gives a test for the items that model.Fragments bring,
+// and that the other items show to be no rows of their own.
 // A whole read replaces such items too, but an archive may never get one.
 func needlessAmong(lists ...[]model.Item) func(model.Item) bool {
 	type likeness struct {
@@ -40,10 +41,12 @@ func needlessAmong(lists ...[]model.Item) func(model.Item) bool {
 	}
 	return func(it model.Item) bool {
 		// GitHub wraps a lone reply in an empty review, which is in no timeline.
-		if it.Kind == model.Reviewed && it.Subject == model.ReviewCommented && it.Body == "" && sources[it.Anchor]&^model.Fragments == 0 {
+		if it.Kind == model.Reviewed && it.Subject == model.ReviewCommented && it.Body == "" &&
+			sources[it.Anchor]&^model.Fragments == 0 {
 			return slices.Equal(slices.Collect(maps.Values(inReview[it.ID])), []bool{true})
 		}
-		return it.Provisional() && slices.ContainsFunc(alike[like(&it)], func(other model.Item) bool { return standsFor(&it, &other) })
+		return it.Provisional() &&
+			slices.ContainsFunc(alike[like(&it)], func(other model.Item) bool { return standsFor(&it, &other) })
 	}
 }
 

@@ -17,7 +17,8 @@ func (m *merger) mergeGaps() {
 		})
 	}
 	slices.SortFunc(m.Gaps, func(a, b model.Gap) int {
-		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Anchor, b.Anchor), cmp.Compare(a.Detail, b.Detail))
+		return cmp.Or(cmp.Compare(a.Source, b.Source), cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Anchor, b.Anchor),
+			cmp.Compare(a.Detail, b.Detail))
 	})
 	m.Gaps = slices.Compact(m.Gaps)
 }
@@ -39,7 +40,8 @@ func latestGaps(r, other *model.Record) []model.Gap {
 func (m *merger) closed(gap model.Gap) bool {
 	outranked := slices.ContainsFunc(m.Reads, func(read model.Read) bool {
 		// GraphQL shows all that the other sources of its rank can, and any API more than a fragment.
-		fuller := (read.Source == model.GraphQL && gap.Source != model.GraphQL || read.Source&model.APIs != 0 && gap.Source&model.Fragments != 0) &&
+		fuller := (read.Source == model.GraphQL && gap.Source != model.GraphQL ||
+			read.Source&model.APIs != 0 && gap.Source&model.Fragments != 0) &&
 			read.WholeAt >= m.LastRead(gap.Source)
 		return fuller || read.WholeAt != 0 && read.Source.Rank() > gap.Source.Rank()
 	})

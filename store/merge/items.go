@@ -75,7 +75,8 @@ func pair(stored, incoming []model.Item) map[int]int {
 		}
 	}
 	for i := range incoming {
-		if _, paired := partners[i]; paired || incoming[i].Kind != model.CrossReferenced || incoming[i].OccurredAt == "" {
+		_, paired := partners[i]
+		if paired || incoming[i].Kind != model.CrossReferenced || incoming[i].OccurredAt == "" {
 			continue
 		}
 		if j, ok := moved[numberAndTime(&incoming[i])]; ok {

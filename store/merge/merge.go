@@ -25,13 +25,17 @@ type Result struct {
 // Records merges incoming into stored, which is nil for a new pull request. It changes neither of them.
 func Records(stored, incoming *model.Record) Result {
 	m := merger{stored: cmp.Or(stored, &model.Record{}), incoming: incoming}
-	m.Record = &model.Record{Repo: incoming.Repo, FormerNames: incoming.FormerNames, Rules: incoming.Rules, Comparisons: m.stored.Comparisons, Found: m.stored.Found}
+	m.Record = &model.Record{
+		Repo: incoming.Repo, FormerNames: incoming.FormerNames, Rules: incoming.Rules,
+		Comparisons: m.stored.Comparisons, Found: m.stored.Found,
+	}
 	m.mergeReads()
 	m.mergeItems()
 	m.mergePull()
 	m.mergeTexts()
 	m.mergeGaps()
-	Checks(m.Record, slices.Concat(m.stored.Checks, incoming.Checks), slices.Concat(m.stored.CheckReads, incoming.CheckReads))
+	Checks(m.Record, slices.Concat(m.stored.Checks, incoming.Checks),
+		slices.Concat(m.stored.CheckReads, incoming.CheckReads))
 	return m.Result
 }
 
@@ -56,15 +60,21 @@ func (m *merger) mergeReads() {
 	slices.SortFunc(m.Reads, func(a, b model.Read) int { return cmp.Compare(a.Source, b.Source) })
 
 	latest, all := proofs(m.Record), append(proofs(m.stored), proofs(m.incoming)...)
-	slices.SortFunc(all, func(a, b model.Proof) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Source, b.Source)) })
-	m.EarlierProofs = slices.DeleteFunc(slices.Compact(all), func(p model.Proof) bool { return slices.Contains(latest, p) })
+	slices.SortFunc(all, func(a, b model.Proof) int {
+		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Source, b.Source))
+	})
+	m.EarlierProofs = slices.DeleteFunc(slices.Compact(all), func(p model.Proof) bool {
+		return slices.Contains(latest, p)
+	})
 }
 
 func (m *merger) mergePull() {
 	a, b := &m.stored.Pull, &m.incoming.Pull
 	p := *a
 	p.Origin, p.FieldTimes = mergeFields(model.PullSlots, &p, pullSide(a), pullSide(b), 0)
-	p.Number, p.Author, p.MergedBy = b.Number, withID(p.Author, a.Author, b.Author), withID(p.MergedBy, a.MergedBy, b.MergedBy)
+	p.Number = b.Number
+	p.Author = withID(p.Author, a.Author, b.Author)
+	p.MergedBy = withID(p.MergedBy, a.MergedBy, b.MergedBy)
 	p.FormerAuthor = formerAccount(p.Author, a.Author, b.Author, a.FormerAuthor, b.FormerAuthor)
 	p.GoneAt = firstAfter(lastSeen(p.Origin), a.GoneAt, b.GoneAt)
 	m.Pull = p

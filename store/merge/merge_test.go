@@ -99,14 +99,18 @@ func withGap(reason model.GapReason) func(*model.Snapshot) {
 
 func TestWhoseWordCounts(t *testing.T) {
 	s := open()
-	want(t, milestone, "later", read(s, model.REST, withMilestone("earlier")), read(s, model.GraphQL, withMilestone("later")))
+	want(t, milestone, "later", read(s, model.REST, withMilestone("earlier")),
+		read(s, model.GraphQL, withMilestone("later")))
 	want(t, milestone, "", read(s, model.Backup), read(s, model.Page, withMilestone("a page's")))
-	want(t, milestone, "a page's", read(s, model.Page, withMilestone("a page's")), read(s, model.Backup, silentOnMilestone))
+	want(t, milestone, "a page's", read(s, model.Page, withMilestone("a page's")),
+		read(s, model.Backup, silentOnMilestone))
 }
 
 func TestASilentReadDoesNotMakeAnOldValueNew(t *testing.T) {
 	s := open()
-	first, second, silent := read(s, model.REST, withMilestone("old")), read(s, model.REST, withMilestone("new")), read(s, model.REST, silentOnMilestone)
+	first := read(s, model.REST, withMilestone("old"))
+	second := read(s, model.REST, withMilestone("new"))
+	silent := read(s, model.REST, silentOnMilestone)
 	want(t, milestone, "new", first, silent, second)
 }
 
@@ -116,7 +120,8 @@ func TestALabelKeepsTheNameThatCameWithItsID(t *testing.T) {
 		return func(s *model.Snapshot) { s.Items[1].Subject, s.Items[1].TargetID = name, 7 }
 	}
 	first, second := read(s, model.GraphQL, current("second name")), read(s, model.GraphQL, current("third name"))
-	want(t, timeline, "third name", first, read(s, model.REST, func(s *model.Snapshot) { s.Items[1].Silent = model.FieldTarget }), second)
+	want(t, timeline, "third name", first,
+		read(s, model.REST, func(s *model.Snapshot) { s.Items[1].Silent = model.FieldTarget }), second)
 }
 
 func TestADeletionIsDatedByTheFirstProofAfterTheLastSight(t *testing.T) {
@@ -142,7 +147,8 @@ func TestABatchThatLacksAnItemOnlyRaisesADoubt(t *testing.T) {
 	seen, complete := read(s, model.GraphQL), read(s, model.GraphQL, batched)
 	s.Items = s.Items[:1]
 	short := read(s, model.GraphQL, batched)
-	if result := mergeAll(seen, short); !result.Doubted || timeline(result.Record) != "comment, label" || mergeAll(seen, complete).Doubted {
+	result := mergeAll(seen, short)
+	if !result.Doubted || timeline(result.Record) != "comment, label" || mergeAll(seen, complete).Doubted {
 		t.Errorf("doubted: %t, with %q", result.Doubted, timeline(result.Record))
 	}
 	// An old file does not bring a comment back, since a batch loses only issue events.
@@ -162,12 +168,15 @@ func TestACrossReferenceFollowsARenamedRepository(t *testing.T) {
 func TestAnUndatedEditIsDatedByItsFirstSight(t *testing.T) {
 	s := open()
 	want(t, history, "description @0, second @2",
-		read(s, model.Backup), read(s.Edit("description", "second"), model.Backup, undated), read(s, model.Backup, undated), read(s.Edit("second", "third"), model.Backup, undated))
+		read(s, model.Backup), read(s.Edit("description", "second"), model.Backup, undated),
+		read(s, model.Backup, undated), read(s.Edit("second", "third"), model.Backup, undated))
 }
 
 func TestATextThatIsChangedBackHasBothRevisions(t *testing.T) {
 	s := open()
-	first, second, third := read(s, model.Page), read(s.Edit("description", "other"), model.Page, undated), read(s.Edit("other", "description"), model.Page, undated)
+	first := read(s, model.Page)
+	second := read(s.Edit("description", "other"), model.Page, undated)
+	third := read(s.Edit("other", "description"), model.Page, undated)
 	want(t, history, "description @0, other @2", first, third, second)
 }
 
@@ -177,7 +186,8 @@ func TestAnotherSpellingIsNoRevision(t *testing.T) {
 	want(t, history, "", read(s, model.Page, spelled("**Description** :")), read(s, model.REST))
 	want(t, history, "", read(s, model.Backup, spelled("a\r\nb\r\n")), read(s, model.REST, spelled("a\nb")))
 	// Two pages disagree, but GraphQL says that the text was never edited.
-	want(t, history, "", read(s, model.Page, spelled("old layout")), read(s, model.Page, spelled("new layout")), read(s, model.GraphQL))
+	want(t, history, "", read(s, model.Page, spelled("old layout")), read(s, model.Page, spelled("new layout")),
+		read(s, model.GraphQL))
 }
 
 func TestAnEditBetweenTwoPagesSurvivesTheAPI(t *testing.T) {
@@ -186,7 +196,9 @@ func TestAnEditBetweenTwoPagesSurvivesTheAPI(t *testing.T) {
 	want(t, history, "description @0", before, after, read(s, model.Backup))
 	// GitHub's own history has the same text in the API's spelling.
 	want(t, history, "*description* @0", before, after, read(s, model.GraphQL, func(s *model.Snapshot) {
-		s.Revisions = []model.Revision{{Anchor: model.PullAnchor, Body: "*description*", WrittenAt: s.Pull.CreatedAt, Editor: ann}}
+		s.Revisions = []model.Revision{
+			{Anchor: model.PullAnchor, Body: "*description*", WrittenAt: s.Pull.CreatedAt, Editor: ann},
+		}
 	}))
 }
 
@@ -199,18 +211,21 @@ func TestATitleIsARevisionOnlyIfNoEventHoldsIt(t *testing.T) {
 
 func TestGapsCloseWhenABetterReadComes(t *testing.T) {
 	s := open()
-	want(t, gaps, "capped ", read(s, model.REST, withGap(model.GapForbidden)), read(s, model.REST, withGap(model.GapCapped)))
+	want(t, gaps, "capped ", read(s, model.REST, withGap(model.GapForbidden)),
+		read(s, model.REST, withGap(model.GapCapped)))
 	want(t, gaps, "", read(s, model.Page, withGap(model.GapHidden)), read(s, model.Backup))
 	want(t, gaps, "source ", read(s, model.GraphQL), read(s, model.REST, withGap(model.GapSource)))
 	// The same page, saved before and after "Load more".
-	want(t, gaps, "source ", read(s, model.Page, withGap(model.GapSource), withGap(model.GapHidden)), read(s.After(-1), model.Page, withGap(model.GapSource)))
+	want(t, gaps, "source ", read(s, model.Page, withGap(model.GapSource), withGap(model.GapHidden)),
+		read(s.After(-1), model.Page, withGap(model.GapSource)))
 }
 
 func TestARenamedAccountIsReportedAndADeletedOneRemembered(t *testing.T) {
 	s := open().Comment(bob, "text")
 	as := func(a model.Account) func(*model.Snapshot) { return func(s *model.Snapshot) { s.Items[1].Actor = a } }
 	before := read(s, model.GraphQL)
-	renamed, deleted := mergeAll(before, read(s, model.GraphQL, as(model.Account{Login: "rob", ID: bob.ID}))), mergeAll(before, read(s, model.GraphQL, as(model.Account{})))
+	renamed := mergeAll(before, read(s, model.GraphQL, as(model.Account{Login: "rob", ID: bob.ID})))
+	deleted := mergeAll(before, read(s, model.GraphQL, as(model.Account{})))
 	if !slices.Equal(renamed.Changed, []model.Account{bob}) || deleted.Items[1].FormerActor != bob {
 		t.Errorf("got %v and %v", renamed.Changed, deleted.Items[1].FormerActor)
 	}
@@ -235,16 +250,20 @@ func TestAPagesWordingIsARevisionOnceTheAPIShowsItReplaced(t *testing.T) {
 	}
 	// REST does not say whether a description was edited, so only other words show that it was.
 	s := open()
-	page := read(s, model.Page, func(s *model.Snapshot) { s.Pull.Body = "*Description*, [#3](https://github.com/o/r/issues/3)" })
+	page := read(s, model.Page, func(s *model.Snapshot) {
+		s.Pull.Body = "*Description*, [#3](https://github.com/o/r/issues/3)"
+	})
 	want(t, history, "", page, read(s, model.REST))
 	page = read(s, model.Page, func(s *model.Snapshot) { s.Pull.Body = "a draft" })
 	want(t, history, "a draft "+hour(s.Pull.CreatedAt), page, read(s, model.REST))
 }
 
 func TestRESTDoesNotProveGoneWhatATokenMayNotSee(t *testing.T) {
-	s := open().MentionedIn(bob, 2, "other").Event("connected", bob, "").Event("added_to_project_v2", bob, "").Event(model.Labeled, bob, "bug")
+	s := open().MentionedIn(bob, 2, "other").Event("connected", bob, "").Event("added_to_project_v2", bob, "").
+		Event(model.Labeled, bob, "bug")
 	local := func(snapshot *model.Snapshot) { snapshot.Repo.Name, _, _ = strings.Cut(s.Items[1].Subject, "#") }
-	wide, narrow := read(s, model.REST, local), read(s, model.REST, local, func(s *model.Snapshot) { s.Items = s.Items[:1] })
+	wide := read(s, model.REST, local)
+	narrow := read(s, model.REST, local, func(s *model.Snapshot) { s.Items = s.Items[:1] })
 	gone := func(r *model.Record) (kinds string) {
 		for _, it := range r.Items {
 			if it.GoneAt != 0 {

@@ -16,12 +16,15 @@ import (
 // Repo has the names of the repository that it was seen in.
 //
 // A commit that says that it is a pull request holds that one's title and description, as a squash or a merge does.
-func ForgetMessage(sha, message string, repo *model.Record, tombstones *model.Tombstones) (left string, forgotten bool) {
+func ForgetMessage(
+	sha, message string, repo *model.Record, tombstones *model.Tombstones,
+) (left string, forgotten bool) {
 	lines, claims := tombstones.Lines(sha), derive.ClaimedBy(message)
 	whole, belowSubject := slices.Contains(lines, 0), false
 	for _, ref := range claims {
 		anchors := anchorsOf(ref, repo, tombstones)
-		whole, belowSubject = whole || anchors[""] || anchors[model.TitleAnchor], belowSubject || anchors[model.PullAnchor]
+		whole = whole || anchors[""] || anchors[model.TitleAnchor]
+		belowSubject = belowSubject || anchors[model.PullAnchor]
 	}
 	if !whole && !belowSubject && len(lines) == 0 {
 		return message, false

@@ -15,7 +15,8 @@ func leads(a, b *model.Record) bool {
 	}
 	// A fragment is only in the order of its times.
 	ordered := ra.Sources() &^ model.Fragments
-	return cmp.Or(cmp.Compare(a.LastRead(ordered), b.LastRead(ordered)), cmp.Compare(a.LastRead(ra.Sources()), b.LastRead(ra.Sources()))) > 0
+	return cmp.Or(cmp.Compare(a.LastRead(ordered), b.LastRead(ordered)),
+		cmp.Compare(a.LastRead(ra.Sources()), b.LastRead(ra.Sources()))) > 0
 }
 
 // interleave keeps the order of lead, and adds the items that only other has. Each of those stays between the
@@ -51,7 +52,8 @@ func interleave(lead, other []model.Item) []model.Item {
 	return append(joined, lead[next:]...)
 }
 
-// comesAfter reports whether an item that lead lacks belongs after lead's next item. Shared says that both lists have next.
+// comesAfter reports whether an item that lead lacks belongs after lead's next item.
+// Shared says that both lists have next.
 func comesAfter(it, next *model.Item, shared bool) bool {
 	switch {
 	case next.Kind == model.ReviewComment:
@@ -82,6 +84,8 @@ func number(items []model.Item) []model.Item {
 		}
 		timeline++
 	}
-	slices.SortFunc(items[timeline:], func(a, b model.Item) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Anchor, b.Anchor)) })
+	slices.SortFunc(items[timeline:], func(a, b model.Item) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Anchor, b.Anchor))
+	})
 	return items
 }

@@ -19,7 +19,8 @@ const (
 	leastLine = 8
 )
 
-// PhraseSet are the short lines and the runs of words of some texts, each with the time of the earliest text that has it.
+// PhraseSet are the short lines and the runs of words of some texts,
+// each with the time of the earliest text that has it.
 type PhraseSet map[phrase]model.Time
 
 type phrase struct {
@@ -30,7 +31,8 @@ type phrase struct {
 // Words gives the words of a text in lower case, without the punctuation around them.
 func Words(text string) (words []string) {
 	for field := range strings.FieldsSeq(strings.ToLower(text)) {
-		if word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }); word != "" {
+		word := strings.TrimFunc(field, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+		if word != "" {
 			words = append(words, word)
 		}
 	}

@@ -9,7 +9,8 @@ import (
 
 func TestARepeatIsMoreThanAFewWordsInCommon(t *testing.T) {
 	phrases := merge.PhraseSet{}
-	phrases.Add("Thanks!\n`hunter2secret`\nWe should not ship the old key to all of our users, it is **Xyzzy**.", "2026-01-02T00:00:00Z")
+	phrases.Add("Thanks!\n`hunter2secret`\nWe should not ship the old key to all of our users, it is **Xyzzy**.",
+		"2026-01-02T00:00:00Z")
 	for text, want := range map[string][]int{
 		"Subject\n\n  we should not ship the old key to all\n  of our users, it is\n  xyzzy\nSigned": {3, 4, 5},
 		"+ the password of the one test account is hunter2secret for now":                            {1},

@@ -34,13 +34,17 @@ func randomReads(random *rand.Rand) (records []*model.Record) {
 		records = append(records, read(s, source, undated, func(s *model.Snapshot) {
 			s.Pull.Silent = model.Field(random.Uint64() & random.Uint64())
 			for i := range s.Items {
-				s.Items[i].Silent = model.Field(random.Uint64()&random.Uint64()) & (model.FieldBody | model.FieldSubject | model.FieldActor)
+				s.Items[i].Silent = model.Field(
+					random.Uint64()&random.Uint64()) & (model.FieldBody | model.FieldSubject | model.FieldActor)
 				if source == model.Page {
 					s.Items[i].Body += "."
 				}
 			}
 			if source == model.Page && random.IntN(2) == 0 {
-				s.Whole, s.Items = false, slices.DeleteFunc(s.Items, func(it model.Item) bool { return it.Kind != model.Committed && random.IntN(3) == 0 })
+				s.Whole = false
+				s.Items = slices.DeleteFunc(s.Items, func(it model.Item) bool {
+					return it.Kind != model.Committed && random.IntN(3) == 0
+				})
 				s.Gaps = []model.Gap{{Reason: model.GapHidden}}
 			}
 			dropSilentValues(model.PullSlots, &s.Pull, s.Pull.Silent)

@@ -50,7 +50,8 @@ func mergeHistories(a, b []model.Revision) map[place][]model.Revision {
 }
 
 func knowsMore(a, b []model.Revision) bool {
-	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a[0].Editor.Login, b[0].Editor.Login), cmp.Compare(b[0].WrittenAt, a[0].WrittenAt)) > 0
+	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a[0].Editor.Login, b[0].Editor.Login),
+		cmp.Compare(b[0].WrittenAt, a[0].WrittenAt)) > 0
 }
 
 // addObserved adds a revision for each wording that its own rank has seen replaced, unless the history has it already.
@@ -86,16 +87,19 @@ func (m *merger) addObserved(history []model.Revision, t text, wordings []model.
 	return history
 }
 
-// editedSincePage reports whether a page's wording is one that the API has since shown replaced, and whose history lacks it.
+// editedSincePage reports whether a page's wording is one that the API has since shown replaced,
+// and whose history lacks it.
 func (m *merger) editedSincePage(history []model.Revision, t text, w model.Wording) bool {
 	if w.Rank != model.PageRank || t.rank != model.APIRank || t.field != model.FieldBody || t.spoken <= w.Last {
 		return false
 	}
-	if slices.ContainsFunc(history, func(r model.Revision) bool { return !r.Observed && r.WrittenAt.Instant() <= w.Last }) {
+	if slices.ContainsFunc(history,
+		func(r model.Revision) bool { return !r.Observed && r.WrittenAt.Instant() <= w.Last }) {
 		return false
 	}
 	edited := t.editedAt.Instant() > w.Last
-	if it := m.byAnchor[t.anchor]; edited && m.LastRead(model.Capture) >= w.Last && (it == nil || it.Sources&model.Capture != 0) {
+	it := m.byAnchor[t.anchor]
+	if edited && m.LastRead(model.Capture) >= w.Last && (it == nil || it.Sources&model.Capture != 0) {
 		return true
 	}
 	// A saved page has no date of its own, and REST does not say when a description or a review was edited.
@@ -103,13 +107,16 @@ func (m *merger) editedSincePage(history []model.Revision, t text, w model.Wordi
 	return (edited || undated) && hasOtherWords(w.Text, *t.value)
 }
 
-// madeByPage matches what a page's spelling of a text has that the author need not have typed: addresses, references, and a block's language.
+// madeByPage matches what a page's spelling of a text has that the author need not have typed: addresses, references,
+// and a block's language.
 var madeByPage = regexp.MustCompile(`\S*(?:://|[#@])\S*|\x60{3}.*`)
 
 // hasOtherWords reports whether a page's wording has a word that is nowhere in the API's.
 func hasOtherWords(page, api string) bool {
 	words := func(text string) []string {
-		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsNumber(r)
+		})
 	}
 	// A page shortens hashes, so only the start of a word is compared. It also numbers lists afresh.
 	const start = 7
@@ -185,6 +192,7 @@ func (m *merger) finishRevisions(history map[place][]model.Revision) {
 		m.Revisions = append(m.Revisions, r)
 	}
 	slices.SortFunc(m.Revisions, func(a, b model.Revision) int {
-		return cmp.Or(cmp.Compare(a.Anchor, b.Anchor), cmp.Compare(a.WrittenAt, b.WrittenAt), cmp.Compare(a.Body, b.Body), cmp.Compare(a.Subject, b.Subject))
+		return cmp.Or(cmp.Compare(a.Anchor, b.Anchor), cmp.Compare(a.WrittenAt, b.WrittenAt),
+			cmp.Compare(a.Body, b.Body), cmp.Compare(a.Subject, b.Subject))
 	})
 }

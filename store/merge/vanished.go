@@ -51,7 +51,8 @@ func (m *merger) wouldShow(source model.Source, it *model.Item) bool {
 	}
 	// An API that has shown an item once will show it again, unless that depends on the token.
 	info := it.Kind.Info()
-	return info.ShownBy&source != 0 || source.Rank() == model.APIRank && it.Sources&source != 0 && (source == model.GraphQL || !info.Guarded)
+	return info.ShownBy&source != 0 ||
+		source.Rank() == model.APIRank && it.Sources&source != 0 && (source == model.GraphQL || !info.Guarded)
 }
 
 // fromElsewhere reports whether an item is a reference from another repository. GitHub leaves such an item out,

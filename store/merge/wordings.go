@@ -103,7 +103,9 @@ func wordingsOf(r *model.Record) map[place][]model.Wording {
 
 // addWording adds a wording to a list, or extends the period of the same wording there.
 func addWording(list []model.Wording, w model.Wording) []model.Wording {
-	i := slices.IndexFunc(list, func(known model.Wording) bool { return known.Rank == w.Rank && sameText(known.Text, w.Text) })
+	i := slices.IndexFunc(list, func(known model.Wording) bool {
+		return known.Rank == w.Rank && sameText(known.Text, w.Text)
+	})
 	if i < 0 {
 		return append(list, w)
 	}
@@ -121,7 +123,8 @@ func addWording(list []model.Wording, w model.Wording) []model.Wording {
 
 // compareWordings puts the wording that counts last.
 func compareWordings(a, b model.Wording) int {
-	return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.Last, b.Last), cmp.Compare(a.EditedAt, b.EditedAt), cmp.Compare(a.Text, b.Text))
+	return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.Last, b.Last), cmp.Compare(a.EditedAt, b.EditedAt),
+		cmp.Compare(a.Text, b.Text))
 }
 
 // sameText ignores line endings and final newlines, which tools change when they save a text.

@@ -81,19 +81,22 @@ func MarkReplaced(checks []Check) {
 
 func (c Check) replaces(earlier Check) bool {
 	ended := earlier.CompletedAt != "" && earlier.CompletedAt <= c.begin()
-	return compareAttempts(c, earlier) > 0 && (ended || c.Kind == CommitStatus || c.ID == earlier.ID || earlier.State == "cancelled")
+	return compareAttempts(c, earlier) > 0 &&
+		(ended || c.Kind == CommitStatus || c.ID == earlier.ID || earlier.State == "cancelled")
 }
 
 // begin takes a run that is still queued to be the newest.
 func (c Check) begin() Time { return cmp.Or(c.StartedAt, c.CompletedAt, EndOfTime) }
 
 func compareAttempts(a, b Check) int {
-	return cmp.Or(cmp.Compare(a.begin(), b.begin()), cmp.Compare(a.ID, b.ID), cmp.Compare(cmp.Or(a.CompletedAt, EndOfTime), cmp.Or(b.CompletedAt, EndOfTime)))
+	return cmp.Or(cmp.Compare(a.begin(), b.begin()), cmp.Compare(a.ID, b.ID),
+		cmp.Compare(cmp.Or(a.CompletedAt, EndOfTime), cmp.Or(b.CompletedAt, EndOfTime)))
 }
 
 // CompareChecks gives the order in which a record holds checks: by head and name, with the attempts in order.
 func CompareChecks(a, b Check) int {
-	return cmp.Or(cmp.Compare(a.SHA, b.SHA), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind), compareAttempts(a, b), cmp.Compare(a.State, b.State))
+	return cmp.Or(cmp.Compare(a.SHA, b.SHA), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind),
+		compareAttempts(a, b), cmp.Compare(a.State, b.State))
 }
 
 // CheckRead says when the checks of one head were last read.
@@ -102,7 +105,8 @@ type CheckRead struct {
 	At      Instant
 	WholeAt Instant // the last read from which GitHub withheld nothing
 	Basis   string  // see Head
-	// Digest lets the source that made it tell cheaply whether anything has changed. It is "" while a run is unfinished.
+	// Digest lets the source that made it tell cheaply whether anything has changed.
+	// It is "" while a run is unfinished.
 	Digest  string
 	Refusal string // why GitHub withheld some of them
 }

@@ -39,7 +39,8 @@ type Release struct {
 // In each of its 64-bit ids one half stands for what is removed and the other for what is added.
 // So swapping the halves gives the id of the inverse.
 type Print struct {
-	// Sum adds up the added lines, less the removed ones. The sums of commits in a row add up to that of their whole change.
+	// Sum adds up the added lines, less the removed ones.
+	// The sums of commits in a row add up to that of their whole change.
 	Sum   uint64      `json:"sum,omitzero"`
 	Files []FilePrint `json:"files,omitempty"`
 	Moved []uint64    `json:"moved,omitempty"` // the ids of what is only removed in order to be added elsewhere

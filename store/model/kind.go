@@ -71,11 +71,26 @@ const eventPrefix = "event-"
 // kinds describes each kind that we know. A kind with no Prefix is an issue event. A kind with no ShownBy can only be
 // declared vanished by a source that has shown that very item before.
 var kinds = map[Kind]KindInfo{
-	Commented:       {GraphQLType: "IssueComment", Prefix: "issuecomment-", Text: true, ShownBy: APIs | Page | Capture, Phrase: "commented"},
-	Reviewed:        {GraphQLType: "PullRequestReview", Prefix: "pullrequestreview-", Text: true, ShownBy: APIs | Page | Capture, Phrase: "reviewed", Lasting: FieldSHA},
-	ReviewComment:   {Prefix: "discussion_r", Text: true, ShownBy: APIs | Page | Capture, Phrase: "commented", Lasting: FieldSHA | FieldHunk | FieldPath},
-	CommitCommented: {GraphQLType: "PullRequestCommitCommentThread", Prefix: "commitcomment-", Text: true, Phrase: "commented on commit %s", Lasting: FieldSubject},
-	Committed:       {GraphQLType: "PullRequestCommit", Prefix: "commit-", ShownBy: APIs | Page | Capture, Phrase: "committed %s", Lasting: FieldDetail},
+	Commented: {
+		GraphQLType: "IssueComment", Prefix: "issuecomment-", Text: true, ShownBy: APIs | Page | Capture,
+		Phrase: "commented",
+	},
+	Reviewed: {
+		GraphQLType: "PullRequestReview", Prefix: "pullrequestreview-", Text: true, ShownBy: APIs | Page | Capture,
+		Phrase: "reviewed", Lasting: FieldSHA,
+	},
+	ReviewComment: {
+		Prefix: "discussion_r", Text: true, ShownBy: APIs | Page | Capture, Phrase: "commented",
+		Lasting: FieldSHA | FieldHunk | FieldPath,
+	},
+	CommitCommented: {
+		GraphQLType: "PullRequestCommitCommentThread", Prefix: "commitcomment-", Text: true,
+		Phrase: "commented on commit %s", Lasting: FieldSubject,
+	},
+	Committed: {
+		GraphQLType: "PullRequestCommit", Prefix: "commit-", ShownBy: APIs | Page | Capture, Phrase: "committed %s",
+		Lasting: FieldDetail,
+	},
 	CrossReferenced: {Prefix: "ref-", ShownBy: GraphQL, Guarded: true, Phrase: "mentioned this in %s"},
 
 	Referenced:           {ShownBy: APIs, Phrase: "referenced this in commit %s", Lasting: commitFields},

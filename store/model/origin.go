@@ -40,7 +40,8 @@ type FieldTimes struct {
 	at [32]Instant
 }
 
-// Inferred is the time to Set for a value that was worked out from an event. Any source that states the value is then later.
+// Inferred is the time to Set for a value that was worked out from an event.
+// Any source that states the value is then later.
 const Inferred Instant = 1
 
 // Of gives the time at which a single field was last spoken of, in a row with this origin.

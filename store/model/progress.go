@@ -58,7 +58,8 @@ type Marks struct {
 	Shortfall string `json:"shortfall,omitzero"`
 
 	Counted int `json:"counted,omitzero"` // the highest number that a crawl has dealt with
-	// Lengths has the number of items in each timeline, by pull request. A small repository can have it in place of Events.
+	// Lengths has the number of items in each timeline, by pull request.
+	// A small repository can have it in place of Events.
 	Lengths  map[int]int `json:"lengths,omitzero"`
 	Labels   []Label     `json:"labels,omitzero"`
 	Events   Feed        `json:"events,omitzero"`

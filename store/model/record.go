@@ -58,7 +58,8 @@ type Record struct {
 // HasName reports whether the record's repository has or had a name. In the record's own texts such a name stands for
 // that repository, even if another has taken it since.
 func (r *Record) HasName(name string) bool {
-	return strings.EqualFold(name, r.Repo.Name) || slices.ContainsFunc(r.FormerNames, func(former string) bool { return strings.EqualFold(name, former) })
+	return strings.EqualFold(name, r.Repo.Name) ||
+		slices.ContainsFunc(r.FormerNames, func(former string) bool { return strings.EqualFold(name, former) })
 }
 
 // Ref names the record's pull request.

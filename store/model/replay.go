@@ -38,7 +38,8 @@ type replayState struct {
 
 // Replayed reports whether Replay looks at items of this kind.
 func (k Kind) Replayed() bool {
-	return slices.Contains([]Kind{MergedEvent, ClosedEvent, Reopened, ConvertToDraft, ReadyForReview, Labeled, Unlabeled}, k)
+	return slices.Contains(
+		[]Kind{MergedEvent, ClosedEvent, Reopened, ConvertToDraft, ReadyForReview, Labeled, Unlabeled}, k)
 }
 
 func (e *replayState) play(it *Item) {
@@ -68,7 +69,8 @@ func (e *replayState) labelDifferences(current []Label, exists func(Label) bool)
 	var unexplained []string
 	for _, label := range current {
 		if last := e.labels[label.Name]; last == nil || last.Kind != Labeled {
-			unexplained = append(unexplained, fmt.Sprintf("it has the label %q, but no event leaves that on", label.Name))
+			unexplained = append(unexplained,
+				fmt.Sprintf("it has the label %q, but no event leaves that on", label.Name))
 		}
 		delete(e.labels, label.Name)
 	}

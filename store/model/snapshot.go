@@ -83,7 +83,10 @@ var pullFields, itemFields = allFields(PullSlots), allFields(ItemSlots)
 // Record turns the snapshot into the record of a pull request that only it has seen.
 func (s *Snapshot) Record() *Record {
 	rank := s.Source.Rank()
-	r := &Record{Repo: s.Repo, Pull: s.Pull, Revisions: slices.Clone(s.Revisions), Gaps: slices.Clone(s.Gaps), Reads: []Read{s.read()}}
+	r := &Record{
+		Repo: s.Repo, Pull: s.Pull, Revisions: slices.Clone(s.Revisions), Gaps: slices.Clone(s.Gaps),
+		Reads: []Read{s.read()},
+	}
 	r.Pull.Origin[rank], r.Pull.Silent = Claim{pullFields &^ s.Pull.Silent &^ s.Pull.lost(), s.ReadAt}, 0
 
 	if r.Pull.Checks != "" {

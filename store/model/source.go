@@ -26,7 +26,8 @@ const (
 	// To ask whose word counts, use Rank: other sources can have the API's rank too.
 	APIs = GraphQL | REST | Backup
 
-	// Fragments is the set of sources that give texts as they were typed, but never show that they hold all of a pull request.
+	// Fragments is the set of sources that give texts as they were typed,
+	// but never show that they hold all of a pull request.
 	Fragments = GitHubBackup | Events | Migration
 )
 
@@ -85,7 +86,8 @@ func ParseSource(list string) Source {
 // MarshalText spells the set as String does.
 func (s Source) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
-// UnmarshalText is the inverse of MarshalText. It refuses an unknown name, which would be lost when the row is written back.
+// UnmarshalText is the inverse of MarshalText. It refuses an unknown name,
+// which would be lost when the row is written back.
 func (s *Source) UnmarshalText(text []byte) error {
 	for name := range strings.SplitSeq(string(text), ",") {
 		if name != "" && ParseSource(name) == 0 {

@@ -6,7 +6,9 @@ import (
 )
 
 func TestSourceNamesMatchWhole(t *testing.T) {
-	for list, want := range map[string]Source{"graphql,page": GraphQL | Page, "": 0, "forest": 0, "python-backup,listing": Listing, "pages": 0} {
+	for list, want := range map[string]Source{
+		"graphql,page": GraphQL | Page, "": 0, "forest": 0, "python-backup,listing": Listing, "pages": 0,
+	} {
 		if got := ParseSource(list); got != want {
 			t.Errorf("%q: got %q, want %q", list, got, want)
 		}

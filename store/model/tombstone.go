@@ -6,7 +6,8 @@ import (
 )
 
 // Tombstone is something that the archive was told to forget, and must not take in again.
-// It names a repository, narrowed by Number and then by Anchor. Or it names an account, everywhere or in one repository.
+// It names a repository, narrowed by Number and then by Anchor.
+// Or it names an account, everywhere or in one repository.
 type Tombstone struct {
 	Account Account
 	Repo    Repo
@@ -14,11 +15,13 @@ type Tombstone struct {
 	Anchor  string
 }
 
-// These anchors name the copies of something that was forgotten. They go by place, since a hash would let one guess the text.
+// These anchors name the copies of something that was forgotten.
+// They go by place, since a hash would let one guess the text.
 const (
 	// TitleAnchor stands for a pull request's title wherever it is quoted, and for its code.
 	TitleAnchor = "title"
-	// MessagePrefix is followed by a commit's hash, and if only one line of its message is meant, by a colon and that line's number.
+	// MessagePrefix is followed by a commit's hash, and if only one line of its message is meant,
+	// by a colon and that line's number.
 	MessagePrefix = "message-"
 	// CodePrefix is followed by the path of a file of the pull request, or by nothing for all its files.
 	CodePrefix = "code-"

@@ -16,7 +16,9 @@ import (
 // Upload gives an attachment of a repository by its hash, with its bytes.
 func (a *Archive) Upload(ctx context.Context, repo, sha256 string) (u model.Upload, content []byte, err error) {
 	content, err = store.Ask(ctx, a.Reader, func(c *db.Conn) ([]byte, error) {
-		found, err := uploads.Where(c, `sha256 = ? AND EXISTS (SELECT 1 FROM _attachments AS a WHERE a.address = _uploads.address AND +repo = ?)`, sha256, repo)
+		found, err := uploads.Where(c, `
+			sha256 = ? AND EXISTS (SELECT 1 FROM _attachments AS a WHERE a.address = _uploads.address AND +repo = ?)`,
+			sha256, repo)
 		if err != nil || len(found) == 0 {
 			return nil, cmp.Or(err, fmt.Errorf("that attachment is %w", db.ErrNotFound))
 		}
@@ -35,7 +37,8 @@ func (x *Extract) eachContent(visit func([]tabular.Value) error) error {
 	for _, repo := range x.Repos {
 		numbers := x.numbers[repo]
 		named, err := uploads.Where(x.conn, `
-			sha256 IS NOT NULL AND address IN (SELECT address FROM _attachments WHERE repo = ? AND number IN (SELECT value FROM json_each(?)))`, repo, db.JSON(&numbers))
+			sha256 IS NOT NULL AND address IN (SELECT address FROM _attachments
+			    WHERE repo = ? AND number IN (SELECT value FROM json_each(?)))`, repo, db.JSON(&numbers))
 		if err != nil {
 			return err
 		}

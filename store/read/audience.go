@@ -13,8 +13,8 @@ type Audience struct {
 	Former []string
 	// Public means that a source has said so, and that GitHub still serves it.
 	Public bool
-	// Private means that a source has said so, or that it may well be: GitHub no longer serves it, or a token read it and did not tell.
-	// A repository is neither if it is only known from files that do not say.
+	// Private means that a source has said so, or that it may well be: GitHub no longer serves it,
+	// or a token read it and did not tell. A repository is neither if it is only known from files that do not say.
 	Private bool
 }
 
@@ -22,10 +22,14 @@ type Audience struct {
 func (a *Archive) Audiences(ctx context.Context) ([]Audience, error) {
 	return store.Ask(ctx, a.Reader, func(c *db.Conn) ([]Audience, error) {
 		return db.All(c, `
-			SELECT repo, former_names, visibility IS 'public' AND NOT withdrawn, withdrawn OR coalesce(visibility = 'private',
-				EXISTS (SELECT 1 FROM _pulls WHERE repo = r.repo AND (instr(reads, '"graphql"') OR instr(reads, '"rest"')))
+			SELECT repo, former_names, visibility IS 'public' AND NOT withdrawn, withdrawn
+			   OR coalesce(visibility = 'private',
+				EXISTS (SELECT 1 FROM _pulls
+				    WHERE repo = r.repo AND (instr(reads, '"graphql"') OR instr(reads, '"rest"')))
 				AND NOT EXISTS (SELECT 1 FROM _runs WHERE command = 'demo' AND targets = r.repo))
-			FROM (SELECT *, EXISTS (SELECT 1 FROM _repo_gaps WHERE repo = _repos.repo AND reason = 'unavailable') AS withdrawn FROM _repos) AS r
-			ORDER BY repo`, nil, func(a *Audience) db.Args { return db.Args{&a.Repo, db.JSON(&a.Former), &a.Public, &a.Private} })
+			FROM (SELECT *, EXISTS (SELECT 1 FROM _repo_gaps
+			    WHERE repo = _repos.repo AND reason = 'unavailable') AS withdrawn FROM _repos) AS r
+			ORDER BY repo`,
+			nil, func(a *Audience) db.Args { return db.Args{&a.Repo, db.JSON(&a.Former), &a.Public, &a.Private} })
 	})
 }

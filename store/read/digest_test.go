@@ -44,15 +44,19 @@ func wantDigest(t *testing.T, path string, since model.Time, want ...string) {
 }
 
 func TestADigestHasWhatARunWasTheFirstToSee(t *testing.T) {
-	path, s := storetest.Archive(t), storetest.Story(1, "x").Comment(bob, "first").Comment(cy, "regretted").Review(bob, model.Approved, "").As("MEMBER")
+	path := storetest.Archive(t)
+	s := storetest.Story(1, "x").Comment(bob, "first").Comment(cy, "regretted").Review(bob, model.Approved, "").
+		As("MEMBER")
 	inRun(t, path, s.Snapshot())
 	wantDigest(t, path, "", "#1 opened by ann")
 	wantDigest(t, path, "2026-01-02")
 
 	s.After(1).Edit("first", "second").Delete("regretted").ForcePush(ann, "x").After(1).Merge(cy)
-	inRun(t, path, s.Snapshot(), storetest.Change(2, "Undo", "Reverts demo/lantern#1", "x").Review(cy, model.Approved, "").After(1).Merge(bob).Snapshot())
+	inRun(t, path, s.Snapshot(), storetest.Change(2, "Undo", "Reverts demo/lantern#1", "x").
+		Review(cy, model.Approved, "").After(1).Merge(bob).Snapshot())
 	second := []string{
-		"#1 landed by cy; changed after approval", "#1 reverted by #2", "#1 force_pushed by ann; approved by bob", "#2 landed by bob; approved (cy)",
+		"#1 landed by cy; changed after approval", "#1 reverted by #2", "#1 force_pushed by ann; approved by bob",
+		"#2 landed by bob; approved (cy)",
 		"#2 opened by ann", "#1 edited was: first", "#1 deleted written by cy; was: regretted",
 	}
 	wantDigest(t, path, "", second...)

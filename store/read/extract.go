@@ -118,7 +118,9 @@ func (x *Extract) EachRow(
 		return err
 	}
 	for numbers := range slices.Chunk(x.numbers[repo], pullsPerQuery) {
-		if err := x.scan(visit, all+` WHERE repo = ? AND number IN (SELECT value FROM json_each(?)) ORDER BY number`, repo, db.JSON(&numbers)); err != nil {
+		err = x.scan(visit, all+` WHERE repo = ? AND number IN (SELECT value FROM json_each(?)) ORDER BY number`,
+			repo, db.JSON(&numbers))
+		if err != nil {
 			return err
 		}
 		progress(len(numbers))
@@ -134,7 +136,8 @@ func (x *Extract) scan(visit func([]tabular.Value) error, query string, params .
 	return cmp.Or(db.EachRow(found, visit), context.Cause(x.ctx))
 }
 
-// Stories visits the story of each selected pull request. Only with history has it what was edited away, deleted or pushed away.
+// Stories visits the story of each selected pull request.
+// Only with history has it what was edited away, deleted or pushed away.
 func (x *Extract) Stories(history bool, progress func(done, total int), visit func(*story.Story) error) error {
 	dropper, err := newHistoryDropper(x.conn)
 	if err != nil {

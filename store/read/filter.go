@@ -36,7 +36,8 @@ func (f *Filter) Add(key string, values ...string) error {
 		return err
 	}
 	if len(*f) >= mostValues || len(values) > mostValues && q.key != repoKey {
-		return fmt.Errorf("a filter can have %d parts, with as many values each. Use `prarchive query` for more", mostValues)
+		return fmt.Errorf("a filter can have %d parts, with as many values each. Use `prarchive query` for more",
+			mostValues)
 	}
 	term := Term{Key: q.key, Not: not}
 	for _, typed := range values {

@@ -24,11 +24,13 @@ type Match struct {
 
 // hashPlaces finds the pull requests that have a hash which matches the pattern ?2, the surest tie first.
 const hashPlaces = `
-	SELECT repo, coalesce(number, 0) AS number, 1 AS rank, iif(number IS NULL, 'pushed directly', 'landed as') AS how, c.sha AS what
+	SELECT repo, coalesce(number, 0) AS number, 1 AS rank, iif(number IS NULL, 'pushed directly', 'landed as') AS how,
+	       c.sha AS what
 	FROM _commits AS c JOIN _branch_commits AS b USING (repo) WHERE c.sha GLOB ?2 AND b.sha = c.sha
 	UNION ALL SELECT repo, number, 1, 'landed as', landed_sha FROM _pulls WHERE landed_sha GLOB ?2
 	UNION ALL SELECT repo, number, 2, 'head', head_sha FROM _pulls WHERE head_sha GLOB ?2
-	UNION ALL SELECT repo, number, 3, iif(gone_ms IS NULL, 'commit', 'dropped commit'), subject FROM _items WHERE kind = 'committed' AND subject GLOB ?2
+	UNION ALL SELECT repo, number, 3, iif(gone_ms IS NULL, 'commit', 'dropped commit'), subject FROM _items
+	WHERE kind = 'committed' AND subject GLOB ?2
 	UNION ALL SELECT repo, number, 4, 'earlier head', iif(prior GLOB ?2, prior, subject) FROM _items
 	          WHERE kind = 'head_ref_force_pushed' AND (prior GLOB ?2 OR subject GLOB ?2)
 	UNION ALL SELECT repo, number, 4, 'earlier head', sha FROM _approvals WHERE sha GLOB ?2
@@ -39,17 +41,20 @@ const hashPlaces = `
 // pathPlaces finds those that change the file or the folder ?2, or a file that matches it as a pattern.
 const pathPlaces = `
 	SELECT repo, number, 1 AS rank, 'changes' AS how, path AS what
-	FROM (SELECT repo, number, path FROM _files UNION ALL SELECT repo, number, path FROM _patches UNION ALL SELECT repo, number, old_path FROM _patches)
+	FROM (SELECT repo, number, path FROM _files UNION ALL SELECT repo, number, path FROM _patches
+	    UNION ALL SELECT repo, number, old_path FROM _patches)
 	WHERE path = ?2 OR path GLOB ?2 OR instr(path, rtrim(?2, '/') || '/') = 1`
 
 var hashStart = regexp.MustCompile(`^[0-9a-fA-F]{6,64}$`)
 
-// Find names the pull requests behind a hash, which may be short, or else behind a path. The latest come first. Repo is "" for all.
+// Find names the pull requests behind a hash, which may be short, or else behind a path. The latest come first.
+// Repo is "" for all.
 func (a *Archive) Find(ctx context.Context, repo, hashOrPath string) ([]Match, error) {
 	return store.Interruptible(ctx, a.Reader, func() ([]Match, error) {
 		return store.Ask(ctx, a.Reader, func(c *db.Conn) ([]Match, error) {
 			if hashStart.MatchString(hashOrPath) {
-				if found, err := matchesIn(c, hashPlaces, repo, strings.ToLower(hashOrPath)+"*"); err != nil || len(found) > 0 {
+				found, err := matchesIn(c, hashPlaces, repo, strings.ToLower(hashOrPath)+"*")
+				if err != nil || len(found) > 0 {
 					return found, err
 				}
 			}
@@ -60,16 +65,23 @@ func (a *Archive) Find(ctx context.Context, repo, hashOrPath string) ([]Match, e
 
 func matchesIn(c *db.Conn, places, repo, what string) ([]Match, error) {
 	return db.All(c, `
-		SELECT repo, number, how, what, coalesce(p.title, (SELECT substr(message, 1, instr(message || char(10), char(10)) - 1) FROM _commits WHERE repo = f.repo AND sha = what)),
-		       p.author, state, (SELECT verdict FROM merges WHERE repo = f.repo AND number = f.number), p.landed_at, released_in,
+		SELECT repo, number, how, what,
+		       coalesce(p.title, (SELECT substr(message, 1, instr(message || char(10), char(10)) - 1) FROM _commits
+		           WHERE repo = f.repo AND sha = what)),
+		       p.author, state, (SELECT verdict FROM merges WHERE repo = f.repo AND number = f.number), p.landed_at,
+		       released_in,
 		       (SELECT group_concat(DISTINCT approver) FROM _approvals
 		        WHERE repo = f.repo AND number = f.number AND coalesce(bearing = 'covers', withdrawn_at IS NULL))
-		FROM (SELECT repo, number, min(rank) AS rank, how, what FROM (`+places+`) WHERE ?1 = '' OR repo = ?1 GROUP BY repo, number) AS f
+		FROM (SELECT repo, number, min(rank) AS rank, how, what FROM (`+places+`) WHERE ?1 = '' OR repo = ?1
+		GROUP BY repo, number) AS f
 		LEFT JOIN prs AS p USING (repo, number)
-		ORDER BY rank, coalesce(p.landed_at, created_at) DESC, repo, number`, db.Args{repo, what}, func(m *Match) db.Args {
-		return db.Args{
-			&m.Repo, &m.Number, &m.How, &m.What, db.Optional(&m.Title), db.Optional(&m.Author), db.Optional(&m.State), db.Optional(&m.Verdict),
-			db.Optional(&m.LandedAt), db.Optional(&m.ReleasedIn), db.Optional(&m.ApprovedBy),
-		}
-	})
+		ORDER BY rank, coalesce(p.landed_at, created_at) DESC, repo, number`,
+		db.Args{repo, what}, func(m *Match) db.Args {
+			return db.Args{
+				&m.Repo, &m.Number, &m.How, &m.What, db.Optional(&m.Title), db.Optional(&m.Author),
+				db.Optional(&m.State),
+				db.Optional(&m.Verdict),
+				db.Optional(&m.LandedAt), db.Optional(&m.ReleasedIn), db.Optional(&m.ApprovedBy),
+			}
+		})
 }

@@ -29,8 +29,10 @@ func explainQuery(ctx context.Context, conn *sql.Conn, path, query string, err e
 	message := driverNoise.ReplaceAllString(err.Error(), "")
 	fault, isSQLite := errors.AsType[*sqlite.Error](err)
 	switch {
-	case isSQLite && fault.Code()&0xff == codes.SQLITE_READONLY, strings.Contains(message, "too many attached"), strings.Contains(message, "because it is a view"):
-		return errors.New("query only reads, and can write to no file. `prarchive backup` and `prarchive export` make copies")
+	case isSQLite && fault.Code()&0xff == codes.SQLITE_READONLY, strings.Contains(message, "too many attached"),
+		strings.Contains(message, "because it is a view"):
+		return errors.New("query only reads, and can write to no file. " +
+			"`prarchive backup` and `prarchive export` make copies")
 	case missingParam.MatchString(message):
 		name := missingParam.FindStringSubmatch(message)[1]
 		return fmt.Errorf("the query has a parameter :%s. Give it with --param %s=VALUE", name, name)
@@ -42,7 +44,8 @@ func explainQuery(ctx context.Context, conn *sql.Conn, path, query string, err e
 	case match == nil:
 		return fmt.Errorf("the query failed: %s", message)
 	case match[1] == "table":
-		return fmt.Errorf("there is no view %q. Did you mean %s? The views are %s", match[2], Nearest(match[2], schema.Views()), strings.Join(schema.Views(), ", "))
+		return fmt.Errorf("there is no view %q. Did you mean %s? The views are %s", match[2],
+			Nearest(match[2], schema.Views()), strings.Join(schema.Views(), ", "))
 	}
 	return wrongColumn(ctx, conn, query, match[2])
 }
@@ -52,14 +55,16 @@ func wrongColumn(ctx context.Context, conn *sql.Conn, query, name string) error 
 	words := sqlWord.FindAllString(strings.ToLower(query), -1)
 	for _, view := range schema.Views() {
 		var list string
-		if slices.Contains(words, view) && conn.QueryRowContext(ctx, `SELECT group_concat(name, ', ') FROM pragma_table_info(?)`, view).Scan(&list) == nil {
+		if slices.Contains(words, view) && conn.QueryRowContext(ctx, `
+			SELECT group_concat(name, ', ') FROM pragma_table_info(?)`, view).Scan(&list) == nil {
 			columns, lists = append(columns, strings.Split(list, ", ")...), append(lists, view+" has "+list)
 		}
 	}
 	if len(columns) == 0 {
 		return fmt.Errorf("there is no column %q. A text needs 'single quotes', and a column a FROM clause", name)
 	}
-	return fmt.Errorf("there is no column %q. Did you mean %s?\n%s", name, Nearest(name, columns), strings.Join(lists, "\n"))
+	return fmt.Errorf("there is no column %q. Did you mean %s?\n%s", name, Nearest(name, columns),
+		strings.Join(lists, "\n"))
 }
 
 // synonyms maps names that people try to the names that we use, where the spelling is not close.

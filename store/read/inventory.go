@@ -67,13 +67,18 @@ func (a *Archive) Inventory(ctx context.Context, name string) (*Inventory, error
 			return nil, err
 		}
 		err = c.Get(`
-			SELECT NOT EXISTS (SELECT 1 FROM _repo_gaps WHERE repo = ?1 AND reason IN ('unfinished', 'failed', 'code')), branch, tip,
-			       (SELECT count(*) FROM _branch_commits JOIN _commits USING (repo, sha) WHERE repo = ?1 AND branch = b.branch AND gone_ms IS NULL)
-			FROM (SELECT 1) LEFT JOIN _branches AS b ON repo = ?1 AND is_default`, db.Args{repo.Name}, &i.Settled, db.Optional(&i.Trunk.Name), db.Optional(&i.Trunk.Tip), &i.TrunkLength)
+			SELECT NOT EXISTS (SELECT 1 FROM _repo_gaps WHERE repo = ?1 AND reason IN ('unfinished', 'failed', 'code')),
+			       branch, tip,
+			       (SELECT count(*) FROM _branch_commits JOIN _commits USING (repo, sha)
+			           WHERE repo = ?1 AND branch = b.branch AND gone_ms IS NULL)
+			FROM (SELECT 1) LEFT JOIN _branches AS b ON repo = ?1 AND is_default`,
+			db.Args{repo.Name}, &i.Settled, db.Optional(&i.Trunk.Name), db.Optional(&i.Trunk.Tip), &i.TrunkLength)
 		if err != nil {
 			return nil, err
 		}
-		if i.Due, err = db.All(c, `SELECT number FROM _due WHERE repo = ? ORDER BY number`, db.Args{repo.Name}, db.One[int]); err != nil {
+		i.Due, err = db.All(c, `SELECT number FROM _due WHERE repo = ? ORDER BY number`,
+			db.Args{repo.Name}, db.One[int])
+		if err != nil {
 			return nil, err
 		}
 		i.Pulls, err = db.All(c, `
@@ -97,8 +102,9 @@ func (a *Archive) Record(ctx context.Context, ref model.Ref) (*model.Record, err
 
 // Evidence is what an archive has of a pull request besides its record.
 type Evidence struct {
-	Code    model.PullCode
-	Uploads []model.Upload // one for each that its texts name on the archive's GitHub; only the address is set if it was never asked for
+	Code model.PullCode
+	// Uploads has each that its texts name on the archive's GitHub. One that was never asked for has only its address.
+	Uploads []model.Upload
 }
 
 // Evidence gives the code and the uploads of a pull request.

@@ -17,11 +17,13 @@ func TestAListsSearchLooksAtEveryMatch(t *testing.T) {
 	for range read.MaxRanked + 1 {
 		crowded.Comment(who, "quince")
 	}
-	storetest.Save(t, path, crowded.Snapshot(), demo.Open(20, who, "2026-01-02T00:00:00Z", "y", "").Comment(who, "quince").Merge(who).Snapshot())
+	storetest.Save(t, path, crowded.Snapshot(), demo.Open(20, who, "2026-01-02T00:00:00Z", "y", "").
+		Comment(who, "quince").Merge(who).Snapshot())
 	archive := storetest.Open(t, path)
 	defer archive.Close()
 	query, _ := read.ParseWords("quince")
-	list, err := archive.List(t.Context(), read.Search{Filter: storetest.Filter(t, "is:merged"), Words: query, Limit: 5}, read.Page{})
+	list, err := archive.List(t.Context(),
+		read.Search{Filter: storetest.Filter(t, "is:merged"), Words: query, Limit: 5}, read.Page{})
 	if err != nil || list.Total != 1 || list.Rows[0].Number != 20 || list.Rows[0].Matches != 1 {
 		t.Errorf("got %+v, %v", list, err)
 	}

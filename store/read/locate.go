@@ -24,7 +24,8 @@ func (a *Archive) Locate(ctx context.Context, ref model.Ref, anchor string) (Pla
 		if err != nil {
 			return p, err
 		}
-		err = c.Get(`SELECT repo, number, gone_ms IS NOT NULL FROM _pulls WHERE repo = ? AND number = ?`, db.Args{repo.Name, ref.Number}, &p.Repo, &p.Number, &p.Gone)
+		err = c.Get(`SELECT repo, number, gone_ms IS NOT NULL FROM _pulls WHERE repo = ? AND number = ?`,
+			db.Args{repo.Name, ref.Number}, &p.Repo, &p.Number, &p.Gone)
 		if err != nil || anchor == "" {
 			return p, err
 		}
@@ -37,7 +38,8 @@ func (a *Archive) Locate(ctx context.Context, ref model.Ref, anchor string) (Pla
 	})
 }
 
-// LocateCommit finds the pull request that has a commit, or was merged as it. The hash may be short. Find looks further, but is slow.
+// LocateCommit finds the pull request that has a commit, or was merged as it. The hash may be short.
+// Find looks further, but is slow.
 func (a *Archive) LocateCommit(ctx context.Context, name, hash string) (Place, error) {
 	return store.Ask(ctx, a.Reader, func(c *db.Conn) (p Place, err error) {
 		repo, err := rows.RepoByName(c, name)
@@ -45,8 +47,10 @@ func (a *Archive) LocateCommit(ctx context.Context, name, hash string) (Place, e
 			return p, err
 		}
 		err = c.Get(`
-			SELECT i.repo, number, ltrim(anchor, '~'), p.gone_ms IS NOT NULL, i.gone_ms IS NOT NULL FROM _items AS i CROSS JOIN _pulls AS p USING (repo, number)
-			WHERE kind IN ('committed', 'merged') AND subject >= ?2 AND subject < ?2 || 'g' AND +i.repo = ?1 AND (kind = 'committed' OR i.gone_ms IS NULL)
+			SELECT i.repo, number, ltrim(anchor, '~'), p.gone_ms IS NOT NULL, i.gone_ms IS NOT NULL FROM _items AS i
+			CROSS JOIN _pulls AS p USING (repo, number)
+			WHERE kind IN ('committed', 'merged') AND subject >= ?2 AND subject < ?2 || 'g' AND +i.repo = ?1
+			  AND (kind = 'committed' OR i.gone_ms IS NULL)
 			ORDER BY p.gone_ms IS NOT NULL, landed_at IS NULL, i.gone_ms IS NOT NULL, landed_at, number`,
 			db.Args{repo.Name, strings.ToLower(hash)}, &p.Repo, &p.Number, &p.Anchor, &p.Gone, &p.AnchorGone)
 		return p, err

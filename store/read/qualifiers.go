@@ -68,7 +68,10 @@ var qualifiers = []qualifier{
 		"milestone": "milestone IS NULL",
 	}),
 
-	{key: "author", parse: parseLogin, single: true, where: anyOf(byAuthor), commit: among("author_name COLLATE NOCASE")},
+	{
+		key: "author", parse: parseLogin, single: true, where: anyOf(byAuthor),
+		commit: among("author_name COLLATE NOCASE"),
+	},
 	{key: "assignee", parse: parseLogin, where: having("pr_assignees", among("assignee"))},
 	{key: "review-requested", parse: parseLogin, where: having("pr_review_requests", among("reviewer"))},
 	{key: "reviewed-by", parse: parseLogin, where: having("reviews", among("author"))},
@@ -78,7 +81,10 @@ var qualifiers = []qualifier{
 	{key: "milestone", single: true, where: among("milestone COLLATE NOCASE")},
 	{key: "base", single: true, where: among("base_ref"), commit: among("branch")},
 	{key: "head", single: true, where: among("head_ref")},
-	{key: "path", where: having("pr_files", filling("path = ? OR path GLOB ? OR instr(path, rtrim(?, '/') || '/') = 1"))},
+	{
+		key:   "path",
+		where: having("pr_files", filling("path = ? OR path GLOB ? OR instr(path, rtrim(?, '/') || '/') = 1")),
+	},
 	{key: "release", single: true, where: among("released_in"), commit: among("released_in")},
 
 	{

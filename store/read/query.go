@@ -24,7 +24,9 @@ type Param struct {
 
 // Query runs a user's SQL, which can write to no file.
 func (a *Archive) Query(ctx context.Context, query string, params []Param, out tabular.RowWriter) error {
-	_, err := store.Interruptible(ctx, a.Reader, func() (struct{}, error) { return struct{}{}, a.query(ctx, query, params, out) })
+	_, err := store.Interruptible(ctx, a.Reader, func() (struct{}, error) {
+		return struct{}{}, a.query(ctx, query, params, out)
+	})
 	return err
 }
 
@@ -72,7 +74,8 @@ func (a *Archive) query(ctx context.Context, query string, params []Param, out t
 }
 
 // sqlToken matches a comment, a quoted text or name, a semicolon, or the start of anything else.
-var sqlToken = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'[^']*'?|"[^"]*"?|\[[^\]]*\]?|` + "`[^`]*`?" + `|\w+|\S`)
+var sqlToken = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'[^']*'?|"[^"]*"?|\[[^\]]*\]?|` + "`[^`]*`?" +
+	`|\w+|\S`)
 
 // oneStatement gives a query's statement without the semicolons and comments around it.
 // It refuses a second statement, because the driver would run both and give only the last one's rows.
@@ -84,7 +87,8 @@ func oneStatement(query string) (string, error) {
 		case token == ";":
 			ended = start >= 0
 		case ended:
-			return "", fmt.Errorf("query runs one statement, and a second begins at %.30q. Run each by itself", query[at[0]:])
+			return "", fmt.Errorf("query runs one statement, and a second begins at %.30q. Run each by itself",
+				query[at[0]:])
 		case start < 0:
 			start, end = at[0], at[1]
 		default:

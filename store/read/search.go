@@ -128,10 +128,16 @@ func (a *Archive) Search(ctx context.Context, search Search) (Hits, error) {
 
 // hitRows holds the query for a pull request, an item and a revision, in the order of their rowids in the search index.
 var hitRows = [...]string{
-	`SELECT repo, number, 'pull_request' AS kind, '' AS anchor, author, created_at AS at, iif(gone_ms, 'deleted', '') AS status,
+	`
+		SELECT repo, number, 'pull_request' AS kind, '' AS anchor, author, created_at AS at,
+		       iif(gone_ms, 'deleted', '') AS status,
 	        coalesce(title, '') || char(10) || coalesce(body, '') AS text FROM _pulls WHERE id = ?`,
-	`SELECT repo, number, kind, anchor, actor AS author, occurred_at AS at, iif(gone_ms, 'deleted', '') AS status, body AS text FROM _items WHERE id = ?`,
-	`SELECT repo, number, kind, anchor, editor AS author, occurred_at AS at, 'edited' AS status, coalesce(body, subject) AS text FROM _revisions WHERE id = ?`,
+	`
+		SELECT repo, number, kind, anchor, actor AS author, occurred_at AS at, iif(gone_ms, 'deleted', '') AS status,
+		       body AS text FROM _items WHERE id = ?`,
+	`
+		SELECT repo, number, kind, anchor, editor AS author, occurred_at AS at, 'edited' AS status,
+		       coalesce(body, subject) AS text FROM _revisions WHERE id = ?`,
 }
 
 func describeHit(c *db.Conn, rowid int64, q Words) (h Hit, err error) {

@@ -8,10 +8,12 @@ import (
 )
 
 func TestSearch(t *testing.T) {
-	s := storetest.Story(1, "Zebra").Comment(bob, "a first draft").Comment(bob, "a doomed zebra remark").Comment(cy, "don't use foo-bar, CAFÉ AND (x) =>").
+	s := storetest.Story(1, "Zebra").Comment(bob, "a first draft").Comment(bob, "a doomed zebra remark").
+		Comment(cy, "don't use foo-bar, CAFÉ AND (x) =>").
 		Review(bob, model.Approved, "").Thread("@@", "日本語のレビュー", false)
 	path := storetest.Archive(t, s.Snapshot())
-	storetest.Save(t, path, s.After(1).Edit("a first draft", "a second draft").Delete("a doomed zebra remark").Snapshot())
+	storetest.Save(t, path, s.After(1).Edit("a first draft", "a second draft").Delete("a doomed zebra remark").
+		Snapshot())
 	for typed, want := range map[string]string{
 		"zebra":            "pull_request :[Zebra]; committed :[Zebra]",
 		"first":            "",
@@ -26,7 +28,9 @@ func TestSearch(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", typed, got, want)
 		}
 	}
-	if got, want := storetest.Found(t, path, "first", true)+"; "+storetest.Found(t, path, "doomed", true), "commented edited:a [first] draft; commented deleted:a [doomed] zebra remark"; got != want {
+	got := storetest.Found(t, path, "first", true) + "; " + storetest.Found(t, path, "doomed", true)
+	want := "commented edited:a [first] draft; commented deleted:a [doomed] zebra remark"
+	if got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

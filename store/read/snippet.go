@@ -95,7 +95,8 @@ func (q Words) find(text string) (places []place) {
 
 func (t term) matches(wanted, found []token) bool {
 	for i, w := range wanted {
-		if found[i].folded != w.folded && (!t.prefix || i < len(wanted)-1 || !strings.HasPrefix(found[i].folded, w.folded)) {
+		if found[i].folded != w.folded &&
+			(!t.prefix || i < len(wanted)-1 || !strings.HasPrefix(found[i].folded, w.folded)) {
 			return false
 		}
 	}

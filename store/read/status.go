@@ -75,12 +75,14 @@ func repoStatuses(c *db.Conn) ([]RepoStatus, error) {
 		SELECT repo, coalesce(synced_at, ''),
 		       (SELECT count(*) FROM _pulls WHERE repo = r.repo),
 		       (SELECT count(*) FROM _pulls WHERE repo = r.repo AND state = 'open' AND gone_ms IS NULL),
-		       coalesce(g.count, 0), (SELECT count(*) FROM _checks WHERE repo = r.repo), coalesce(a.count, 0), coalesce(a.bytes, 0)
+		       coalesce(g.count, 0), (SELECT count(*) FROM _checks WHERE repo = r.repo), coalesce(a.count, 0),
+		       coalesce(a.bytes, 0)
 		FROM _repos AS r
 		LEFT JOIN (SELECT repo, count(*) AS count FROM gaps GROUP BY repo) AS g USING (repo)
 		LEFT JOIN (
 			SELECT repo, count(*) AS count, sum(size) AS bytes
-			FROM (SELECT DISTINCT repo, sha256, size FROM attachments WHERE sha256 IS NOT NULL) GROUP BY repo) AS a USING (repo)
+			FROM (SELECT DISTINCT repo, sha256, size FROM attachments WHERE sha256 IS NOT NULL)
+			GROUP BY repo) AS a USING (repo)
 		ORDER BY repo`, nil, func(r *RepoStatus) db.Args {
 		return db.Args{&r.Repo, &r.SyncedAt, &r.Pulls, &r.Open, &r.Gaps, &r.Checks, &r.Attachments, &r.AttachmentBytes}
 	})
@@ -91,7 +93,10 @@ func lastRuns(c *db.Conn) ([]store.Run, error) {
 		SELECT id, command, version, coalesce(via, ''), coalesce(targets, ''), started_at, coalesce(finished_at, ''),
 		       outcome, pulls, requests, units, coalesce(error, '')
 		FROM _runs ORDER BY id DESC LIMIT ?`, db.Args{statusRuns}, func(r *store.Run) db.Args {
-		return db.Args{&r.ID, &r.Command, &r.Version, &r.Via, &r.Targets, &r.StartedAt, &r.FinishedAt, &r.Outcome, &r.Pulls, &r.Requests, &r.Units, &r.Error}
+		return db.Args{
+			&r.ID, &r.Command, &r.Version, &r.Via, &r.Targets, &r.StartedAt, &r.FinishedAt, &r.Outcome, &r.Pulls,
+			&r.Requests, &r.Units, &r.Error,
+		}
 	})
 }
 

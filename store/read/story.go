@@ -31,7 +31,9 @@ func storyOf(c *db.Conn, r *model.Record, at model.Time) (*story.Story, error) {
 	if err != nil {
 		return nil, err
 	}
-	due, err := db.All(c, `SELECT iif(failure IS NULL, 'unread', 'failed'), coalesce(failure, 'waiting to be read: ' || cause) FROM _due WHERE repo = ? AND number = ?`,
+	due, err := db.All(c, `
+		SELECT iif(failure IS NULL, 'unread', 'failed'), coalesce(failure, 'waiting to be read: ' || cause) FROM _due
+		WHERE repo = ? AND number = ?`,
 		db.Args{r.Repo.Name, r.Pull.Number}, func(g *model.Gap) db.Args { return db.Args{&g.Reason, &g.Detail} })
 	if err != nil {
 		return nil, err

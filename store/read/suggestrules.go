@@ -25,10 +25,13 @@ func suggestRules(c *db.Conn) (string, error) {
 
 func conventions(c *db.Conn) (string, error) {
 	lines, err := db.All(c, `
-		SELECT printf('# %s: %d of %d landings have %s and no approving review. That counts already.', repo, count(*), min(total),
-		              CASE way WHEN 'ack' THEN 'an ACK' WHEN 'command' THEN 'a command such as /lgtm' ELSE 'a match of a rule' END) || char(10)
+		SELECT printf('# %s: %d of %d landings have %s and no approving review. That counts already.', repo, count(*),
+		           min(total),
+		              CASE way WHEN 'ack' THEN 'an ACK' WHEN 'command' THEN 'a command such as /lgtm'
+		                       ELSE 'a match of a rule' END) || char(10)
 		FROM (SELECT repo, count(*) OVER (PARTITION BY repo) AS total,
-		             iif(approvals > 0, NULL, (SELECT min(how) FROM approvals WHERE repo = m.repo AND number = m.number AND bearing = 'covers')) AS way
+		             iif(approvals > 0, NULL, (SELECT min(how) FROM approvals
+		                 WHERE repo = m.repo AND number = m.number AND bearing = 'covers')) AS way
 		      FROM merges AS m)
 		WHERE way <> 'review' GROUP BY repo, way`, nil, db.One[string])
 	return strings.Join(lines, ""), err
@@ -44,7 +47,8 @@ func tallies(c *db.Conn, query string) ([]tally, error) {
 	return db.All(c, query, nil, func(t *tally) db.Args { return db.Args{&t.login, &t.count, &t.total} })
 }
 
-// likelyBots looks for accounts whose comments nearly all start in one of a few ways. People's short ones do too, and are left out.
+// likelyBots looks for accounts whose comments nearly all start in one of a few ways.
+// People's short ones do too, and are left out.
 func likelyBots(c *db.Conn) (string, error) {
 	found, err := tallies(c, `
 		SELECT actor, coalesce(sum(n) FILTER (WHERE n >= 5 AND length(start) = 40), 0) AS alike, sum(n) AS total
@@ -63,7 +67,8 @@ func likelyBots(c *db.Conn) (string, error) {
 
 func likelyApprovers(c *db.Conn) (string, error) {
 	found, err := tallies(c, `
-		SELECT approver, count(DISTINCT repo || '#' || number) FILTER (WHERE verdict <> 'approved') AS alone, count(DISTINCT repo || '#' || number)
+		SELECT approver, count(DISTINCT repo || '#' || number) FILTER (WHERE verdict <> 'approved') AS alone,
+		       count(DISTINCT repo || '#' || number)
 		FROM approvals JOIN merges USING (repo, number)
 		WHERE bearing = 'covers' AND insider IS NOT 1 AND approver IS NOT NULL
 		GROUP BY approver HAVING alone >= 3 ORDER BY alone DESC, approver LIMIT 30`)
@@ -94,7 +99,8 @@ func bareWords(c *db.Conn) (string, error) {
 		err := c.Get(`
 			SELECT count(*) FROM merges AS m WHERE verdict = 'unapproved' AND EXISTS (
 				SELECT 1 FROM timeline WHERE repo = m.repo AND number = m.number AND kind IN ('commented', 'reviewed')
-				AND occurred_at <= m.landed_at AND actor IS NOT m.author AND body REGEXP '(?m)' || ? AND NOT actor_is_bot)`, db.Args{words.pattern}, &count)
+				AND occurred_at <= m.landed_at AND actor IS NOT m.author AND body REGEXP '(?m)' || ?
+				  AND NOT actor_is_bot)`, db.Args{words.pattern}, &count)
 		if err != nil {
 			return "", err
 		}
@@ -105,5 +111,6 @@ func bareWords(c *db.Conn) (string, error) {
 	if lines == "" {
 		return "", nil
 	}
-	return "# Landings that count as unapproved have these words from someone other than the author.\napproval_patterns = [\n" + lines + "]\n", nil
+	return "# Landings that count as unapproved have these words from someone other than the author.\n" +
+		"approval_patterns = [\n" + lines + "]\n", nil
 }

@@ -22,7 +22,8 @@ const maxTerms = 64
 // plainMarks also undoes the curly quotes that phones and word processors type.
 var plainMarks = strings.NewReplacer("\x00", " ", "“", `"`, "”", `"`, "„", `"`, "«", `"`, "»", `"`)
 
-// ParseWords reads words, "phrases in quotes" and prefixes*. No other character has a meaning, so nothing is a syntax error.
+// ParseWords reads words, "phrases in quotes" and prefixes*.
+// No other character has a meaning, so nothing is a syntax error.
 func ParseWords(typed string) (Words, error) {
 	var q Words
 	pieces := strings.Split(strings.ToValidUTF8(plainMarks.Replace(typed), " "), `"`)
@@ -40,7 +41,8 @@ func ParseWords(typed string) (Words, error) {
 		}
 	}
 	// Punctuation beside real words is dropped, as the index has dropped it. Alone, it is looked for as it is.
-	if worded := slices.DeleteFunc(slices.Clone(q), func(t term) bool { return len(tokens(t.text)) == 0 }); len(worded) > 0 {
+	worded := slices.DeleteFunc(slices.Clone(q), func(t term) bool { return len(tokens(t.text)) == 0 })
+	if len(worded) > 0 {
 		q = worded
 	}
 	switch {

@@ -1,6 +1,6 @@
 -- How long until the first review?
--- From ready for review to the first review or approval by a person other than the author, by the date of becoming ready.
--- Pull requests that never got one are left out.
+-- From ready for review to the first review or approval by a person other than the author, by the date of becoming
+-- ready. Pull requests that never got one are left out.
 WITH ranked AS (
     SELECT part, hours,
            row_number() OVER (PARTITION BY part ORDER BY hours) AS place,

@@ -1,5 +1,6 @@
 -- How many pull requests are still open in each milestone?
--- One row for each week, from its Monday, in which that number moved. A period also starts with each milestone that had some open.
+-- One row for each week, from its Monday, in which that number moved. A period also starts with each milestone that had
+-- some open.
 WITH stays AS (
     SELECT repo, milestone, max(m.started_at, s.started_at) AS entered, min(m.until, s.until) AS gone
     FROM milestone_spans AS m JOIN state_spans AS s USING (repo, number)

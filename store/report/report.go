@@ -50,7 +50,9 @@ func withFiles(reports []Report) []Report {
 			}
 			comment = append(comment, words)
 		}
-		reports[i].text, reports[i].Question, reports[i].Notes = string(text), comment[0], strings.Join(comment[1:], " ")
+		reports[i].text = string(text)
+		reports[i].Question = comment[0]
+		reports[i].Notes = strings.Join(comment[1:], " ")
 	}
 	return reports
 }

@@ -36,13 +36,15 @@ var answers = map[string][]string{
 		landed(3, "01-07T10") + `cy|cy|unapproved|NULL|failure|0|Revert "Cache"`,
 		landed(4, "02-02T21") + "app[bot]|bob|outsiders_only|ann|NULL|0|Bump",
 	},
-	"bots-and-people":    {"2026-01|3|0|1|0", "2026-02|2|1|2|0"},
-	"cycle-time":         {"2026-01|3|3.0|6.0", "2026-02|1|12.0|12.0"},
-	"edited-and-deleted": {"demo/lantern|5|2026-02-04|edited|commented|5000005005|NULL|A cache would do|2026-02-05T09:00:00Z"},
-	"first-response":     {"2026-01|3|1|3.0|4.0", "2026-02|2|1|24.0|24.0"},
-	"first-review":       {"2026-01|2|3.0|4.0", "2026-02|2|17.0|24.0"},
-	"flaky-checks":       {"demo/lantern|test|github-actions|1|2|50.0|2026-01-05|#1"},
-	"merged-while-red":   {`demo/lantern|3|2026-01-07|cy|cy|failure|test|Revert "Cache"`},
+	"bots-and-people": {"2026-01|3|0|1|0", "2026-02|2|1|2|0"},
+	"cycle-time":      {"2026-01|3|3.0|6.0", "2026-02|1|12.0|12.0"},
+	"edited-and-deleted": {
+		"demo/lantern|5|2026-02-04|edited|commented|5000005005|NULL|A cache would do|2026-02-05T09:00:00Z",
+	},
+	"first-response":   {"2026-01|3|1|3.0|4.0", "2026-02|2|1|24.0|24.0"},
+	"first-review":     {"2026-01|2|3.0|4.0", "2026-02|2|17.0|24.0"},
+	"flaky-checks":     {"demo/lantern|test|github-actions|1|2|50.0|2026-01-05|#1"},
+	"merged-while-red": {`demo/lantern|3|2026-01-07|cy|cy|failure|test|Revert "Cache"`},
 	"merged-without-approval": {
 		"demo/lantern|4|2026-02-02|app[bot]|bob|0|0|0|0|Bump|outsiders_only|ann",
 		`demo/lantern|3|2026-01-07|cy|cy|1|0|0|0|Revert "Cache"|unapproved|NULL`,
@@ -65,7 +67,8 @@ var answers = map[string][]string{
 // answersWithCode has every row from July on of the reports that need git, which only the demo has.
 var answersWithCode = map[string][]string{
 	"direct-pushes": {
-		"demo/lantern|main|" + demo.Hash("hotfix") + "|2026-07-03T18:00:00Z|demo-lead|NULL|Raise the limit on open files",
+		"demo/lantern|main|" + demo.Hash("hotfix") +
+			"|2026-07-03T18:00:00Z|demo-lead|NULL|Raise the limit on open files",
 	},
 	"release-contents": {
 		"demo/lantern|v1.1|2026-07-02|31|demo-regular|approved|1|Give up sooner on slow drives",
@@ -91,7 +94,8 @@ func TestEveryReport(t *testing.T) {
 func TestEveryReportKeepsToItsFilterAndItsPeriod(t *testing.T) {
 	path := storetest.Demo(t)
 	nothing := []report.Options{{Period: model.Period{Until: "2020"}}, {Period: model.Period{Since: "2030"}}}
-	for qualifiers := range strings.FieldsSeq("repo:other/one org:other -org:demo author:it's? base:it's? label:it's? path:it's?") {
+	for qualifiers := range strings.FieldsSeq(
+		"repo:other/one org:other -org:demo author:it's? base:it's? label:it's? path:it's?") {
 		nothing = append(nothing, report.Options{Filter: storetest.Filter(t, qualifiers)})
 	}
 	for _, r := range report.All {
@@ -127,19 +131,28 @@ func TestAReportTakesJustTheOptionsThatItDeclares(t *testing.T) {
 func TestGroupings(t *testing.T) {
 	path := storetest.Demo(t)
 	for want, options := range map[string]report.Options{
-		"2026-06|1|1|0":                       {Filter: storetest.Filter(t, "path:docs/ repo:DEMO,other/one")},
-		"demo/lantern|1|1|0":                  {Filter: storetest.Filter(t, "path:*.mod base:main"), By: "repo"},
-		"2026-01-05|1|1|0":                    {Filter: storetest.Filter(t, "label:Performance author:demo-regular,demo-lead"), By: "week"},
-		"core|2|2|0 writers|1|1|0":            {Period: model.Period{Since: "2026-06-22", Until: "2026-06-25"}, By: "path-owner"},
-		"(none)|2|2|0 maintainers|1|1|0":      {Period: model.Period{Since: "2026-06-22", Until: "2026-06-25"}, By: "team"},
-		"demo-lead|1|1|0 demo-newcomer|1|1|0": {Period: model.Period{Since: "2026-06-23T12", Until: "2026-06-25"}, By: "author"},
+		"2026-06|1|1|0":      {Filter: storetest.Filter(t, "path:docs/ repo:DEMO,other/one")},
+		"demo/lantern|1|1|0": {Filter: storetest.Filter(t, "path:*.mod base:main"), By: "repo"},
+		"2026-01-05|1|1|0": {
+			Filter: storetest.Filter(t, "label:Performance author:demo-regular,demo-lead"), By: "week",
+		},
+		"core|2|2|0 writers|1|1|0": {
+			Period: model.Period{Since: "2026-06-22", Until: "2026-06-25"}, By: "path-owner",
+		},
+		"(none)|2|2|0 maintainers|1|1|0": {
+			Period: model.Period{Since: "2026-06-22", Until: "2026-06-25"}, By: "team",
+		},
+		"demo-lead|1|1|0 demo-newcomer|1|1|0": {
+			Period: model.Period{Since: "2026-06-23T12", Until: "2026-06-25"}, By: "author",
+		},
 	} {
 		if got := strings.Join(rowsOf(t, path, "throughput", options), " "); got != want {
 			t.Errorf("%+v: got %s, want %s", options, got, want)
 		}
 	}
 	// It was ready from 08:00 on a Monday until 08:00 the next day.
-	if got := rowsOf(t, path, "cycle-time", report.Options{Filter: storetest.Filter(t, "path:docs"), WorkingHours: true}); got[0] != "2026-06|1|8.0|8.0" {
+	got := rowsOf(t, path, "cycle-time", report.Options{Filter: storetest.Filter(t, "path:docs"), WorkingHours: true})
+	if got[0] != "2026-06|1|8.0|8.0" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -158,19 +171,23 @@ func TestASampleIsRepeatableAndGivesEachTheSameChance(t *testing.T) {
 			t.Errorf("%.20s was drawn %d times of %d", row, drawn[row], seeds)
 		}
 	}
-	if three := rowsOf(t, path, "audit", report.Options{Sample: 3}); len(three) != 3 || !slices.Equal(three, rowsOf(t, path, "audit", report.Options{Sample: 3})) {
+	three := rowsOf(t, path, "audit", report.Options{Sample: 3})
+	if len(three) != 3 || !slices.Equal(three, rowsOf(t, path, "audit", report.Options{Sample: 3})) {
 		t.Errorf("got %q, and then another", three)
 	}
 }
 
 func TestAReportKnowsWhereTheArchiveFallsShortForIt(t *testing.T) {
 	path := storetest.Demo(t)
-	short := demo.Open(99, model.Account{}, "2025-03-01T00:00:00Z", "x", "").Event(model.ClosedEvent, model.Account{}, "").Snapshot()
+	short := demo.Open(99, model.Account{}, "2025-03-01T00:00:00Z", "x", "").
+		Event(model.ClosedEvent, model.Account{}, "").Snapshot()
 	short.Gaps = []model.Gap{{Reason: model.GapShort, Detail: "some comments"}}
 	storetest.Save(t, path, short)
 	r, _ := report.Find("throughput")
-	storetest.Want(t, path, r.Shortfalls(report.Options{}), "demo/lantern: gaps in 1 of its pull requests (short), such as #99")
+	storetest.Want(t, path, r.Shortfalls(report.Options{}),
+		"demo/lantern: gaps in 1 of its pull requests (short), such as #99")
 	storetest.Want(t, path, r.Shortfalls(report.Options{Period: model.Period{Since: "2026"}}))
 	r, _ = report.Find("merged-while-red")
-	storetest.Want(t, path, r.Shortfalls(report.Options{Period: model.Period{Since: "2026", Until: "2026-02"}}), "demo/lantern: no checks are archived for 4 of its landings")
+	storetest.Want(t, path, r.Shortfalls(report.Options{Period: model.Period{Since: "2026", Until: "2026-02"}}),
+		"demo/lantern: no checks are archived for 4 of its landings")
 }

@@ -14,7 +14,8 @@ WITH sized AS (
     SELECT size, count(*) AS n, count(response) AS answered FROM sized GROUP BY size
 )
 SELECT json_array('0-9', '10-49', '50-199', '200-999', '1000 or more') ->> size AS lines, n AS merged,
-       round(avg(response) FILTER (WHERE by_response IN ((answered + 1) / 2, (answered + 2) / 2)), 1) AS median_hours_to_response,
+       round(avg(response) FILTER (WHERE by_response IN ((answered + 1) / 2, (answered + 2) / 2)),
+           1) AS median_hours_to_response,
        round(avg(merge) FILTER (WHERE by_merge IN ((n + 1) / 2, (n + 2) / 2)), 1) AS median_hours_to_merge,
        round(avg(review_rounds), 1) AS mean_review_rounds
 FROM ranked JOIN totals USING (size)

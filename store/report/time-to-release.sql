@@ -1,5 +1,6 @@
 -- How long does it take from landed to released?
--- To the earliest tag that holds it, by the date of landing. It needs sync --git. The times are of those that are released.
+-- To the earliest tag that holds it, by the date of landing. It needs sync --git. The times are of those that are
+-- released.
 WITH ranked AS (
     SELECT part, hours,
            row_number() OVER (PARTITION BY part ORDER BY hours NULLS LAST) AS place,

@@ -5,12 +5,14 @@ WITH ranked AS (
            row_number() OVER (PARTITION BY label ORDER BY days) AS place,
            count(*) OVER (PARTITION BY label) AS n
     FROM (SELECT label, ended_at IS NULL AND closed_at IS NULL AS ongoing,
-                 julianday(min(until, coalesce(closed_at, strftime('%Y-%m-%dT%H:%M:%SZ', 'now')))) - julianday(started_at) AS days
+                 julianday(min(until, coalesce(closed_at,
+                     strftime('%Y-%m-%dT%H:%M:%SZ', 'now')))) - julianday(started_at) AS days
           FROM label_spans JOIN prs USING (repo, number)
           WHERE {{.Chosen}} AND {{.During "started_at"}} AND started_at <= coalesce(closed_at, started_at))
 )
 SELECT label, n AS times, sum(ongoing) AS still_on,
-       round(avg(days) FILTER (WHERE place IN ((n + 1) / 2, (n + 2) / 2)), 1) AS median_days, round(sum(days)) AS total_days
+       round(avg(days) FILTER (WHERE place IN ((n + 1) / 2, (n + 2) / 2)), 1) AS median_days,
+       round(sum(days)) AS total_days
 FROM ranked
 GROUP BY label
 ORDER BY total_days DESC, label;

@@ -1,7 +1,9 @@
 -- Whose turn is it?
--- Open pull requests that are not drafts, by when the wait began. It is the author's turn after feedback that they have not answered,
--- and a reviewer's once they are asked or the author has answered them. What is approved waits for a maintainer to land it.
-SELECT coalesce(waiting_on, CASE reason WHEN 'approved' THEN '(a maintainer)' WHEN 'requested' THEN '(a hidden team)' ELSE '(any reviewer)' END) AS reviewer,
+-- Open pull requests that are not drafts, by when the wait began. It is the author's turn after feedback that they have
+-- not answered, and a reviewer's once they are asked or the author has answered them. What is approved waits for a
+-- maintainer to land it.
+SELECT coalesce(waiting_on, CASE reason WHEN 'approved' THEN '(a maintainer)' WHEN 'requested' THEN '(a hidden team)'
+        ELSE '(any reviewer)' END) AS reviewer,
        count(*) AS waiting, round(julianday('now') - julianday(min(started_at))) AS longest_days,
        group_concat(repo || '#' || number, ' ') AS pull_requests, sum(reason IN ('feedback', 'label')) AS as_author
 FROM (SELECT * FROM turns WHERE {{.Chosen}} AND {{.During "coalesce(started_at, '0000')"}} ORDER BY started_at)

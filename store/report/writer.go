@@ -15,7 +15,8 @@ type Grouping string
 // Groupings lists them all.
 var Groupings = []Grouping{"month", "week", "repo", "team", "author", "label", "path-owner"}
 
-// members gives, for each Grouping that is not by time or by repository, a query for the groups that a pull request is in.
+// members gives, for each Grouping that is not by time or by repository,
+// a query for the groups that a pull request is in.
 var members = map[Grouping]string{
 	"author":     `SELECT repo, number, coalesce(author, 'ghost') AS part FROM prs`,
 	"team":       `SELECT repo, number, team AS part FROM prs JOIN teams ON member = author`,
@@ -88,7 +89,8 @@ func (w writer) sampleOrder() string {
 	keys := rand.New(rand.NewPCG(w.Seed, 0))
 	order := fmt.Sprintf("number + coalesce((SELECT id FROM repos WHERE repo = merges.repo), 0) %% %d * 65537", prime)
 	for range 3 {
-		order = fmt.Sprintf("(SELECT x * x %% %[1]d * x %% %[1]d FROM (SELECT (%[2]s + %[3]d) %% %[1]d AS x))", prime, order, keys.Int64N(prime))
+		order = fmt.Sprintf("(SELECT x * x %% %[1]d * x %% %[1]d FROM (SELECT (%[2]s + %[3]d) %% %[1]d AS x))", prime,
+			order, keys.Int64N(prime))
 	}
 	return order
 }

@@ -12,7 +12,8 @@ import (
 // chain follows revert, reland and revert again, and works out which links stand.
 func (x *Index) chain(links []Link, patches Patches) []Link {
 	slices.SortStableFunc(links, func(a, b Link) int {
-		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.By.Repo, b.By.Repo), a.By.Number-b.By.Number, cmp.Compare(a.SHA, b.SHA),
+		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.By.Repo, b.By.Repo), a.By.Number-b.By.Number,
+			cmp.Compare(a.SHA, b.SHA),
 			cmp.Compare(a.Of.Repo, b.Of.Repo), a.Of.Number-b.Of.Number, cmp.Compare(a.OfSHA, b.OfSHA))
 	})
 	var reverts, relands []Link
@@ -26,7 +27,8 @@ func (x *Index) chain(links []Link, patches Patches) []Link {
 	// A hash that is of no archived pull request can still be that of a known revert.
 	for i := range reverts {
 		if l := &reverts[i]; l.Of.Number == 0 {
-			if j := slices.IndexFunc(reverts, func(r Link) bool { return r.By.Number != 0 && sameHash(r.SHA, l.OfSHA) }); j >= 0 {
+			j := slices.IndexFunc(reverts, func(r Link) bool { return r.By.Number != 0 && sameHash(r.SHA, l.OfSHA) })
+			if j >= 0 {
 				l.Of = reverts[j].By
 			}
 		}
@@ -49,7 +51,8 @@ func (x *Index) chain(links []Link, patches Patches) []Link {
 func addReland(reverts []Link, reland Link) []Link {
 	for _, undone := range slices.Backward(reverts) {
 		same := undone.Of == reland.Of && (reland.Of.Number != 0 || sameHash(undone.OfSHA, reland.OfSHA))
-		if !same || !undone.Landed || undone.At > reland.At || nodeOf(undone.By, undone.SHA) == nodeOf(reland.By, reland.SHA) {
+		if !same || !undone.Landed || undone.At > reland.At ||
+			nodeOf(undone.By, undone.SHA) == nodeOf(reland.By, reland.SHA) {
 			continue
 		}
 		reland.Of, reland.OfSHA, reland.isReland = undone.By, undone.SHA, false
@@ -57,7 +60,8 @@ func addReland(reverts []Link, reland Link) []Link {
 			reland.Of = model.Ref{}
 		}
 		i := slices.IndexFunc(reverts, func(l Link) bool {
-			return nodeOf(l.By, l.SHA) == nodeOf(reland.By, reland.SHA) && nodeOf(l.Of, l.OfSHA) == nodeOf(reland.Of, reland.OfSHA)
+			return nodeOf(l.By, l.SHA) == nodeOf(reland.By, reland.SHA) &&
+				nodeOf(l.Of, l.OfSHA) == nodeOf(reland.Of, reland.OfSHA)
 		})
 		if i < 0 {
 			i, reverts = len(reverts), append(reverts, reland)

@@ -90,7 +90,9 @@ func ClaimsOf(r *model.Record) (c Claims) {
 	}
 	if m := buttonBranch.FindStringSubmatch(p.HeadRef); m != nil {
 		number, _ := strconv.Atoi(m[1])
-		c.Pointers = append(c.Pointers, Pointer{Evidence: Branch, Ref: model.Ref{Repo: repo, Number: number}, Branch: m[2]})
+		c.Pointers = append(c.Pointers, Pointer{
+			Evidence: Branch, Ref: model.Ref{Repo: repo, Number: number}, Branch: m[2],
+		})
 	}
 	for i := range r.Items {
 		if it := &r.Items[i]; it.GoneAt == 0 {
@@ -128,14 +130,17 @@ func (c *Claims) readItem(r *model.Record, it *model.Item) {
 		c.readMention(r, it)
 	case model.Commented:
 		if r.Rules.IsBot(it.Actor) && strings.Contains(it.Body, "your PR has been successfully reverted") {
-			c.Pushed = append(c.Pushed, Commit{At: it.OccurredAt, Titled: true, Pointers: []Pointer{{Evidence: Bot, Ref: r.Ref(), Sure: true}}})
+			c.Pushed = append(c.Pushed, Commit{
+				At: it.OccurredAt, Titled: true, Pointers: []Pointer{{Evidence: Bot, Ref: r.Ref(), Sure: true}},
+			})
 		}
 	}
 }
 
 // PushedClaims reads a commit that was pushed straight to a branch.
 func PushedClaims(repo string, c model.Commit) (claims Claims) {
-	if commit := readCommit(&model.Item{Subject: c.SHA, Body: c.Message, OccurredAt: c.CommittedAt}, repo); len(commit.Pointers) > 0 {
+	commit := readCommit(&model.Item{Subject: c.SHA, Body: c.Message, OccurredAt: c.CommittedAt}, repo)
+	if len(commit.Pointers) > 0 {
 		commit.Squashes = 0 // The branch has shown that no pull request brought it.
 		claims.Pushed = []Commit{commit}
 	}
@@ -151,7 +156,8 @@ func readCommit(it *model.Item, repo string) Commit {
 	commit := Commit{SHA: it.Subject, Pointers: readText(rest, repo, true)}
 	if speaksOfReverts(headline) {
 		byTitleBefore := readTitle(headline, repo, Message)
-		commit.Pointers, commit.Titled = append(commit.Pointers, byTitleBefore...), len(byTitleBefore) > 0 || strings.HasPrefix(headline, "Revert \"")
+		commit.Pointers = append(commit.Pointers, byTitleBefore...)
+		commit.Titled = len(byTitleBefore) > 0 || strings.HasPrefix(headline, "Revert \"")
 	}
 	if len(commit.Pointers) > 0 || commit.Titled {
 		commit.At = it.Earliest()
@@ -191,7 +197,9 @@ func (c *Claims) readMention(r *model.Record, it *model.Item) {
 	for _, p := range readTitle(detail.Title, from.Repo, Reference) {
 		undoes := !p.Reland && (p.Ref.Number == r.Pull.Number || p.Ref.Number == 0 && p.names(r.Pull.Title))
 		if undoes || p.Reland && p.Title != "" && r.Pull.Title == `Revert "`+p.Title+`"` {
-			c.Mentions = append(c.Mentions, Mention{Ref: from, At: it.Earliest(), Merged: detail.State == model.Merged, Partial: p.Partial})
+			c.Mentions = append(c.Mentions, Mention{
+				Ref: from, At: it.Earliest(), Merged: detail.State == model.Merged, Partial: p.Partial,
+			})
 		}
 	}
 }
@@ -205,9 +213,6 @@ func (p Pointer) names(title string) bool {
 func plainTitle(title string) string {
 	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(title, derive.BorsMark), "`", ""))
 }
-
-// LandedAt is when a pull request's work reached its branch, or "".
-func LandedAt(r *model.Record) model.Time { return derive.LandingOf(r).At }
 
 const hashLength = 12
 

@@ -46,7 +46,8 @@ type Index struct {
 	byTitle   map[string][]*Pull
 }
 
-// NewIndex takes the pull requests that have claims, and each repository's current name by every name that it has had, in lower case.
+// NewIndex takes the pull requests that have claims, and each repository's current name by every name that it
+// has had, in lower case.
 func NewIndex(claimants []Pull, names map[string]string) *Index {
 	x := &Index{names: names, byRef: map[model.Ref]*Pull{}, byHash: map[string][]*Pull{}, byTitle: map[string][]*Pull{}}
 	for i := range claimants {
@@ -131,15 +132,18 @@ func (x *Index) ownerOf(sha, repo string, evenIfDropped bool) *Pull {
 	}
 	return slices.MinFunc(owners, func(a, b *Pull) int {
 		return cmp.Or(unless(a.LandedAt != "")-unless(b.LandedAt != ""), unless(a.Repo == repo)-unless(b.Repo == repo),
-			cmp.Compare(a.LandedAt, b.LandedAt), len(a.Hashes)-len(b.Hashes), cmp.Compare(a.Repo, b.Repo), a.Number-b.Number)
+			cmp.Compare(a.LandedAt, b.LandedAt), len(a.Hashes)-len(b.Hashes), cmp.Compare(a.Repo, b.Repo),
+			a.Number-b.Number)
 	})
 }
 
 // byTitleBefore finds the last pull request with a title to have landed by some time.
 func (x *Index) byTitleBefore(pointer Pointer, by reverter) (last *Pull) {
 	for _, p := range x.byTitle[titleKey(pointer.Title)] {
-		if p.Repo == by.Repo && p.Number != by.Number && pointer.names(p.Title) && p.LandedAt != "" && (by.since == "" || p.LandedAt[:10] <= by.since[:10]) &&
-			(by.Number == 0 || p.Number < by.Number) && (last == nil || p.LandedAt > last.LandedAt || p.LandedAt == last.LandedAt && p.Number > last.Number) {
+		if p.Repo == by.Repo && p.Number != by.Number && pointer.names(p.Title) && p.LandedAt != "" &&
+			(by.since == "" || p.LandedAt[:10] <= by.since[:10]) &&
+			(by.Number == 0 || p.Number < by.Number) &&
+			(last == nil || p.LandedAt > last.LandedAt || p.LandedAt == last.LandedAt && p.Number > last.Number) {
 			last = p
 		}
 	}

@@ -15,7 +15,8 @@ func extentOf(partly bool) model.Extent {
 type Patches struct {
 	// Undos has a link for each change that holds the whole inverse of an earlier one.
 	Undos []Link
-	// Extent compares the two ends of a link that rests on words. It gives "" if their patches do not tell. It may be nil.
+	// Extent compares the two ends of a link that rests on words. It gives "" if their patches do not tell.
+	// It may be nil.
 	Extent func(Link) model.Extent
 }
 
@@ -42,7 +43,8 @@ func (p Patches) apply(links []Link) []Link {
 			links[i].Extent, links[i].Landed = model.ExtentWhole, true
 			links[i].Partial = links[i].Partial && undo.Partial
 			links[i].addEvidence(Patch)
-		// What is pushed directly and taken back directly has nothing to do with any pull request, unless it was a revert.
+		// What is pushed directly and taken back directly has nothing to do with any pull request,
+		// unless it was a revert.
 		case undo.By.Number != 0 || undo.Of.Number != 0 || reverters[endsOf(undo).of]:
 			places[endsOf(undo)], reverters[endsOf(undo).by], links = len(links), true, append(links, undo)
 		}

@@ -18,10 +18,12 @@ const (
 )
 
 var (
-	reference     = regexp.MustCompile(refPattern)
-	quotedTitle   = regexp.MustCompile(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|reapply|re-?land(?:s)?):? (?:of )?["“](.+?)(?:["”]([^"”]*)|…|\.\.\.)$`)
-	colonTitle    = regexp.MustCompile(`(?i)^(revert|reland)(?:\([^)]*\))?!?: (.+)$`)
-	numberTitle   = regexp.MustCompile(`(?i)` + prefixes + `(partial(?:ly)? )?(reverts?|relands?) (?:of )?(?:PR |pull request )?(?:` + refPattern + `|(\d{2,9})$)`)
+	reference   = regexp.MustCompile(refPattern)
+	quotedTitle = regexp.MustCompile(`(?i)` + prefixes +
+		`(partial(?:ly)? )?(reverts?|reapply|re-?land(?:s)?):? (?:of )?["“](.+?)(?:["”]([^"”]*)|…|\.\.\.)$`)
+	colonTitle  = regexp.MustCompile(`(?i)^(revert|reland)(?:\([^)]*\))?!?: (.+)$`)
+	numberTitle = regexp.MustCompile(`(?i)` + prefixes +
+		`(partial(?:ly)? )?(reverts?|relands?) (?:of )?(?:PR |pull request )?(?:` + refPattern + `|(\d{2,9})$)`)
 	hashTitle     = regexp.MustCompile(`(?i)` + prefixes + `(partial(?:ly)? )?revert (?:commit )?` + hashPattern)
 	squashSuffix  = regexp.MustCompile(`\s*\(#(\d{1,9})\)$`)
 	mergeHeadline = regexp.MustCompile(`^Merge (?:pull request )?` + refPattern)
@@ -30,20 +32,26 @@ var (
 	buttonLine   = regexp.MustCompile(`^Reverts:? ` + refPattern + `\.?$`)
 	botLine      = regexp.MustCompile(`^Reverted ` + refPattern + ` on behalf of `)
 	sentenceHead = `(?i)(?:^(?:[-*] )?|[.!] )(?:this (?:PR |pull request |change |commit |patch )?(?:also )?)?`
-	proseLine    = regexp.MustCompile(sentenceHead + `(partial(?:ly)? )?(?:fully |effectively )?(reverts?|relands?) (parts? of |some of )?(?:the changes (?:in|of|from) )?(?:PRs? ?|pull requests? )?((?:` + refPattern + `(?:,? and |, ?)?)+)`)
-	hashLine     = regexp.MustCompile(sentenceHead + `(partial(?:ly)? )?(reverts|is a reland of) (parts? of )?(?:commits? )?((?:` + hashPattern + `(?:,? and |, ?)?)+)(?: \(` + refPattern + `\))?`)
-	anyHash      = regexp.MustCompile(hashPattern)
-	partly       = regexp.MustCompile(`(?i)\bpartial(ly)?\b`)
+	proseLine    = regexp.MustCompile(sentenceHead +
+		`(partial(?:ly)? )?(?:fully |effectively )?(reverts?|relands?) (parts? of |some of )?(?:the changes ` +
+		`(?:in|of|from) )?(?:PRs? ?|pull requests? )?((?:` + refPattern + `(?:,? and |, ?)?)+)`)
+	hashLine = regexp.MustCompile(sentenceHead + `(partial(?:ly)? )?(reverts|is a reland of) (parts? ` +
+		`of )?(?:commits? )?((?:` + hashPattern + `(?:,? and |, ?)?)+)(?: \(` + refPattern + `\))?`)
+	anyHash = regexp.MustCompile(hashPattern)
+	partly  = regexp.MustCompile(`(?i)\bpartial(ly)?\b`)
 
 	// quoted is what a text quotes from elsewhere: changelogs, logs, and the description of what Flutter's bot reverts.
-	quoted       = regexp.MustCompile("(?s)```.*?(?:```|$)|<details.*(?:</details>|$)|<blockquote.*?(?:</blockquote>|$)|<!-- start_revert_body -->.*|<!--.*?-->")
+	quoted = regexp.MustCompile("(?s)```.*?(?:```|$)|<details.*(?:</details>|$)|<blockquote.*?(?:</blockquote>" +
+		"|$)|<!-- start_revert_body -->.*|<!--.*?-->")
 	markdownLink = regexp.MustCompile(`\[[^\]\n]*\]\((https?://[^)\s]+/(?:pull|commit)/\w+)\)`)
-	bump         = regexp.MustCompile(`(?i)` + prefixes + `(?:bump|roll|manual roll|update dependency|upgrade) .*\b(?:from|to)\b`)
+	bump         = regexp.MustCompile(`(?i)` + prefixes +
+		`(?:bump|roll|manual roll|update dependency|upgrade) .*\b(?:from|to)\b`)
 )
 
 func speaksOfReverts(text string) bool {
 	lower := strings.ToLower(text)
-	return strings.Contains(lower, "revert") || strings.Contains(lower, "reland") || strings.Contains(lower, "re-land") || strings.Contains(lower, "reapply")
+	return strings.Contains(lower, "revert") || strings.Contains(lower, "reland") ||
+		strings.Contains(lower, "re-land") || strings.Contains(lower, "reapply")
 }
 
 // refIn reads a match of refPattern, given its three groups.
@@ -73,7 +81,8 @@ func readTitle(title, repo string, evidence Evidence) []Pointer {
 	var verb string
 	if m := quotedTitle.FindStringSubmatch(title); m != nil {
 		verb, p.Title, p.Partial = m[2], m[3], m[1] != "" || partly.MatchString(m[4])
-		p.Cut = !strings.ContainsAny(title[len(title)-len(m[4])-1:], `"`) && (strings.HasSuffix(title, "…") || strings.HasSuffix(title, "..."))
+		p.Cut = !strings.ContainsAny(title[len(title)-len(m[4])-1:], `"`) &&
+			(strings.HasSuffix(title, "…") || strings.HasSuffix(title, "..."))
 	} else if m := numberTitle.FindStringSubmatch(title); m != nil {
 		verb, p.Ref, p.Partial = m[2], refIn([]string{m[3], m[4], m[5] + m[6]}, repo), partly.MatchString(title)
 	} else if m := hashTitle.FindStringSubmatch(title); m != nil {
@@ -120,7 +129,10 @@ func readLine(line, repo string, inCommit bool) (pointers []Pointer) {
 	}
 	if m := proseLine.FindStringSubmatch(line); m != nil {
 		for _, ref := range reference.FindAllStringSubmatch(m[4], -1) {
-			pointers = append(pointers, Pointer{Evidence: Prose, Ref: refIn(ref[1:], repo), Partial: m[1]+m[3] != "" || partly.MatchString(line), Reland: strings.Contains(strings.ToLower(m[2]), "land")})
+			pointers = append(pointers, Pointer{
+				Evidence: Prose, Ref: refIn(ref[1:], repo), Partial: m[1]+m[3] != "" || partly.MatchString(line),
+				Reland: strings.Contains(strings.ToLower(m[2]), "land"),
+			})
 		}
 	}
 	if m := hashLine.FindStringSubmatch(line); m != nil {
@@ -129,7 +141,9 @@ func readLine(line, repo string, inCommit bool) (pointers []Pointer) {
 			evidence = Message
 		}
 		for _, hash := range anyHash.FindAllStringSubmatch(m[4], -1) {
-			pointers = append(pointers, Pointer{Evidence: evidence, SHA: hash[1], Partial: m[1]+m[3] != "", Reland: strings.Contains(m[2], "land")})
+			pointers = append(pointers, Pointer{
+				Evidence: evidence, SHA: hash[1], Partial: m[1]+m[3] != "", Reland: strings.Contains(m[2], "land"),
+			})
 		}
 		// "This reverts commit abc (#12)" says where to find a commit that may have been rebased since.
 		if m[8] != "" && len(pointers) == 1 {

@@ -92,7 +92,9 @@ func (f *findings) follow(p Pointer) *finding {
 	switch {
 	case ref.Number == 0 || ref == f.by.Ref:
 		return nil
-	case target == nil && !p.Sure && (p.Evidence != Branch || !slices.ContainsFunc(f.list, func(found *finding) bool { return found.link.Of == ref })):
+	case target == nil && !p.Sure &&
+		(p.Evidence != Branch ||
+			!slices.ContainsFunc(f.list, func(found *finding) bool { return found.link.Of == ref })):
 		return nil // The number could be an issue's.
 	case p.Evidence == Branch && target != nil && target.HeadRef != "" && target.HeadRef != p.Branch:
 		return nil // The branch was named by hand, as in revert-2024-changes.
@@ -107,7 +109,8 @@ func (f *findings) note(target *Pull, ref model.Ref, p Pointer) *finding {
 		link.OfSHA = p.SHA
 	}
 	i := slices.IndexFunc(f.list, func(found *finding) bool {
-		return found.link.Of == ref && found.link.isReland == p.Reland && (ref.Number != 0 || sameHash(found.link.OfSHA, p.SHA))
+		return found.link.Of == ref && found.link.isReland == p.Reland &&
+			(ref.Number != 0 || sameHash(found.link.OfSHA, p.SHA))
 	})
 	if i < 0 {
 		i, f.list = len(f.list), append(f.list, &finding{target: target, link: link})
@@ -159,11 +162,8 @@ func (l *Link) addEvidence(more ...Evidence) {
 	l.Evidence = strings.Join(slices.Compact(all), ",")
 }
 
-// Resolve gives every link, in order.
-func (x *Index) Resolve() []Link { return x.ResolveWith(Patches{}) }
-
-// ResolveWith is Resolve for an archive that has code. Where the patches tell, they win over the words.
-func (x *Index) ResolveWith(patches Patches) []Link {
+// Resolve gives every link, in order. Where the patches tell, they win over the words.
+func (x *Index) Resolve(patches Patches) []Link {
 	var links []Link
 	for _, p := range x.claimants {
 		links = append(links, x.linksOf(p)...)
@@ -208,7 +208,8 @@ func (x *Index) linksOf(p *Pull) (links []Link) {
 		link := found.finish(reverting > 0 && reverting < len(p.liveCommits()))
 		link.By, link.Landed, link.At = p.Ref, p.LandedAt != "", cmp.Or(p.LandedAt, p.CreatedAt)
 		link.SHA = cmp.Or(p.MergeSHA, link.SHA)
-		if link.Of.Number != 0 || !slices.ContainsFunc(f.list, func(other *finding) bool { return other.declared || other.named }) {
+		if link.Of.Number != 0 ||
+			!slices.ContainsFunc(f.list, func(other *finding) bool { return other.declared || other.named }) {
 			links = append(links, link)
 		}
 	}
@@ -219,13 +220,17 @@ func (x *Index) linksOf(p *Pull) (links []Link) {
 func (x *Index) mentionsOf(p *Pull) (links []Link) {
 	for _, m := range p.Claims.Mentions {
 		if by := x.current(m.Ref); x.byRef[by] == nil {
-			links = append(links, Link{By: by, Of: p.Ref, Landed: m.Merged, Partial: m.Partial, Extent: extentOf(m.Partial), Evidence: string(Reference), At: m.At})
+			links = append(links, Link{
+				By: by, Of: p.Ref, Landed: m.Merged, Partial: m.Partial, Extent: extentOf(m.Partial),
+				Evidence: string(Reference), At: m.At,
+			})
 		}
 	}
 	return links
 }
 
-// addPushed adds a commit that refers to a pull request: to the revert that it is part of, or else as one pushed straight to the branch.
+// addPushed adds a commit that refers to a pull request: to the revert that it is part of,
+// or else as one pushed straight to the branch.
 func (x *Index) addPushed(links []Link, host *Pull, c Commit) []Link {
 	by := model.Ref{Repo: host.Repo, Number: c.Squashes}
 	if x.ownerOf(c.SHA, host.Repo, true) != nil || x.byRef[by] != nil {
@@ -251,7 +256,8 @@ func (x *Index) addPushed(links []Link, host *Pull, c Commit) []Link {
 	return links
 }
 
-// includes reports whether a pushed commit is part of this revert: by its number, its hash, or for lack of both, by its time.
+// includes reports whether a pushed commit is part of this revert: by its number, its hash, or for lack
+// of both, by its time.
 func (l Link) includes(pushed Link) bool {
 	switch {
 	case l.Of != pushed.Of || l.isReland != pushed.isReland || l.Of.Number == 0 && l.OfSHA != pushed.OfSHA:
@@ -261,5 +267,6 @@ func (l Link) includes(pushed Link) bool {
 	case l.By.Number == 0 && pushed.SHA != "":
 		return l.SHA == pushed.SHA
 	}
-	return l.At.Std().Sub(pushed.At.Std()).Abs() <= 24*time.Hour && (pushed.SHA == "" && l.Landed || strings.Contains(l.Evidence, string(Reference)))
+	return l.At.Std().Sub(pushed.At.Std()).Abs() <= 24*time.Hour &&
+		(pushed.SHA == "" && l.Landed || strings.Contains(l.Evidence, string(Reference)))
 }

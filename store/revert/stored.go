@@ -16,7 +16,9 @@ const revertPulls = `
 	FROM _pulls`
 
 func revertPull(p *Pull) db.Args {
-	return db.Args{&p.Repo, &p.Number, &p.Title, &p.HeadRef, &p.MergeSHA, &p.Hashes, &p.CreatedAt, &p.LandedAt, db.JSON(&p.Claims)}
+	return db.Args{
+		&p.Repo, &p.Number, &p.Title, &p.HeadRef, &p.MergeSHA, &p.Hashes, &p.CreatedAt, &p.LandedAt, db.JSON(&p.Claims),
+	}
 }
 
 // findReverts works out the reverts from what each pull request says about them, and from the code.
@@ -50,17 +52,19 @@ func findReverts(c *db.Conn) ([]Link, error) {
 		}
 		return code.Extent(by, of[0])
 	}
-	links := index.ResolveWith(patches)
+	links := index.Resolve(patches)
 	return links, err
 }
 
 // undos gives the links that the code shows, in the columns of storedLinks.
 const undos = `
-	SELECT repo, coalesce(number, 0), sha, iif(of_number IS NULL, '', repo), coalesce(of_number, 0), of_sha, true, NOT only, false, 'patch',
+	SELECT repo, coalesce(number, 0), sha, iif(of_number IS NULL, '', repo), coalesce(of_number, 0), of_sha, true,
+	       NOT only, false, 'patch',
 	       coalesce((SELECT landed_at FROM _pulls WHERE repo = u.repo AND number = u.number), at), 'whole'
 	FROM _undos AS u ORDER BY repo, rowid`
 
-// pushedClaims gives what the commits that no pull request brought say about reverts, as the claims of a pull request with no number.
+// pushedClaims gives what the commits that no pull request brought say about reverts,
+// as the claims of a pull request with no number.
 func pushedClaims(c *db.Conn) (claimants []Pull, err error) {
 	type pushed struct {
 		repo string
@@ -72,7 +76,9 @@ func pushedClaims(c *db.Conn) (claimants []Pull, err error) {
 		func(p *pushed) db.Args { return db.Args{&p.repo, &p.SHA, &p.CommittedAt, &p.Message} },
 		func(p pushed) {
 			// The number keeps it apart from the pull request 0 that a commit with no "(#12)" is looked up by.
-			claimants = append(claimants, Pull{Ref: model.Ref{Repo: p.repo, Number: -1}, Claims: PushedClaims(p.repo, p.Commit)})
+			claimants = append(claimants, Pull{
+				Ref: model.Ref{Repo: p.repo, Number: -1}, Claims: PushedClaims(p.repo, p.Commit),
+			})
 		})
 	return claimants, err
 }
@@ -88,8 +94,10 @@ func Refresh(c *db.Conn) error {
 	}
 	for _, l := range links {
 		err := c.Exec(`
-			INSERT INTO _reverts VALUES (?, nullif(?, 0), nullif(?, ''), nullif(?, ''), nullif(?, 0), nullif(?, ''), ?, ?, ?, ?, nullif(?, ''), ?)`,
-			l.By.Repo, l.By.Number, l.SHA, l.Of.Repo, l.Of.Number, l.OfSHA, l.Landed, l.Partial, l.Standing, l.Evidence, l.At, l.Extent)
+			INSERT INTO _reverts VALUES (?, nullif(?, 0), nullif(?, ''), nullif(?, ''), nullif(?, 0), nullif(?, ''),
+			           ?, ?, ?, ?, nullif(?, ''), ?)`,
+			l.By.Repo, l.By.Number, l.SHA, l.Of.Repo, l.Of.Number, l.OfSHA, l.Landed, l.Partial, l.Standing, l.Evidence,
+			l.At, l.Extent)
 		if err != nil {
 			return err
 		}
@@ -99,11 +107,15 @@ func Refresh(c *db.Conn) error {
 
 const storedLinks = `
 	SELECT repo, coalesce(number, 0), coalesce(sha, ''), coalesce(reverted_repo, ''), coalesce(reverted_number, 0),
-	       coalesce(reverted_sha, ''), landed, partial, standing, evidence, coalesce(occurred_at, ''), coalesce(extent, '')
+	       coalesce(reverted_sha, ''), landed, partial, standing, evidence, coalesce(occurred_at, ''),
+	       coalesce(extent, '')
 	FROM _reverts`
 
 func storedLink(l *Link) db.Args {
-	return db.Args{&l.By.Repo, &l.By.Number, &l.SHA, &l.Of.Repo, &l.Of.Number, &l.OfSHA, &l.Landed, &l.Partial, &l.Standing, &l.Evidence, &l.At, &l.Extent}
+	return db.Args{
+		&l.By.Repo, &l.By.Number, &l.SHA, &l.Of.Repo, &l.Of.Number, &l.OfSHA, &l.Landed, &l.Partial, &l.Standing,
+		&l.Evidence, &l.At, &l.Extent,
+	}
 }
 
 // Faults finds the reverts again, and gives the pull requests whose stored links differ.
@@ -135,7 +147,9 @@ func currentNames(c *db.Conn) (map[string]string, error) {
 	err := db.Each(c, `
 		SELECT lower(value), repo FROM _repos, json_each(former_names)
 		UNION ALL SELECT lower(repo), repo FROM _repos`, nil,
-		func(pair *[2]string) db.Args { return db.Args{&pair[0], &pair[1]} }, func(pair [2]string) { names[pair[0]] = pair[1] })
+		func(pair *[2]string) db.Args {
+			return db.Args{&pair[0], &pair[1]}
+		}, func(pair [2]string) { names[pair[0]] = pair[1] })
 	return names, err
 }
 
@@ -143,7 +157,8 @@ func currentNames(c *db.Conn) (map[string]string, error) {
 func ChainOf(c *db.Conn, ref model.Ref) (chain []Link, err error) {
 	const longest = 50
 	for reached, i := []model.Ref{ref}, 0; i < len(reached) && i < longest; i++ {
-		links, err := db.All(c, storedLinks+` WHERE repo = ?1 AND number = ?2 OR reverted_repo = ?1 AND reverted_number = ?2`,
+		links, err := db.All(c,
+			storedLinks+` WHERE repo = ?1 AND number = ?2 OR reverted_repo = ?1 AND reverted_number = ?2`,
 			db.Args{reached[i].Repo, reached[i].Number}, storedLink)
 		if err != nil {
 			return nil, err

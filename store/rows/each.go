@@ -10,12 +10,15 @@ import (
 // All lists the pull requests of some repositories in order, or with none those of all.
 func All(c *db.Conn, repos ...string) ([]model.Ref, error) {
 	return db.All(c, `
-		SELECT repo, number FROM _pulls WHERE ?1 IS NULL OR repo IN (SELECT value FROM json_each(?1)) ORDER BY repo, number`,
+		SELECT repo, number FROM _pulls WHERE ?1 IS NULL OR repo IN (SELECT value FROM json_each(?1))
+		ORDER BY repo, number`,
 		db.Args{db.JSON(&repos)}, func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
 }
 
 // Each loads pull requests, one at a time. Progress may be nil.
-func Each(ctx context.Context, c *db.Conn, refs []model.Ref, progress func(done, total int), visit func(Stored) error) error {
+func Each(
+	ctx context.Context, c *db.Conn, refs []model.Ref, progress func(done, total int), visit func(Stored) error,
+) error {
 	for i, ref := range refs {
 		stored, err := Require(c, ref)
 		if err != nil {

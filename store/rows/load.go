@@ -75,7 +75,9 @@ func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
 			return Stored{}, err
 		}
 	}
-	s := Stored{Record: r, Sync: row.SyncState, id: row.RowID, items: map[string]*dataset.ItemRow{}, hunks: map[int64]string{}}
+	s := Stored{
+		Record: r, Sync: row.SyncState, id: row.RowID, items: map[string]*dataset.ItemRow{}, hunks: map[int64]string{},
+	}
 	return s, s.loadItems(c, ref)
 }
 

@@ -65,7 +65,8 @@ func SetHost(c *db.Conn, seen model.Repo) error {
 	case host == "":
 		return c.SetSetting("host", strings.ToLower(seen.Host))
 	}
-	return fmt.Errorf("%w: this one holds %s, and %s is on %s. Give that host an archive of its own with --db", ErrOtherHost, host, seen.Name, seen.Host)
+	return fmt.Errorf("%w: this one holds %s, and %s is on %s. Give that host an archive of its own with --db",
+		ErrOtherHost, host, seen.Name, seen.Host)
 }
 
 // identify finds a repository by its id. A repository that was so far known only by its name gets the id.
@@ -125,7 +126,8 @@ func claimName(c *db.Conn, seen model.Repo, at model.Instant, live bool) (string
 	if err := holder.rename(c, fmt.Sprintf("%s~%d", holder.Name, holder.ID)); err != nil {
 		return "", err
 	}
-	return seen.Name, SetRepoGap(c, holder.Name, model.GapUnavailable, "another repository has taken its name; sync it under its new name, if it has one")
+	return seen.Name, SetRepoGap(c, holder.Name, model.GapUnavailable,
+		"another repository has taken its name; sync it under its new name, if it has one")
 }
 
 func (r *Repo) followRename(c *db.Conn, seen model.Repo, at model.Instant, live bool) error {
@@ -157,7 +159,9 @@ func (r *Repo) AddFormerNames(c *db.Conn, names ...string) error {
 	r.Former = slices.DeleteFunc(append(r.Former, names...), func(former string) bool {
 		return strings.EqualFold(former, r.Name) || strings.Contains(former, "~")
 	})
-	slices.SortStableFunc(r.Former, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
+	slices.SortStableFunc(r.Former, func(a, b string) int {
+		return strings.Compare(strings.ToLower(a), strings.ToLower(b))
+	})
 	r.Former = slices.CompactFunc(r.Former, strings.EqualFold)
 	if len(r.Former) != before {
 		if err := MarkRenamed(c, r.Name); err != nil {

@@ -24,8 +24,13 @@ type Repo struct {
 }
 
 func reposWhere(c *db.Conn, condition string, params ...any) ([]Repo, error) {
-	return db.All(c, `SELECT id, repo, named_at, former_names, synced_at, marks, visibility, visibility_ms FROM _repos WHERE `+condition, params, func(r *Repo) db.Args {
-		return db.Args{&r.ID, &r.Name, &r.NamedAt, db.JSON(&r.Former), db.Optional(&r.SyncedAt), db.JSON(&r.Marks), db.Optional(&r.Visibility), db.Optional(&r.VisibleAt)}
+	return db.All(c, `
+		SELECT id, repo, named_at, former_names, synced_at, marks, visibility, visibility_ms FROM _repos
+		WHERE `+condition, params, func(r *Repo) db.Args {
+		return db.Args{
+			&r.ID, &r.Name, &r.NamedAt, db.JSON(&r.Former), db.Optional(&r.SyncedAt), db.JSON(&r.Marks),
+			db.Optional(&r.Visibility), db.Optional(&r.VisibleAt),
+		}
 	})
 }
 
@@ -44,7 +49,8 @@ func RepoByID(c *db.Conn, id int64) (Repo, error) { return first(reposWhere(c, `
 
 // RepoByName finds the repository that has a name, or else the last one that had it.
 func RepoByName(c *db.Conn, name string) (Repo, error) {
-	return first(reposWhere(c, `repo = ?1 OR EXISTS (SELECT 1 FROM json_each(former_names) WHERE value = ?1 COLLATE NOCASE)
+	return first(reposWhere(c, `
+		repo = ?1 OR EXISTS (SELECT 1 FROM json_each(former_names) WHERE value = ?1 COLLATE NOCASE)
 		ORDER BY repo = ?1 DESC, named_at DESC`, name))
 }
 
@@ -55,7 +61,8 @@ func RequireRepo(c *db.Conn, name string) (model.Repo, error) {
 		return model.Repo{}, err
 	}
 	if r.ID == 0 {
-		return model.Repo{}, fmt.Errorf("%s is %w. `prarchive status` lists what is, and `prarchive sync %s` adds it", name, db.ErrNotFound, name)
+		return model.Repo{}, fmt.Errorf("%s is %w. `prarchive status` lists what is, and `prarchive sync %s` adds it",
+			name, db.ErrNotFound, name)
 	}
 	host, err := Host(c)
 	return model.Repo{ID: r.ID, Name: r.Name, Host: host}, err
@@ -82,5 +89,6 @@ func SetVisibility(c *db.Conn, id int64, v model.Visibility, at model.Instant, l
 	}
 	return c.Exec(`
 		UPDATE _repos SET visibility = ?2, visibility_ms = max(?3, coalesce(visibility_ms, 0))
-		WHERE id = ?1 AND (?4 OR visibility IS NULL OR ?3 > visibility_ms OR ?3 = visibility_ms AND ?2 = 'private')`, id, v, at, live)
+		WHERE id = ?1 AND (?4 OR visibility IS NULL OR ?3 > visibility_ms OR ?3 = visibility_ms AND ?2 = 'private')`,
+		id, v, at, live)
 }

@@ -44,7 +44,8 @@ func SetRules(c *db.Conn, text string) error {
 		return err
 	}
 	for team, members := range rules.Teams {
-		if err := c.Exec(`INSERT OR IGNORE INTO _teams SELECT ?, value FROM json_each(?)`, team, db.JSON(&members)); err != nil {
+		err := c.Exec(`INSERT OR IGNORE INTO _teams SELECT ?, value FROM json_each(?)`, team, db.JSON(&members))
+		if err != nil {
 			return err
 		}
 	}

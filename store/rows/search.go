@@ -9,7 +9,8 @@ import (
 
 const outdatedSetting = "indexes outdated"
 
-// SearchedKinds lists, for use in SQL, the kinds of item whose bodies are searched. The triggers on _items have the same list.
+// SearchedKinds lists, for use in SQL, the kinds of item whose bodies are searched.
+// The triggers on _items have the same list.
 const SearchedKinds = `('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented')`
 
 // MarkOutdated notes that pull requests have changed.
@@ -17,9 +18,12 @@ func MarkOutdated(c *db.Conn) error { return c.SetSetting(outdatedSetting, "yes"
 
 const changedSetting = "changed "
 
-// MarkChanged is MarkOutdated for a change in one repository. If that has branches, they have to be tied to its pull requests again.
+// MarkChanged is MarkOutdated for a change in one repository.
+// If that has branches, they have to be tied to its pull requests again.
 func MarkChanged(c *db.Conn, repo string) error {
-	if err := c.Exec(`INSERT OR IGNORE INTO _settings SELECT ?1 || ?2, ?2 FROM _branches WHERE repo = ?2 LIMIT 1`, changedSetting, repo); err != nil {
+	err := c.Exec(`INSERT OR IGNORE INTO _settings SELECT ?1 || ?2, ?2 FROM _branches WHERE repo = ?2 LIMIT 1`,
+		changedSetting, repo)
+	if err != nil {
 		return err
 	}
 	return MarkOutdated(c)
@@ -29,7 +33,8 @@ func MarkChanged(c *db.Conn, repo string) error {
 func ChangedRepos(c *db.Conn) ([]string, error) { return marked(c, changedSetting) }
 
 func marked(c *db.Conn, setting string) ([]string, error) {
-	return db.All(c, `SELECT repo FROM _repos WHERE repo IN (SELECT value FROM _settings WHERE name = ? || value)`, db.Args{setting}, db.One[string])
+	return db.All(c, `SELECT repo FROM _repos WHERE repo IN (SELECT value FROM _settings WHERE name = ? || value)`,
+		db.Args{setting}, db.One[string])
 }
 
 const renamedSetting = "renamed "
@@ -52,12 +57,14 @@ func Outdated(c *db.Conn) (bool, error) {
 	return mark != "", err
 }
 
-// UpdateSearch brings the search index up to date, and takes the marks away. The caller has dealt with the reverts and the branches.
+// UpdateSearch brings the search index up to date, and takes the marks away.
+// The caller has dealt with the reverts and the branches.
 func UpdateSearch(c *db.Conn) error {
 	if err := AddNewTexts(c); err != nil {
 		return err
 	}
-	if err := c.Exec(`DELETE FROM _settings WHERE name IN (? || value, ? || value)`, renamedSetting, changedSetting); err != nil {
+	err := c.Exec(`DELETE FROM _settings WHERE name IN (? || value, ? || value)`, renamedSetting, changedSetting)
+	if err != nil {
 		return err
 	}
 	return c.SetSetting(outdatedSetting, "")
@@ -79,7 +86,10 @@ func SearchFaults(c *db.Conn) (count int, err error) {
 
 // ClearSearch empties the search index, so that the next Update fills it anew.
 func ClearSearch(c *db.Conn) error {
-	if err := c.Script(`INSERT INTO _search (_search) VALUES ('delete-all'); DELETE FROM _indexed; INSERT INTO _indexed VALUES (0, 0, 0)`); err != nil {
+	err := c.Script(`
+		INSERT INTO _search (_search) VALUES ('delete-all'); DELETE FROM _indexed; INSERT INTO _indexed
+		VALUES (0, 0, 0)`)
+	if err != nil {
 		return err
 	}
 	return MarkOutdated(c)
@@ -95,9 +105,11 @@ func AddNewTexts(c *db.Conn) error {
 		INSERT INTO _search (rowid, title, body)
 		SELECT id, title, body FROM _pulls WHERE id > (SELECT pulls FROM _indexed)
 		UNION ALL
-		SELECT (1 << 40) + id, NULL, body FROM _items WHERE id > (SELECT items FROM _indexed) AND kind IN ` + SearchedKinds + ` AND body <> ''
+		SELECT (1 << 40) + id, NULL, body FROM _items
+		WHERE id > (SELECT items FROM _indexed) AND kind IN ` + SearchedKinds + ` AND body <> ''
 		UNION ALL
-		SELECT (1 << 41) + id, iif(title_only, subject, NULL), body FROM _revisions WHERE id > (SELECT revisions FROM _indexed);
+		SELECT (1 << 41) + id, iif(title_only, subject, NULL), body FROM _revisions
+		WHERE id > (SELECT revisions FROM _indexed);
 
 		UPDATE _indexed SET
 			pulls = coalesce((SELECT max(id) FROM _pulls), 0),

@@ -40,7 +40,8 @@ var releasedMigrations = []string{
 func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
 	archives, _ := filepath.Glob("../../testdata/released/demo-v*.db")
 	if len(archives) != len(releasedMigrations) || len(archives) < max(schema.Current()-1, 1) {
-		t.Fatalf("there are %d checksums for %d released archives, at format %d. Only the newest format may lack them", len(releasedMigrations), len(archives), schema.Current())
+		t.Fatalf("there are %d checksums for %d released archives, at format %d. Only the newest format may lack them",
+			len(releasedMigrations), len(archives), schema.Current())
 	}
 	built := filepath.Join(t.TempDir(), "built.db")
 	for i, want := range releasedMigrations {
@@ -50,7 +51,8 @@ func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
 		}
 		storetest.Tamper(t, built, script)
 		// A writer appends derived columns to _pulls, so that table is compared by the columns that come before those.
-		const tables = `SELECT type, name, iif(name = '_pulls', '', sql) FROM sqlite_schema WHERE type <> 'view' ORDER BY name`
+		const tables = `
+			SELECT type, name, iif(name = '_pulls', '', sql) FROM sqlite_schema WHERE type <> 'view' ORDER BY name`
 		const columns = `SELECT * FROM pragma_table_info('_pulls')`
 		archive, own := storetest.Released(t, i+1), plainRows(t, built, columns)
 		if !slices.Equal(plainRows(t, built, tables), plainRows(t, archive, tables)) ||
@@ -68,7 +70,8 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 		// The changelog names one change: the demo's #31 was only rebased, which is no longer a push after approval.
 		queries := plainRows(t, asReleased, `
 			SELECT 'SELECT ' || (
-				SELECT group_concat(iif(name GLOB '*pushed_after_approval', name || ' AND number <> 31', '"' || name || '"'))
+				SELECT group_concat(iif(name GLOB '*pushed_after_approval', name || ' AND number <> 31',
+				           '"' || name || '"'))
 				FROM pragma_table_info(v.name)) || ' FROM ' || name
 			FROM sqlite_schema AS v WHERE type = 'view'`)
 		if len(queries) < 20 {
@@ -81,10 +84,13 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 		}
 		pulls := []int{25, 33}[version-1]
 		for _, path := range []string{asReleased, upgraded} {
-			storetest.Want(t, path, `SELECT count(*), sum(reverted), (SELECT count(*) FROM revisions), (SELECT count(*) FROM vanished) FROM prs`, []string{"25|1|2|2", "33|2|2|2"}[version-1])
+			storetest.Want(t, path, `
+				SELECT count(*), sum(reverted), (SELECT count(*) FROM revisions), (SELECT count(*) FROM vanished)
+				FROM prs`, []string{"25|1|2|2", "33|2|2|2"}[version-1])
 			archive := storetest.Open(t, path)
 			findings, err := archive.Check(t.Context(), nil)
-			if hits := storetest.Found(t, path, "wrong branch", true); err != nil || !findings.Sound() || findings.Replayed != pulls || !strings.Contains(hits, "deleted") {
+			hits := storetest.Found(t, path, "wrong branch", true)
+			if err != nil || !findings.Sound() || findings.Replayed != pulls || !strings.Contains(hits, "deleted") {
 				t.Errorf("version %d: %+v, %q, %v", version, findings, hits, err)
 			}
 			storetest.Must(t, archive.Close())

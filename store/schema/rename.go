@@ -16,7 +16,8 @@ type object struct{ kind, name, sql string }
 
 // find looks up a table, a view or an index. They share one set of names, in which case does not count.
 func find(c *db.Conn, name string) (o object, err error) {
-	err = c.Get(`SELECT type, name, sql FROM sqlite_schema WHERE name = ? COLLATE NOCASE AND type <> 'trigger'`, db.Args{name}, &o.kind, &o.name, &o.sql)
+	err = c.Get(`SELECT type, name, sql FROM sqlite_schema WHERE name = ? COLLATE NOCASE AND type <> 'trigger'`,
+		db.Args{name}, &o.kind, &o.name, &o.sql)
 	return o, err
 }
 
@@ -35,7 +36,8 @@ func freeNames(c *db.Conn, names []string) (renamed []Renamed, err error) {
 			return nil, err
 		}
 		if err := rename(c, o, to); err != nil {
-			return nil, fmt.Errorf("your %s %s has a name that prarchive needs, and could not be renamed: %w. Rename or drop it, and run the command again", o.kind, o.name, err)
+			return nil, fmt.Errorf("your %s %s has a name that prarchive needs, and could not be renamed: %w. "+
+				"Rename or drop it, and run the command again", o.kind, o.name, err)
 		}
 		renamed = append(renamed, Renamed{o.kind, o.name, to})
 	}
@@ -56,7 +58,8 @@ var createHead = regexp.MustCompile("(?i)^(CREATE (?:UNIQUE )?(?:VIEW|INDEX))\\s
 func rename(c *db.Conn, o object, to string) error {
 	// SQLite also changes the name in every view and trigger that uses the table.
 	// With writable_schema on, it passes over those that are broken instead of failing.
-	renameTable := fmt.Sprintf(`PRAGMA writable_schema = ON; ALTER TABLE "%s" RENAME TO "%s"; PRAGMA writable_schema = OFF;`, o.name, to)
+	renameTable := fmt.Sprintf(`
+		PRAGMA writable_schema = ON; ALTER TABLE "%s" RENAME TO "%s"; PRAGMA writable_schema = OFF;`, o.name, to)
 	create := createHead.ReplaceAllString(o.sql, `$1 "`+to+`" `)
 	switch o.kind {
 	case "table":
@@ -65,14 +68,16 @@ func rename(c *db.Conn, o object, to string) error {
 		return c.Script(fmt.Sprintf(`DROP INDEX "%s"; %s`, o.name, create))
 	}
 	// A view cannot be renamed. An empty table takes its place for a moment, so that the views which use it follow.
-	triggers, err := db.All(c, `SELECT sql FROM sqlite_schema WHERE type = 'trigger' AND tbl_name = ? COLLATE NOCASE`, db.Args{o.name}, db.One[string])
+	triggers, err := db.All(c, `SELECT sql FROM sqlite_schema WHERE type = 'trigger' AND tbl_name = ? COLLATE NOCASE`,
+		db.Args{o.name}, db.One[string])
 	if err != nil {
 		return err
 	}
 	columns := "unknown"
 	// The user's view may itself be broken, and then has no columns to list.
 	_ = c.Get(`SELECT group_concat(printf('"%w"', name)) FROM pragma_table_info(?)`, db.Args{o.name}, &columns)
-	script := []string{fmt.Sprintf(`DROP VIEW "%[1]s"; CREATE TABLE "%[1]s" (%[2]s); %[3]s DROP TABLE "%[4]s"`, o.name, columns, renameTable, to), create}
+	script := []string{fmt.Sprintf(`DROP VIEW "%[1]s"; CREATE TABLE "%[1]s" (%[2]s); %[3]s DROP TABLE "%[4]s"`,
+		o.name, columns, renameTable, to), create}
 	target := regexp.MustCompile("(?is)^(.*?\\sON)\\s*[\"'`\\[]?" + o.name + "\\b[\"'`\\]]?")
 	for _, trigger := range triggers {
 		script = append(script, target.ReplaceAllString(trigger, `$1 "`+to+`" `))

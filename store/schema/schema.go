@@ -20,7 +20,8 @@ const applicationID = 0x50526172
 // Current gives the format version that this program writes.
 func Current() int { return len(migrations.Tables()) }
 
-// Version gives a file's format version, which is 0 if the file has nothing in it. It refuses a file that we must not touch.
+// Version gives a file's format version, which is 0 if the file has nothing in it.
+// It refuses a file that we must not touch.
 func Version(c *db.Conn, path string) (int, error) {
 	var id, version, objects int
 	err := c.Get(`
@@ -32,9 +33,11 @@ func Version(c *db.Conn, path string) (int, error) {
 	case id == 0 && objects == 0:
 		return 0, nil
 	case id != applicationID || version < 1:
-		return 0, fmt.Errorf("%s is %w: it is another program's SQLite database, and was left untouched. Name another file with --db", path, db.ErrNotArchive)
+		return 0, fmt.Errorf("%s is %w: it is another program's SQLite database, and was left untouched. "+
+			"Name another file with --db", path, db.ErrNotArchive)
 	case version > Current():
-		return 0, fmt.Errorf("%s has format version %d, and this prarchive knows only up to %d. Upgrade prarchive", path, version, Current())
+		return 0, fmt.Errorf("%s has format version %d, and this prarchive knows only up to %d. Upgrade prarchive",
+			path, version, Current())
 	}
 	return version, nil
 }

@@ -18,12 +18,16 @@ func TestTheStockShellGivesTheSameRows(t *testing.T) {
 	queries := []string{"PRAGMA integrity_check"}
 	for _, view := range schema.Views() {
 		// Versions of SQLite print fractions to different lengths.
-		cells := storetest.Rows(t, path, `SELECT iif(name LIKE 'hours%', 'round(' || name || ', 6)', '"' || name || '"') FROM pragma_table_info('`+view+`')`)
+		cells := storetest.Rows(t, path, `
+			SELECT iif(name LIKE 'hours%', 'round(' || name || ', 6)', '"' || name || '"')
+			FROM pragma_table_info('`+view+`')`)
 		queries = append(queries, "SELECT "+strings.Join(cells, ", ")+" FROM "+view)
 	}
 	for _, query := range queries {
-		printed, err := exec.Command("sqlite3", "-batch", "-init", "/dev/null", "-readonly", "-list", "-noheader", "-nullvalue", "NULL", path, query).Output()
-		if want := strings.Join(storetest.Rows(t, path, query), "\n"); err != nil || strings.TrimSpace(string(printed)) != want {
+		printed, err := exec.Command("sqlite3", "-batch", "-init", "/dev/null", "-readonly", "-list", "-noheader",
+			"-nullvalue", "NULL", path, query).Output()
+		want := strings.Join(storetest.Rows(t, path, query), "\n")
+		if err != nil || strings.TrimSpace(string(printed)) != want {
 			t.Errorf("%s\n got %.300s (%v)\nwant %.300s", query, printed, err, want)
 		}
 	}

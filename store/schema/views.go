@@ -33,12 +33,15 @@ func replaceViews(c *db.Conn) ([]Renamed, error) {
 	if err != nil {
 		return nil, err
 	}
-	renamed, err := freeNames(c, slices.DeleteFunc(Views(), func(name string) bool { return slices.Contains(ours, name) }))
+	renamed, err := freeNames(c,
+		slices.DeleteFunc(Views(), func(name string) bool { return slices.Contains(ours, name) }))
 	if err != nil {
 		return nil, err
 	}
 	// Dropping a view also drops any triggers that the user has put on it.
-	triggers, err := db.All(c, `SELECT sql FROM sqlite_schema WHERE type = 'trigger' AND tbl_name COLLATE NOCASE IN (SELECT value FROM json_each(?))`,
+	triggers, err := db.All(c, `
+		SELECT sql FROM sqlite_schema
+		WHERE type = 'trigger' AND tbl_name COLLATE NOCASE IN (SELECT value FROM json_each(?))`,
 		db.Args{db.JSON(&ours)}, db.One[string])
 	if err != nil {
 		return nil, err

@@ -16,7 +16,8 @@ func Project(t testing.TB) string {
 	}
 	// An insider approves it after two hours. Its check fails and then passes, and it lands after three hours.
 	approved := open(1, Ann, "01-05", "Cache", "").
-		Event(model.Labeled, Bob, "bug").Event(model.Labeled, Bob, "good first issue").Event(model.Milestoned, Bob, "v1").
+		Event(model.Labeled, Bob, "bug").Event(model.Labeled, Bob, "good first issue").
+		Event(model.Milestoned, Bob, "v1").
 		After(2).Review(Bob, model.Approved, "").As("MEMBER").
 		Check("test", model.CheckFailure).Check("test", model.CheckSuccess).After(0.8).Merge(Bob)
 	// It gets an ACK after four hours, a force-push after five, and lands after six.

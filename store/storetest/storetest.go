@@ -58,7 +58,8 @@ func Attach(t T, path, link, contentType, content string) {
 	t.Helper()
 	Write(t, path, func(w *store.Writer) error {
 		return w.SaveUpload(context.Background(), model.Upload{
-			Address: strings.TrimPrefix(link, "https://"), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(content))), ContentType: contentType, Size: int64(len(content)),
+			Address: strings.TrimPrefix(link, "https://"), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(content))),
+			ContentType: contentType, Size: int64(len(content)),
 		}, strings.NewReader(content))
 	})
 }
@@ -115,7 +116,8 @@ func Same(t T, a, b string, queries ...string) {
 		slices.Sort(first)
 		slices.Sort(second)
 		if !slices.Equal(first, second) {
-			t.Fatalf("%s\n only in the first: %q\nonly in the second: %q", query, without(first, second), without(second, first))
+			t.Fatalf("%s\n only in the first: %q\nonly in the second: %q", query, without(first, second),
+				without(second, first))
 		}
 	}
 }
@@ -135,7 +137,9 @@ func All(views ...string) []string {
 
 // Data gives a query for the whole of each view of pull request data.
 func Data() []string {
-	return All(slices.DeleteFunc(schema.Views(), func(view string) bool { return view == "syncs" || view == "repos" })...)
+	return All(slices.DeleteFunc(schema.Views(), func(view string) bool {
+		return view == "syncs" || view == "repos"
+	})...)
 }
 
 // Tamper changes an archive as another program would.

@@ -43,7 +43,8 @@ func (s *Story) Attach(r *model.Record, known []model.Upload) {
 }
 
 func (t Text) holds(part string) bool {
-	return strings.Contains(t.Body, part) || slices.ContainsFunc(t.Earlier, func(w Wording) bool { return strings.Contains(w.Body, part) })
+	return strings.Contains(t.Body, part) ||
+		slices.ContainsFunc(t.Earlier, func(w Wording) bool { return strings.Contains(w.Body, part) })
 }
 
 // Stored finds the archived copy of what a link leads to. It reports false if there is none.
@@ -64,7 +65,10 @@ func (a Attachment) Description() string {
 }
 
 // pictures gives the file extension of each type of picture that cannot hold a script.
-var pictures = map[string]string{"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp", "image/avif": ".avif", "image/bmp": ".bmp"}
+var pictures = map[string]string{
+	"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp", "image/avif": ".avif",
+	"image/bmp": ".bmp",
+}
 
 // Picture reports whether it is a picture that cannot hold a script. An SVG file can.
 func (a Attachment) Picture() bool { return pictures[a.ContentType] != "" }
@@ -72,7 +76,8 @@ func (a Attachment) Picture() bool { return pictures[a.ContentType] != "" }
 var (
 	videos = map[string]string{"video/mp4": ".mp4", "video/quicktime": ".mov", "video/webm": ".webm"}
 	// passive lists the extensions of files that nothing runs when they are opened.
-	passive = strings.Fields(".txt .log .json .patch .diff .pdf .zip .gz .tgz .docx .xlsx .pptx .odt .ods .odp .mp3 .wav")
+	passive = strings.Fields(
+		".txt .log .json .patch .diff .pdf .zip .gz .tgz .docx .xlsx .pptx .odt .ods .odp .mp3 .wav")
 )
 
 // Video reports whether it is a video that browsers can play.

@@ -15,8 +15,9 @@ import (
 
 // HeadChecks are the checks of one head.
 type HeadChecks struct {
-	SHA    string        `json:"sha"`
-	State  string        `json:"state"` // success, failure or pending; "" if GitHub withheld some and the rest had passed
+	SHA string `json:"sha"`
+	// State is success, failure or pending. It is "" if GitHub withheld some and the rest had passed.
+	State  string        `json:"state"`
 	Checks []model.Check `json:"checks"`
 }
 
@@ -61,7 +62,8 @@ func (h HeadChecks) Tally() string {
 func (h HeadChecks) Notable() []model.Check {
 	names := map[string]bool{}
 	for _, c := range h.Checks {
-		names[c.Name] = names[c.Name] || c.Outcome() == model.CheckFailure || c.Outcome() == model.CheckPending && !c.Replaced
+		names[c.Name] = names[c.Name] || c.Outcome() == model.CheckFailure ||
+			c.Outcome() == model.CheckPending && !c.Replaced
 	}
 	return slices.DeleteFunc(slices.Clone(h.Checks), func(c model.Check) bool { return !names[c.Name] })
 }

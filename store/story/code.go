@@ -7,7 +7,9 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-var changeWords = map[string]string{model.ChangeNone: "no change", model.ChangeRebase: "only a rebase", model.ChangeContent: "content changed"}
+var changeWords = map[string]string{
+	model.ChangeNone: "no change", model.ChangeRebase: "only a rebase", model.ChangeContent: "content changed",
+}
 
 // ChangeWords says what a model.Comparison found.
 func ChangeWords(change string) string { return changeWords[change] }
@@ -20,7 +22,8 @@ func (s *Story) AddCode(code model.PullCode) {
 	}
 	for i := range s.Timeline {
 		e := &s.Timeline[i]
-		if d := byPair[model.Comparison{Before: e.Before, After: e.Subject}]; e.Kind == model.ForcePushed && d.Change != "" {
+		d := byPair[model.Comparison{Before: e.Before, After: e.Subject}]
+		if e.Kind == model.ForcePushed && d.Change != "" {
 			e.Change, e.Interdiff, e.Summary = d.Change, d.Diff, e.Summary+" ("+changeWords[d.Change]+")"
 		}
 	}
@@ -29,7 +32,8 @@ func (s *Story) AddCode(code model.PullCode) {
 		s.Patches, s.patchesAreOld = code.Head.Patches, code.Head.SHA != s.lastHead || code.Head.Failure != ""
 	}
 	slices.Sort(failures)
-	s.Gaps = append(s.Gaps, slices.DeleteFunc(slices.Compact(failures), func(failure string) bool { return failure == "" })...)
+	s.Gaps = append(s.Gaps,
+		slices.DeleteFunc(slices.Compact(failures), func(failure string) bool { return failure == "" })...)
 }
 
 // Lines splits a diff for showing.

@@ -49,7 +49,9 @@ func (t builder) addEvidence(s *Story) {
 	}
 	if l := t.facts.Landing; l.How != "" && l.At <= t.at {
 		s.Landing, s.Head = &Landing{At: l.At, How: string(l.How), SHA: l.SHA, By: l.By.Login}, l.Head
-		s.Audit, s.ChecksAtMerge, s.notPassed = t.facts.Audit, derive.ChecksAtMerge(t.Record), derive.ChecksNotPassed(t.Record)
+		s.Audit = t.facts.Audit
+		s.ChecksAtMerge = derive.ChecksAtMerge(t.Record)
+		s.notPassed = derive.ChecksNotPassed(t.Record)
 	}
 	for _, a := range t.facts.Approvals {
 		if s.Landing == nil {
@@ -57,8 +59,10 @@ func (t builder) addEvidence(s *Story) {
 		}
 		if a.At <= t.at {
 			s.Approvals = append(s.Approvals, Approval{
-				Approver: a.Approver.Name(), How: string(a.How), SHA: a.SHA, At: a.At, WithdrawnAt: t.past(a.WithdrawnAt),
-				Bearing: string(a.Bearing), Anchor: strings.TrimPrefix(a.Anchor, "~"), ID: a.ID, ChangedAt: t.past(a.ChangedAt),
+				Approver: a.Approver.Name(), How: string(a.How), SHA: a.SHA, At: a.At,
+				WithdrawnAt: t.past(a.WithdrawnAt),
+				Bearing:     string(a.Bearing), Anchor: strings.TrimPrefix(a.Anchor, "~"), ID: a.ID,
+				ChangedAt: t.past(a.ChangedAt),
 			})
 		}
 	}
@@ -124,8 +128,12 @@ func (s *Story) Evidence() (all []Fact) {
 }
 
 var (
-	approvalWays = map[string]string{"review": "a review", "ack": "an ACK", "command": "a command", "rule": "words that the rules name"}
-	landingWays  = map[string]string{"merged": "merged", "commit": "closed by its commit", "patch": "found on the branch by its patch"}
+	approvalWays = map[string]string{
+		"review": "a review", "ack": "an ACK", "command": "a command", "rule": "words that the rules name",
+	}
+	landingWays = map[string]string{
+		"merged": "merged", "commit": "closed by its commit", "patch": "found on the branch by its patch",
+	}
 )
 
 func (s *Story) describe(a Approval) string {
@@ -133,7 +141,8 @@ func (s *Story) describe(a Approval) string {
 	if a.Insider != nil {
 		standing = map[bool]string{true: "insider", false: "outsider"}[*a.Insider]
 	}
-	text := fmt.Sprintf("%s (%s) approved %s by %s on %s", a.Approver, standing, cmp.Or(Short(a.SHA), "an unknown commit"), approvalWays[a.How], Minute(a.At))
+	text := fmt.Sprintf("%s (%s) approved %s by %s on %s", a.Approver, standing,
+		cmp.Or(Short(a.SHA), "an unknown commit"), approvalWays[a.How], Minute(a.At))
 	switch bearing := derive.Bearing(a.Bearing); {
 	case bearing == derive.Covers && a.SHA != s.Head:
 		text += "; what landed is the same change"
@@ -168,7 +177,8 @@ func (s *Story) afterwards() (pushes []Fact) {
 	}
 	start := slices.IndexFunc(s.Timeline, func(e Entry) bool { return e.Anchor == last.Anchor })
 	after := slices.DeleteFunc(slices.Clone(s.Timeline[start+1:]), func(e Entry) bool {
-		return e.Kind != model.ForcePushed && e.Kind != model.Committed || s.Landing != nil && e.OccurredAt > s.Landing.At
+		return e.Kind != model.ForcePushed && e.Kind != model.Committed ||
+			s.Landing != nil && e.OccurredAt > s.Landing.At
 	})
 	notable := last.ChangedAt != "" || last.Bearing == string(derive.Unsure)
 	// A force-push stands for the commits that it brought. Their dates can put them after it.
@@ -186,7 +196,12 @@ func (s *Story) afterwards() (pushes []Fact) {
 		}
 	}
 	if len(pushes) == 0 {
-		return []Fact{{Label: "Afterwards", Text: "the head is " + cmp.Or(Short(s.Head), "not known") + ", which that approval does not name", Notable: notable}}
+		return []Fact{
+			{
+				Label: "Afterwards", Text: "the head is " + cmp.Or(Short(s.Head), "not known") +
+					", which that approval does not name", Notable: notable,
+			},
+		}
 	}
 	return pushes
 }

@@ -11,12 +11,15 @@ import (
 // Foreign reports whether the entry comes from another repository.
 func (e Entry) Foreign() bool { return e.origin.Name != "" }
 
-// DropForeign takes out what the story has from repositories that are not to be quoted. A Repo has the visibility that the timeline gave, if any.
+// DropForeign takes out what the story has from repositories that are not to be quoted.
+// A Repo has the visibility that the timeline gave, if any.
 func (s *Story) DropForeign(quoted func(model.Repo) bool) {
 	s.Timeline = slices.DeleteFunc(s.Timeline, func(e Entry) bool { return e.Foreign() && !quoted(e.origin) })
 	hidden := func(repo string) bool { return repo != "" && repo != s.Repo && !quoted(model.Repo{Name: repo}) }
 	// What a pull request reverts, its own words say.
-	s.Reverts = slices.DeleteFunc(s.Reverts, func(l revert.Link) bool { return hidden(l.By.Repo) || l.By != s.Ref && hidden(l.Of.Repo) })
+	s.Reverts = slices.DeleteFunc(s.Reverts, func(l revert.Link) bool {
+		return hidden(l.By.Repo) || l.By != s.Ref && hidden(l.Of.Repo)
+	})
 }
 
 // DropHistory takes out what was edited away, deleted or pushed away, with the attachments that only that names.
@@ -48,7 +51,9 @@ func (s *Story) DropHistory(outdated func(*Entry) bool) {
 		if texts[strings.TrimPrefix(a.Anchor, "~")].holds(a.URL) {
 			return false
 		}
-		s.Gaps = slices.DeleteFunc(s.Gaps, func(gap string) bool { return strings.HasPrefix(gap, a.URL+", in "+a.Anchor+":") })
+		s.Gaps = slices.DeleteFunc(s.Gaps, func(gap string) bool {
+			return strings.HasPrefix(gap, a.URL+", in "+a.Anchor+":")
+		})
 		return true
 	})
 }
@@ -71,7 +76,8 @@ func (s *Story) dropDeleted() {
 	s.Timeline = slices.DeleteFunc(s.Timeline, func(e Entry) bool { return deleted(e) && len(e.Threads) == 0 })
 }
 
-// dropOldHunks takes a thread's code away if it is of a commit that was pushed away, unless the last head has all its lines too.
+// dropOldHunks takes a thread's code away if it is of a commit that was pushed away,
+// unless the last head has all its lines too.
 func (s *Story) dropOldHunks() {
 	rewritten, standing := false, map[string]bool{s.Head: s.Head != ""}
 	for _, e := range s.Timeline {
@@ -92,7 +98,8 @@ func (s *Story) dropOldHunks() {
 	isOld := func(line string) bool { return !lines[line] && !strings.HasPrefix(line, "@@") }
 	for i := range s.Timeline {
 		for j := range s.Timeline[i].Threads {
-			if t := &s.Timeline[i].Threads[j]; !standing[t.sha] && (len(lines) == 0 || slices.ContainsFunc(Lines(t.Hunk), isOld)) {
+			t := &s.Timeline[i].Threads[j]
+			if !standing[t.sha] && (len(lines) == 0 || slices.ContainsFunc(Lines(t.Hunk), isOld)) {
 				t.Hunk = ""
 			}
 		}

@@ -83,7 +83,9 @@ func newBuilder(r *model.Record, at model.Time) builder {
 	t := builder{r, derive.From(r), at, derive.ReviewsOf(r), map[string][]Wording{}, map[model.Kind]string{}}
 	for _, revision := range r.Revisions {
 		if !revision.TitleOnly {
-			t.earlier[revision.Anchor] = append(t.earlier[revision.Anchor], Wording{revision.Body, revision.WrittenAt, revision.Editor.Login})
+			t.earlier[revision.Anchor] = append(t.earlier[revision.Anchor], Wording{
+				revision.Body, revision.WrittenAt, revision.Editor.Login,
+			})
 		}
 	}
 	return t
@@ -96,9 +98,11 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 		return nil, fmt.Errorf("%s %w %s", r.Ref(), ErrTooEarly, p.CreatedAt)
 	}
 	s := &Story{
-		Ref: r.Ref(), At: at, Title: r.TitleAt(t.at), Author: t.name(p.Author, p.Origin), CreatedAt: p.CreatedAt, BaseRef: t.base(), HeadRef: p.HeadRef,
+		Ref: r.Ref(), At: at, Title: r.TitleAt(t.at), Author: t.name(p.Author, p.Origin), CreatedAt: p.CreatedAt,
+		BaseRef: t.base(), HeadRef: p.HeadRef,
 		Text: t.description(), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
-		lastHead: p.HeadSHA, Host: t.host(), Checks: t.checks(), Metrics: t.facts.Metrics, ReadAt: r.LastRead(r.Sources()).Time(),
+		lastHead: p.HeadSHA, Host: t.host(), Checks: t.checks(), Metrics: t.facts.Metrics,
+		ReadAt: r.LastRead(r.Sources()).Time(),
 	}
 	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
 	t.addSpans(s)
@@ -130,7 +134,8 @@ func reverted(links []revert.Link, ref model.Ref, now bool, depth int) bool {
 		if l.Of != ref || now {
 			return l.Of == ref && l.Standing
 		}
-		return l.Landed && l.Extent != model.ExtentPart && (depth == 0 || !reverted(links, l.By, false, min(depth, 8)-1))
+		return l.Landed && l.Extent != model.ExtentPart &&
+			(depth == 0 || !reverted(links, l.By, false, min(depth, 8)-1))
 	})
 }
 

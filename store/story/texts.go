@@ -58,7 +58,8 @@ func (t builder) text(it *model.Item) Text {
 func (t builder) description() Text {
 	p := &t.Pull
 	return t.text(&model.Item{
-		Anchor: model.PullAnchor, Kind: model.Commented, Body: p.Body, EditedAt: p.EditedAt, Reactions: p.Reactions, Detail: p.Detail, Origin: p.Origin,
+		Anchor: model.PullAnchor, Kind: model.Commented, Body: p.Body, EditedAt: p.EditedAt, Reactions: p.Reactions,
+		Detail: p.Detail, Origin: p.Origin,
 	})
 }
 

@@ -34,8 +34,9 @@ type Entry struct {
 	Aliases  []string  `json:"-"` // the anchors of items that it stands for
 	Deletion Deletion  `json:"-"`
 	// These two mark, in a story of the past, what was different afterwards.
-	GoneLater   model.Time `json:"-"`
-	PushedLater bool       `json:"-"` // a commit that is dated before the story's moment, but may have come with a later force-push
+	GoneLater model.Time `json:"-"`
+	// PushedLater marks a commit that is dated before the story's moment, but may have come with a later force-push.
+	PushedLater bool `json:"-"`
 	// Quote is the end of the Summary, if that is a commit's headline or the title of a cross-reference's source.
 	Quote string `json:"-"`
 
@@ -97,9 +98,11 @@ func (t builder) timeline() []Entry {
 	return t.placeThreads(entries, comments)
 }
 
-// markPushedLater marks the commits of the last branch that come after the head of the story's moment, if a force-push was still to come.
+// markPushedLater marks the commits of the last branch that come after the head of the story's moment,
+// if a force-push was still to come.
 func (t builder) markPushedLater(s *Story) {
-	if !slices.ContainsFunc(t.Items, func(it model.Item) bool { return it.Kind == model.ForcePushed && it.OccurredAt > t.at }) {
+	if !slices.ContainsFunc(t.Items,
+		func(it model.Item) bool { return it.Kind == model.ForcePushed && it.OccurredAt > t.at }) {
 		return
 	}
 	var head string
@@ -122,7 +125,8 @@ const closeSlack = 5 * time.Second
 
 func (t builder) entry(it *model.Item) Entry {
 	e := Entry{
-		Anchor: strings.TrimPrefix(it.Anchor, "~"), Kind: it.Kind, ID: it.ID, OccurredAt: it.OccurredAt, Actor: t.name(it.Actor, it.Origin), Subject: it.Subject,
+		Anchor: strings.TrimPrefix(it.Anchor, "~"), Kind: it.Kind, ID: it.ID, OccurredAt: it.OccurredAt,
+		Actor: t.name(it.Actor, it.Origin), Subject: it.Subject,
 		Text: t.text(it), GoneAt: t.past(it.GoneAt.Time()), ReviewID: it.ReviewID, Deletion: t.deletion(it),
 	}
 	if e.GoneAt == "" {
@@ -176,7 +180,10 @@ func quote(it *model.Item) (text string) {
 	return strings.TrimSpace(text)
 }
 
-var verdicts = map[string]string{model.Approved: "approved", model.ChangesRequested: "requested changes", model.Dismissed: "reviewed (later dismissed)"}
+var verdicts = map[string]string{
+	model.Approved: "approved", model.ChangesRequested: "requested changes",
+	model.Dismissed: "reviewed (later dismissed)",
+}
 
 // Short is a hash as people quote it.
 func Short(sha string) string { return sha[:min(len(sha), 7)] }
@@ -233,7 +240,11 @@ func (t builder) placeThreads(entries []Entry, comments []*model.Item) []Entry {
 		}
 		alone := thread.Comments[0]
 		alone.GoneLater, alone.ReviewID = "", 0
-		alone.Anchor, alone.Summary, alone.Text, alone.GoneAt, alone.Threads = "thread-"+alone.Anchor, "commented on the diff", Text{}, "", []Thread{thread}
+		alone.Anchor = "thread-" + alone.Anchor
+		alone.Summary = "commented on the diff"
+		alone.Text = Text{}
+		alone.GoneAt = ""
+		alone.Threads = []Thread{thread}
 		apart = append(apart, alone)
 	}
 	return insertByTime(entries, apart)

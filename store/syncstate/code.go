@@ -10,8 +10,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// CodeWants lists what is still to be read from git about a repository's pull requests, or about one if number is not 0.
-// What could not be had is wanted again if it was last tried before some time.
+// CodeWants lists what is still to be read from git about a repository's pull requests,
+// or about one if number is not 0. What could not be had is wanted again if it was last tried before some time.
 func (s *State) CodeWants(repo model.Repo, number int, retryBefore model.Time) ([]model.CodeWant, error) {
 	return code.Wants(s.conn, repo.Name, number, retryBefore)
 }
@@ -26,7 +26,10 @@ type BranchState struct {
 
 // BranchState says how far a repository's branches are archived.
 func (s *State) BranchState(repo model.Repo) (b BranchState, err error) {
-	if b.LandedOn, err = db.All(s.conn, `SELECT DISTINCT base_ref FROM _pulls WHERE repo = ? AND landed_how IS NOT NULL AND base_ref <> '' ORDER BY 1`, db.Args{repo.Name}, db.One[string]); err != nil {
+	b.LandedOn, err = db.All(s.conn, `
+		SELECT DISTINCT base_ref FROM _pulls WHERE repo = ? AND landed_how IS NOT NULL AND base_ref <> '' ORDER BY 1`,
+		db.Args{repo.Name}, db.One[string])
+	if err != nil {
 		return b, err
 	}
 	tips, err := code.Tips(s.conn, repo.Name)
@@ -42,7 +45,8 @@ func (s *State) BranchState(repo model.Repo) (b BranchState, err error) {
 
 // HasCommit reports whether a commit is archived. With onLine it must be so as part of a first-parent history.
 func (s *State) HasCommit(repo model.Repo, sha string, onLine bool) (has bool, err error) {
-	err = s.conn.Get(`SELECT via = sha OR NOT ? FROM _commits WHERE repo = ? AND sha = ?`, db.Args{onLine, repo.Name, sha}, &has)
+	err = s.conn.Get(`SELECT via = sha OR NOT ? FROM _commits WHERE repo = ? AND sha = ?`,
+		db.Args{onLine, repo.Name, sha}, &has)
 	return has, err
 }
 
@@ -60,5 +64,7 @@ func (s *State) RememberGitCache(ctx context.Context, dir string) error {
 	if err != nil || slices.Contains(known, dir) {
 		return err
 	}
-	return s.write(ctx, func(c *db.Conn) error { return c.SetSetting(gitCachesSetting, strings.Join(append(known, dir), "\n")) })
+	return s.write(ctx, func(c *db.Conn) error {
+		return c.SetSetting(gitCachesSetting, strings.Join(append(known, dir), "\n"))
+	})
 }

@@ -16,8 +16,10 @@ type Known struct {
 
 // Known says how the archive last saw a pull request.
 func (s *State) Known(repo model.Repo, number int) (k Known, err error) {
-	err = s.conn.Get(`SELECT true, gone_ms IS NOT NULL, updated_at, fingerprint, reads FROM _pulls WHERE repo = ? AND number = ?`,
-		db.Args{repo.Name, number}, &k.Archived, &k.Gone, db.Optional(&k.UpdatedAt), db.Optional(&k.Fingerprint), db.JSON(&k.Reads))
+	err = s.conn.Get(`
+		SELECT true, gone_ms IS NOT NULL, updated_at, fingerprint, reads FROM _pulls WHERE repo = ? AND number = ?`,
+		db.Args{repo.Name, number}, &k.Archived, &k.Gone, db.Optional(&k.UpdatedAt), db.Optional(&k.Fingerprint),
+		db.JSON(&k.Reads))
 	return k, err
 }
 
@@ -50,7 +52,8 @@ func (s *State) Watched(repo model.Repo, closedAfter model.Time) ([]model.Watch,
 		db.Args{repo.Name, closedAfter}, func(p *model.Watch) db.Args { return db.Args{&p.Number, &p.Digest} })
 }
 
-// OwedRecheck lists the pull requests to read again because GitHub may not have shown everything yet at their last read.
+// OwedRecheck lists the pull requests to read again because GitHub may not have shown everything
+// yet at their last read.
 func (s *State) OwedRecheck(repo model.Repo) ([]int, error) {
 	return db.All(s.conn, `SELECT number FROM _pulls WHERE repo = ? AND rechecks > 0`, db.Args{repo.Name}, db.One[int])
 }
@@ -95,5 +98,7 @@ func (s *State) ReadThroughAPI() (used bool, err error) {
 
 // StillOpen lists the pull requests that are not known to be closed or merged.
 func (s *State) StillOpen(repo model.Repo) ([]int, error) {
-	return db.All(s.conn, `SELECT number FROM _pulls WHERE repo = ? AND gone_ms IS NULL AND coalesce(state, 'open') = 'open'`, db.Args{repo.Name}, db.One[int])
+	return db.All(s.conn, `
+		SELECT number FROM _pulls WHERE repo = ? AND gone_ms IS NULL AND coalesce(state, 'open') = 'open'`,
+		db.Args{repo.Name}, db.One[int])
 }

@@ -33,7 +33,9 @@ func (s *State) Enqueue(c *db.Conn, repo model.Repo, wants []model.Want) error {
 
 // Fail records why a pull request could not be read. It is due from then on, but this run does not try it again.
 func (s *State) Fail(ctx context.Context, ref model.Ref, cause error) error {
-	return s.exec(ctx, `INSERT INTO _due (repo, number, cause, alone, failure) VALUES (?, ?, ?, 0, ?) ON CONFLICT DO UPDATE SET failure = excluded.failure`,
+	return s.exec(ctx, `
+		INSERT INTO _due (repo, number, cause, alone, failure) VALUES (?, ?, ?, 0, ?)
+		ON CONFLICT DO UPDATE SET failure = excluded.failure`,
 		ref.Repo, ref.Number, model.CauseRecheck, model.CleanText(cause.Error()))
 }
 
@@ -78,13 +80,17 @@ func (s *State) describe(repo model.Repo, want *model.Want) error {
 		UNION ALL
 		SELECT ?3, edited_at FROM _pulls, json_each(reads)
 		WHERE repo = ?1 AND number = ?2 AND edited_at IS NOT NULL AND value ->> 'source' = ?4`,
-		append(key, model.PullAnchor, model.GraphQL.String()), func(e *edit) db.Args { return db.Args{&e.anchor, &e.at} })
+		append(key, model.PullAnchor, model.GraphQL.String()), func(e *edit) db.Args {
+			return db.Args{&e.anchor, &e.at}
+		})
 	if err != nil {
 		return err
 	}
 	// The list that came short may have been a history.
 	var short bool
-	if err := s.conn.Get(`SELECT 1 FROM _pull_gaps WHERE repo = ? AND number = ? AND reason = ?`, append(key, model.GapShort), &short); err != nil {
+	err = s.conn.Get(`SELECT 1 FROM _pull_gaps WHERE repo = ? AND number = ? AND reason = ?`,
+		append(key, model.GapShort), &short)
+	if err != nil {
 		return err
 	}
 	if short {

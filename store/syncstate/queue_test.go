@@ -49,9 +49,12 @@ func TestAFailedPullRequestWaitsForTheNextRun(t *testing.T) {
 func TestTheEndOfASyncReplacesTheGapsOfItsRepository(t *testing.T) {
 	path := storetest.Archive(t, storetest.Story(1, "x").Snapshot())
 	end := func(whole bool, gaps ...model.Gap) {
-		storetest.Write(t, path, func(w *store.Writer) error { return w.State.EndRepo(t.Context(), demo.Repo, whole, whole, gaps) })
+		storetest.Write(t, path, func(w *store.Writer) error {
+			return w.State.EndRepo(t.Context(), demo.Repo, whole, whole, gaps)
+		})
 	}
-	end(true, model.Gap{Reason: model.GapForbidden, Detail: "feeds"}, model.Gap{Reason: model.GapForbidden, Detail: "checks"})
+	end(true, model.Gap{Reason: model.GapForbidden, Detail: "feeds"},
+		model.Gap{Reason: model.GapForbidden, Detail: "checks"})
 	end(false)
 	storetest.Want(t, path, `SELECT reason, detail FROM gaps`, "forbidden|feeds; checks")
 	end(true)

@@ -26,7 +26,9 @@ func (s *State) Repos() (states []RepoState, err error) {
 	}
 	all, err := rows.Repos(s.conn)
 	for _, r := range all {
-		states = append(states, RepoState{model.Repo{ID: r.ID, Name: r.Name, Host: host}, r.Former, r.SyncedAt, r.Marks})
+		states = append(states, RepoState{
+			model.Repo{ID: r.ID, Name: r.Name, Host: host}, r.Former, r.SyncedAt, r.Marks,
+		})
 	}
 	return states, err
 }
@@ -39,10 +41,12 @@ func (s *State) BeginRepo(ctx context.Context, repo model.Repo, whole bool) (mar
 		if whole {
 			reason = model.GapUnfinished
 		}
-		if err := rows.SetRepoGap(c, repo.Name, reason, "a sync began and has not finished; run sync again"); err != nil {
+		if err := rows.SetRepoGap(c, repo.Name, reason,
+			"a sync began and has not finished; run sync again"); err != nil {
 			return err
 		}
-		if err := c.Exec(`UPDATE _due SET failure = NULL WHERE repo = ? AND failure IS NOT NULL`, repo.Name); err != nil {
+		if err := c.Exec(`UPDATE _due SET failure = NULL WHERE repo = ? AND failure IS NOT NULL`,
+			repo.Name); err != nil {
 			return err
 		}
 		return c.Get(`SELECT marks FROM _repos WHERE id = ?`, db.Args{repo.ID}, db.JSON(&marks))
@@ -55,7 +59,8 @@ func (s *State) BeginRepo(ctx context.Context, repo model.Repo, whole bool) (mar
 func (s *State) EndRepo(ctx context.Context, repo model.Repo, whole, synced bool, gaps []model.Gap) error {
 	return s.write(ctx, func(c *db.Conn) error {
 		// Reading one pull request says nothing about how the last sync of them all ended.
-		err := c.Exec(`DELETE FROM _repo_gaps WHERE repo = ? AND (? OR reason IN (?, ?))`, repo.Name, whole, model.GapPartial, model.GapUnavailable)
+		err := c.Exec(`DELETE FROM _repo_gaps WHERE repo = ? AND (? OR reason IN (?, ?))`,
+			repo.Name, whole, model.GapPartial, model.GapUnavailable)
 		if err != nil {
 			return err
 		}

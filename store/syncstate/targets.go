@@ -45,7 +45,8 @@ func TargetsIn(c *db.Conn) ([]Target, error) {
 func (s *State) Remember(ctx context.Context, t Target) error {
 	return s.exec(ctx, `
 		INSERT INTO _targets VALUES (?, ?, nullif(?, ''))
-		ON CONFLICT DO UPDATE SET target = excluded.target, options = excluded.options, synced_at = coalesce(excluded.synced_at, synced_at)`,
+		ON CONFLICT DO UPDATE SET target = excluded.target, options = excluded.options,
+		       synced_at = coalesce(excluded.synced_at, synced_at)`,
 		t.Name, db.JSONText(&t.TargetOptions), t.SyncedAt)
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/prarchive/prarchive/store/uploads"
 )
 
-// MissingUploads lists the uploads that a repository's texts name and that the archive does not have. If number is not 0,
-// it takes only that pull request. From then on each is a gap, until SaveUpload stores it.
+// MissingUploads lists the uploads that a repository's texts name and that the archive does not have. If number is not
+// 0, it takes only that pull request. From then on each is a gap, until SaveUpload stores it.
 func (s *State) MissingUploads(ctx context.Context, repo model.Repo, number int) (missing []model.Upload, err error) {
 	ref := model.Ref{Repo: repo.Name, Number: number}
 	err = s.write(ctx, func(c *db.Conn) error {

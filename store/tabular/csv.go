@@ -82,7 +82,8 @@ func (w *tsvWriter) Row(values []Value) error {
 			w.put("\t")
 		}
 		// A spreadsheet takes off the quotes that open a cell, and would then find the formula.
-		if text, ok := value.(string); ok && !w.options.Raw && strings.HasPrefix(text, `"`) && isFormula(strings.TrimLeft(text, `"`)) {
+		text, ok := value.(string)
+		if ok && !w.options.Raw && strings.HasPrefix(text, `"`) && isFormula(strings.TrimLeft(text, `"`)) {
 			w.put(w.options.guard())
 		}
 		w.put(Printable(tsvEscapes.Replace(w.options.cell(value))))

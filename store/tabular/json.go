@@ -28,7 +28,8 @@ func (w *jsonWriter) Header(columns []string) error {
 		for n := 2; slices.Contains(w.keys, string(appendQuoted(nil, key))+":"); n++ {
 			key = fmt.Sprintf("%s_%d", name, n)
 		}
-		w.keys, w.nested = append(w.keys, string(appendQuoted(nil, key))+":"), append(w.nested, slices.Contains(jsonColumns, name))
+		w.keys = append(w.keys, string(appendQuoted(nil, key))+":")
+		w.nested = append(w.nested, slices.Contains(jsonColumns, name))
 	}
 	return nil
 }
@@ -84,7 +85,8 @@ func appendQuoted(line []byte, text string) []byte {
 	return line
 }
 
-// Inert escapes, in encoded JSON, the control characters that JSON allows but a terminal obeys. The value stays the same.
+// Inert escapes, in encoded JSON, the control characters that JSON allows but a terminal obeys.
+// The value stays the same.
 func Inert(encoded []byte) []byte {
 	escaped := make([]byte, 0, len(encoded))
 	for _, r := range string(encoded) {

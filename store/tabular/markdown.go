@@ -21,7 +21,8 @@ func MarkdownText(text string) string {
 }
 
 func plainName(word string) bool {
-	return strings.Trim(word, "_") == word && strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
+	return strings.Trim(word, "_") == word &&
+		strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
 }
 
 type markdownWriter struct{ buffer }

@@ -44,7 +44,8 @@ func TestNoCellRunsAsAFormula(t *testing.T) {
 			}
 		}
 	}
-	if got := written(t, tabular.CSV, tabular.Options{}, nil, "", "a;=1"); !strings.HasSuffix(got, "\n,\"\",\"a;=1\"\r\n") {
+	got := written(t, tabular.CSV, tabular.Options{}, nil, "", "a;=1")
+	if !strings.HasSuffix(got, "\n,\"\",\"a;=1\"\r\n") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -52,7 +53,8 @@ func TestNoCellRunsAsAFormula(t *testing.T) {
 func TestControlCharactersNeverReachATerminal(t *testing.T) {
 	const steering = "\x1b\x07\x08\x7f\u009b\u202e"
 	for _, format := range tabular.Formats {
-		if got := written(t, format, tabular.Options{Width: 80}, steering, "a\rb", `{"k":"`+"\u009b"+`"}`); strings.ContainsAny(got, steering) || strings.Contains(got, "a\r") {
+		got := written(t, format, tabular.Options{Width: 80}, steering, "a\rb", `{"k":"`+"\u009b"+`"}`)
+		if strings.ContainsAny(got, steering) || strings.Contains(got, "a\r") {
 			t.Errorf("%s: got %q", format, got)
 		}
 	}
@@ -66,7 +68,8 @@ func TestPrintableChangesOnlyWhatSteers(t *testing.T) {
 		{"a\r\r\nb\r", "a␍\nb␍", "a␍↵b␍"},
 		{"\x00\x7f\xff\u2028é", "␀\ufffd\ufffd\ufffdé", "␀\ufffd\ufffd\ufffdé"},
 	} {
-		if printable, line := tabular.Printable(c.text), tabular.Line(c.text); printable != c.printable || line != c.line {
+		if printable, line := tabular.Printable(c.text), tabular.Line(c.text); printable != c.printable ||
+			line != c.line {
 			t.Errorf("%q: got %q and %q", c.text, printable, line)
 		}
 	}
@@ -78,7 +81,8 @@ func TestATableIsPaddedByWidthOnScreen(t *testing.T) {
 		"abc": 3, "漢字": 4, accents: 50, "a\r\nb\tc\rd": 7, "é\n\x7f": 3, strings.Repeat("\r\n", 40): 40,
 		strings.Repeat("x", 500): 60, strings.Repeat("漢", 500): 60,
 	} {
-		want := "a" + strings.Repeat(" ", width+1) + "a  detail\n" + strings.Repeat("-", width) + "  -  ------\n" + tabular.Line(text) + "  z\n"
+		want := "a" + strings.Repeat(" ", width+1) + "a  detail\n" + strings.Repeat("-", width) + "  -  ------\n" +
+			tabular.Line(text) + "  z\n"
 		if got := written(t, tabular.Table, tabular.Options{}, text, "z", nil); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -29,7 +29,8 @@ func withUploads(t *testing.T) string {
 	return path
 }
 
-const attached = `SELECT number, CAST(content AS TEXT) FROM attachment_contents LEFT JOIN attachments USING (sha256) ORDER BY 1, 2`
+const attached = `
+	SELECT number, CAST(content AS TEXT) FROM attachment_contents LEFT JOIN attachments USING (sha256) ORDER BY 1, 2`
 
 func TestAnUploadLeavesTheFileWithItsLastText(t *testing.T) {
 	for _, removal := range []forget.Request{{Account: "bob"}, {Repo: demo.Repo.Name, Number: 1}} {
@@ -53,7 +54,8 @@ func TestMergingArchivesBringsChecksAndUploads(t *testing.T) {
 	ours := storetest.Merge(t, storetest.Archive(t, demo.Snapshots()...), theirs)
 	storetest.Same(t, ours, theirs, storetest.Data()...)
 	storetest.Want(t, ours, `SELECT count(*), (SELECT count(*) FROM attachment_contents) FROM checks`, "7|2")
-	storetest.Want(t, storetest.Forget(t, ours, forget.Request{Repo: demo.Repo.Name, Number: 26}), `SELECT DISTINCT number FROM checks`, "27")
+	storetest.Want(t, storetest.Forget(t, ours, forget.Request{Repo: demo.Repo.Name, Number: 26}), `
+		SELECT DISTINCT number FROM checks`, "27")
 }
 
 func TestCheckFindsAnUploadThatHasChanged(t *testing.T) {

@@ -24,7 +24,8 @@ var (
 	anyURL = regexp.MustCompile(`(?i)https?://(?:[^\s<>"'\x60()\[\]|\\]|\([^\s<>"()]*\))+`)
 	// onWebHost matches the paths of uploads on a GitHub's web host. The last is that of Enterprise Server.
 	// The token is sent with these, so a text must not be able to name any other page.
-	onWebHost   = regexp.MustCompile(`^/(?:user-attachments/assets/[\w-]+|` + repo + `/assets/\d+/[\w-]+|(?:user-attachments|` + repo + `)/files/\d+/[^/\\]+|storage/user/\d+/files/[\w-]+)$`)
+	onWebHost = regexp.MustCompile(`^/(?:user-attachments/assets/[\w-]+|` + repo +
+		`/assets/\d+/[\w-]+|(?:user-attachments|` + repo + `)/files/\d+/[^/\\]+|storage/user/\d+/files/[\w-]+)$`)
 	onMediaHost = regexp.MustCompile(`^/user/\d+/files/[\w-]+$`)
 	// signed matches what a page has in place of a private picture's address. It is only valid for minutes.
 	signed = regexp.MustCompile(`^private-user-images\.githubusercontent\.com/\d+/\d+-(` + uuid + `)\b`)
@@ -53,7 +54,8 @@ func In(r *model.Record) (found []model.Attachment) {
 	seen := map[model.Attachment]bool{}
 	add := func(anchor string, kind model.Kind, id int64, text string) {
 		for _, link := range links(text) {
-			if a := (model.Attachment{Anchor: anchor, Kind: kind, ID: id, URL: link, Address: Address(link)}); !seen[a] {
+			a := (model.Attachment{Anchor: anchor, Kind: kind, ID: id, URL: link, Address: Address(link)})
+			if !seen[a] {
 				found, seen[a] = append(found, a), true
 			}
 		}
@@ -72,7 +74,8 @@ func In(r *model.Record) (found []model.Attachment) {
 }
 
 func links(text string) []string {
-	if !slices.ContainsFunc([]string{"/assets/", "/files/", "user-images."}, func(part string) bool { return strings.Contains(text, part) }) || len(linksIn(text)) == 0 {
+	if !slices.ContainsFunc([]string{"/assets/", "/files/", "user-images."},
+		func(part string) bool { return strings.Contains(text, part) }) || len(linksIn(text)) == 0 {
 		return nil // Most texts need not be parsed.
 	}
 	return linksIn(derive.WithoutCode(text))

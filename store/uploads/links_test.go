@@ -35,7 +35,10 @@ func TestLinks(t *testing.T) {
 			t.Errorf("%.80q: got %q, want %q", text, got, want)
 		}
 	}
-	for _, spelling := range []string{"HTTP://www.GitHub.com/user-attachments/assets/" + id + "#x", "https://private-user-images.githubusercontent.com/1/2-" + id + ".png?jwt=a"} {
+	for _, spelling := range []string{
+		"HTTP://www.GitHub.com/user-attachments/assets/" + id + "#x",
+		"https://private-user-images.githubusercontent.com/1/2-" + id + ".png?jwt=a",
+	} {
 		if got := Address(spelling); got != Address(picture) {
 			t.Errorf("%s has the address %q", spelling, got)
 		}

@@ -13,7 +13,8 @@ const columns = `address, sha256, content_type, size, failure, failures, retry_a
 
 func places(u *model.Upload) db.Args {
 	return db.Args{
-		&u.Address, db.Optional(&u.SHA256), db.Optional(&u.ContentType), db.Optional(&u.Size), db.Optional(&u.Failure), &u.Failures, db.Optional(&u.RetryAt),
+		&u.Address, db.Optional(&u.SHA256), db.Optional(&u.ContentType), db.Optional(&u.Size), db.Optional(&u.Failure),
+		&u.Failures, db.Optional(&u.RetryAt),
 	}
 }
 
@@ -22,7 +23,8 @@ func Where(c *db.Conn, condition string, params ...any) ([]model.Upload, error) 
 	return db.All(c, `SELECT `+columns+` FROM _uploads WHERE `+condition, params, places)
 }
 
-// Of lists the uploads that a pull request names and that a sync was asked to fetch. With the number 0 it takes the whole repository.
+// Of lists the uploads that a pull request names and that a sync was asked to fetch.
+// With the number 0 it takes the whole repository.
 func Of(c *db.Conn, ref model.Ref) ([]model.Upload, error) {
 	if ref.Number == 0 {
 		return Where(c, `address IN (SELECT address FROM _attachments WHERE repo = ?)`, ref.Repo)
@@ -30,10 +32,12 @@ func Of(c *db.Conn, ref model.Ref) ([]model.Upload, error) {
 	return Where(c, `address IN (SELECT address FROM _attachments WHERE repo = ? AND number = ?)`, ref.Repo, ref.Number)
 }
 
-// onOwnGitHub selects the addresses that a pull request names on the hosts in ?3. With the number 0 it takes the whole repository.
+// onOwnGitHub selects the addresses that a pull request names on the hosts in ?3.
+// With the number 0 it takes the whole repository.
 const onOwnGitHub = `
 	SELECT DISTINCT address FROM _attachments
-	WHERE repo = ?1 AND ?2 IN (0, number) AND substr(address, 1, instr(address, '/') - 1) IN (SELECT value FROM json_each(?3))`
+	WHERE repo = ?1 AND ?2 IN (0, number)
+	  AND substr(address, 1, instr(address, '/') - 1) IN (SELECT value FROM json_each(?3))`
 
 func ownParams(ref model.Ref, host string) db.Args {
 	hosts := []string{host, model.MediaPrefix + host}
@@ -59,7 +63,8 @@ func Named(c *db.Conn, ref model.Ref, host string) ([]model.Upload, error) {
 func Put(c *db.Conn, u model.Upload, content func() ([]byte, error)) error {
 	var wanted, stored bool
 	err := c.Get(`
-		SELECT EXISTS (SELECT 1 FROM _attachments WHERE address = ?1) AND NOT EXISTS (SELECT 1 FROM _uploads WHERE address = ?1 AND sha256 IS NOT NULL),
+		SELECT EXISTS (SELECT 1 FROM _attachments WHERE address = ?1)
+		  AND NOT EXISTS (SELECT 1 FROM _uploads WHERE address = ?1 AND sha256 IS NOT NULL),
 		       EXISTS (SELECT 1 FROM _contents WHERE sha256 = ?2)`, db.Args{u.Address, u.SHA256}, &wanted, &stored)
 	if err != nil || !wanted {
 		return err
@@ -78,7 +83,8 @@ func putContent(c *db.Conn, u model.Upload, read func() ([]byte, error)) error {
 		return err
 	}
 	if digest(content) != u.SHA256 {
-		return fmt.Errorf("the bytes of the attachment %s do not have its hash. Run `prarchive check` on the archive that they come from", u.Address)
+		return fmt.Errorf("the bytes of the attachment %s do not have its hash. "+
+			"Run `prarchive check` on the archive that they come from", u.Address)
 	}
 	// The driver takes an empty blob for NULL.
 	return c.Exec(`INSERT INTO _contents VALUES (?, coalesce(?, x''))`, u.SHA256, content)
@@ -89,7 +95,8 @@ func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(cont
 // Content gives the bytes that have a hash.
 func Content(c *db.Conn, sha256 string) (content []byte, err error) {
 	var found bool
-	if err = c.Get(`SELECT true, content FROM _contents WHERE sha256 = ?`, db.Args{sha256}, &found, &content); err == nil && !found {
+	err = c.Get(`SELECT true, content FROM _contents WHERE sha256 = ?`, db.Args{sha256}, &found, &content)
+	if err == nil && !found {
 		return nil, fmt.Errorf("the attachment %s is %w", sha256, db.ErrNotFound)
 	}
 	return content, err

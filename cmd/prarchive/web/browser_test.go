@@ -100,9 +100,13 @@ func checkInert(b browser, page string) {
 	b.t.Helper()
 	for _, width := range []int64{1200, 360} {
 		b.follow(chromedp.EmulateViewport(width, 800), chromedp.Navigate(page))
-		b.want(`[location.href, document.title.endsWith("prarchive"), document.querySelectorAll(".prose").length > 5]`, page+",true,true")
-		b.want(`document.querySelectorAll("script, img, h1 b, .label i, [style], [onerror], [onload], [href^=javascript], .prose :is([id], [class], form, svg, meta)").length`, "0")
-		b.want(`performance.getEntriesByType("resource").filter(r => !(r.name.startsWith(location.origin) && r.name.includes("/-/"))).length`, "0")
-		b.want(`[document.documentElement.scrollWidth <= innerWidth, document.querySelectorAll("main > .columns > aside").length]`, "true,1")
+		b.want(`[location.href, document.title.endsWith("prarchive"), document.querySelectorAll(".prose").length > 5]`,
+			page+",true,true")
+		b.want(`document.querySelectorAll("script, img, h1 b, .label i, [style], [onerror], [onload], `+
+			`[href^=javascript], .prose :is([id], [class], form, svg, meta)").length`, "0")
+		b.want(`performance.getEntriesByType("resource").filter(r => !(r.name.startsWith(location.origin) `+
+			`&& r.name.includes("/-/"))).length`, "0")
+		b.want(`[document.documentElement.scrollWidth <= innerWidth, document.querySelectorAll("main > .columns `+
+			`> aside").length]`, "true,1")
 	}
 }

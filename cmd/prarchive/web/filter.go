@@ -60,7 +60,8 @@ var (
 
 // search reads the form of a list.
 func (v *request) search() (s read.Search, err error) {
-	s.Filter, err = v.filter("author", "label", "milestone", "base", "release", "verdict", "checks", "landing", "number")
+	s.Filter, err = v.filter("author", "label", "milestone", "base", "release", "verdict", "checks", "landing",
+		"number")
 	if err != nil {
 		return s, err
 	}

@@ -21,21 +21,27 @@ const (
 // eventful gives #97, which is read twice and has all that a text or a history can, and #96, which GitHub then deletes.
 func eventful() []*model.Snapshot {
 	s := demo.Open(97, ann, "2026-07-01T00:00:00Z", "Eventful",
-		"Pass <file> **here** :tada:[^n] See https://github.com/demo/lantern/pull/1/files#r5000001009, #4, #4040 and https://github.com/demo/lantern/commit/"+demo.MergeHash(2)+"\n\n[^n]: A note").
+		"Pass <file> **here** :tada:[^n] See https://github.com/demo/lantern/pull/1/files#r5000001009, #4, #4040 and "+
+			"https://github.com/demo/lantern/commit/"+demo.MergeHash(2)+"\n\n[^n]: A note").
 		Touch("a.go", 1, 1).After(1).Commit(ann, "Subject\n\nThe quince in the body.").
-		After(1).Comment(bob, editedText).After(1).Comment(bob, deletedText+" ![]("+secretFile+")").After(1).Comment(bob, "off the quince topic")
+		After(1).Comment(bob, editedText).After(1).Comment(bob, deletedText+" ![]("+secretFile+")").After(1).
+		Comment(bob, "off the quince topic")
 	s.Last().Detail, s.Last().Reactions.Rocket = `{"minimized":"off-topic"}`, 2
-	s.After(1).Review(bob, model.Approved, "").As("MEMBER").Thread("@@ first line"+strings.Repeat("\n+x", 12), "```suggestion\ny\n```", false).After(1).Reply(ann, "the reply")
+	s.After(1).Review(bob, model.Approved, "").As("MEMBER").Thread("@@ first line"+strings.Repeat("\n+x", 12),
+		"```suggestion\ny\n```", false).After(1).Reply(ann, "the reply")
 	s.Last().ReviewID = 77
 	early := s.Snapshot()
-	s.After(1).Dismiss(ann, bob).After(1).Edit(editedText, "a later quince wording").After(1).Delete(deletedText+" ![]("+secretFile+")").Event("comment_deleted", ann, "")
+	s.After(1).Dismiss(ann, bob).After(1).Edit(editedText, "a later quince wording").After(1).
+		Delete(deletedText+" ![]("+secretFile+")").Event("comment_deleted", ann, "")
 	for i := range s.Items {
 		if s.Items[i].EditedAt != "" {
 			s.Items[i].Detail = `{"edited_by":"ann"}`
 		}
 	}
 	s.After(1).Event(model.ForcePushed, ann, demo.Hash("new")).After(0.0125).Merge(ann)
-	return []*model.Snapshot{early, s.Snapshot(), demo.Open(96, model.Account{}, "2026-06-30T00:00:00Z", "Spam that is gone", "").Snapshot()}
+	return []*model.Snapshot{
+		early, s.Snapshot(), demo.Open(96, model.Account{}, "2026-06-30T00:00:00Z", "Spam that is gone", "").Snapshot(),
+	}
 }
 
 // hiding gives #95, as a page shows it that hides a comment's text and further items.
@@ -49,11 +55,15 @@ func hiding() *model.Snapshot {
 // hostile gives #99.
 func hostile() *model.Snapshot {
 	who := model.Account{Login: "x", ID: 1, Type: model.User}
-	s := demo.Open(99, who, "2026-07-01T00:00:00Z", "=1+1 <b>bold</b> \u202ebackwards", "</div></main><table><tr><td>left open").Event(model.Labeled, who, `<i>"`)
+	s := demo.Open(99, who, "2026-07-01T00:00:00Z", "=1+1 <b>bold</b> \u202ebackwards",
+		"</div></main><table><tr><td>left open").Event(model.Labeled, who, `<i>"`)
 	for _, text := range []string{
-		`<script>document.title = "ran"</script><img src=x onerror="document.title = 'ran'">`, `[click](javascript:void(document.title='ran'))`,
-		`![remote](http://127.0.0.1:1/pixel.png) <svg onload="document.title = 'ran'"></svg>`, `<div style="position: fixed; inset: 0" id="main" class="top">cover</div>`,
-		`<form action="/x"><input name="at"></form><meta http-equiv="refresh" content="0; url=/gone">`, strings.Repeat("w", 65536), "```\n" + strings.Repeat("wide ", 999) + "\n```",
+		`<script>document.title = "ran"</script><img src=x onerror="document.title = 'ran'">`,
+		`[click](javascript:void(document.title='ran'))`,
+		`![remote](http://127.0.0.1:1/pixel.png) <svg onload="document.title = 'ran'"></svg>`,
+		`<div style="position: fixed; inset: 0" id="main" class="top">cover</div>`,
+		`<form action="/x"><input name="at"></form><meta http-equiv="refresh" content="0; url=/gone">`,
+		strings.Repeat("w", 65536), "```\n" + strings.Repeat("wide ", 999) + "\n```",
 		strings.Repeat("> ", 2000) + "deep",
 	} {
 		s.After(1).Comment(who, text)

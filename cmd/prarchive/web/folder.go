@@ -65,7 +65,8 @@ func (f *Folder) Put(name string, content []byte) error {
 	same := err == nil && bytes.Equal(old, content)
 	if _, listed := f.ours[name]; !listed {
 		if err == nil && !same {
-			return fmt.Errorf("%s is in the way, and prarchive did not write it. Move it, or name another folder with --out", filepath.Join(f.root.Name(), name))
+			return fmt.Errorf("%s is in the way, and prarchive did not write it. "+
+				"Move it, or name another folder with --out", filepath.Join(f.root.Name(), name))
 		}
 		// It is listed first, so that a later run can remove it even if this one is killed.
 		if _, err := fmt.Fprintln(f.list, name); err != nil {

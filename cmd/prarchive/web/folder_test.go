@@ -12,7 +12,8 @@ import (
 func TestOnlyOwnFilesInTheFolderAreTouched(t *testing.T) {
 	outside := t.TempDir()
 	dir := filepath.Join(outside, "site")
-	storetest.Must(t, errors.Join(os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "index.html"), []byte("mine"), 0o600)))
+	storetest.Must(t, errors.Join(os.Mkdir(dir, 0o700),
+		os.WriteFile(filepath.Join(dir, "index.html"), []byte("mine"), 0o600)))
 	f, err := Open(dir, 0o666)
 	storetest.Must(t, err)
 	for _, name := range []string{"index.html", "../x", "a\nindex.html"} {

@@ -38,7 +38,8 @@ func render[T any](v *request, status int, page, title string, data T) error {
 	return nil
 }
 
-// With gives the address of a page below Base with the present filters, and with some replaced. Names and values alternate, and an empty value removes its name.
+// With gives the address of a page below Base with the present filters, and with some replaced.
+// Names and values alternate, and an empty value removes its name.
 func (c chrome) With(page string, changes ...string) string {
 	query := maps.Clone(c.Form)
 	query.Del("page")
@@ -69,7 +70,8 @@ func (c chrome) Tab(page string) string {
 // Only gives the address of the list with one more filter. A static site has no such lists, and searches instead.
 func (c chrome) Only(name, value string) string {
 	if c.Static {
-		return strings.Replace(c.With("search", name, value, "repo", c.Repo, "state", "", "landing", "", "reverted", "", "verdict", ""), c.Base, everywhere, 1)
+		return strings.Replace(c.With("search", name, value, "repo", c.Repo, "state", "", "landing", "", "reverted", "",
+			"verdict", ""), c.Base, everywhere, 1)
 	}
 	return c.With("pulls", name, value)
 }

@@ -91,7 +91,8 @@ func (l *links) Commit(repo, hash string) string {
 }
 
 var (
-	pullAddress   = regexp.MustCompile(`^/([^/]+/[^/]+)/(?:pull|issues)/(\d{1,9})(?:/(?:(?:commits|files|changes)(?:/([0-9a-f]{7,64}))?[^#]*)?)?$`)
+	pullAddress = regexp.MustCompile(
+		`^/([^/]+/[^/]+)/(?:pull|issues)/(\d{1,9})(?:/(?:(?:commits|files|changes)(?:/([0-9a-f]{7,64}))?[^#]*)?)?$`)
 	commitAddress = regexp.MustCompile(`^/([^/]+/[^/]+)/commit/([0-9a-f]{7,64})/?$`)
 )
 
@@ -145,7 +146,10 @@ func (l *links) Markdown(s *story.Story, anchor, text string) template.HTML {
 		Reference: func(text string) string { return l.reference(s, text) },
 		Copy: func(link string) (draw.Copy, bool) {
 			a, ok := s.Stored(link)
-			return draw.Copy{Address: l.Upload(s.Repo, a), Picture: a.Picture() || a.ContentType == svg && !l.Static, Video: a.Video()}, ok
+			return draw.Copy{
+				Address: l.Upload(s.Repo, a), Picture: a.Picture() || a.ContentType == svg && !l.Static,
+				Video: a.Video(),
+			}, ok
 		},
 	})
 }

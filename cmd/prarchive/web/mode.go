@@ -16,7 +16,8 @@ type mode struct {
 	Static    bool
 	NoHistory bool     // what was edited away, deleted or pushed away stays out
 	repos     []string // in order, the only repositories that a static site shows
-	// quotable says of each archived repository, by every name in lower case, whether other repositories' pages may name it.
+	// quotable says of each archived repository, by every name in lower case,
+	// whether other repositories' pages may name it.
 	quotable map[string]bool
 }
 

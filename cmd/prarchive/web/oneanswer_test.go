@@ -50,5 +50,6 @@ func TestAQuestionHasOneAnswerEverywhere(t *testing.T) {
 	storetest.Want(t, path, `SELECT median(hours_to_reviewed) FROM pr_metrics WHERE ready_at < '2026-02'`, "3.0")
 	wantPage("/reports/first-review?format=csv", `2026-01,2,([\d.]+)`, "3.0")
 	wantPage("", `(?s)From ready to first review.*?<title>2026-01[^<]*?(\d+ h)</title>`, "3 h")
-	wantPage("/pull/2", `<title>(\w[\w ]*: \d+ \w+)</title>`, "waiting for review: 4 h", "approved: 60 min", "in review: 60 min")
+	wantPage("/pull/2", `<title>(\w[\w ]*: \d+ \w+)</title>`, "waiting for review: 4 h", "approved: 60 min",
+		"in review: 60 min")
 }

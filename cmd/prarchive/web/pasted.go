@@ -12,7 +12,8 @@ import (
 
 // This file leads the addresses that people paste from GitHub to the pages here.
 
-// hostInFront matches the start of a whole address that was pasted after ours. Only a host has a dot where an owner would be.
+// hostInFront matches the start of a whole address that was pasted after ours.
+// Only a host has a dot where an owner would be.
 var hostInFront = regexp.MustCompile(`^/+(?:https?:/+[^/]+|[\w-]+(?:\.[\w-]+)+)/`)
 
 // cleanPath takes off a pasted host, a final slash, and the .git of a clone's address.
@@ -68,7 +69,8 @@ func (s *server) elsewhere(v *request) error {
 // pastedPath gives the path for an address of GitHub's that was typed into the search, or "".
 func pastedPath(typed, host string) string {
 	u, err := url.Parse(typed)
-	if err != nil || u.Scheme != "https" && u.Scheme != "http" || !strings.EqualFold(strings.TrimPrefix(u.Host, "www."), host) {
+	if err != nil || u.Scheme != "https" && u.Scheme != "http" ||
+		!strings.EqualFold(strings.TrimPrefix(u.Host, "www."), host) {
 		return ""
 	}
 	return (&url.URL{Path: cleanPath(u.Path), RawQuery: u.RawQuery, Fragment: u.Fragment}).String()

@@ -55,13 +55,18 @@ func (s *server) pull(v *request) error {
 	return showPull(v, pull, v.PathValue("tab"))
 }
 
-// showPull puts a tab above the conversation and not in its place, since the address of a tab can end in the anchor of a comment.
+// showPull puts a tab above the conversation and not in its place,
+// since the address of a tab can end in the anchor of a comment.
 func showPull(v *request, pull *story.Story, tab string) error {
 	tab, hash, _ := strings.Cut(tab, "/")
 	page := pullPage{
-		Story: pull, Strip: draw.NewStrip(pull), Standing: standing(pull), Tab: tabs[tab], Chosen: strings.TrimSuffix(string(pull.At), "Z"), ShowQuiet: v.query.Has("all"),
-		Description: story.Entry{Anchor: model.PullAnchor, Kind: model.Commented, OccurredAt: pull.CreatedAt, Actor: pull.Author, Summary: "opened this", Text: pull.Text},
-		anchors:     addAliases(pull),
+		Story: pull, Strip: draw.NewStrip(pull), Standing: standing(pull), Tab: tabs[tab],
+		Chosen: strings.TrimSuffix(string(pull.At), "Z"), ShowQuiet: v.query.Has("all"),
+		Description: story.Entry{
+			Anchor: model.PullAnchor, Kind: model.Commented, OccurredAt: pull.CreatedAt, Actor: pull.Author,
+			Summary: "opened this", Text: pull.Text,
+		},
+		anchors: addAliases(pull),
 	}
 	for _, e := range pull.Timeline {
 		if e.Quiet() {
@@ -87,7 +92,8 @@ func standing(pull *story.Story) (names []string) {
 	current := map[string]bool{}
 	for _, a := range pull.Approvals {
 		if a.Stands() {
-			current[a.Approver] = current[a.Approver] || a.SHA == pull.Head || a.SHA == "" || pull.Head == "" || a.Bearing == "covers"
+			current[a.Approver] = current[a.Approver] || a.SHA == pull.Head || a.SHA == "" || pull.Head == "" ||
+				a.Bearing == "covers"
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(current)) {

@@ -69,7 +69,8 @@ func (r *result) burndown(until model.Time) *draw.Plot {
 	}
 	last := func(s draw.Series) draw.Point { return s.Points[len(s.Points)-1] }
 	slices.SortStableFunc(all, func(a, b draw.Series) int {
-		return cmp.Or(cmp.Compare(min(last(b).Value, 1), min(last(a).Value, 1)), strings.Compare(last(b).Label, last(a).Label))
+		return cmp.Or(cmp.Compare(min(last(b).Value, 1), min(last(a).Value, 1)),
+			strings.Compare(last(b).Label, last(a).Label))
 	})
 	all = all[:min(len(all), most)]
 	end := day(min(until, model.TimeOf(time.Now())))

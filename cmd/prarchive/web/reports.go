@@ -14,7 +14,9 @@ import (
 )
 
 func (s *server) reports(v *request) error {
-	all := slices.DeleteFunc(slices.Clone(report.All), func(r report.Report) bool { return s.NoHistory && r.QuotesHistory })
+	all := slices.DeleteFunc(slices.Clone(report.All), func(r report.Report) bool {
+		return s.NoHistory && r.QuotesHistory
+	})
 	return render(v, http.StatusOK, "reports", "Reports", all)
 }
 

@@ -78,7 +78,10 @@ type cell struct {
 type part struct{ Text, Link string }
 
 // barColumns names, for reports that compare things, the column that is also drawn as bars.
-var barColumns = map[string]string{"review-load": "pull_requests", "size-and-wait": "median_hours_to_merge", "time-under-label": "total_days", "waiting-on": "waiting"}
+var barColumns = map[string]string{
+	"review-load": "pull_requests", "size-and-wait": "median_hours_to_merge", "time-under-label": "total_days",
+	"waiting-on": "waiting",
+}
 
 // table lays the rows out. Repo is "" on a page of all repositories.
 func (r *result) table(repo, barred string) (columns []cell, rows [][]cell) {

@@ -21,7 +21,8 @@ type request struct {
 	out   http.ResponseWriter
 	repo  model.Repo // zero unless the path names one
 	links *links
-	// query is the request's own, without its empty fields. On a pull request's page it is that of the list that led there.
+	// query is the request's own, without its empty fields.
+	// On a pull request's page it is that of the list that led there.
 	query url.Values
 }
 

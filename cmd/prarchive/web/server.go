@@ -1,4 +1,5 @@
-// Package web shows an archive as pages: New serves them, and Site writes them as files. They only read, and load nothing from elsewhere.
+// Package web shows an archive as pages: New serves them, and Site writes them as files.
+// They only read, and load nothing from elsewhere.
 //
 // The routes are listed in newServer. Each page has a handler that gathers its data, and a template of the same name.
 package web
@@ -18,9 +19,11 @@ import (
 //go:embed templates static
 var files embed.FS
 
-const policy = "default-src 'none'; style-src 'self'; img-src 'self'; media-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+const policy = "default-src 'none'; style-src 'self'; img-src 'self'; media-src 'self'; form-action 'self'; base-uri " +
+	"'none'; frame-ancestors 'none'"
 
-// everywhere stands in a path for all repositories. No owner's name starts with a hyphen, so it cannot collide with GitHub's paths.
+// everywhere stands in a path for all repositories. No owner's name starts with a hyphen,
+// so it cannot collide with GitHub's paths.
 const everywhere = "/-"
 
 type server struct {
@@ -38,7 +41,9 @@ func New(archive *read.Archive, hosts []string) http.Handler {
 func newServer(archive *read.Archive, hosts []string, m mode) *server {
 	s := &server{archive, append(hosts, "localhost"), http.NewServeMux(), m}
 	for _, name := range []string{"style.css", "icon.svg"} {
-		s.routes.HandleFunc("GET /-/"+name, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, files, "static/"+name) })
+		s.routes.HandleFunc("GET /-/"+name, func(w http.ResponseWriter, r *http.Request) {
+			http.ServeFileFS(w, r, files, "static/"+name)
+		})
 	}
 	const repo = "/{owner}/{repo}"
 	for pattern, page := range map[string]handler{
@@ -67,7 +72,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Referrer-Policy", "same-origin")
 	w.Header().Set("X-DNS-Prefetch-Control", "off")
 	if !s.allowsHost(r.Host) {
-		http.Error(w, "prarchive does not answer to this host name. Use localhost, or start it with --allow-host.", http.StatusForbidden)
+		http.Error(w, "prarchive does not answer to this host name. Use localhost, or start it with --allow-host.",
+			http.StatusForbidden)
 		return
 	}
 	if clean := cleanPath(r.URL.Path); clean != r.URL.Path {
@@ -92,5 +98,6 @@ func (s *server) allowsHost(address string) bool {
 	if err != nil {
 		host = strings.Trim(address, "[]")
 	}
-	return net.ParseIP(host) != nil || host != "" && slices.ContainsFunc(s.hosts, func(name string) bool { return strings.EqualFold(name, host) })
+	return net.ParseIP(host) != nil ||
+		host != "" && slices.ContainsFunc(s.hosts, func(name string) bool { return strings.EqualFold(name, host) })
 }

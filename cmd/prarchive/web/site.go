@@ -61,7 +61,10 @@ func (site Site) Write(ctx context.Context, archive *read.Archive) (report SiteR
 		return report, err
 	}
 	defer out.Close()
-	b := &builder{server: newServer(archive, nil, chosen.mode), ctx: ctx, out: out, index: searchIndex{out: out}, queued: map[string]bool{}}
+	b := &builder{
+		server: newServer(archive, nil, chosen.mode), ctx: ctx, out: out, index: searchIndex{out: out},
+		queued: map[string]bool{},
+	}
 	report.LeftOut = chosen.leftOut
 	if len(chosen.repos) == 0 {
 		err = out.Put("index.html", []byte(emptySite))
@@ -74,7 +77,8 @@ func (site Site) Write(ctx context.Context, archive *read.Archive) (report SiteR
 	return report, err
 }
 
-const emptySite = `<!doctype html><html lang="en"><meta charset="utf-8"><title>prarchive</title><p>This site has no repository.</p></html>`
+const emptySite = `<!doctype html><html lang="en"><meta charset="utf-8"><title>prarchive</title><p>This site has no ` +
+	`repository.</p></html>`
 
 func (b *builder) writeAll(progress func(done, total int)) (pulls int, err error) {
 	var chosen read.Filter
@@ -104,11 +108,12 @@ func (b *builder) writePull(s *story.Story) error {
 		tabs = append(tabs, "files")
 	}
 	for _, tab := range tabs {
-		err := b.write(&url.URL{Path: path.Join(pullPath(s.Ref), tab)}, func(w http.ResponseWriter, r *http.Request) error {
-			v := b.newRequest(w, r)
-			v.repo = model.Repo{Name: s.Repo}
-			return showPull(v, s, tab)
-		})
+		err := b.write(&url.URL{Path: path.Join(pullPath(s.Ref), tab)},
+			func(w http.ResponseWriter, r *http.Request) error {
+				v := b.newRequest(w, r)
+				v.repo = model.Repo{Name: s.Repo}
+				return showPull(v, s, tab)
+			})
 		if err != nil {
 			return err
 		}

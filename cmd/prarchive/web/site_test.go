@@ -82,7 +82,8 @@ func checkLinks(t *testing.T, dir string) {
 			if ids[file] == nil && to.Fragment != "" {
 				ids[file] = attributes(t, all[file], "id")
 			}
-			if _, ok := all[file]; !ok || path.IsAbs(to.Path) || to.Fragment != "" && !slices.Contains(ids[file], to.Fragment) {
+			_, ok := all[file]
+			if !ok || path.IsAbs(to.Path) || to.Fragment != "" && !slices.Contains(ids[file], to.Fragment) {
 				t.Errorf("%s: the link %s is broken", name, link)
 			}
 			checked++
@@ -161,7 +162,8 @@ func TestTheSiteWorksFromADisk(t *testing.T) {
 	checkInert(b, home+lantern+"/pull/99/index.html")
 	b.open(home + "/-/search/index.html?q=onerror")
 	b.sees(".count", "1 pull request")
-	b.want(`[document.title, document.querySelectorAll("#found :is(script, img, svg, b)").length]`, "Search · prarchive,0")
+	b.want(`[document.title, document.querySelectorAll("#found :is(script, img, svg, b)").length]`,
+		"Search · prarchive,0")
 }
 
 // .ci/hostile names the site of the stand-in's hostile repository.
@@ -178,25 +180,33 @@ func TestASiteHasAPrivateRepositoryOnlyIfItIsNamed(t *testing.T) {
 	who := model.Account{Login: "ann", ID: 1, Type: model.User}
 	open := demo.Open(1, who, "2026-01-01T00:00:00Z", "Open work", "").Merge(who)
 	for source, detail := range map[string]string{
-		"demo/payroll#5": `{"title":"Revert the raise","visibility":"public"}`, "else/hidden#1": `{"title":"Unknown plans"}`, "else/open#1": `{"title":"Known plans","visibility":"public"}`,
+		"demo/payroll#5": `{"title":"Revert the raise","visibility":"public"}`,
+		"else/hidden#1":  `{"title":"Unknown plans"}`, "else/open#1": `{"title":"Known plans","visibility":"public"}`,
 	} {
 		ref, _ := model.ParseRef(source)
 		it := model.NewCrossReference(ref)
 		it.OccurredAt, it.Detail = open.Now, detail
 		open.Items = append(open.Items, it)
 	}
-	private := demo.Open(5, who, "2026-01-02T00:00:00Z", "Revert the raise", "Reverts demo/lantern#1").Merge(who).Snapshot()
+	private := demo.Open(5, who, "2026-01-02T00:00:00Z", "Revert the raise", "Reverts demo/lantern#1").Merge(who).
+		Snapshot()
 	private.Repo = model.Repo{ID: 9, Name: "demo/payroll", Visibility: model.Private}
 	untold := demo.Open(1, who, "2026-01-02T00:00:00Z", "Read with a token", "").Snapshot()
 	untold.Repo = model.Repo{ID: 10, Name: "demo/untold"}
 	archive, dir := filepath.Join(t.TempDir(), "a.db"), t.TempDir()
 	storetest.Save(t, archive, open.Snapshot(), private, untold)
-	for _, site := range []web.Site{{Filter: storetest.Filter(t, "repo:demo/lantern,demo/payroll")}, {}, {Filter: storetest.Filter(t, "org:demo")}, {History: true}} {
+	for _, site := range []web.Site{
+		{Filter: storetest.Filter(t, "repo:demo/lantern,demo/payroll")}, {}, {Filter: storetest.Filter(t, "org:demo")},
+		{History: true},
+	} {
 		site.Dir = dir
 		writeSite(t, archive, site)
 		files := siteFiles(t, dir)
 		all, named := fmt.Sprint(files), slices.Contains(site.Filter.Named(), "demo/payroll")
-		for text, want := range map[string]bool{"Open work": true, "Known plans": true, "payroll": named, "the raise": named, "Unknown plans": false, "else/hidden": false, "untold": false} {
+		for text, want := range map[string]bool{
+			"Open work": true, "Known plans": true, "payroll": named, "the raise": named, "Unknown plans": false,
+			"else/hidden": false, "untold": false,
+		} {
 			if strings.Contains(all, text) != want {
 				t.Errorf("%+v: %q is there: %t", site, text, !want)
 			}

@@ -13,7 +13,8 @@ import (
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
-// searchIndex writes what search.js looks through. Each part has a fixed range of numbers, so that a change rewrites only one.
+// searchIndex writes what search.js looks through. Each part has a fixed range of numbers,
+// so that a change rewrites only one.
 type searchIndex struct {
 	out   *Folder
 	parts []indexPart
@@ -53,7 +54,10 @@ func (x *searchIndex) add(s *story.Story) error {
 		}
 		x.parts = append(x.parts, part)
 	}
-	p := indexedPull{s.Ref, tabular.Line(s.Title), s.State, s.Author, day(s.CreatedAt), s.Labels, s.Milestone, cmp.Or(s.Landing, &story.Landing{}).ReleasedIn, nil}
+	p := indexedPull{
+		s.Ref, tabular.Line(s.Title), s.State, s.Author, day(s.CreatedAt), s.Labels, s.Milestone,
+		cmp.Or(s.Landing, &story.Landing{}).ReleasedIn, nil,
+	}
 	addText := func(anchor, before string, t story.Text) {
 		for _, w := range append([]story.Wording{{Body: before + t.Body}}, t.Earlier...) {
 			if text := strings.Join(strings.Fields(w.Body), " "); text != "" {
@@ -98,7 +102,8 @@ func (x *searchIndex) finish() error {
 
 // putCall writes a script that calls a function of search.js with some data.
 func putCall[T any](out *Folder, file, function string, data []T) error {
-	encoded, err := json.Marshal(data, jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true))
+	encoded, err := json.Marshal(data, jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true),
+		jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}

@@ -31,14 +31,16 @@ func (b browser) click(selector string) {
 // sees holds the visible texts of the elements that a selector finds, joined by |, to a wanted text.
 func (b browser) sees(selector, want string) {
 	b.t.Helper()
-	b.await(fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.innerText.trim().replace(/\s+/g, " ")).join("|")`, selector), want)
+	b.await(fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.innerText.trim().replace(/\s+/g, " `+
+		`")).join("|")`, selector), want)
 }
 
 func TestTasksInABrowser(t *testing.T) {
 	b := newBrowser(t)
 	url, _ := serve(t)
 	for name, task := range map[string]func(browser, string){
-		"lists": useLists, "search": useSearch, "reports": useReports, "addresses": pasteAddresses, "history": lookBack, "texts": readTexts, "phone": useAPhone,
+		"lists": useLists, "search": useSearch, "reports": useReports, "addresses": pasteAddresses, "history": lookBack,
+		"texts": readTexts, "phone": useAPhone,
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := chromedp.Run(b.ctx, chromedp.EmulateViewport(1200, 800))
@@ -87,7 +89,9 @@ func useReports(b browser, url string) {
 	b.open(url + "/-/reports/audit")
 	b.sees("th:first-child, .incomplete summary", "The archive is incomplete for this report|repo")
 	// The dates are typed, but not submitted.
-	b.want(`(form => (form.since.value = "2026-01-12", new URLSearchParams(new FormData(form, form.querySelector("[name=format]"))).toString()))(document.querySelector(".search"))
+	b.want(`(form => (form.since.value = "2026-01-12",
+			new URLSearchParams(new FormData(form, form.querySelector("[name=format]"))).toString())
+		)(document.querySelector(".search"))
 		.split("&").filter(field => !field.endsWith("="))`, "since=2026-01-12,format=csv")
 	b.open(url + lantern + "/reports/milestone-burndown?since=2026-09-01&until=2026-09-30")
 	b.sees(".stack tbody tr", "1.1 2026-08-31 0 1")
@@ -98,29 +102,38 @@ func useReports(b browser, url string) {
 func pasteAddresses(b browser, url string) {
 	const target = `document.querySelector(":target").closest("article").innerText.includes("the reply")`
 	b.open(url + lantern + "/pull/97")
-	reply, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](`[...document.querySelectorAll(".reply")].pop().id.replace("discussion_", "")`))
+	reply, err := chromedp.Run(b.ctx,
+		chromedp.Evaluate[string](`[...document.querySelectorAll(".reply")].pop().id.replace("discussion_", "")`))
 	storetest.Must(b.t, err)
-	for _, path := range []string{"/pull/97/files#" + reply, "/pull/97/commits/abc1234#" + reply, "/pull/97/#pullrequestreview-77", "/issues/97#discussion_" + reply} {
+	for _, path := range []string{
+		"/pull/97/files#" + reply, "/pull/97/commits/abc1234#" + reply, "/pull/97/#pullrequestreview-77",
+		"/issues/97#discussion_" + reply,
+	} {
 		b.open(url + lantern + path)
 		b.want(target, "true")
 	}
 	b.open(url + "/")
-	b.follow(chromedp.SendKeys(chromedp.CSS(".jump input"), "https://github.com/demo/lantern/pull/97/changes#"+reply+kb.Enter))
+	b.follow(chromedp.SendKeys(chromedp.CSS(".jump input"),
+		"https://github.com/demo/lantern/pull/97/changes#"+reply+kb.Enter))
 	b.want(target, "true")
 	b.open(url + "/https://github.com/demo/lantern/commit/" + demo.MergeHash(3))
 	b.want(`document.querySelector(".title").pathname`, lantern+"/pull/3")
 	b.open(url + lantern + "/pull/97")
-	b.want(`[...document.querySelectorAll("#description p:first-child > a:not([href^='#'])")].map(a => a.getAttribute("href").replace(/\d{10}/, "ID"))`,
-		lantern+"/pull/1#discussion_rID,"+lantern+"/pull/4,https://github.com"+lantern+"/pull/4040,"+lantern+"/pull/2#event-ID")
+	b.want(`[...document.querySelectorAll("#description p:first-child > a:not([href^='#'])")].map(a `+
+		`=> a.getAttribute("href").replace(/\d{10}/, "ID"))`,
+		lantern+"/pull/1#discussion_rID,"+lantern+"/pull/4,https://github.com"+lantern+"/pull/4040,"+lantern+
+			"/pull/2#event-ID")
 }
 
 func lookBack(b browser, url string) {
 	b.open(url + lantern + "/pull/97")
 	b.sees(".edits summary, .deletion",
-		"Edited on 2026-07-01 08:00 by ann|Found deleted on 2026-07-01 10:01. GitHub records that ann deleted a comment on 2026-07-01 09:00.")
+		"Edited on 2026-07-01 08:00 by ann|Found deleted on 2026-07-01 10:01. "+
+			"GitHub records that ann deleted a comment on 2026-07-01 09:00.")
 	b.sees(".key.phase-approved", "approved 2 h")
 	b.click(".moment [rel=prev]")
-	b.want(`[document.querySelector("#at").value, document.querySelector("#at").checkValidity()]`, "2026-07-01T10:00:44,true")
+	b.want(`[document.querySelector("#at").value, document.querySelector("#at").checkValidity()]`,
+		"2026-07-01T10:00:44,true")
 	b.sees(".summary .state, .standing", "open|None")
 	b.open(url + lantern + "/pull/97?at=2026-07-01T06:00")
 	b.sees(".standing, .gone, [id^=issuecomment] .later", "deleted later|bob")
@@ -133,22 +146,29 @@ func readTexts(b browser, url string) {
 		"here|Minimised on GitHub as off topic|🚀 2|5 earlier lines|Suggested change")
 	b.want(`document.querySelector("#description .prose").innerText.slice(0, 19)`, "Pass <file> here 🎉")
 	b.want(`document.querySelector(document.querySelector(".prose sup a").hash).innerText.includes("A note")`, "true")
-	b.want(`[".top-lines span", ".message pre"].map(s => document.querySelector(s).textContent)`, "@@ first line,The quince in the body.")
+	b.want(`[".top-lines span", ".message pre"].map(s => document.querySelector(s).textContent)`,
+		"@@ first line,The quince in the body.")
 	b.open(url + lantern + "/pull/95")
-	b.sees(".hidden-items, .unseen", `Some items are missing here: the page keeps 9 hidden items behind "Load more".|The page that was archived did not show this text.`)
+	b.sees(".hidden-items, .unseen", `Some items are missing here: the page keeps 9 hidden items behind "Load more".|`+
+		`The page that was archived did not show this text.`)
 }
 
 func useAPhone(b browser, url string) {
-	for _, path := range []string{"/", lantern, lantern + "/pulls", "/-/reports/audit", lantern + "/reports/review-load", lantern + "/pull/27"} {
+	for _, path := range []string{
+		"/", lantern, lantern + "/pulls", "/-/reports/audit", lantern + "/reports/review-load", lantern + "/pull/27",
+	} {
 		b.follow(chromedp.EmulateViewport(360, 800), chromedp.Navigate(url+path))
-		b.want(`[document.documentElement, ...document.querySelectorAll(".scroll")].filter(e => e.scrollWidth > e.clientWidth).length`, "0")
+		b.want(`[document.documentElement, ...document.querySelectorAll(".scroll")].filter(e => e.scrollWidth `+
+			`> e.clientWidth).length`, "0")
 	}
 }
 
 func TestARedirectStaysOnThisHost(t *testing.T) {
 	url, _ := serve(t)
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	for _, path := range []string{"//other/", "/%5Cother/", "/github.com//other/x/", lantern + "/pulls?q=https://github.com//other"} {
+	for _, path := range []string{
+		"//other/", "/%5Cother/", "/github.com//other/x/", lantern + "/pulls?q=https://github.com//other",
+	} {
 		resp, err := client.Get(url + path)
 		storetest.Must(t, errors.Join(err, resp.Body.Close()))
 		if to := resp.Header.Get("Location"); !strings.HasPrefix(to, "/other") {

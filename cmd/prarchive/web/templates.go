@@ -19,7 +19,8 @@ import (
 )
 
 var functions = template.FuncMap{
-	"short": story.Short, "edits": draw.Edits, "minute": story.Minute, "lines": story.Lines, "day": day, "words": spaced, "commas": spacedList, "reactions": reactions,
+	"short": story.Short, "edits": draw.Edits, "minute": story.Minute, "lines": story.Lines, "day": day,
+	"words": spaced, "commas": spacedList, "reactions": reactions,
 	// line keeps a title or a name from turning the words around it backwards.
 	"line":    tabular.Line,
 	"second":  func(t model.Time) string { return strings.NewReplacer("T", " ", "Z", "").Replace(string(t)) },
@@ -60,7 +61,10 @@ type reaction struct {
 }
 
 func reactions(r model.Reactions) []reaction {
-	all := []reaction{{"👍", r.ThumbsUp}, {"👎", r.ThumbsDown}, {"😄", r.Laugh}, {"🎉", r.Hooray}, {"😕", r.Confused}, {"❤️", r.Heart}, {"🚀", r.Rocket}, {"👀", r.Eyes}}
+	all := []reaction{
+		{"👍", r.ThumbsUp}, {"👎", r.ThumbsDown}, {"😄", r.Laugh}, {"🎉", r.Hooray}, {"😕", r.Confused}, {"❤️", r.Heart},
+		{"🚀", r.Rocket}, {"👀", r.Eyes},
+	}
 	return slices.DeleteFunc(all, func(r reaction) bool { return r.Count == 0 })
 }
 

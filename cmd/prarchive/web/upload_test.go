@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	assets      = "https://github.com/user-attachments/assets/"
-	hostileSVG  = `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"><script>top.document.title = "ran"</script></svg>`
+	assets     = "https://github.com/user-attachments/assets/"
+	hostileSVG = `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"><script>top.document.title ` +
+		`= "ran"</script></svg>`
 	hostileHTML = `<!DOCTYPE html><script>document.title = "ran"</script>`
 )
 
@@ -30,7 +31,8 @@ func serveUploads(t *testing.T) string {
 // addUploads adds #98, which has both hostile files.
 func addUploads(t *testing.T, path string) {
 	t.Helper()
-	storetest.Save(t, path, demo.Open(98, model.Account{}, "2026-07-01T00:00:00Z", "Files", "![]("+assets+"svg) ![]("+assets+"html)").Snapshot())
+	storetest.Save(t, path, demo.Open(98, model.Account{}, "2026-07-01T00:00:00Z", "Files",
+		"![]("+assets+"svg) ![]("+assets+"html)").Snapshot())
 	storetest.Attach(t, path, assets+"svg", "image/svg+xml", hostileSVG)
 	storetest.Attach(t, path, assets+"html", "text/html", hostileHTML)
 }
@@ -41,10 +43,13 @@ func uploadPath(content string) string {
 
 func TestAnUploadIsNeverServedAsAPage(t *testing.T) {
 	url := serveUploads(t)
-	for content, want := range map[string]string{hostileSVG: "image/svg+xml attachment;", hostileHTML: "text/plain; charset=utf-8 inline;"} {
+	for content, want := range map[string]string{
+		hostileSVG: "image/svg+xml attachment;", hostileHTML: "text/plain; charset=utf-8 inline;",
+	} {
 		_, header, body := request(t, http.MethodGet, url+uploadPath(content), "")
 		got := header.Get("Content-Type") + " " + header.Get("Content-Disposition")
-		if body != content || !strings.HasPrefix(got, want) || !strings.HasSuffix(header.Get("Content-Security-Policy"), "; sandbox") {
+		if body != content || !strings.HasPrefix(got, want) ||
+			!strings.HasSuffix(header.Get("Content-Security-Policy"), "; sandbox") {
 			t.Errorf("%q came with %v", body, header)
 		}
 	}

@@ -67,7 +67,8 @@ func TestPages(t *testing.T) {
 	}
 	for path, want := range pages {
 		status, header, body := request(t, http.MethodGet, url+path, "")
-		if status != http.StatusOK || !strings.Contains(body, want) || !strings.HasPrefix(header.Get("Content-Security-Policy"), "default-src 'none'") {
+		if status != http.StatusOK || !strings.Contains(body, want) ||
+			!strings.HasPrefix(header.Get("Content-Security-Policy"), "default-src 'none'") {
 			t.Errorf("%s: %d, without %q in %.300s", path, status, want, body)
 		}
 	}
@@ -77,9 +78,12 @@ func TestFilters(t *testing.T) {
 	url, _ := serve(t)
 	titles := regexp.MustCompile(`class="title" href="/demo/lantern/pull/(\d+)`)
 	for query, want := range map[string]string{
-		"state=closed": "29 6", "author=DEMO-bumper[bot]": "5", "label=performance": "1", "milestone=1.1&state=open": "7", "reverted=1": "31 2", "force_pushed=1": "32 4",
-		"since=2026-01-12&until=2026-01-19": "3 2", "q=cache&before=3": "2 1", "q=wrong+branch": "", "q=wrong+branch&history=1": "1", "q=%22NOT+(nowhere": "",
-		"verdict=changed_after_approval": "32 4", "checks=failure": "27", "landing=commit": "29", "release=v1.1": "32 31", "state=gone": "96", "author=ghost": "96",
+		"state=closed": "29 6", "author=DEMO-bumper[bot]": "5", "label=performance": "1",
+		"milestone=1.1&state=open": "7", "reverted=1": "31 2", "force_pushed=1": "32 4",
+		"since=2026-01-12&until=2026-01-19": "3 2", "q=cache&before=3": "2 1", "q=wrong+branch": "",
+		"q=wrong+branch&history=1": "1", "q=%22NOT+(nowhere": "",
+		"verdict=changed_after_approval": "32 4", "checks=failure": "27", "landing=commit": "29",
+		"release=v1.1": "32 31", "state=gone": "96", "author=ghost": "96",
 		"landed_since=2026-01-12&landed_until=2026-01-12": "2", "q=is:closed+author:demo-regular+tokenizer": "6",
 	} {
 		_, _, body := request(t, http.MethodGet, url+"/demo/lantern/pulls?"+query, "")
@@ -116,8 +120,10 @@ func TestWhatIsRefused(t *testing.T) {
 func TestPagesFollowARunningSync(t *testing.T) {
 	url, path := serve(t)
 	storetest.Write(t, path, func(w *store.Writer) error {
-		_, err := w.Save(t.Context(), demo.Open(100, model.Account{}, "2026-08-01T00:00:00Z", "Just arrived", "").Snapshot(), nil)
-		if _, _, body := request(t, http.MethodGet, url+"/demo/lantern/pulls", ""); !strings.Contains(body, "Just arrived") {
+		_, err := w.Save(t.Context(), demo.Open(100, model.Account{}, "2026-08-01T00:00:00Z", "Just arrived", "").
+			Snapshot(), nil)
+		_, _, body := request(t, http.MethodGet, url+"/demo/lantern/pulls", "")
+		if !strings.Contains(body, "Just arrived") {
 			t.Error("the new pull request is not listed")
 		}
 		return err

@@ -58,7 +58,10 @@ func (r *reader) add(got response) error {
 		return nil
 	}
 	text, err := got.body()
-	p := &heldPage{response: response{address: got.address, at: cmp.Or(target.CapturedAt(got.address), got.at)}, buttons: map[string]page.More{}}
+	p := &heldPage{
+		response: response{address: got.address, at: cmp.Or(target.CapturedAt(got.address), got.at)},
+		buttons:  map[string]page.More{},
+	}
 	if err == nil {
 		p.document, err = page.Parse(text)
 	}

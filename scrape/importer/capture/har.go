@@ -57,7 +57,8 @@ func ReadHAR(text io.Reader, into format.Destination) error {
 			if err := into.PassOver(fmt.Sprint("entry ", number), source.Decode(decode.Text(value), &e)); err != nil {
 				return err
 			}
-			if e.Response.Status != http.StatusOK && e.Response.Status != http.StatusNotModified || strings.Contains(e.Response.Content.MimeType, "json") {
+			if e.Response.Status != http.StatusOK && e.Response.Status != http.StatusNotModified ||
+				strings.Contains(e.Response.Content.MimeType, "json") {
 				continue
 			}
 			if err := visit(response{e.Request.URL, e.Started, e.body}); err != nil {

@@ -21,7 +21,8 @@ import (
 // maxHeaders bounds what may come before a record's block.
 const maxHeaders = 1 << 20
 
-// ReadWARC reads a WARC file, once unpacked. A record is a line with the version, headers as in HTTP, and a block of the length that those give.
+// ReadWARC reads a WARC file, once unpacked. A record is a line with the version, headers as in HTTP,
+// and a block of the length that those give.
 func ReadWARC(content io.Reader, into format.Destination) error {
 	return read(into, func(visit func(response) error) error {
 		budget := &io.LimitedReader{R: content}
@@ -77,12 +78,16 @@ func visitRecord(header textproto.MIMEHeader, block io.Reader, visit func(respon
 		return nil
 	}
 	// wget puts the address in angle brackets.
-	got := response{address: strings.Trim(header.Get("WARC-Target-URI"), "<>"), at: model.ParseTime(header.Get("WARC-Date"))}
+	got := response{
+		address: strings.Trim(header.Get("WARC-Target-URI"), "<>"), at: model.ParseTime(header.Get("WARC-Date")),
+	}
 	got.body = func() ([]byte, error) { return decode.ReadText(block, format.MaxFile) }
 	if kind == "response" {
 		switch reply, err := readReply(block); {
 		case err != nil: // It only matters if its address is a pull request's: a crawl also records DNS lookups.
-			got.body = func() ([]byte, error) { return nil, fmt.Errorf("the recorded reply is no HTTP (%.200s)", err.Error()) }
+			got.body = func() ([]byte, error) {
+				return nil, fmt.Errorf("the recorded reply is no HTTP (%.200s)", err.Error())
+			}
 		case reply.StatusCode != http.StatusOK:
 			return nil
 		default:
@@ -109,7 +114,8 @@ func bodyOf(reply *http.Response) ([]byte, error) {
 	return decode.ReadText(body, format.MaxFile)
 }
 
-// readReply passes over the protocol's version. Crawlers write HTTP/2 and HTTP/3 replies as those of HTTP/1.1, but for that word.
+// readReply passes over the protocol's version. Crawlers write HTTP/2 and HTTP/3 replies as those of
+// HTTP/1.1, but for that word.
 func readReply(block io.Reader) (*http.Response, error) {
 	buffered := bufio.NewReader(block)
 	if _, err := buffered.ReadSlice(' '); err != nil {

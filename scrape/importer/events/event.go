@@ -1,4 +1,5 @@
-// Package events reads GitHub's public events: GH Archive's hours, dumps of the Events API, and rows exported from BigQuery.
+// Package events reads GitHub's public events: GH Archive's hours, dumps of the Events API,
+// and rows exported from BigQuery.
 package events
 
 import (
@@ -18,7 +19,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-const lacks = "GitHub's public events have no commits, force-pushes, review requests, milestone changes, deletions or checks, and some events are lost"
+const lacks = "GitHub's public events have no commits, force-pushes, review requests, milestone changes, deletions " +
+	"or checks, and some events are lost"
 
 type event struct {
 	Type  string `json:"type"`
@@ -55,7 +57,9 @@ type payload struct {
 }
 
 // withinSecond lists the types that concern pull requests. Of two events in one second, the one further down counts.
-var withinSecond = []string{"IssueCommentEvent", "PullRequestReviewCommentEvent", "PullRequestReviewEvent", "PullRequestEvent"}
+var withinSecond = []string{
+	"IssueCommentEvent", "PullRequestReviewCommentEvent", "PullRequestReviewEvent", "PullRequestEvent",
+}
 
 // snapshot gives nil for a comment on an issue.
 func (e *event) snapshot() (*model.Snapshot, error) {
@@ -77,7 +81,9 @@ func (e *event) snapshot() (*model.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	repo := model.Repo{ID: int64(e.Repo.ID), Name: e.Repo.Name, Host: format.RepoAt(cmp.Or(object.HTMLURL, e.Repo.URL)).Host}
+	repo := model.Repo{
+		ID: int64(e.Repo.ID), Name: e.Repo.Name, Host: format.RepoAt(cmp.Or(object.HTMLURL, e.Repo.URL)).Host,
+	}
 	if e.Public != nil {
 		repo.Visibility = model.VisibilityOf(new(!*e.Public))
 	}
@@ -143,9 +149,11 @@ func (p *payload) lists(eventType string) (l format.Lists, err error) {
 // addDeed adds what a PullRequestEvent says was done. Such rows have no id.
 func (p *payload) addDeed(s *model.Snapshot, actor model.Account, logged model.Time) {
 	pull, cutDown := &s.Pull, !p.Pull.Has("title")
-	// The event can trail the deed. But a dump shows the pull request as it was when it was fetched, which can be far later.
+	// The event can trail the deed. But a dump shows the pull request as it was when it was fetched,
+	// which can be far later.
 	at := logged
-	if own := cmp.Or(pull.ClosedAt, pull.UpdatedAt); own <= logged && own >= logged.Add(-time.Hour) && (p.Action == "closed" || pull.ClosedAt == "") {
+	own := cmp.Or(pull.ClosedAt, pull.UpdatedAt)
+	if own <= logged && own >= logged.Add(-time.Hour) && (p.Action == "closed" || pull.ClosedAt == "") {
 		at = own
 	}
 	add := func(kind model.Kind, by model.Account, subject string) {

@@ -27,7 +27,8 @@ const (
 	mostWaiting = 16 << 20
 )
 
-// Recognise reports whether a file starts with an event. Its first line may be damaged, as that of a file that was cut in two is.
+// Recognise reports whether a file starts with an event.
+// Its first line may be damaged, as that of a file that was cut in two is.
 func Recognise(start format.Outline) bool { return isEvent(start.First) || oneToALine(start) }
 
 func isEvent(o format.Object) bool {
@@ -51,7 +52,8 @@ type key struct {
 	number int
 }
 
-// Read reads events that are one to a line, in arrays, or one after the other. What came before a fault is saved all the same.
+// Read reads events that are one to a line, in arrays, or one after the other.
+// What came before a fault is saved all the same.
 func Read(start format.Outline, text io.Reader, into format.Destination) error {
 	if start.First.Has("actor_attributes") {
 		return errors.New("its events are from before 2015, and have another shape. Import reads those from 2015 on")
@@ -167,7 +169,8 @@ func (r *reader) flush() error {
 	waiting, order := r.waiting, r.order
 	r.waiting, r.order, r.size = map[key][]*model.Snapshot{}, nil, 0
 	for _, k := range order {
-		if err := r.PassOver(model.Ref{Repo: k.repo.Name, Number: k.number}.String(), r.Save(waiting[k]...)); err != nil {
+		err := r.PassOver(model.Ref{Repo: k.repo.Name, Number: k.number}.String(), r.Save(waiting[k]...))
+		if err != nil {
 			return err
 		}
 	}

@@ -30,6 +30,7 @@ type Destination struct {
 	// MissUpload makes a gap of an attachment whose bytes the file should have had.
 	MissUpload   func(link, why string) error
 	MergeArchive func(path string) error
-	// PassOver reports the fault of one part of a file, if there is any. It gives an error only if the import has to stop.
+	// PassOver reports the fault of one part of a file, if there is any.
+	// It gives an error only if the import has to stop.
 	PassOver func(part string, fault error) error
 }

@@ -22,9 +22,12 @@ type Fragment struct {
 
 // needs gives the member without which an object says nothing of a field.
 var needs = map[model.Field]string{
-	model.FieldSubject: "title", model.FieldBody: "body", model.FieldActor: "user", model.FieldDraft: "draft", model.FieldClosed: "closed_at",
-	model.FieldMerged: "merged_at", model.FieldMilestone: "milestone", model.FieldLabels: "labels", model.FieldAssignees: "assignees",
-	model.FieldReviewers: "requested_reviewers", model.FieldSize: "changed_files", model.FieldDetail: "author_association",
+	model.FieldSubject: "title", model.FieldBody: "body", model.FieldActor: "user", model.FieldDraft: "draft",
+	model.FieldClosed: "closed_at",
+	model.FieldMerged: "merged_at", model.FieldMilestone: "milestone", model.FieldLabels: "labels",
+	model.FieldAssignees: "assignees",
+	model.FieldReviewers: "requested_reviewers", model.FieldSize: "changed_files",
+	model.FieldDetail: "author_association",
 }
 
 // UnmarshalJSON also notes which members there are.
@@ -86,8 +89,10 @@ func (o *Fragment) Snapshot(from model.Source, repo model.Repo, lists Lists, lac
 	if p.MergedAt < "2017" {
 		p.MergeSHA = ""
 	}
-	const alwaysFilled = model.FieldID | model.FieldState | model.FieldTime | model.FieldUpdated | model.FieldBaseRef | model.FieldHeadRef | model.FieldMergeSHA
-	p.Silent = o.silent | model.FieldChecks | model.FieldCloses | model.FieldReactions | model.FieldFiles | p.Empty()&alwaysFilled
+	const alwaysFilled = model.FieldID | model.FieldState | model.FieldTime | model.FieldUpdated | model.FieldBaseRef |
+		model.FieldHeadRef | model.FieldMergeSHA
+	p.Silent = o.silent | model.FieldChecks | model.FieldCloses | model.FieldReactions | model.FieldFiles |
+		p.Empty()&alwaysFilled
 	if !o.Has("merged_by") {
 		p.Silent |= model.FieldMergedBy
 	}
@@ -98,11 +103,12 @@ func (o *Fragment) Snapshot(from model.Source, repo model.Repo, lists Lists, lac
 	return s
 }
 
-// Finish puts a snapshot's items in the order of their times, makes them silent on what they lack, takes what a merged event tells,
-// and dates the snapshot by its content.
+// Finish puts a snapshot's items in the order of their times, makes them silent on what they lack, takes what a merged
+// event tells, and dates the snapshot by its content.
 func Finish(s *model.Snapshot) {
 	slices.SortStableFunc(s.Items, func(a, b model.Item) int {
-		return cmp.Or(cmp.Compare(a.OccurredAt, b.OccurredAt), cmp.Compare(rankInSecond(&a), rankInSecond(&b)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(a.OccurredAt, b.OccurredAt), cmp.Compare(rankInSecond(&a), rankInSecond(&b)),
+			cmp.Compare(a.ID, b.ID))
 	})
 	for i := range s.Items {
 		it, p := &s.Items[i], &s.Pull
@@ -113,7 +119,10 @@ func Finish(s *model.Snapshot) {
 		if it.Kind == model.MergedEvent {
 			// The event can trail the merge.
 			p.FieldTimes.Set(model.FieldMerged&p.Empty(), model.Inferred)
-			p.State, p.MergedAt, p.MergedBy, p.MergeSHA = model.Merged, cmp.Or(p.MergedAt, it.OccurredAt), cmp.Or(p.MergedBy, it.Actor), cmp.Or(p.MergeSHA, it.Subject)
+			p.State = model.Merged
+			p.MergedAt = cmp.Or(p.MergedAt, it.OccurredAt)
+			p.MergedBy = cmp.Or(p.MergedBy, it.Actor)
+			p.MergeSHA = cmp.Or(p.MergeSHA, it.Subject)
 			p.Silent &^= (model.FieldState | model.FieldMerged | model.FieldMergedBy | model.FieldMergeSHA) &^ p.Empty()
 		}
 	}

@@ -3,8 +3,10 @@ package format
 import "testing"
 
 func TestAnOutlineHasOnlyTheTopLevel(t *testing.T) {
-	o := OutlineOf([]byte("\ufeff [{\"type\": \"a\", \"body\": \"\\\"payload\\\": {}\", \"commit\": {\"payload\": {}}}]\n"))
-	if first := o.First; !first.InList || first.String("type") != "a" || !first.HasObject("commit") || first.Has("payload") {
+	o := OutlineOf([]byte("\ufeff [{\"type\": \"a\", \"body\": \"\\\"payload\\\": {}\", \"commit\": " +
+		"{\"payload\": {}}}]\n"))
+	first := o.First
+	if !first.InList || first.String("type") != "a" || !first.HasObject("commit") || first.Has("payload") {
 		t.Errorf("got %+v", first)
 	}
 }

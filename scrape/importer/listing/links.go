@@ -74,7 +74,8 @@ func (e entry) date() string {
 // account reads a link that names an account, as opposed to its avatar.
 func (e entry) account() (model.Account, bool) {
 	account, ok := e.Account(e.text)
-	return account, ok && e.text != "" && (strings.EqualFold(strings.TrimSuffix(account.Name(), "[bot]"), e.text) || account.Type != "")
+	return account, ok && e.text != "" &&
+		(strings.EqualFold(strings.TrimSuffix(account.Name(), "[bot]"), e.text) || account.Type != "")
 }
 
 // reload reports whether this is the link in a hidden error message. Every comment ends with one, so it marks where a

@@ -41,7 +41,8 @@ func Parse(text string) (*model.Snapshot, error) {
 		return nil, ErrCutShort
 	}
 	p.Source, p.Alone = model.Listing, true
-	p.Repo, p.Pull.Number = model.Repo{Name: p.ref.Repo, Host: p.links[start].Host, ID: metaNumber(text, repoID)}, p.ref.Number
+	p.Repo = model.Repo{Name: p.ref.Repo, Host: p.links[start].Host, ID: metaNumber(text, repoID)}
+	p.Pull.Number = p.ref.Number
 	p.Pull.ID = metaNumber(text, pullID)
 	p.readHeader(p.links[:start])
 	p.readTimeline(p.links[start:sidebar])
@@ -134,5 +135,11 @@ func (p *parser) finish(opened string) {
 	p.Pull.Silent = p.Pull.Empty() &^ (model.FieldLabels | model.FieldMilestone)
 	day, _, _ := model.ParsePeriod(opened)
 	p.ReadAt = max(p.LatestTime(), day, "1970-01-01T00:00:01Z").Instant()
-	p.Gaps = []model.Gap{{Reason: model.GapSource, Detail: "a link listing has no texts, no times and no verbs, and may leave items out; each row's date is in its detail"}}
+	p.Gaps = []model.Gap{
+		{
+			Reason: model.GapSource,
+			Detail: "a link listing has no texts, no times and no verbs, and may leave items out; each row's date is " +
+				"in its detail",
+		},
+	}
 }

@@ -16,7 +16,8 @@ func layouts(t testing.TB) (table, glued string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	glue := strings.NewReplacer("|\nwip\n| ", "wip ", "|\nRevert \"Cache more\"\n#9\n| ", `Revert "Cache more" #9 `, " | ", "", "| ", "", " |", "")
+	glue := strings.NewReplacer("|\nwip\n| ", "wip ", "|\nRevert \"Cache more\"\n#9\n| ", `Revert "Cache more" #9 `,
+		" | ", "", "| ", "", " |", "")
 	return string(text), glue.Replace(string(text))
 }
 
@@ -28,9 +29,11 @@ func TestBothLayoutsGiveOnlyWhatTheyProve(t *testing.T) {
 			t.Fatal(err)
 		}
 		p := s.Pull
-		got := fmt.Sprintln(s.Repo, p.Number, p.ID, p.Title, p.State, p.Author.Login, p.MergedBy.Login, p.HeadRef, p.Milestone, p.Labels)
+		got := fmt.Sprintln(s.Repo, p.Number, p.ID, p.Title, p.State, p.Author.Login, p.MergedBy.Login, p.HeadRef,
+			p.Milestone, p.Labels)
 		for _, it := range s.Items {
-			got += strings.TrimSpace(fmt.Sprintf("%s %d %s %.10s %s", it.Kind, it.ID, it.Actor.Login, it.Subject, it.OccurredAt)) + "\n"
+			got += strings.TrimSpace(fmt.Sprintf("%s %d %s %.10s %s", it.Kind, it.ID, it.Actor.Login, it.Subject,
+				it.OccurredAt)) + "\n"
 		}
 		const want = `{100 own/repo github.com } 8 80 Cache more merged ann bob cache/more 2.0 [{0 speed}]
 committed 0  dddddddddd
@@ -63,7 +66,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(table)
 	f.Add(glued)
 	f.Fuzz(func(t *testing.T, text string) {
-		if s, err := listing.Parse(text); err == nil && (s.Pull.Number <= 0 || s.Repo.Name == "" || s.Record().Pull.Origin.Seen() == 0) {
+		s, err := listing.Parse(text)
+		if err == nil && (s.Pull.Number <= 0 || s.Repo.Name == "" || s.Record().Pull.Origin.Seen() == 0) {
 			t.Fatalf("accepted %+v", s.Pull)
 		}
 	})

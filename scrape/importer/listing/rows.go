@@ -14,7 +14,8 @@ import (
 // A row is its actor, its operands, and then a dated link to the row's own anchor.
 // After the anchor of a reference, the operands follow instead.
 
-var anchorPattern = regexp.MustCompile(`^(issue-|event-|issuecomment-|pullrequestreview-|discussion_r|ref-issue-|ref-pullrequest-)(\d{1,18})$|^(ref-commit-|commits-pushed-)([0-9a-f]+)$`)
+var anchorPattern = regexp.MustCompile(`^(issue-|event-|issuecomment-|pullrequestreview-|discussion_r|ref-issue-|` +
+	`ref-pullrequest-)(\d{1,18})$|^(ref-commit-|commits-pushed-)([0-9a-f]+)$`)
 
 func (p *parser) isAnchor(e entry) bool {
 	ref, _, _ := e.Issue()
@@ -50,7 +51,9 @@ func (p *parser) readTimeline(links []entry) {
 	}
 }
 
-var commentKinds = map[string]model.Kind{"issuecomment-": model.Commented, "pullrequestreview-": model.Reviewed, "discussion_r": model.ReviewComment}
+var commentKinds = map[string]model.Kind{
+	"issuecomment-": model.Commented, "pullrequestreview-": model.Reviewed, "discussion_r": model.ReviewComment,
+}
 
 func (p *parser) readRow(r row) {
 	match := anchorPattern.FindStringSubmatch(r.anchor.Fragment)
@@ -113,7 +116,8 @@ func (p *parser) readUndated(links []entry, r row, referenced bool) {
 			}
 		}
 		from, isPull, ok := e.Issue()
-		if match := numbered.FindStringSubmatch(e.text); ok && match != nil && match[2] == strconv.Itoa(from.Number) && strings.Contains(e.text, " ") {
+		match := numbered.FindStringSubmatch(e.text)
+		if ok && match != nil && match[2] == strconv.Itoa(from.Number) && strings.Contains(e.text, " ") {
 			it := model.NewCrossReference(from)
 			d := struct {
 				model.ReferenceDetail
@@ -130,7 +134,9 @@ func (p *parser) readUndated(links []entry, r row, referenced bool) {
 }
 
 func (p *parser) readCommitReference(short string, r row) {
-	start := slices.IndexFunc(r.after, func(e entry) bool { return e.Commit() != "" && strings.HasPrefix(e.Commit(), short) })
+	start := slices.IndexFunc(r.after, func(e entry) bool {
+		return e.Commit() != "" && strings.HasPrefix(e.Commit(), short)
+	})
 	if start < 0 {
 		return
 	}

@@ -1,4 +1,5 @@
-// Package metadatabackup reads the files that github-metadata-backup writes: REST's answers, one pull request to a file.
+// Package metadatabackup reads the files that github-metadata-backup writes: REST's answers,
+// one pull request to a file.
 package metadatabackup
 
 import (

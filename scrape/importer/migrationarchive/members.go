@@ -73,7 +73,8 @@ func InFolder(dir string) Members {
 }
 
 // numbered allows a folder before the name, as there is once an archive has been unpacked and packed again.
-var numbered = regexp.MustCompile(`^(?:[^/]+/)?(?:pull_requests|issue_comments|issue_events|pull_request_review\w*?|milestones|attachments|repository_files|repositories)_\d+\.json$`)
+var numbered = regexp.MustCompile(`^(?:[^/]+/)?(?:pull_requests|issue_comments|issue_events|pull_request_review\w*?|` +
+	`milestones|attachments|repository_files|repositories)_\d+\.json$`)
 
 // IsFolder reports whether a folder is an unpacked archive.
 func IsFolder(dir string) bool {
@@ -87,7 +88,8 @@ func IsFolder(dir string) bool {
 // IsMember reports whether a file is one of an archive's numbered files that can hold something of a pull request.
 func IsMember(start format.Outline) bool {
 	kind := start.First.String("type")
-	return start.First.InList && start.First.Has("url") && (strings.HasPrefix(kind, "pull_request") || kind == "issue_comment" || kind == "issue_event")
+	return start.First.InList && start.First.Has("url") &&
+		(strings.HasPrefix(kind, "pull_request") || kind == "issue_comment" || kind == "issue_event")
 }
 
 // Alone gives a numbered file as an archive's only member.

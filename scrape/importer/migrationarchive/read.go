@@ -26,7 +26,8 @@ import (
 // ErrNotMigration means that a tar file is of something else.
 var ErrNotMigration = errors.New("it is a tar file, but no migration archive. Unpack it, and import the folder")
 
-// reader gathers the records of each pull request, which are spread over members that come in any order. They wait in a temporary file.
+// reader gathers the records of each pull request, which are spread over members that come in any order.
+// They wait in a temporary file.
 type reader struct {
 	format.Destination
 	spool      *os.File
@@ -51,7 +52,10 @@ type place struct{ offset, size int64 }
 
 // Read reads an archive. It goes through the members a second time if pull requests have attachments among them.
 func Read(members Members, into format.Destination) (err error) {
-	r := &reader{Destination: into, places: map[pull][]place{}, milestones: map[string]string{}, uploads: map[string][]upload{}, visibility: map[string]model.Visibility{}}
+	r := &reader{
+		Destination: into, places: map[pull][]place{}, milestones: map[string]string{}, uploads: map[string][]upload{},
+		visibility: map[string]model.Visibility{},
+	}
 	if r.spool, err = os.CreateTemp("", "prarchive-import-"); err != nil {
 		return fmt.Errorf("%w. Set TMPDIR to a folder that can be written", err)
 	}
@@ -162,7 +166,8 @@ func (r *reader) save() error {
 	for _, p := range r.order {
 		records := make([]record, len(r.places[p]))
 		for i, at := range r.places[p] {
-			if err := json.UnmarshalRead(io.NewSectionReader(r.spool, at.offset, at.size), &records[i], decode.JSONOptions); err != nil {
+			err := json.UnmarshalRead(io.NewSectionReader(r.spool, at.offset, at.size), &records[i], decode.JSONOptions)
+			if err != nil {
 				return err
 			}
 		}
@@ -204,7 +209,9 @@ func (r *reader) keepUpload(name string, size int64, content io.Reader) error {
 	var read bytes.Buffer
 	for _, u := range named {
 		again := bytes.NewReader(read.Bytes())
-		if err := r.PassOver(name, r.SaveUpload(u.link, u.contentType, size, io.MultiReader(again, io.TeeReader(content, &read)))); err != nil {
+		err := r.PassOver(name,
+			r.SaveUpload(u.link, u.contentType, size, io.MultiReader(again, io.TeeReader(content, &read))))
+		if err != nil {
 			return err
 		}
 	}

@@ -92,7 +92,8 @@ func (r *record) state() string { return strings.TrimSuffix(strings.Trim(string(
 
 // idOf gives the number that ends an address.
 func idOf(address string) int64 {
-	id, _ := strconv.ParseInt(address[len(strings.TrimRight(address, "0123456789")):], 10, 64) // With none, the item is left out.
+	// With none, the item is left out.
+	id, _ := strconv.ParseInt(address[len(strings.TrimRight(address, "0123456789")):], 10, 64)
 	return id
 }
 
@@ -114,7 +115,9 @@ func accountAt(address string) model.Account {
 
 // snapshot converts all the records of one pull request. Milestones gives their titles by address.
 func snapshot(repo model.Repo, number int, records []record, milestones map[string]string) *model.Snapshot {
-	s := &model.Snapshot{Source: model.Migration, Repo: repo, Gaps: []model.Gap{{Reason: model.GapSource, Detail: lacks}}}
+	s := &model.Snapshot{
+		Source: model.Migration, Repo: repo, Gaps: []model.Gap{{Reason: model.GapSource, Detail: lacks}},
+	}
 	s.Pull = model.Pull{Number: number, Silent: s.Pull.Empty()}
 	threads := threadsOf(records)
 	for i := range records {
@@ -129,7 +132,9 @@ func snapshot(repo model.Repo, number int, records []record, milestones map[stri
 		case "pull_request_review":
 			if r.state() != pending {
 				it = r.text(model.Reviewed)
-				it.OccurredAt, it.Subject, it.SHA = cmp.Or(r.SubmittedAt, r.CreatedAt), reviewStates[r.state()], r.HeadSHA
+				it.OccurredAt = cmp.Or(r.SubmittedAt, r.CreatedAt)
+				it.Subject = reviewStates[r.state()]
+				it.SHA = r.HeadSHA
 			}
 		case "pull_request_review_comment":
 			it = threads.comment(r)
@@ -149,8 +154,10 @@ func snapshot(repo model.Repo, number int, records []record, milestones map[stri
 
 func (r *record) fillPull(p *model.Pull, milestones map[string]string) {
 	*p = model.Pull{
-		Number: p.Number, Title: r.Title, Body: r.Body, State: model.Open, Author: accountAt(r.User), CreatedAt: r.CreatedAt, ClosedAt: cmp.Or(r.ClosedAt, r.MergedAt), MergedAt: r.MergedAt,
-		BaseRef: r.Base.Ref, BaseSHA: r.Base.SHA, HeadRef: r.Head.Ref, HeadSHA: r.Head.SHA, HeadRepo: format.RepoAt(r.Head.Repo).Name,
+		Number: p.Number, Title: r.Title, Body: r.Body, State: model.Open, Author: accountAt(r.User),
+		CreatedAt: r.CreatedAt, ClosedAt: cmp.Or(r.ClosedAt, r.MergedAt), MergedAt: r.MergedAt,
+		BaseRef: r.Base.Ref, BaseSHA: r.Base.SHA, HeadRef: r.Head.Ref, HeadSHA: r.Head.SHA,
+		HeadRepo:  format.RepoAt(r.Head.Repo).Name,
 		Milestone: milestones[r.Milestone], Draft: r.Draft != nil && *r.Draft,
 	}
 	switch {
@@ -170,7 +177,8 @@ func (r *record) fillPull(p *model.Pull, milestones map[string]string) {
 	}
 	p.Silent = p.Empty() &^ (model.FieldActor | model.FieldBody | model.FieldClosed | model.FieldMerged)
 	for field, known := range map[model.Field]bool{
-		model.FieldMilestone: r.Milestone == "", model.FieldDraft: r.Draft != nil, model.FieldLabels: r.Labels != nil, model.FieldAssignees: r.Assignees != nil,
+		model.FieldMilestone: r.Milestone == "", model.FieldDraft: r.Draft != nil, model.FieldLabels: r.Labels != nil,
+		model.FieldAssignees: r.Assignees != nil,
 	} {
 		if known {
 			p.Silent &^= field
@@ -235,7 +243,9 @@ func (t threads) comment(r *record) model.Item {
 	it.ReviewID, it.Path, it.Hunk, it.SHA = idOf(r.Review), r.Path, r.Hunk, r.OriginalCommit
 	it.ThreadID = cmp.Or(t.first[r.Thread], idOf(strings.Trim(string(r.InReplyTo), `"`)), it.ID)
 	if thread := t.byURL[r.Thread]; thread != nil {
-		it.Line, it.Resolved, t.described[it.ID] = cmp.Or(thread.Line, thread.OriginalLine), thread.ResolvedAt != "", true
+		it.Line = cmp.Or(thread.Line, thread.OriginalLine)
+		it.Resolved = thread.ResolvedAt != ""
+		t.described[it.ID] = true
 	}
 	return it
 }

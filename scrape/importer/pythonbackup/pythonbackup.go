@@ -1,4 +1,5 @@
-// Package pythonbackup reads the files that python-github-backup writes: one of REST's objects, with lists added under keys that end in _data.
+// Package pythonbackup reads the files that python-github-backup writes: one of REST's objects,
+// with lists added under keys that end in _data.
 package pythonbackup
 
 import (
@@ -22,7 +23,8 @@ func Recognise(start format.Outline) bool {
 	return !o.InList && o.Has("number") && (o.Has("head") && o.Has("base") || o.HasObject("pull_request"))
 }
 
-const lacks = "python-github-backup has no files, checks, resolved threads, earlier texts or heads before a force-push, and only the lists that it was told to fetch"
+const lacks = "python-github-backup has no files, checks, resolved threads, earlier texts or heads before " +
+	"a force-push, and only the lists that it was told to fetch"
 
 type file struct {
 	URL string `json:"url"`
@@ -59,7 +61,8 @@ func Parse(text []byte) (*model.Snapshot, error) {
 	}
 	s := object.Snapshot(model.GitHubBackup, repo, lists, lacks)
 	// Replies were not marked before author_association came, so each would pass for a thread of its own.
-	if !slices.ContainsFunc(lists.Comments, func(c rest.Comment) bool { return c.Association != "" || c.InReplyTo != 0 }) {
+	if !slices.ContainsFunc(lists.Comments,
+		func(c rest.Comment) bool { return c.Association != "" || c.InReplyTo != 0 }) {
 		for i := range s.Items {
 			s.Items[i].ThreadID, s.Items[i].Silent = 0, s.Items[i].Silent|model.FieldThread
 		}

@@ -30,7 +30,9 @@ func Edits(t story.Text) (all []Edit) {
 	for _, before := range slices.Backward(t.Earlier) {
 		e := Edit{At: after.WrittenAt, By: after.Editor}
 		for _, d := range differ.DiffCleanupSemantic(differ.DiffMain(before.Body, after.Body, true)) {
-			e.Pieces = append(e.Pieces, piece{d.Text, d.Type == diffmatchpatch.DiffInsert, d.Type == diffmatchpatch.DiffDelete})
+			e.Pieces = append(e.Pieces, piece{
+				d.Text, d.Type == diffmatchpatch.DiffInsert, d.Type == diffmatchpatch.DiffDelete,
+			})
 		}
 		all, after = append(all, e), before
 	}

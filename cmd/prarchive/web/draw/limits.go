@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// The renderer's time or memory grows with the square of these figures. No text that people write comes near the limits.
+// The renderer's time or memory grows with the square of these figures.
+// No text that people write comes near the limits.
 const (
 	maxNesting = 100     // quotations and lists within each other
 	maxMarks   = 1500    // links and marks of emphasis in one paragraph
@@ -30,7 +31,8 @@ func tooIntricate(text string) bool {
 			columns = max(columns, strings.Count(line, "|"))
 		}
 		marks, cells = marks+len(inlineMark.FindAllStringIndex(line, maxMarks+1)), cells+columns
-		if marks > maxMarks || cells > maxCells || len(container.FindAllStringIndex(containers.FindString(line), maxNesting+1)) > maxNesting {
+		if marks > maxMarks || cells > maxCells ||
+			len(container.FindAllStringIndex(containers.FindString(line), maxNesting+1)) > maxNesting {
 			return true
 		}
 	}

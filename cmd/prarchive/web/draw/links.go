@@ -37,7 +37,8 @@ func (l Links) footnoteID(id string) string {
 	return "note-" + notInID.ReplaceAllString(l.Anchor+"-"+id, "-")
 }
 
-// renameFootnote drops all attributes of a list item or a superscript, except the id of a footnote. Any other id could take an anchor of the page.
+// renameFootnote drops all attributes of a list item or a superscript, except the id of a footnote.
+// Any other id could take an anchor of the page.
 func (l Links) renameFootnote(n *html.Node) {
 	if n.DataAtom != atom.Li && n.DataAtom != atom.Sup {
 		return
@@ -68,7 +69,9 @@ func (l Links) redirect(link *html.Node) {
 }
 
 func player(video Copy) *html.Node {
-	return element(atom.Video, []html.Attribute{{Key: "src", Val: video.Address}, {Key: "controls"}, {Key: "preload", Val: "none"}})
+	return element(atom.Video, []html.Attribute{
+		{Key: "src", Val: video.Address}, {Key: "controls"}, {Key: "preload", Val: "none"},
+	})
 }
 
 // showPicture keeps what a video element holds, since that is all the rest of the text if it was never closed.
@@ -84,13 +87,16 @@ func (l Links) showPicture(n *html.Node) {
 
 func (l Links) picture(image *html.Node) *html.Node {
 	address, alt := dom.GetAttributeOr(image, "src", ""), dom.GetAttributeOr(image, "alt", "")
-	text := "[" + map[atom.Atom]string{atom.Img: "image", atom.Video: "video"}[image.DataAtom] + ": " + cmp.Or(alt, address) + "]"
+	text := "[" + map[atom.Atom]string{
+		atom.Img: "image", atom.Video: "video",
+	}[image.DataAtom] + ": " + cmp.Or(alt, address) + "]"
 	switch stored, ok := l.Copy(address); {
 	case address == "":
 		return textNode("<" + image.Data + ">")
 	case ok && stored.Picture:
 		return element(atom.Img, []html.Attribute{
-			{Key: "src", Val: stored.Address}, {Key: "alt", Val: alt}, {Key: "width", Val: dom.GetAttributeOr(image, "width", "")}, {Key: "loading", Val: "lazy"},
+			{Key: "src", Val: stored.Address}, {Key: "alt", Val: alt},
+			{Key: "width", Val: dom.GetAttributeOr(image, "width", "")}, {Key: "loading", Val: "lazy"},
 		})
 	case ok && stored.Video:
 		return player(stored)

@@ -19,13 +19,15 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-var allowedTags = strings.Fields(`a b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img input ins kbd li ol p pre
+var allowedTags = strings.Fields(
+	`a b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img input ins kbd li ol p pre
 	s span strong sub summary sup table tbody td tfoot th thead tr tt ul video`)
 
 var (
 	// Raw HTML is let through here, because people write <details>. The sanitiser removes what is not safe.
 	renderer = goldmark.New(
-		goldmark.WithExtensions(extension.GFM, extension.NewFootnote(extension.WithFootnoteBacklinkHTML("↩")), emoji.New(emoji.WithRenderingMethod(emoji.Unicode))),
+		goldmark.WithExtensions(extension.GFM, extension.NewFootnote(extension.WithFootnoteBacklinkHTML("↩")),
+			emoji.New(emoji.WithRenderingMethod(emoji.Unicode))),
 		goldmark.WithRendererOptions(goldhtml.WithUnsafe(), goldhtml.WithHardWraps()))
 	sanitiser = func() *bluemonday.Policy {
 		p := bluemonday.NewPolicy().AllowElements(append([]string{"figure", "figcaption"}, allowedTags...)...)
@@ -43,7 +45,8 @@ var (
 	}()
 )
 
-// Markdown renders a user's text. It is parsed as HTML in between, so that no tag is left open to spoil the page around it.
+// Markdown renders a user's text. It is parsed as HTML in between,
+// so that no tag is left open to spoil the page around it.
 func Markdown(text string, links Links) template.HTML {
 	if tooIntricate(text) {
 		return preformatted(text)
@@ -79,7 +82,8 @@ func escapeUnknownTags(markup *bytes.Buffer) *bytes.Buffer {
 		raw := string(tokens.Raw())
 		tokens.NextIsNotRawText()
 		name, _ := tokens.TagName()
-		allowed := slices.Contains(allowedTags, string(name)) && (string(name) != "input" || strings.Contains(raw, "checkbox"))
+		allowed := slices.Contains(allowedTags, string(name)) &&
+			(string(name) != "input" || strings.Contains(raw, "checkbox"))
 		if !allowed && kind != html.TextToken && !strings.HasPrefix(raw, "<!--") {
 			raw = html.EscapeString(raw)
 		}
@@ -117,7 +121,8 @@ func suggestion(lines string) *html.Node {
 	if lines == "" {
 		caption += ": remove these lines"
 	}
-	return element(atom.Figure, nil, element(atom.Figcaption, nil, textNode(caption)), element(atom.Pre, nil, element(atom.Ins, nil, textNode(lines))))
+	return element(atom.Figure, nil, element(atom.Figcaption, nil, textNode(caption)),
+		element(atom.Pre, nil, element(atom.Ins, nil, textNode(lines))))
 }
 
 func element(tag atom.Atom, attributes []html.Attribute, children ...*html.Node) *html.Node {

@@ -20,10 +20,11 @@ func TestMarkdown(t *testing.T) {
 		"<div>\nleft <open":                  "left &lt;open",
 		"a <!-- a template's hint --> b":     "<p>a  b</p>",
 		"Ship it :tada: :no_such_code:":      "🎉 :no_such_code:",
-		"```suggestion\nx := <1>\n```":       "<figcaption>Suggested change</figcaption><pre><ins>x := &lt;1&gt;\n</ins>",
-		"See[^a]\n\n[^a]: The note":          `<sup id="note-c1-fnref-1"><a href="#note-c1-fn-1"`,
-		`<li id="note-x">y</li>`:             "<li>y</li>",
-		"o/r#1 `#2`":                         `>o/r#1</a> <code>#2</code>`,
+		"```suggestion\nx := <1>\n```": "<figcaption>Suggested change</figcaption><pre><ins>x " +
+			":= &lt;1&gt;\n</ins>",
+		"See[^a]\n\n[^a]: The note": `<sup id="note-c1-fnref-1"><a href="#note-c1-fn-1"`,
+		`<li id="note-x">y</li>`:    "<li>y</li>",
+		"o/r#1 `#2`":                `>o/r#1</a> <code>#2</code>`,
 	} {
 		if got := Markdown(text, noArchive); !strings.Contains(string(got), want) {
 			t.Errorf("%q gives %q, want %q", text, got, want)

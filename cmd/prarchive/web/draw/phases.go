@@ -45,8 +45,11 @@ func NewStrip(s *story.Story) *Strip {
 		st.addState(span, s)
 	}
 	for _, e := range s.Timeline {
-		if e.OccurredAt >= st.Start && e.OccurredAt <= st.End && slices.Contains([]model.Kind{model.Reviewed, model.Commented, model.ForcePushed}, e.Kind) {
-			st.Marks = append(st.Marks, mark{st.place(e.OccurredAt), e.Anchor, string(e.Kind), e.When() + " " + e.Actor + " " + e.Summary})
+		if e.OccurredAt >= st.Start && e.OccurredAt <= st.End &&
+			slices.Contains([]model.Kind{model.Reviewed, model.Commented, model.ForcePushed}, e.Kind) {
+			st.Marks = append(st.Marks, mark{
+				st.place(e.OccurredAt), e.Anchor, string(e.Kind), e.When() + " " + e.Actor + " " + e.Summary,
+			})
 		}
 	}
 	return st
@@ -74,7 +77,8 @@ func (st *Strip) addState(span derive.Span, s *story.Story) {
 	st.addPhase("in review", "review", from, to)
 }
 
-// approvedSpans gives the times in which some approval stood, in order. One ends when it is withdrawn, or when the code changes.
+// approvedSpans gives the times in which some approval stood, in order.
+// One ends when it is withdrawn, or when the code changes.
 func approvedSpans(s *story.Story) (spans []derive.Span) {
 	for _, a := range s.Approvals {
 		end := min(cmp.Or(a.WithdrawnAt, model.EndOfTime), cmp.Or(a.ChangedAt, model.EndOfTime))
@@ -92,7 +96,9 @@ func (st *Strip) addPhase(name, class string, from, to model.Time) {
 		return
 	}
 	length := to.Std().Sub(from.Std())
-	p := phase{name, class, model.Roughly(length), st.place(from), Round(st.place(to) - st.place(from)), length.Seconds()}
+	p := phase{
+		name, class, model.Roughly(length), st.place(from), Round(st.place(to) - st.place(from)), length.Seconds(),
+	}
 	st.Phases = append(st.Phases, p)
 	i := slices.IndexFunc(st.Totals, func(total phase) bool { return total.Name == name })
 	if i < 0 {

@@ -131,7 +131,10 @@ func spell(how Scale, value float64) string {
 var hourMarks = []struct {
 	hours float64
 	label string
-}{{1.0 / 6, "≤10 min"}, {1, "1 hour"}, {24, "1 day"}, {24 * 7, "1 week"}, {24 * 30, "1 month"}, {24 * 365, "1 year"}, {24 * 3650, "10 years"}}
+}{
+	{1.0 / 6, "≤10 min"}, {1, "1 hour"}, {24, "1 day"}, {24 * 7, "1 week"}, {24 * 30, "1 month"}, {24 * 365, "1 year"},
+	{24 * 3650, "10 years"},
+}
 
 // addAxis adds the marks up the side, and gives the place of a value.
 func (p *Plot) addAxis(how Scale, top float64) func(float64) float64 {
