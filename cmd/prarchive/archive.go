@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/prarchive/prarchive/store"
@@ -36,6 +37,10 @@ func (a *app) reading(ctx context.Context, work func(*read.Archive) error) error
 
 // writing runs work on the archive, which it creates or upgrades first if need be.
 func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error {
+	// A writer keeps little and allocates much, so at Go's default it would collect garbage all the time.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
 	archive, err := store.OpenWriter(ctx, a.path())
 	if err != nil {
 		return err

@@ -1,8 +1,6 @@
 package dataset
 
 import (
-	"slices"
-
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -16,7 +14,7 @@ type ItemRow struct {
 
 // ItemRows maps the table _items.
 var ItemRows = newMapping("_items", "seq", func(it *ItemRow) []field {
-	return slices.Concat([]field{
+	return []field{
 		{"id", db.Optional(&it.RowID)},
 		{"repo_id", &it.RepoID},
 		{"seq", &it.Seq},
@@ -45,7 +43,13 @@ var ItemRows = newMapping("_items", "seq", func(it *ItemRow) []field {
 		{"body_since_ms", db.Optional(&it.BodySince)},
 		{"detail", db.Optional(&it.Detail)},
 		{"body", db.Known(&it.Body, it.Kind.Info().Text && it.Origin.Knows(model.FieldBody))},
-	}, account("actor", &it.Actor), account("committer", &it.Committer))
+		{"actor", db.Optional(&it.Actor.Login)},
+		{"actor_id", db.Optional(&it.Actor.ID)},
+		{"actor_type", db.Optional(&it.Actor.Type)},
+		{"committer", db.Optional(&it.Committer.Login)},
+		{"committer_id", db.Optional(&it.Committer.ID)},
+		{"committer_type", db.Optional(&it.Committer.Type)},
+	}
 })
 
 // HunkRef points to a diff hunk. Every comment of a thread repeats its hunk, and threads in the same hunk each have

@@ -1,8 +1,6 @@
 package dataset
 
 import (
-	"slices"
-
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -32,7 +30,7 @@ type PullRow struct {
 // PullRows maps the table _pulls.
 var PullRows = newMapping("_pulls", "id", func(p *PullRow) []field {
 	sized := p.Origin.Knows(model.FieldSize)
-	return slices.Concat([]field{
+	return []field{
 		{"id", db.Optional(&p.RowID)},
 		{"github_id", db.Optional(&p.ID)},
 		{"title", db.Optional(&p.Title)},
@@ -74,7 +72,13 @@ var PullRows = newMapping("_pulls", "id", func(p *PullRow) []field {
 		{"head_without_checks", db.Optional(&p.HeadWithoutChecks)},
 		{"rechecks", db.Optional(&p.Rechecks)},
 		{"at_odds", db.Optional(&p.Mismatches)},
-	}, account("author", &p.Author), account("merged_by", &p.MergedBy))
+		{"author", db.Optional(&p.Author.Login)},
+		{"author_id", db.Optional(&p.Author.ID)},
+		{"author_type", db.Optional(&p.Author.Type)},
+		{"merged_by", db.Optional(&p.MergedBy.Login)},
+		{"merged_by_id", db.Optional(&p.MergedBy.ID)},
+		{"merged_by_type", db.Optional(&p.MergedBy.Type)},
+	}
 })
 
 var labelRows = newMapping("_labels", "label", func(l *model.Label) []field {

@@ -21,10 +21,18 @@ type optional[T comparable] struct{ at *T }
 
 func (o optional[T]) Value() (driver.Value, error) {
 	var zero T
-	return sql.Null[T]{V: *o.at, Valid: *o.at != zero}.Value()
+	if *o.at == zero {
+		return nil, nil
+	}
+	return driver.DefaultParameterConverter.ConvertValue(*o.at)
 }
 
 func (o optional[T]) Scan(stored any) error {
+	// Most values need no conversion, which goes through reflection.
+	if same, ok := stored.(T); ok || stored == nil {
+		*o.at = same
+		return nil
+	}
 	var null sql.Null[T]
 	err := null.Scan(stored)
 	*o.at = null.V

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // statement is one thing that a text says about approving.
@@ -22,9 +23,6 @@ const (
 )
 
 var (
-	// mayMatter spares most texts from being parsed.
-	mayMatter = []string{"ack", "/lgtm", "/approve", "/remove-", "bors", "r-", "maintainer merge"}
-
 	approves = regexp.MustCompile(`(?i)^(?:/lgtm|/approve(?: no-issue)?|maintainer merge)[.!]?$|^` + bors +
 		`(?:r\+|r=\S+|merge)(?:$| +(?:` + hash + `)?)`)
 	cancels = regexp.MustCompile(`(?i)^(?:/(?:lgtm|approve) +cancel|/remove-(?:lgtm|approve)|r-|maintainer merge ` +
@@ -47,17 +45,36 @@ var (
 // reach is how many bytes after an ACK its hash is looked for.
 const reach = 300
 
+// keyWords has a word of each command, and the flavours of ACK that need no capitals.
+var keyWords = strings.Fields(
+	"lgtm approve bors maintainer r ack reack nack renack utack reutack tack retack crack recrack")
+
+// mayMatter spares most texts and most lines from the patterns, which are slow.
+func mayMatter(text string) bool {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r)
+	}) {
+		isKey := func(key string) bool { return len(key) == len(word) && strings.EqualFold(key, word) }
+		if strings.HasSuffix(word, "ACK") || slices.ContainsFunc(keyWords, isKey) {
+			return true
+		}
+	}
+	return false
+}
+
 // read gives the statements of a text, in order.
 func (f *finder) read(text string) (all []statement) {
-	lower := strings.ToLower(text)
 	hasRules := len(f.rules.ApprovalPatterns)+len(f.rules.WithdrawalPatterns) > 0
-	if !hasRules && !slices.ContainsFunc(mayMatter, func(word string) bool { return strings.Contains(lower, word) }) {
+	if !hasRules && !mayMatter(text) {
 		return nil
 	}
 	said, end := Said(text), 0
 	for line := range strings.Lines(said) {
 		start := end
 		end += len(line)
+		if !hasRules && !mayMatter(line) {
+			continue
+		}
 		var own []statement
 		for _, at := range ack.FindAllStringSubmatchIndex(line, -1) {
 			before, word := line[max(at[2], 0):max(at[3], 0)], line[at[4]:at[5]]

@@ -3,6 +3,7 @@ package derive
 import (
 	"bytes"
 	"regexp"
+	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -35,12 +36,18 @@ var (
 // A hash stays, also if it is set as code.
 func Said(markdown string) string {
 	// Someone who answers on the line below a quotation is speaking, although Markdown joins that line to it.
-	said := without(quotation.ReplaceAllString(markdown, ""), func(n ast.Node, source []byte) bool {
+	if strings.Contains(markdown, ">") {
+		markdown = quotation.ReplaceAllString(markdown, "")
+	}
+	said := without(markdown, func(n ast.Node, source []byte) bool {
 		if text, ok := n.FirstChild().(*ast.Text); ok && n.Kind() == ast.KindCodeSpan {
 			return !hashOnly.Match(text.Value(source))
 		}
 		return isCodeBlock(n) || n.Kind() == ast.KindBlockquote
 	})
+	if !strings.ContainsAny(said, "<~") {
+		return said
+	}
 	return notSaid.ReplaceAllString(said, " ")
 }
 

@@ -62,7 +62,9 @@ func (a Account) In(logins []string) bool {
 // Automated reports whether the account is an app, or a user account with a name such as ci-bot or ReviewBot.
 // Rules.IsBot adds what a project says of its own.
 func (a Account) Automated() bool {
-	return a.Type == Bot || machineUser.MatchString(a.Login)
+	// Deriving asks this of every item, and the pattern is slow.
+	ending := a.Login[max(len(a.Login)-len("bot"), 0):]
+	return a.Type == Bot || strings.EqualFold(ending, "bot") && machineUser.MatchString(a.Login)
 }
 
 // Name is the login, or GitHub's word for a deleted account.
