@@ -11,7 +11,7 @@ func (r *repoSync) compare(page *source.Page) ([]model.Want, error) {
 	wants := r.compareWatches(page.Watched)
 	request := &source.Request{Repo: r.repo.Name, Walk: r.lastListing.Walk, Cursor: r.lastListing.Cursor}
 	for _, entry := range page.Entries {
-		// A source that only counts numbers up gives no times, and does not know that they exist.
+		// With no listing, the crawler guesses numbers. Such an entry has no times, and may not exist.
 		r.highest = max(r.highest, entry.Number)
 		if entry.CreatedAt != "" {
 			r.listed[entry.Number] = request

@@ -43,7 +43,7 @@ func (c *checkSync) readAndSave(heads []model.Head) (goOn bool, err error) {
 	return !c.refused, err
 }
 
-// dueHeads leaves out the heads that this run has read as they now stand.
+// dueHeads lists the heads whose checks are due, without those that this run has already read.
 func (r *repoSync) dueHeads(context.Context) ([]model.Head, error) {
 	heads, err := r.State.DueHeads(r.repo, syncstate.HeadFilter{
 		Number: r.task.number, All: r.Full || r.task.number != 0,
@@ -89,8 +89,8 @@ type checkSync struct {
 	number  int
 }
 
-// readAll tries only one of the heads whose checks an earlier token was refused,
-// and the others if this token may read that.
+// readAll reads the heads. Of those that an earlier token was refused, it tries one first, and the rest
+// only if that works.
 func (c *checkSync) readAll(heads []model.Head) error {
 	refused := slices.DeleteFunc(slices.Clone(heads), func(h model.Head) bool { return !stillRefused(h) })
 	heads = slices.DeleteFunc(heads, stillRefused)
@@ -187,11 +187,11 @@ func (c *checkSync) fail(head model.Head, cause error) error {
 		model.Ref{Repo: c.repo.Name, Number: head.Number}, cause)
 	c.addGap(model.GapFailed, "the checks of some heads could not be read; run sync again")
 	c.checkFailures++
-	if c.checkFailures <= outage {
+	if c.checkFailures <= maxFailuresInARow {
 		c.problems = append(c.problems, problem)
 	}
 	c.failed++
-	if c.failed == outage {
+	if c.failed == maxFailuresInARow {
 		return errOutage
 	}
 	return nil

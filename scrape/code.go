@@ -25,7 +25,7 @@ var (
 
 // dueMirror gives the folder of the repository's mirror, unless git need not be asked.
 func (r *repoSync) dueMirror(context.Context) ([]string, error) {
-	if still, err := r.codeIsStill(); err != nil || still {
+	if still, err := r.codeIsUnchanged(); err != nil || still {
 		return nil, err
 	}
 	dir, err := git.Dir(r.GitCache, r.repo)
@@ -52,9 +52,9 @@ func (r *repoSync) readCode(ctx context.Context, mirror []string) error {
 
 func (r *repoSync) pushedKey() string { return fmt.Sprint("pushed ", r.repo.ID) }
 
-// codeIsStill reports whether git need not be asked, because nothing was pushed since it last was and no pull
-// request waits for it.
-func (r *repoSync) codeIsStill() (bool, error) {
+// codeIsUnchanged reports whether git can be skipped: nothing was pushed since the last fetch, and no pull
+// request lacks its code.
+func (r *repoSync) codeIsUnchanged() (bool, error) {
 	if r.task.size == nil || r.task.size.Pushed == "" || r.Full || r.summary.Read > 0 {
 		return false, nil
 	}
@@ -90,7 +90,7 @@ func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	c.lines = git.NewLines(c.mirror, c.refs)
-	// Pull requests go first, since GitHub collects their dropped heads.
+	// Pull requests go first, because GitHub deletes force-pushed commits after a while.
 	if err := c.readPulls(ctx); err != nil {
 		return err
 	}
@@ -135,7 +135,8 @@ func (c *codeSync) readPulls(ctx context.Context) error {
 	return nil
 }
 
-// readBranches ends with the releases, and only then notes the refs that it has dealt with.
+// readBranches reads the branches that have moved, and then the releases. It records the refs last, so an interrupted
+// run does the releases again.
 func (c *codeSync) readBranches(ctx context.Context) error {
 	state, err := c.State.BranchState(c.repo)
 	if err != nil {

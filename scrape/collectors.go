@@ -27,7 +27,8 @@ type collector struct {
 	watches bool
 	// scoped means that a token's scopes hide parts of a timeline from it, which a wider token can read.
 	scoped bool
-	// hidesPulls means that it can answer for a pull request which exists as it does for a deleted one.
+	// hidesPulls means that it sometimes says "not found" for a pull request that exists, so REST has to
+	// confirm a deletion.
 	hidesPulls bool
 	// quick means that it reads a whole chunk within minutes.
 	quick bool

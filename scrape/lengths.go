@@ -73,7 +73,8 @@ func (r *repoSync) compareLengths(ctx context.Context, lengths map[model.Ref]int
 	return r.State.Queue(ctx, r.repo, wantsOf(due, model.CauseChanged, false), &r.marks)
 }
 
-// dropLengths follows a change from counting to the feed, which says nothing of the time before its first mark.
+// dropLengths runs when a repository changes from counted timelines to the feed of events. The feed does not cover the
+// time before that, so every pull request is read again.
 func (r *repoSync) dropLengths(ctx context.Context) error {
 	if r.marks.Lengths == nil || r.marks.Events == (model.Feed{}) {
 		return nil

@@ -62,7 +62,8 @@ func (r *repoSync) list(ctx context.Context) error {
 	case err != nil:
 		return err
 	}
-	// What it did list is read. The marks stay where they were, so the next sync lists the same again.
+	// The pull requests that were listed are still read. The marks stay where they were, so the next sync
+	// lists the same again.
 	if r.cutShort {
 		r.problems = append(r.problems, errors.New(r.marks.Shortfall))
 		return r.State.Queue(ctx, r.repo, nil, &r.marks)
@@ -134,7 +135,7 @@ func (r *repoSync) endSlice(ctx context.Context, w *walk, start model.Sweep, wan
 	if err != nil {
 		return err
 	}
-	// A list that is empty all at once is more likely turned off than deleted.
+	// If the list is suddenly empty, the owner has more likely turned pull requests off than deleted them all.
 	if len(w.listed) == 0 && len(stored) > 0 && !r.cutShort {
 		if _, err := r.REST.CheckPullsOn(ctx, r.repo); err != nil {
 			return err
@@ -144,9 +145,8 @@ func (r *repoSync) endSlice(ctx context.Context, w *walk, start model.Sweep, wan
 	return r.State.Queue(ctx, r.repo, append(wants, wantsOf(unlisted, model.CauseUnlisted, true)...), &r.marks)
 }
 
-// noteShortfall holds a listing that has reached its end to GitHub's count. A few pull requests can be missing for
-// good, such as those of a suspended account. If more are, the listing was cut short,
-// and says nothing about those that it lacks.
+// noteShortfall compares a finished listing with GitHub's count. A few pull requests can be missing for good, such as
+// those of a suspended account. If more are missing, the listing was cut short, and they are not taken for deleted.
 func (r *repoSync) noteShortfall(w *walk, listed int) {
 	r.marks.Shortfall = w.shortfall(listed)
 	r.cutShort = w.total-listed-w.hidden > max(2, w.total/20)

@@ -13,33 +13,33 @@ import (
 )
 
 const (
-	// chunk is how many due pull requests a collector gets at once.
-	chunk = 2000
+	// chunkSize is how many due pull requests a collector gets at once.
+	chunkSize = 2000
 	// maxReads stops a pull request that is queued again after every read.
 	maxReads = 6
-	// outage is how many failures in a row make us check whether GitHub is down.
-	outage = 3
+	// maxFailuresInARow is how many failures in a row make us check whether GitHub is down.
+	maxFailuresInARow = 3
 	// eventDelay is how long after a change GitHub may still show an event late, or give another change the same
 	// updated_at.
 	eventDelay = time.Minute
 )
 
-// readDue reads until nothing is due. A read can make more due, when it leaves a doubt that only a read alone can clear
-// up.
+// readDue reads until nothing is due. If an item seems to be missing from a batch, its pull request becomes
+// due again, to be read alone.
 func (r *repoSync) readDue(ctx context.Context) error {
 	for {
 		wants, err := r.due()
 		if err != nil || len(wants) == 0 {
 			return err
 		}
-		sink := receiver{repoSync: r, ctx: ctx}
+		got := receiver{repoSync: r, ctx: ctx}
 		if i := slices.IndexFunc(wants, func(w model.Want) bool { return r.reads[w.Number] >= maxReads }); i >= 0 {
-			err = sink.Failed(wants[i], errors.New("it kept changing while it was read"))
+			err = got.Failed(wants[i], errors.New("it kept changing while it was read"))
 		} else {
-			err = r.reader.Read(ctx, r.repo, wants, sink)
+			err = r.reader.Read(ctx, r.repo, wants, got)
 		}
 		// A first sync of a large repository can take days, and GitHub deletes checks meanwhile.
-		if err == nil && len(wants) == chunk {
+		if err == nil && len(wants) == chunkSize {
 			err = r.takeSteps(ctx, func(s Step) bool { return s.urgent })
 		}
 		if err != nil {
@@ -50,7 +50,7 @@ func (r *repoSync) readDue(ctx context.Context) error {
 
 // due gives the next chunk to read, and reports how much is left.
 func (r *repoSync) due() ([]model.Want, error) {
-	wants, err := r.State.Due(r.repo, r.task.number, chunk)
+	wants, err := r.State.Due(r.repo, r.task.number, chunkSize)
 	if err != nil || len(wants) == 0 {
 		r.expect(r.task, 0)
 		return nil, err
@@ -82,7 +82,7 @@ func (s receiver) Got(want model.Want, snapshot *model.Snapshot, watch string) e
 	snapshot.Repo = s.repo
 	saved, err := s.Archive.Save(s.ctx, snapshot, &store.Progress{
 		Want: want, Watch: watch, Rechecks: s.rechecks(snapshot),
-		Hot: snapshot.ReadAt.Time() < snapshot.Pull.UpdatedAt.Add(eventDelay),
+		JustChanged: snapshot.ReadAt.Time() < snapshot.Pull.UpdatedAt.Add(eventDelay),
 	})
 	if err != nil {
 		return err
@@ -151,14 +151,14 @@ func (s receiver) Failed(want model.Want, cause error) error {
 	}
 	ref := model.Ref{Repo: s.repo.Name, Number: want.Number}
 	s.summary.Failed++
-	if s.summary.Failed <= outage {
+	if s.summary.Failed <= maxFailuresInARow {
 		s.problems = append(s.problems, fmt.Errorf("%s could not be read and stays due: %w", ref, cause))
 	}
 	if err := s.State.Fail(s.ctx, ref, cause); err != nil {
 		return err
 	}
 	s.failures++
-	if s.failures%outage != 0 {
+	if s.failures%maxFailuresInARow != 0 {
 		return nil
 	}
 	// If even this fails, GitHub is down, and the error ends the read.

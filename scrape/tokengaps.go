@@ -33,7 +33,8 @@ func (r *repoSync) retryTokenGaps(ctx context.Context, before []syncstate.TokenG
 	return r.readNow(ctx, r.nowReadable(before, left))
 }
 
-// nowReadable gives the unread pull requests with a kind of gap that has closed on another.
+// nowReadable lists the pull requests that this run has not read, and whose gap this token has closed on
+// another pull request.
 func (r *repoSync) nowReadable(before, left []syncstate.TokenGap) (numbers []int) {
 	open, closed := map[syncstate.TokenGap]bool{}, map[string]bool{}
 	for _, gap := range left {

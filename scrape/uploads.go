@@ -27,7 +27,7 @@ func (r *repoSync) fetchUploads(ctx context.Context, due []model.Upload) error {
 	fetcher := download.Fetcher{Client: r.Client, Repo: r.repo.Name, Limit: r.task.maxAttachment}
 	defer fetcher.Close()
 	failed, inARow := 0, 0
-	for i := 0; i < len(due) && inARow < outage; i++ {
+	for i := 0; i < len(due) && inARow < maxFailuresInARow; i++ {
 		r.Observer.Step(r.repo.Name, downloading, i, len(due))
 		u, content, err := fetcher.Fetch(ctx, due[i].Address)
 		if stopsRun(ctx, err) {
@@ -44,7 +44,7 @@ func (r *repoSync) fetchUploads(ctx context.Context, due []model.Upload) error {
 			continue
 		}
 		inARow, failed = inARow+1, failed+1
-		if failed <= outage {
+		if failed <= maxFailuresInARow {
 			r.problems = append(r.problems,
 				fmt.Errorf("the attachment %s could not be fetched and stays due: %w", u.Address, err))
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/prarchive/prarchive/scrape/source"
 )
 
-// walk follows one listing page by page, and holds it to progress and to GitHub's own count.
+// walk follows one listing page by page. It notices if the pages stop advancing, or end short of GitHub's own count.
 type walk struct {
 	listed  map[int]bool
 	cursors map[string]bool

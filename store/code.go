@@ -24,7 +24,8 @@ func (w *Writer) SaveCode(ctx context.Context, repo model.Repo, number int, read
 	})
 }
 
-// settle follows the arrival of data that is no part of a pull request's record. It takes out what is forgotten.
+// settle runs after data has been added beside a pull request's record. It removes whatever of that is forgotten, and
+// with derive it derives the pull request again.
 func (w *Writer) settle(c *db.Conn, repo model.Repo, number int, derive bool) error {
 	texts, err := dataset.ForgetPull(c, repo, number, w.tombstones, true)
 	if err != nil {

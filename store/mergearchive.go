@@ -63,7 +63,7 @@ func (w *Writer) MergeArchive(
 	return m.loss, cmp.Or(m.writeErr, inOtherFile(err))
 }
 
-// inOtherFile keeps a fault of the other file from being taken for a fault of ours, which would end the whole run.
+// inOtherFile reports damage in the imported archive as a plain error. As ErrFile it would end the whole run.
 func inOtherFile(err error) error {
 	if errors.Is(err, db.ErrFile) {
 		return errors.New(err.Error())

@@ -21,8 +21,8 @@ type Progress struct {
 	Watch string
 	// Rechecks is how many later syncs should read the pull request again, even if it does not change.
 	Rechecks int
-	// Hot means that it was read so soon after a change that a further change could have the same updated_at.
-	Hot bool
+	// JustChanged means that it was read so soon after a change that a further change could have the same updated_at.
+	JustChanged bool
 }
 
 // Saved says what became of a snapshot.
@@ -45,7 +45,7 @@ func (w *Writer) SaveAll(ctx context.Context, snapshots []*model.Snapshot) (Save
 	return w.save(ctx, *sorted[0], sorted[1:], nil)
 }
 
-// joined merges by halves, so that no item is gone through once for each snapshot.
+// joined merges the snapshots in pairs. Merging them one by one would go through every item once for each snapshot.
 func joined(snapshots []*model.Snapshot) *model.Record {
 	if len(snapshots) == 1 {
 		return snapshots[0].Record()
@@ -90,14 +90,15 @@ func (w *Writer) save(
 	return saved, w.countSave(ctx)
 }
 
-// mergeAndWrite merges a record into what is stored, derives, and writes. It then queues the reads that the merge
-// calls for. Final means that the record is the best read there can be, so a doubt is not worth another one.
-func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.Record, final bool) error {
+// mergeAndWrite merges a record into what is stored, and writes the result. If the merge cannot tell
+// whether an item was deleted, it queues a read of that pull request alone. If the pull request was just
+// read alone, it does not queue it again.
+func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.Record, readAlone bool) error {
 	if err := rows.AddContext(c, incoming); err != nil {
 		return err
 	}
-	// Before the merge, so that a text is not taken for an edit of what is left of it.
-	// And after, since only that tells whose a text is once its account is deleted.
+	// Forgotten texts are removed before the merge, so that they are not taken for edits. They are removed again after
+	// it, because only the merged record knows who wrote a text once the account is deleted.
 	if err := w.forgetIn(c, incoming); err != nil {
 		return err
 	}
@@ -114,7 +115,7 @@ func (w *Writer) mergeAndWrite(c *db.Conn, stored rows.Stored, incoming *model.R
 			return err
 		}
 	}
-	if merged.Doubted && !final {
+	if merged.Doubted && !readAlone {
 		return syncstate.AddAlone(c, merged.Ref())
 	}
 	return nil
@@ -140,7 +141,7 @@ func (p *Progress) nextState(stored rows.Stored, read *model.Snapshot) dataset.S
 	case p.Want.Cause != model.CauseDoubt:
 		state.Rechecks = max(0, state.Rechecks-1)
 	}
-	if p.Hot {
+	if p.JustChanged {
 		state.Rechecks = max(state.Rechecks, 1)
 	}
 	return state

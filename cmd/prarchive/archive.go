@@ -67,7 +67,7 @@ func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error
 	return err
 }
 
-// changing is writing for a command that has no use for a new archive.
+// changing runs work on an archive that must exist already.
 func (a *app) changing(ctx context.Context, work func(*store.Writer) error) error {
 	if err := store.Exists(ctx, a.path()); err != nil {
 		return err

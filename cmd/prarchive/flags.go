@@ -179,8 +179,7 @@ func (s *single) Set(text string) error {
 	return s.Value.Set(text)
 }
 
-// onlyOnce is for flags that choose what a command acts on.
-// Someone who repeats one means both values, and would get the last alone.
+// onlyOnce refuses a flag that is given twice. The user means both values, and the flag would keep only the last.
 func onlyOnce(command *cobra.Command, names ...string) {
 	for _, name := range names {
 		flag := command.Flags().Lookup(name)

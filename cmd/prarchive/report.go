@@ -82,7 +82,7 @@ func (o *reportOptions) prepare(name string) (_ report.Report, err error) {
 	if !ok {
 		names := report.Names(func(report.Report) bool { return true })
 		return chosen, usagef("there is no report %q. Did you mean %s? `prarchive report` lists them", name,
-			read.Nearest(name, names))
+			read.NearestName(name, names))
 	}
 	if o.options.Sample < 0 {
 		return chosen, usagef("--sample must be 1 or more")

@@ -73,7 +73,7 @@ func (o *schemaOptions) listViews() error {
 func findView(name string) (dataset.View, error) {
 	view, ok := dataset.FindView(name)
 	if !ok {
-		return view, usagef("there is no view %q. Did you mean %s?", name, read.Nearest(name, dataset.ViewNames()))
+		return view, usagef("there is no view %q. Did you mean %s?", name, read.NearestName(name, dataset.ViewNames()))
 	}
 	return view, nil
 }

@@ -210,7 +210,7 @@ func (p *storyPrinter) checks(s *story.Story) {
 	}
 }
 
-// attachments leaves those that the archive does not have to the gaps.
+// attachments lists the files that the archive has. The missing ones are listed among the gaps.
 func (p *storyPrinter) attachments(s *story.Story) {
 	stored := slices.DeleteFunc(slices.Clone(s.Attachments), func(a story.Attachment) bool { return a.SHA256 == "" })
 	if len(stored) > 0 {

@@ -76,7 +76,7 @@ func (o *syncOptions) chooseTargets(
 	return targets, nil
 }
 
-// optionsFor starts from what a target was given before, and says what of that still holds.
+// optionsFor applies the flags to the options that a target already has, and tells the user which of those remain.
 func (o *syncOptions) optionsFor(t target.Target, remembered []syncstate.Target) syncstate.TargetOptions {
 	var before syncstate.TargetOptions
 	i := slices.IndexFunc(remembered, func(r syncstate.Target) bool { return strings.EqualFold(r.Name, t.String()) })

@@ -92,8 +92,8 @@ func (o *verifyOptions) run(ctx context.Context, arguments []string) error {
 	})
 }
 
-// choose turns the targets into the archive's own names.
-// With no target it takes every repository that still has a name on GitHub.
+// choose looks the targets up in the archive. With no target it takes every repository, except one whose
+// name another has taken.
 func (o *verifyOptions) choose(
 	ctx context.Context, archive *read.Archive, targets []target.Target, web *url.URL,
 ) error {

@@ -74,7 +74,8 @@ type status struct {
 	} `json:"creator"`
 }
 
-// check dates both ends by the status's creation. A status never changes: a service posts another one instead.
+// check uses the status's time of creation as both its start and its end. A status never changes: a service posts
+// another one instead.
 func (s status) check() model.Check {
 	c := model.Check{
 		Kind: model.CommitStatus, ID: cmp.Or(s.ID, source.DatabaseID(s.NodeID)), Name: s.Context,

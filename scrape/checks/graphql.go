@@ -41,7 +41,7 @@ func ReadGraphQL(ctx context.Context, client *transport.Client, batches ...Batch
 	}
 	b := &batcher{client: client, maxWeight: topWeight}
 	for len(jobs)+len(b.queue) > 0 {
-		// What is begun is finished first, so that few results are in memory and an interrupted run loses little.
+		// Heads that are partly read go first, so that few results are in memory and an interrupted run loses little.
 		for len(jobs) > 0 && len(b.queue) < maxFetches {
 			b.add(page{job: jobs[0]})
 			jobs[0], jobs = nil, jobs[1:]

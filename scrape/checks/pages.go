@@ -116,7 +116,7 @@ func (p page) take(c *commit, errs []transport.QueryError) []page {
 	j := p.job
 	for _, e := range errs {
 		switch denied := e.Type == "FORBIDDEN" || e.Type == "INSUFFICIENT_SCOPES"; {
-		// These are only names, and the token needs further permissions for them.
+		// Names of apps and workflows need further permissions. The checks are complete without them.
 		case slices.Contains(e.Path, "workflowRun") || slices.Contains(e.Path, "app") ||
 			slices.Contains(e.Path, "creator"):
 		case denied:

@@ -43,21 +43,21 @@ var (
 )
 
 // Read reads pull requests, one page after another.
-func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Receiver) error {
+func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, receiver source.Receiver) error {
 	for _, want := range wants {
 		snapshot, err := c.readOne(ctx, repo, want)
 		switch {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case err == nil:
-			c.unreadable, err = 0, sink.Got(want, snapshot, "")
+			c.unreadable, err = 0, receiver.Got(want, snapshot, "")
 		case errors.Is(err, errNotAPull):
-			err = sink.Missing(want, 0, true)
+			err = receiver.Missing(want, 0, true)
 		case transport.NotFound(err):
-			err = c.confirmMissing(ctx, repo, want, sink)
+			err = c.confirmMissing(ctx, repo, want, receiver)
 		case transport.Fatal(err) || errors.Is(err, transport.ErrDisallowed):
 		default:
-			err = c.fail(want, err, sink)
+			err = c.fail(want, err, receiver)
 		}
 		if err != nil {
 			return err
@@ -66,26 +66,28 @@ func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Wan
 	return nil
 }
 
-func (c *Collector) fail(want model.Want, cause error, sink source.Receiver) error {
+func (c *Collector) fail(want model.Want, cause error, receiver source.Receiver) error {
 	if errors.Is(cause, page.ErrUnreadable) {
 		c.unreadable++
 		if c.unreadable >= maxUnreadable {
 			return fmt.Errorf("stopped after %d pages in a row like this: %w", c.unreadable, cause)
 		}
 	}
-	return sink.Failed(want, cause)
+	return receiver.Failed(want, cause)
 }
 
 // confirmMissing tells a deleted pull request from a repository that has just been deleted or hidden.
-func (c *Collector) confirmMissing(ctx context.Context, repo model.Repo, want model.Want, sink source.Receiver) error {
+func (c *Collector) confirmMissing(
+	ctx context.Context, repo model.Repo, want model.Want, receiver source.Receiver,
+) error {
 	if want.Cause == model.CauseNew {
-		return sink.Missing(want, 0, true)
+		return receiver.Missing(want, 0, true)
 	}
 	list, err := c.openList(ctx, repo.Name, 1)
 	if err != nil {
 		return err
 	}
-	return sink.Missing(want, list.at, true)
+	return receiver.Missing(want, list.at, true)
 }
 
 func (c *Collector) readOne(ctx context.Context, repo model.Repo, want model.Want) (*model.Snapshot, error) {

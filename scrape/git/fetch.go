@@ -44,14 +44,14 @@ func (m *Mirror) fetch(ctx context.Context, refspecs []string, options ...string
 
 const (
 	batch = 500
-	// spotChecks is how many of the commits that the server does not own to are asked for all the same.
+	// spotChecks is how many commits are fetched anyway, of those that the server says it lacks.
 	spotChecks = 3
 )
 
 // FetchCommits fetches those of some commits that the mirror lacks and that the server still has.
 //
 // One missing commit fails a whole fetch, and most heads that were force-pushed away long ago are missing. So it first
-// asks which the server has. If one that it did not own to can be fetched anyway, its word is not taken for the others.
+// asks the server which it has. If a commit that the server denied can be fetched anyway, all the others are tried too.
 func (m *Mirror) FetchCommits(ctx context.Context, tip string, hashes []string) error {
 	lacking, err := m.lacking(ctx, hashes)
 	if err != nil || len(lacking) == 0 {

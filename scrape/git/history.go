@@ -10,8 +10,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// spread walks down from some commits, and visits each with the least label among the commits that hold it.
-// A commit comes after all its children, so only the labels at the edge of the walk are kept.
+// spread walks the history of some labelled commits, and gives each commit the lowest label of any that contains it. It
+// visits a commit after all its children, so it needs to remember only the labels of the commits that are waiting.
 func (m *Mirror) spread(
 	ctx context.Context, revisions []string, labels map[string]int, visit func(sha string, label int) error,
 ) error {
@@ -78,7 +78,7 @@ func (m *Mirror) Commits(
 	})
 }
 
-// describe gives no print to a merge within a pull request, since its change is upstream's work.
+// describe gives no fingerprint to a merge commit inside a pull request, because what that changes is upstream's work.
 func (m *Mirror) describe(ctx context.Context, sha, via string) (model.Commit, error) {
 	c, whole, err := m.readCommit(ctx, sha)
 	if c == nil {

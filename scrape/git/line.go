@@ -27,7 +27,7 @@ func (l *Line) at(i int) string {
 	return l.Own[i-l.Shared]
 }
 
-// by gives a date that no commit from a place on is earlier than.
+// by gives, for each place, the earliest date of any commit from there on.
 func (l *Line) by(i int) int64 {
 	switch {
 	case i >= l.Shared:

@@ -23,8 +23,8 @@ const (
 	mostLines  = 200_000
 )
 
-// sides holds a sum for what is removed and one for what is added.
-// Sums do not depend on where a diff draws the ends of a block.
+// sides has one sum for the removed lines and one for the added ones. A sum stays the same however git
+// splits the lines into blocks.
 type sides struct{ removed, added uint64 }
 
 func (s *sides) add(more sides) { s.removed, s.added = s.removed+more.removed, s.added+more.added }
@@ -82,7 +82,7 @@ func (p *printer) startFile(oldPath, path string) {
 	p.addedLines, p.removedLines = sha256.New(), sha256.New()
 }
 
-// swap takes a change that has no lines, such as that of a mode, for a block of its own.
+// swap records a change without lines, such as a new file mode, as a block.
 func (p *printer) swap(what, from, to string) {
 	if from == to {
 		return

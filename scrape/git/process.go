@@ -19,8 +19,8 @@ import (
 	"time"
 )
 
-// least is the first version of git that can merge without a work tree.
-var least = []int{2, 38}
+// minVersion is the first version of git that can merge without a work tree.
+var minVersion = []int{2, 38}
 
 // Check gives an error unless a git that is new enough is installed.
 func Check(ctx context.Context) error {
@@ -31,9 +31,9 @@ func Check(ctx context.Context) error {
 		return fmt.Errorf("--git needs the program git, which cannot be run (%w). Install it, or sync with --git=false",
 			cmp.Or(err, scanErr))
 	}
-	if slices.Compare(version, least) < 0 {
+	if slices.Compare(version, minVersion) < 0 {
 		return fmt.Errorf("--git needs git %d.%d or later, and this is %s. Upgrade it, or sync with --git=false",
-			least[0], least[1], bytes.TrimSpace(out))
+			minVersion[0], minVersion[1], bytes.TrimSpace(out))
 	}
 	return nil
 }
@@ -43,11 +43,11 @@ var inherited = strings.Fields(`PATH SYSTEMROOT TMPDIR TEMP TMP GIT_EXEC_PATH
 	http_proxy https_proxy HTTPS_PROXY all_proxy ALL_PROXY no_proxy NO_PROXY
 	GIT_SSL_CAINFO GIT_SSL_CAPATH SSL_CERT_FILE SSL_CERT_DIR`)
 
-// nothing is git's name for the null device on every system. Some of its builds for Windows refuse NUL.
-const nothing = "/dev/null"
+// nullDevice is git's name for the null device on every system. Some of its builds for Windows refuse NUL.
+const nullDevice = "/dev/null"
 
 var settings = []string{
-	"core.hooksPath=" + nothing, "core.quotePath=false", "core.bigFileThreshold=16m", "protocol.version=2",
+	"core.hooksPath=" + nullDevice, "core.quotePath=false", "core.bigFileThreshold=16m", "protocol.version=2",
 	"http.followRedirects=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=60",
 	// A pack appears whole or not at all, so a killed fetch leaves no commit without its files.
 	"fetch.unpackLimit=1",
@@ -57,7 +57,7 @@ var settings = []string{
 
 func (m *Mirror) environment(header string) []string {
 	env := []string{
-		"GIT_DIR=" + m.dir, "GIT_CONFIG_GLOBAL=" + nothing, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
+		"GIT_DIR=" + m.dir, "GIT_CONFIG_GLOBAL=" + nullDevice, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
 		"GIT_TERMINAL_PROMPT=0",
 		"GIT_NO_REPLACE_OBJECTS=1", "GIT_LITERAL_PATHSPECS=1", "GIT_ALLOW_PROTOCOL=http:https", "LC_ALL=C",
 	}

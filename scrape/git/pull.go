@@ -79,7 +79,7 @@ func (r *pullReader) findUpstream(ctx context.Context, base *Line) error {
 			return strings.HasPrefix(shared.sha, strings.TrimPrefix(own, "-"))
 		})
 	}
-	// The place is nearly always among the last few, so the steps back double before a binary search.
+	// The commit is nearly always among the last few. So the search steps back 1, 2, 4 and so on, and then bisects.
 	step := 1
 	for last-step >= 0 && holdsOwn(base.at(last-step)) {
 		step *= 2
@@ -135,7 +135,8 @@ func (r *pullReader) compare(ctx context.Context, pair model.Comparison) (d mode
 	if err != nil {
 		return d, err
 	}
-	// If the rebase is not exact, a file whose change is the same can differ only by upstream's work.
+	// If the rebase had conflicts, leave out the files whose change is the same. Any difference in them is
+	// upstream's work.
 	own, err := r.diff(ctx, from, after.head.tree, func(path string) bool {
 		return exact || before.Lines[path] != after.Lines[path]
 	})

@@ -19,7 +19,7 @@ const (
 	topWeight = 1600
 	// slowAnswer is so close to GitHub's limit of ten seconds that the next query should ask for less.
 	slowAnswer = 6 * time.Second
-	// fewPulls is how many pull requests cost no more when each is read alone than as one batch and its proof.
+	// Up to fewPulls pull requests are read one by one, because a batch and its proof would cost as much.
 	fewPulls = 3
 	// smallRead is how many pull requests leave room to ask for all their lists at once, which saves a second query.
 	smallRead = 12
@@ -41,8 +41,8 @@ type reading struct {
 }
 
 // Read reads pull requests of one repository.
-func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Receiver) error {
-	return c.ReadMany(ctx, []source.Batch{{Repo: repo, Wants: wants, Receiver: sink}})
+func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, receiver source.Receiver) error {
+	return c.ReadMany(ctx, []source.Batch{{Repo: repo, Wants: wants, Receiver: receiver}})
 }
 
 // ReadMany reads pull requests of several repositories. Queries are packed with first pages of new ones and further
@@ -117,7 +117,7 @@ func (r *reading) pack() []part {
 
 func (r *reading) plan(j *job, room int, withTimeline bool) part {
 	if j.pull == nil {
-		// If counts cost points, each place on a page does, whether an item fills it or not.
+		// If GitHub charges for counts, it charges for the whole page size, however few items there are.
 		if r.costs.Charged > r.costs.Predicted && j.want.Items > 0 {
 			j.pageSize = min(j.pageSize, j.want.Items+10)
 		}
@@ -210,7 +210,7 @@ func (r *reading) distribute(ctx context.Context, parts []part, a batchAnswer) e
 		var err error
 		switch null := len(p.lists) > 0 && a.pull(j) == nil; {
 		case null && len(errs) > 0 && errs[0].Type == "NOT_FOUND" && len(errs[0].Path) == 0:
-			j.done, err = true, source.Blame(j.from.repo, j.from.sink.Missing(j.want, a.At, len(parts) == 1))
+			j.done, err = true, source.Blame(j.from.repo, j.from.receiver.Missing(j.want, a.At, len(parts) == 1))
 		case null || slices.ContainsFunc(errs, func(e transport.QueryError) bool {
 			return !isDenial(e) || len(e.Path) == 0
 		}):
@@ -243,10 +243,10 @@ func (r *reading) fail(ctx context.Context, j *job, cause error) error {
 		}
 	}
 	j.done, r.answered = true, false
-	return source.Blame(j.from.repo, r.fallback(ctx, j.from.repo, j.want, j.from.sink))
+	return source.Blame(j.from.repo, r.fallback(ctx, j.from.repo, j.want, j.from.receiver))
 }
 
-// advance lets the guards see each finished timeline, and hands finished jobs to the sink.
+// advance lets the guards see each finished timeline, and hands finished jobs to the receiver.
 func (r *reading) advance(ctx context.Context) error {
 	for _, j := range r.active {
 		if err := r.check(ctx, j); err != nil {
@@ -262,7 +262,7 @@ func (r *reading) advance(ctx context.Context) error {
 			j.restart()
 		default:
 			j.done = true
-			if err := j.from.sink.Got(j.want, j.snapshot(j.from.repo, r.fragments), j.pull.watch()); err != nil {
+			if err := j.from.receiver.Got(j.want, j.snapshot(j.from.repo, r.fragments), j.pull.watch()); err != nil {
 				return err
 			}
 		}

@@ -36,9 +36,9 @@ func newGuard() guard {
 	return guard{maxTimelines: maxTimelines, density: 0.5, untilSample: 1 + rand.N(sampleEvery)}
 }
 
-// room gives how many issue events a query should aim to hold, when it has so many timelines already. A proof takes two
-// more queries, so one that is nearly full stays under the proven figure.
-// A smaller one goes on, and raises that figure.
+// room gives how many issue events a query should hold at most, given how many timelines it has. A proof
+// costs two more queries. So a query that is nearly full stays under the proven figure, and only a smaller
+// one may exceed it and be proved.
 func (g *guard) room(timelines int) int {
 	room := math.MaxInt
 	if g.ceiling > 0 {
@@ -122,7 +122,7 @@ func (r *reading) verify(ctx context.Context, parts []part, a batchAnswer) (bool
 		if err != nil {
 			return false, err
 		}
-		// Even an answer that was cut short shows that what it does hold fits.
+		// An answer that lost events still proves that the events which it does hold fit in one query.
 		g.proven = max(g.proven, least)
 		if !whole {
 			g.ceiling = max(least, 1)

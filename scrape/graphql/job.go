@@ -23,7 +23,7 @@ type job struct {
 	pull     *pullNode // nil until the first answer
 	at       model.Instant
 	pageSize int
-	done     bool // it has been handed to the sink, as read, missing or failed
+	done     bool // it has been handed to the receiver, as read, missing or failed
 
 	alone      bool     // its timeline must not share a query with another
 	shared     bool     // a page of its timeline has shared a query with another

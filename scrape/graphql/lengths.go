@@ -13,9 +13,9 @@ import (
 
 // counting is what a run has learnt about how many timelines one query can count.
 //
-// A count shrinks when GitHub drops events, and the newest go first, so a short count can look like an unchanged one.
-// But a query that was cut short shows as many issue events as any query can. So one that shows clearly fewer than
-// another has shown is whole.
+// When GitHub drops events it drops the newest, so a timeline that has grown can show its old count. A
+// query that was cut short shows as many issue events as the cap allows. So a query that shows clearly
+// fewer than another has shown was not cut short.
 type counting struct {
 	size   int // how many timelines the next query counts
 	proven int // the most issue events that a query has shown

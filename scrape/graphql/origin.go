@@ -12,9 +12,9 @@ import (
 
 // origin is the repository that a job belongs to. One query can read from several.
 type origin struct {
-	place int // among those of one read
-	repo  model.Repo
-	sink  source.Receiver
+	place    int // among those of one read
+	repo     model.Repo
+	receiver source.Receiver
 }
 
 // repoAlias names a repository in a query. The first needs no alias.

@@ -121,7 +121,8 @@ func (s search) try(ctx context.Context, names []string, leaveOut bool) (accepte
 	return accepted, err
 }
 
-// narrow takes names that are left out and hold at least one culprit, and puts back all the others.
+// narrow is given names that are left out of the query, at least one of which the server refuses. It puts
+// back all that the server accepts.
 func (s search) narrow(ctx context.Context, names []string) error {
 	if len(names) == 1 {
 		return nil

@@ -98,7 +98,7 @@ func (r *reading) handleLoss(short *job) error {
 		doubted[p.from] = append(doubted[p.from], p.number)
 	}
 	for from, numbers := range doubted {
-		if err := from.sink.Doubt(numbers); err != nil {
+		if err := from.receiver.Doubt(numbers); err != nil {
 			return err
 		}
 	}

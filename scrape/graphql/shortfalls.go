@@ -8,8 +8,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// shortfalls holds every list of a finished job to its count. It leaves out those that GitHub has said that it
-// withholds, since they have their gaps already.
+// shortfalls finds the lists of a finished job that are shorter than their own counts. It skips those that GitHub has
+// said that it withholds, since they have their gaps already.
 func (j *job) shortfalls() (found []source.Shortfall) {
 	add := func(list, how string, field model.Field) {
 		s := (source.Shortfall{List: list, How: how, Field: field})

@@ -29,8 +29,8 @@ type yield struct {
 	others        bool // it holds repositories that were not asked for
 }
 
-// sinkFor puts what one file holds into the archive.
-func (im *Import) sinkFor(ctx context.Context, path string, yield *yield) format.Destination {
+// destinationFor puts what one file holds into the archive.
+func (im *Import) destinationFor(ctx context.Context, path string, yield *yield) format.Destination {
 	wanted := func(repo string) bool {
 		ok := im.wanted(repo)
 		yield.others = yield.others || !ok

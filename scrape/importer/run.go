@@ -130,7 +130,7 @@ func (im *Import) nameEmpty(path, why string) {
 }
 
 func (im *Import) importFile(ctx context.Context, in Input, got *yield) error {
-	into := im.sinkFor(ctx, in.Path, got)
+	into := im.destinationFor(ctx, in.Path, got)
 	open := func() (io.ReadCloser, error) {
 		file, err := os.Open(in.Path)
 		if err != nil {

@@ -102,8 +102,8 @@ func (b *Bundle) addGaps(s *model.Snapshot) {
 	}
 }
 
-// shortfalls holds each list to the count that the pull request gives for it. The timeline has no count of its own,
-// so its comments and its commits stand in.
+// shortfalls compares each list with the count that the pull request gives for it. The timeline has no count, so its
+// comments and its commits are counted instead.
 func (b *Bundle) shortfalls(s *model.Snapshot) []source.Shortfall {
 	kinds, seen := map[model.Kind]int{}, map[string]bool{}
 	for i := range s.Items {

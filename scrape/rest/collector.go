@@ -21,27 +21,28 @@ type Collector struct{ client *transport.Client }
 func New(client *transport.Client) *Collector { return &Collector{client} }
 
 // Read reads pull requests, one at a time.
-func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, sink source.Receiver) error {
+func (c *Collector) Read(ctx context.Context, repo model.Repo, wants []model.Want, receiver source.Receiver) error {
 	for _, want := range wants {
-		if err := c.ReadOne(ctx, repo, want, sink); err != nil {
+		if err := c.ReadOne(ctx, repo, want, receiver); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// ReadOne reads one pull request, and tells the sink how that went. If one of its lists fails, the sink gets the rest.
-func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Want, sink source.Receiver) error {
+// ReadOne reads one pull request, and tells the receiver how that went.
+// If one of its lists fails, the receiver gets the rest.
+func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Want, receiver source.Receiver) error {
 	var b Bundle
 	reply, err := get(ctx, c, fmt.Sprintf("repos/%s/pulls/%d", repo.Name, want.Number), "", &b.Pull)
 	if transport.NotFound(err) {
-		return c.ConfirmMissing(ctx, repo, want, sink)
+		return c.ConfirmMissing(ctx, repo, want, receiver)
 	}
 	fail := func(err error) error {
 		if transport.Fatal(err) || ctx.Err() != nil {
 			return errors.Join(err, context.Cause(ctx))
 		}
-		return sink.Failed(want, err)
+		return receiver.Failed(want, err)
 	}
 	if err != nil {
 		return fail(err)
@@ -58,7 +59,7 @@ func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Wan
 	}
 	snapshot := b.Snapshot(model.REST)
 	snapshot.ReadAt, snapshot.Live = reply.At, true
-	if err := sink.Got(want, snapshot, ""); err != nil || passing == nil {
+	if err := receiver.Got(want, snapshot, ""); err != nil || passing == nil {
 		return err
 	}
 	return fail(passing)
@@ -66,7 +67,9 @@ func (c *Collector) ReadOne(ctx context.Context, repo model.Repo, want model.Wan
 
 // ConfirmMissing follows up an answer that a pull request is not found. That is also the answer when its repository has
 // just been hidden, when the owner has turned pull requests off, and now and then for no reason.
-func (c *Collector) ConfirmMissing(ctx context.Context, repo model.Repo, want model.Want, sink source.Receiver) error {
+func (c *Collector) ConfirmMissing(
+	ctx context.Context, repo model.Repo, want model.Want, receiver source.Receiver,
+) error {
 	at, err := c.CheckPullsOn(ctx, repo)
 	if err != nil {
 		return err
@@ -76,11 +79,11 @@ func (c *Collector) ConfirmMissing(ctx context.Context, repo model.Repo, want mo
 	case transport.Fatal(err) || ctx.Err() != nil:
 		return errors.Join(err, context.Cause(ctx))
 	case errors.Is(err, transport.ErrServer):
-		return sink.Failed(want, err)
+		return receiver.Failed(want, err)
 	case err == nil && asIssue.PullRequest != nil && asIssue.Number == want.Number:
-		return sink.Failed(want, source.ErrStillThere)
+		return receiver.Failed(want, source.ErrStillThere)
 	}
-	return sink.Missing(want, at, true)
+	return receiver.Missing(want, at, true)
 }
 
 // CheckPullsOn gives an error unless the repository is still there, with its pull requests turned on.

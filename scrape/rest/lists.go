@@ -26,7 +26,7 @@ func get[T any](ctx context.Context, c *Collector, path, etag string, into *T) (
 
 var errNoProgress = fmt.Errorf("%w: the link to the next page leads to one that was read already", transport.ErrServer)
 
-// pagesSeen holds a list's links to progress. It remembers the pages by a digest of their content.
+// pagesSeen notices a list whose links go round in a circle. It remembers the pages by a digest of their content.
 type pagesSeen map[[sha256.Size]byte]bool
 
 func (seen pagesSeen) add(reply *transport.Reply) error {

@@ -1,8 +1,8 @@
 // Package source holds what the scheduler and the collectors say to each other, and what the collectors share.
 //
-// A collector reads GitHub in one way: through GraphQL, through REST, or from HTML pages. The scheduler sends it a
-// Request for each Page of a listing, and then gives it the pull requests to read. The collector hands each result to a
-// Sink.
+// A collector reads GitHub in one way: through GraphQL, through REST, or from HTML pages. The scheduler
+// sends it a Request for each Page of a listing, and then gives it the pull requests to read. The collector
+// hands each result to a Receiver.
 package source
 
 import (

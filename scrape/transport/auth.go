@@ -113,7 +113,7 @@ func (c *Client) awaitToken(ctx context.Context, e *exchange, token string) erro
 	switch {
 	case e.signed:
 		return fmt.Errorf("%w of the GitHub App (401). Check --app-id, --app-key and this machine's clock", ErrBadToken)
-	// A token that is replaced at once would only bring another new one.
+	// GitHub rejects a new token for its first seconds, so replacing it at once would not help.
 	case !e.renewed && (worked || e.rejections == maxRejections) && c.auth.expire():
 		e.renewed, e.rejections = true, 0
 		return nil

@@ -107,7 +107,7 @@ func (c codeCheck) checkPull(ctx context.Context, p compared) error {
 		c.addUnmendable(p.ref(), "its patches are not what git gives")
 	}
 	for i, d := range was.Interdiffs {
-		// An earlier head's base is not kept, and may have been another.
+		// The archive does not keep the base of an earlier head, so the stored interdiff may rest on another one.
 		other := now.Interdiffs[i]
 		if d.Failure+other.Failure == "" &&
 			(d.Change != other.Change || d.Diff != "" && d.Diff != model.CleanText(other.Diff)) {

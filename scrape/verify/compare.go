@@ -11,7 +11,7 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// comparison holds one archived pull request to what the APIs show of it now. GraphQL's read comes first.
+// comparison compares one archived pull request with what the APIs show of it now. GraphQL's read comes first.
 type comparison struct {
 	stored *model.Record
 	items  map[string]*model.Item

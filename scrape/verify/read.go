@@ -12,8 +12,7 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// result is a source.Sink for one read of one pull request.
-// It has neither a record nor an error if the pull request is not found.
+// result receives one read of one pull request. It has neither a record nor an error if the pull request is not found.
 type result struct {
 	record *model.Record
 	err    error

@@ -123,8 +123,8 @@ func Run(ctx context.Context, archive *read.Archive, client *transport.Client, o
 		random: rand.New(rand.NewPCG(options.Seed, 0)),
 	}
 	v.graphql = graphql.New(client, noCache{},
-		func(_ context.Context, _ model.Repo, want model.Want, sink source.Receiver) error {
-			return sink.Failed(want, errCrashes)
+		func(_ context.Context, _ model.Repo, want model.Want, receiver source.Receiver) error {
+			return receiver.Failed(want, errCrashes)
 		})
 	v.MaxUnits, v.report.Seed = cmp.Or(v.MaxUnits, math.MaxInt), options.Seed
 	err := v.run(ctx)

@@ -77,7 +77,8 @@ func PutBranch(c *db.Conn, repo string, b model.Branch) error {
 	return putBranch(c, repo, b, rows)
 }
 
-// putBranch joins two reads. What only the earlier one has was taken off the branch by the time of the later.
+// putBranch merges two reads of a branch. A commit that only the earlier read has is marked as gone at the
+// time of the later.
 func putBranch(c *db.Conn, repo string, t model.Branch, rows []place) error {
 	var ourRead model.Instant
 	if err := c.Get(`SELECT read_ms FROM _branches WHERE repo = ? AND branch = ?`,

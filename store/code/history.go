@@ -83,7 +83,8 @@ func (h *History) loadLine(name string, forgotten func(int) bool) error {
 					r.Claims = append(r.Claims, ref.Number)
 				}
 			}
-			// Once its message is forgotten, nothing else may show whose a commit is.
+			// A commit keeps its number, because with its message forgotten nothing else may link it to the
+			// pull request.
 			if r.was != 0 && (r.message == "" || forgotten(r.was)) {
 				r.Claims = []int{r.was}
 			}

@@ -34,7 +34,7 @@ type Candidate struct {
 // Tie sets the Number of each commit, and the Found of each pull request whose landing only a branch shows.
 // It takes the surer signs first, so that a pull request which has its commits is not also given a later copy of them.
 func Tie(lines [][]LineCommit, pulls []*Candidate) {
-	t := tier{
+	t := matcher{
 		byNumber: map[int]*Candidate{}, byHead: map[string][]*Candidate{}, byLanding: map[string][]*Candidate{},
 		bySum: map[run][]*Candidate{},
 	}
@@ -69,7 +69,7 @@ type run struct {
 	length int
 }
 
-type tier struct {
+type matcher struct {
 	byNumber          map[int]*Candidate
 	byHead, byLanding map[string][]*Candidate
 	bySum             map[run][]*Candidate
@@ -87,8 +87,9 @@ func (p *Candidate) couldBring(c *LineCommit) bool {
 	return !p.tied && c.At >= p.CreatedAt && c.At <= p.ClosedAt.Add(90*24*time.Hour)
 }
 
-// byHashes has to choose, since GitHub also calls a pull request merged if its commits came along with another's.
-func (t tier) byHashes(line []LineCommit, i int) {
+// byHashes finds a commit's pull request by hashes. Several can match, because GitHub also calls a pull request merged
+// when another one brings its commits in.
+func (t matcher) byHashes(line []LineCommit, i int) {
 	c := &line[i]
 	var best *Candidate
 	var bestSigns []int
@@ -100,7 +101,7 @@ func (t tier) byHashes(line []LineCommit, i int) {
 		}
 	}
 	if best != nil {
-		best.take(c, derive.Patch)
+		best.take(c, derive.LandedByPatch)
 	}
 }
 
@@ -115,18 +116,18 @@ func marks(signs ...bool) []int {
 }
 
 // byWords takes several commits in a row, since some projects put their trailer on each.
-func (t tier) byWords(line []LineCommit, i int) {
+func (t matcher) byWords(line []LineCommit, i int) {
 	c := &line[i]
 	for _, number := range c.Claims {
 		p := t.byNumber[number]
 		if p != nil && c.Number == 0 && (p.couldBring(c) || i > 0 && line[i-1].Number == number && !p.Landed) {
-			p.take(c, derive.Commit)
+			p.take(c, derive.LandedByCommit)
 		}
 	}
 }
 
 // extend gives a pull request the commits before its last one, if it was rebased or fast-forwarded onto the branch.
-func (t tier) extend(line []LineCommit, last int) {
+func (t matcher) extend(line []LineCommit, last int) {
 	p := t.byNumber[line[last].Number]
 	if p == nil || line[last].Merged != "" && line[last].SHA != p.Head {
 		return
@@ -147,7 +148,7 @@ func (t tier) extend(line []LineCommit, last int) {
 }
 
 // byPatch looks for a pull request's change in one commit, or in as many in a row as it has.
-func (t tier) byPatch(line []LineCommit, last int) {
+func (t matcher) byPatch(line []LineCommit, last int) {
 	var sum uint64
 	for first := last; first >= 0 && line[first].Number == 0 && last-first < longestRun; first-- {
 		sum += line[first].Sum
@@ -155,7 +156,7 @@ func (t tier) byPatch(line []LineCommit, last int) {
 		for _, p := range slices.Backward(t.bySum[run{sum, last - first + 1}]) {
 			if p.couldBring(&line[last]) {
 				for i := first; i <= last; i++ {
-					p.take(&line[i], derive.Patch)
+					p.take(&line[i], derive.LandedByPatch)
 				}
 				return
 			}

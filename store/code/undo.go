@@ -109,8 +109,8 @@ func idsOf(p model.Print) map[uint64]bool {
 	return ids
 }
 
-// undoes passes over a small change that goes in the course of much other work,
-// as a line does with the feature that it was for.
+// undoes does not count a tiny change that a much larger commit happens to undo, as when a feature is
+// removed with a line that fixed it.
 func undoes(by model.Print, has map[uint64]bool, target model.Print) bool {
 	const small, muchMore = 2, 10
 	swept := size(target) <= small && size(by) > muchMore*size(target)
@@ -130,7 +130,8 @@ func isInverse(by, target model.Print) bool {
 		(by.Sum != 0 || holds(idsOf(by), target, inverse))
 }
 
-// holds reports whether some ids have all of a target, after each of its ids is turned in some way.
+// holds reports whether a change has every block of a target. Turn is same to look for the blocks themselves, or
+// inverse to look for their inverses.
 func holds(has map[uint64]bool, target model.Print, turn func(uint64) uint64) bool {
 	return len(target.Files) > 0 && !slices.ContainsFunc(target.Files, func(file model.FilePrint) bool {
 		return !has[turn(file.ID)] &&
@@ -138,9 +139,9 @@ func holds(has map[uint64]bool, target model.Print, turn func(uint64) uint64) bo
 	})
 }
 
-// Extent judges a change, by its Prints, that says that it reverts a target. It gives "" if the patches do not tell, as
-// when the code had changed in between. A block of the target is only taken to be left if the change has no other block
-// there that could stand for it.
+// Extent says how much of a target a change undoes, when its words say that it is a revert. It gives "" if the patches
+// do not tell, as when the code had changed in between. Part of the target counts as left only if the change has too
+// few blocks in that file to have undone it.
 func Extent(prints []model.Print, target model.Print) model.Extent {
 	by := prints[0]
 	has := idsOf(by)

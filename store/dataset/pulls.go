@@ -1,6 +1,8 @@
 package dataset
 
-import "github.com/prarchive/prarchive/store/model"
+import (
+	"github.com/prarchive/prarchive/store/model"
+)
 
 var pulls = Dataset{
 	Title: "Pull requests",

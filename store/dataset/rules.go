@@ -1,6 +1,8 @@
 package dataset
 
-import "github.com/prarchive/prarchive/store/derive"
+import (
+	"github.com/prarchive/prarchive/store/derive"
+)
 
 var rules = Dataset{
 	Title: "What the rules name",

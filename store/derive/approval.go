@@ -13,10 +13,10 @@ type ApprovalKind string
 
 // The ways.
 const (
-	Review  ApprovalKind = "review"
-	ACK     ApprovalKind = "ack"
-	Command ApprovalKind = "command"
-	Rule    ApprovalKind = "rule"
+	ByReview  ApprovalKind = "review"
+	ByACK     ApprovalKind = "ack"
+	ByCommand ApprovalKind = "command"
+	ByRule    ApprovalKind = "rule"
 )
 
 // Approval is one approval that was given.
@@ -114,7 +114,7 @@ func approvalsOf(r *model.Record, landed Landing, changes changes) []Approval {
 	for i := range f.approvals {
 		a := &f.approvals[i]
 		f.withdraw(a, strings.ToLower(a.Approver.Login))
-		if a.How == Command {
+		if a.How == ByCommand {
 			f.withdraw(a, everyCommand)
 		}
 		a.Bearing = f.bearing(a, landed)
@@ -240,8 +240,8 @@ func (f *finder) statements(it *model.Item, body string) (said []statement) {
 	case it.Kind != model.Reviewed:
 	case state == model.ChangesRequested:
 		said = append(said, statement{})
-	case state == model.Approved && !slices.ContainsFunc(approvals, func(s statement) bool { return s.how == ACK }):
-		approvals = []statement{{how: Review}}
+	case state == model.Approved && !slices.ContainsFunc(approvals, func(s statement) bool { return s.how == ByACK }):
+		approvals = []statement{{how: ByReview}}
 	}
 	if !f.ByAnother(it) {
 		return said
@@ -274,8 +274,8 @@ func (f *finder) bearing(a *found, l Landing) Bearing {
 func (f *finder) compare(a *found, head string) Bearing {
 	madeAt, same := f.same[a.SHA]
 	switch {
-	// A command names no commit, and the timeline can take a head for its own that was only pushed after it.
-	case a.SHA != "" && a.SHA == head || same && (madeAt <= a.At || a.How == ACK):
+	// A command names no commit, so its head is inferred. An equal head counts only if it was made before the command.
+	case a.SHA != "" && a.SHA == head || same && (madeAt <= a.At || a.How == ByACK):
 		return Covers
 	case head == "" || a.SHA == "" && !a.unknown && !f.heads.ForcePushedAfter(a.seq):
 		return Unsure

@@ -98,11 +98,11 @@ func (f *finder) readLine(line string) (statement, bool) {
 	case slices.ContainsFunc(f.rules.WithdrawalPatterns, matches):
 		return statement{}, true
 	case command != nil && command[1] != "":
-		return f.naming(Command, command[1]), true
+		return f.naming(ByCommand, command[1]), true
 	case command != nil:
-		return statement{how: Command}, true
+		return statement{how: ByCommand}, true
 	case slices.ContainsFunc(f.rules.ApprovalPatterns, matches):
-		return statement{how: Rule, sha: f.knownHash(line)}, true
+		return statement{how: ByRule, sha: f.knownHash(line)}, true
 	}
 	return statement{}, false
 }
@@ -121,10 +121,10 @@ func (f *finder) readACK(before, word, after string) (statement, bool) {
 	match := nextHash.FindStringSubmatch(after)
 	if match != nil &&
 		(f.heads.Whole(match[1]) != "" || len(match[1]) > 6 && strings.ContainsAny(match[1], "0123456789")) {
-		return f.naming(ACK, match[1]), true
+		return f.naming(ByACK, match[1]), true
 	}
 	sha := f.knownHash(sentence.FindString(after))
-	return statement{how: ACK, sha: sha}, sha != "" && strings.HasSuffix(word, "ACK")
+	return statement{how: ByACK, sha: sha}, sha != "" && strings.HasSuffix(word, "ACK")
 }
 
 // naming makes a hash whole. A short one that is not known stays out, since all hashes in the archive are whole.

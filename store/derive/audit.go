@@ -62,7 +62,7 @@ func auditMerge(f *Facts) (a Audit) {
 
 // asMerged gives a record whose merge is its landing, also if GitHub calls it closed.
 func asMerged(r *model.Record, l Landing) *model.Record {
-	if l.How == "" || l.How == Merged {
+	if l.How == "" || l.How == LandedByMerge {
 		return r
 	}
 	merged := *r

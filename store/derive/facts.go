@@ -2,7 +2,9 @@
 // is, its metrics and its spans of time. It reads no database. Each question has its one definition here.
 package derive
 
-import "github.com/prarchive/prarchive/store/model"
+import (
+	"github.com/prarchive/prarchive/store/model"
+)
 
 // Version must be raised whenever a rule would give another result for the same record.
 // The next writer then derives everything again.

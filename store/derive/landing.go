@@ -19,9 +19,9 @@ type LandingKind string
 
 // The ways to land.
 const (
-	Merged LandingKind = "merged"
-	Commit LandingKind = "commit" // it was closed, with a commit that says that it is this pull request
-	Patch  LandingKind = "patch"  // it was closed, and its change is on the branch
+	LandedByMerge  LandingKind = "merged"
+	LandedByCommit LandingKind = "commit" // it was closed, with a commit that says that it is this pull request
+	LandedByPatch  LandingKind = "patch"  // it was closed, and its change is on the branch
 )
 
 // Landing is zero for a pull request that never landed.
@@ -66,7 +66,9 @@ func LandingOf(r *model.Record) Landing {
 // merge prefers the event's hash, because the merge_sha of an old pull request is a test merge that is on no branch.
 func merge(r *model.Record) Landing {
 	p := &r.Pull
-	l := Landing{How: Merged, At: p.MergedAt, SHA: p.MergeSHA, By: p.MergedBy, Head: p.HeadSHA, Seq: len(r.Items)}
+	l := Landing{
+		How: LandedByMerge, At: p.MergedAt, SHA: p.MergeSHA, By: p.MergedBy, Head: p.HeadSHA, Seq: len(r.Items),
+	}
 	for it := range r.Standing(model.MergedEvent) {
 		l.At = cmp.Or(p.MergedAt, it.Earliest())
 		l.SHA = cmp.Or(it.Subject, l.SHA)
@@ -89,7 +91,7 @@ func byCommit(r *model.Record) (last Landing) {
 		case it.Kind == model.ClosedEvent:
 			closed = it
 			if closesAsLanded(r, it) {
-				last = Landing{How: Commit, At: it.Earliest(), SHA: closerOf(it).SHA, By: it.Who(), Seq: it.Seq}
+				last = Landing{How: LandedByCommit, At: it.Earliest(), SHA: closerOf(it).SHA, By: it.Who(), Seq: it.Seq}
 				continue
 			}
 		case isPushOf(r, it):
@@ -97,12 +99,16 @@ func byCommit(r *model.Record) (last Landing) {
 		}
 		if pushed != nil && closed != nil && last.Seq < closed.Seq &&
 			pushed.Earliest().Std().Sub(closed.Earliest().Std()).Abs() <= nearClosing {
-			last = Landing{How: Commit, At: closed.Earliest(), SHA: pushed.Subject, By: pushed.Who(), Seq: closed.Seq}
+			last = Landing{
+				How: LandedByCommit, At: closed.Earliest(), SHA: pushed.Subject, By: pushed.Who(), Seq: closed.Seq,
+			}
 		}
 	}
 	if last.How == "" && r.Pull.State == model.Closed && strings.HasPrefix(r.Pull.Title, BorsMark) {
 		closed = cmp.Or(closed, &model.Item{Seq: len(r.Items)})
-		last = Landing{How: Commit, At: cmp.Or(r.Pull.ClosedAt, closed.Earliest()), By: closed.Who(), Seq: closed.Seq}
+		last = Landing{
+			How: LandedByCommit, At: cmp.Or(r.Pull.ClosedAt, closed.Earliest()), By: closed.Who(), Seq: closed.Seq,
+		}
 	}
 	return last
 }

@@ -32,7 +32,7 @@ func TestALandingKeepsItsHeadWhenThePullRequestIsReopened(t *testing.T) {
 	landedHead := s.Pull.HeadSHA
 	s.After(1).Land(app, "x (#1)").After(1).Event(model.Reopened, ann, "").After(1).ForcePush(ann, "again")
 	l := derive.LandingOf(merge.Records(nil, s.Snapshot().Record()).Record)
-	if l.How != derive.Commit || l.At != "2026-01-01T01:00:00Z" || l.Head != landedHead || l.By != app {
+	if l.How != derive.LandedByCommit || l.At != "2026-01-01T01:00:00Z" || l.Head != landedHead || l.By != app {
 		t.Errorf("got %+v", l)
 	}
 }

@@ -39,7 +39,7 @@ func seconds(from, to model.Time) int {
 // readyAt is when a pull request was first open and not a draft.
 func readyAt(spans []Span) (at model.Time) {
 	for _, s := range spans {
-		if s.Sort == State && s.Name == string(model.Open) {
+		if s.Sort == StateSpan && s.Name == string(model.Open) {
 			earliest(&at, s.Start)
 		}
 	}
@@ -50,7 +50,7 @@ func measure(f *Facts) Metrics {
 	r := f.Record
 	m := Metrics{AuthorIsBot: r.Rules.IsBot(r.Pull.Who()), ReadyAt: readyAt(f.Spans), QueueSeconds: queueSeconds(r)}
 	for _, s := range f.Spans {
-		if s.Sort == State && s.Name == Draft {
+		if s.Sort == StateSpan && s.Name == Draft {
 			m.DraftSeconds += seconds(s.Start, s.End)
 		}
 	}

@@ -21,7 +21,7 @@ func requests(r *model.Record) (spans []Span) {
 		if answers == nil {
 			answers = answersOf(r)
 		}
-		s := begin(Request, request.Subject, request)
+		s := begin(RequestSpan, request.Subject, request)
 		s.Outcome = Waiting
 		if end := answers.to(request); end != nil {
 			s.end(end)

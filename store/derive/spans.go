@@ -14,10 +14,10 @@ type Sort string
 
 // The sorts.
 const (
-	Label     Sort = "label"
-	Milestone Sort = "milestone"
-	State     Sort = "state"
-	Request   Sort = "request"
+	LabelSpan     Sort = "label"
+	MilestoneSpan Sort = "milestone"
+	StateSpan     Sort = "state"
+	RequestSpan   Sort = "request"
 )
 
 // Draft is the state of a span in which a pull request was open but not ready.
@@ -73,7 +73,7 @@ func labels(r *model.Record) (spans []Span) {
 			if it.TargetID == 0 {
 				withoutID = append(withoutID, len(spans))
 			}
-			spans = append(spans, begin(Label, it.Subject, it).notBefore(lastEnd[it.Subject]))
+			spans = append(spans, begin(LabelSpan, it.Subject, it).notBefore(lastEnd[it.Subject]))
 		case it.Kind == model.Unlabeled && isOpen:
 			spans[i].end(it)
 			if spans[i].End != "" {
@@ -99,7 +99,7 @@ func labels(r *model.Record) (spans []Span) {
 			s.Name, s.Inferred = name, true
 			spans[renamed[0]], renamed = s, renamed[1:]
 		default:
-			spans = append(spans, spanWithoutEvent(r, Label, name).notBefore(lastEnd[name]))
+			spans = append(spans, spanWithoutEvent(r, LabelSpan, name).notBefore(lastEnd[name]))
 		}
 	}
 	// Deleting a label takes it off without an event.
@@ -133,7 +133,7 @@ func milestones(r *model.Record) (spans []Span) {
 			s.end(it)
 		}
 		if it.Kind == model.Milestoned {
-			spans = append(spans, begin(Milestone, it.Subject, it))
+			spans = append(spans, begin(MilestoneSpan, it.Subject, it))
 		}
 	}
 	switch s, now := current(), r.Pull.Milestone; {
@@ -143,7 +143,7 @@ func milestones(r *model.Record) (spans []Span) {
 	case s != nil:
 		s.endWithoutEvent(r)
 	case now != "":
-		added := spanWithoutEvent(r, Milestone, now)
+		added := spanWithoutEvent(r, MilestoneSpan, now)
 		if len(spans) > 0 {
 			added.Start = spans[len(spans)-1].End
 		}
@@ -173,7 +173,7 @@ func States(r *model.Record) []Span {
 	p, state, draft := &r.Pull, model.Open, openedAsDraft(r)
 	spans := []Span{
 		{
-			Sort: State, Name: stateName(state, draft), Start: p.CreatedAt, StartedBy: p.Author.Login,
+			Sort: StateSpan, Name: stateName(state, draft), Start: p.CreatedAt, StartedBy: p.Author.Login,
 			Inferred: p.CreatedAt == "",
 		},
 	}
@@ -186,7 +186,7 @@ func States(r *model.Record) []Span {
 			last.Name, last.StartedBy = name, it.Actor.Login
 		default:
 			last.end(it)
-			next := begin(State, name, it)
+			next := begin(StateSpan, name, it)
 			next.Start = last.End
 			spans = append(spans, next)
 		}

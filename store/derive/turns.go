@@ -53,7 +53,7 @@ func Turns(r *model.Record, approvals []Approval, spans []Span) (turns []Turn) {
 		switch {
 		case span.Outcome == Waiting:
 			add(span.Name, Requested, span.Start)
-		case span.Sort == Label && span.End == "" && authorsLabel.MatchString(span.Name):
+		case span.Sort == LabelSpan && span.End == "" && authorsLabel.MatchString(span.Name):
 			add(author, Labelled, span.Start)
 		}
 	}

@@ -115,7 +115,7 @@ func (f *folder) replace(file *File, fill func(io.Writer) (int, error)) error {
 	if err := f.fill(partial, file, fill); err != nil {
 		return err
 	}
-	// From the first change on, the earlier manifest would be untrue.
+	// The earlier manifest is removed before the first file changes, since it would no longer be true.
 	if len(f.files) == 0 {
 		_ = f.root.Remove(ManifestName)
 	}

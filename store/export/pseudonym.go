@@ -30,8 +30,8 @@ type keep struct {
 	IDs   bool // the names of repositories, numbers, ids and hashes
 }
 
-// newMask makes a Mask for some accounts. A name follows from the account's id where that is known,
-// and so outlasts a change of login.
+// newMask makes a mask for some accounts. A name follows from the account's id where that is known, and so
+// outlasts a change of login.
 func newMask(key string, accounts []model.Account, repos []string, keep keep) *mask {
 	m := &mask{[]byte(key), map[string]string{}, map[string]bool{}, keep}
 	for _, a := range accounts {
@@ -103,8 +103,8 @@ func (m *mask) account(login string) string {
 	return m.madeUp("user", login)
 }
 
-// Repo can keep an exported repository's name, but for any login in it.
-// Any other may be somebody's fork, and always gets a made-up name.
+// Repo masks the name of a repository. With IDs kept, an exported repository keeps its name, apart from any login in
+// it. Any other repository may be somebody's fork, and always gets a made-up name.
 func (m *mask) Repo(name string) string {
 	if name := strings.ToLower(name); !m.own[name] || !m.keep.IDs {
 		return m.madeUp("owner", path.Dir(name)) + "/" + m.madeUp("repo", name)

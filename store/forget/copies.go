@@ -47,7 +47,8 @@ func (s *search) add(repo model.Repo, number int, anchors ...string) {
 	}
 }
 
-// inPull follows what one pull request loses into its own code, and into the commits that it has brought.
+// inPull looks for copies of a pull request's forgotten texts in its code, and in the commits that it has
+// brought to a branch.
 func (s *search) inPull(r *model.Record, keepTexts bool) error {
 	if s.named.Whole(r.Repo, 0) {
 		return nil
@@ -90,7 +91,7 @@ func (s *search) inCode(r *model.Record, removed []merge.Removed) error {
 	for _, d := range read.Interdiffs {
 		for file := range strings.SplitSeq("\n"+d.Diff, "\ndiff --git ") {
 			if len(named.Lines(file, "")) > 0 {
-				// A name in quotes is not cut out, and then all files are meant.
+				// Git quotes unusual file names. Those are not parsed, and the code of all files is removed instead.
 				header, _, _ := strings.Cut(file, "\n")
 				_, path, _ := strings.Cut(header, " b/")
 				s.add(r.Repo, r.Pull.Number, model.CodePrefix+path)

@@ -10,8 +10,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// texts are some that were named, each in its plainest spelling.
-// Far from its pull request, only the whole of a text counts as a copy.
+// texts holds the texts that the user named, without case and punctuation. Outside their own pull request, only a copy
+// of a whole text is removed.
 type texts []string
 
 func plain(text string) string { return " " + strings.Join(merge.Words(text), " ") + " " }

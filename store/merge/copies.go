@@ -12,8 +12,8 @@ import (
 
 // Phrases gives what a copy of some removed texts would hold, and the part of that which code is searched for.
 //
-// A text that was named may be a secret, and counts wherever it came first. Of an account's texts, what they
-// quote is someone else's, and so is what was written before them.
+// A text that the user named may be a secret, so even copies that are older than it count. With an account's texts,
+// quotations and older copies are other people's words, and stay.
 func Phrases(removed []Removed) (all, named PhraseSet) {
 	all, named = PhraseSet{}, PhraseSet{}
 	for _, r := range removed {
@@ -132,7 +132,7 @@ func forgetMessages(r *model.Record, it *model.Item, tombstones *model.Tombstone
 		_, forgotten := ForgetMessage(it.Subject, mention.Headline, r, tombstones)
 		fromForgotten := tombstones.Whole(model.Repo{Name: mention.Repo}, 0)
 		if fromForgotten || forgotten && mention.Headline != "" {
-			// Where it comes from stays, so that it is not taken for one of this repository's.
+			// The commit's repository is kept, so that it is not taken for a commit of this one.
 			detail, _ := json.Marshal(model.MentionDetail{Repo: mention.Repo, Date: mention.Date})
 			it.Body, it.Detail = "", string(detail)
 		}

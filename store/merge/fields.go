@@ -15,8 +15,8 @@ type side[T any] struct {
 	sure   model.Field // the fields whose values hold against a later word of the same rank that is not sure
 }
 
-// pullSide is sure of what GitHub later gives as null or as zero: checks that it has deleted,
-// a diff that has grown too large.
+// pullSide marks the values that a later null or zero must not replace: checks that GitHub has since deleted, and a
+// diff that has grown too large to list.
 func pullSide(p *model.Pull) side[model.Pull] {
 	const lasting = model.FieldChecks | model.FieldFiles | model.FieldSize | model.FieldHeadRepo | model.FieldMergeSHA |
 		model.FieldMerged
@@ -48,9 +48,9 @@ func itemSide(it *model.Item) side[model.Item] {
 
 // mergeFields fills merged with the winning value of each field, and gives the origin and the times of the result.
 //
-// The higher rank wins. Within a rank a sure value wins, and otherwise the later word does, or the earlier one
-// for the fields in keepFirst. If two words are of the same moment, a fixed order of the values decides,
-// so that it never matters which side is which.
+// The source of the higher rank wins. Within a rank, a value that is marked as sure wins. Otherwise the later read
+// does, or the earlier one for the fields in keepFirst. If both reads are of the same moment, a fixed order of the
+// values decides, so that it never matters which side is which.
 func mergeFields[T any](
 	slots []model.Slot[T], merged *T, a, b side[T], keepFirst model.Field,
 ) (origin model.Origin, times model.FieldTimes) {

@@ -27,7 +27,7 @@ func Forget(r *model.Record, tombstones *model.Tombstones) (removed []Removed, c
 	f.forgetPull()
 	f.forgetItems()
 	f.forgetHistory()
-	// The copies that are known go last, since looking for others needs them whole.
+	// Known copies are removed last, because the search for other copies needs their text.
 	f.findCopies()
 	ForgetCopies(r, tombstones)
 	if len(f.copies) > 0 {

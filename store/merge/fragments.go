@@ -12,9 +12,8 @@ import (
 // trail is how long after a deed the Events API can date it.
 const trail = 10 * time.Minute
 
-// needlessAmong gives a test for the items that model.Fragments bring,
-// and that the other items show to be no rows of their own.
-// A whole read replaces such items too, but an archive may never get one.
+// needlessAmong gives a test for the items of a partial import that only duplicate other items. A full read would
+// replace them too, but an archive may never get one.
 func needlessAmong(lists ...[]model.Item) func(model.Item) bool {
 	type likeness struct {
 		kind    model.Kind

@@ -39,7 +39,8 @@ func latestGaps(r, other *model.Record) []model.Gap {
 // closed reports whether what a gap says is missing has come from elsewhere.
 func (m *merger) closed(gap model.Gap) bool {
 	outranked := slices.ContainsFunc(m.Reads, func(read model.Read) bool {
-		// GraphQL shows all that the other sources of its rank can, and any API more than a fragment.
+		// A GraphQL read closes the gaps of every other source of its rank, and any API read closes those
+		// of a partial import.
 		fuller := (read.Source == model.GraphQL && gap.Source != model.GraphQL ||
 			read.Source&model.APIs != 0 && gap.Source&model.Fragments != 0) &&
 			read.WholeAt >= m.LastRead(gap.Source)

@@ -54,8 +54,9 @@ func knowsMore(a, b []model.Revision) bool {
 		cmp.Compare(b[0].WrittenAt, a[0].WrittenAt)) > 0
 }
 
-// addObserved adds a revision for each wording that its own rank has seen replaced, unless the history has it already.
-// Between ranks a difference is usually just another spelling, so there it takes more to show an edit.
+// addObserved adds a revision for each wording that a later read of the same rank has replaced, unless
+// GitHub's history has it already. A difference between a page and an API is usually just another spelling,
+// so it needs more evidence to count as an edit.
 func (m *merger) addObserved(history []model.Revision, t text, wordings []model.Wording) []model.Revision {
 	// The highest rank goes first, so that its spelling is the one that is kept.
 	for i, w := range slices.Backward(wordings) {
@@ -74,7 +75,7 @@ func (m *merger) addObserved(history []model.Revision, t text, wordings []model.
 		switch {
 		case r.TitleOnly:
 			r.Subject = w.Text
-		// A date of editing that is later than the first sight belongs to a return to this wording.
+		// If the edit is dated after this wording was first seen, the text was changed and later changed back.
 		case w.EditedAt != "" && w.EditedAt.Instant() <= w.First:
 			r.Body, r.WrittenAt = w.Text, w.EditedAt
 		case original:

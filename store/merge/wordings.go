@@ -75,7 +75,7 @@ func (m *merger) mergeTexts() {
 			*t.since = wordings[last].First
 		}
 		history[t.place] = m.addObserved(history[t.place], t, wordings)
-		// The row itself stands for a wording that is the only one of its rank.
+		// If a rank has seen only one wording, the row has it, and it needs no entry of its own.
 		if last == 0 || wordings[last-1].Rank != t.rank {
 			wordings = wordings[:last]
 		}

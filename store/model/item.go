@@ -104,7 +104,8 @@ var ItemSlots = []Slot[Item]{
 	value(FieldResolved, func(it *Item) *bool { return &it.Resolved }),
 }
 
-// Empty gives the fields that hold no value. A source that is silent on whatever it did not find sets Silent to it.
+// Empty gives the fields that hold no value. A source that cannot tell an empty field from a missing one
+// sets Silent to these.
 func (it *Item) Empty() Field { return emptyFields(ItemSlots, it) }
 
 // GitPerson is a name in a commit, which need not belong to any account.

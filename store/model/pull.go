@@ -157,7 +157,8 @@ var PullSlots = []Slot[Pull]{
 	value(FieldDetail, func(p *Pull) *string { return &p.Detail }),
 }
 
-// Empty gives the fields that hold no value. A source that is silent on whatever it did not find sets Silent to it.
+// Empty gives the fields that hold no value. A source that cannot tell an empty field from a missing one
+// sets Silent to these.
 func (p *Pull) Empty() Field { return emptyFields(PullSlots, p) }
 
 // ParseRef is the inverse of Ref.String.

@@ -14,8 +14,7 @@ type Read struct {
 	ProofAt Instant `json:"proof_at,omitzero"` // the last read that is a Proof
 }
 
-// Proof is a read that was whole, had no errors, and had its requests to itself.
-// It proves that an item which it lacks had been deleted by then.
+// Proof is a complete read of one pull request alone, with no errors. An item that it lacks had been deleted by then.
 type Proof struct {
 	Source Source  `json:"source"`
 	At     Instant `json:"at"`

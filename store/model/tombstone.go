@@ -15,8 +15,8 @@ type Tombstone struct {
 	Anchor  string
 }
 
-// These anchors name the copies of something that was forgotten.
-// They go by place, since a hash would let one guess the text.
+// These anchors name the copies of something that was forgotten. They give a position, because a hash of the text would
+// let someone guess it.
 const (
 	// TitleAnchor stands for a pull request's title wherever it is quoted, and for its code.
 	TitleAnchor = "title"

@@ -45,7 +45,7 @@ func explainQuery(ctx context.Context, conn *sql.Conn, path, query string, err e
 		return fmt.Errorf("the query failed: %s", message)
 	case match[1] == "table":
 		return fmt.Errorf("there is no view %q. Did you mean %s? The views are %s", match[2],
-			Nearest(match[2], schema.Views()), strings.Join(schema.Views(), ", "))
+			NearestName(match[2], schema.Views()), strings.Join(schema.Views(), ", "))
 	}
 	return wrongColumn(ctx, conn, query, match[2])
 }
@@ -63,7 +63,7 @@ func wrongColumn(ctx context.Context, conn *sql.Conn, query, name string) error 
 	if len(columns) == 0 {
 		return fmt.Errorf("there is no column %q. A text needs 'single quotes', and a column a FROM clause", name)
 	}
-	return fmt.Errorf("there is no column %q. Did you mean %s?\n%s", name, Nearest(name, columns),
+	return fmt.Errorf("there is no column %q. Did you mean %s?\n%s", name, NearestName(name, columns),
 		strings.Join(lists, "\n"))
 }
 
@@ -74,8 +74,8 @@ var synonyms = map[string][]string{
 	"created_at": {"occurred_at"}, "event": {"kind"}, "type": {"kind"}, "id": {"github_id"},
 }
 
-// Nearest gives the candidate that a wrong name most likely meant. There must be at least one.
-func Nearest(wrong string, candidates []string) string {
+// NearestName gives the candidate that a wrong name most likely meant. There must be at least one.
+func NearestName(wrong string, candidates []string) string {
 	wrong = strings.ToLower(wrong)
 	distance := func(candidate string) int {
 		edits := levenshtein.ComputeDistance(wrong, candidate)

@@ -20,7 +20,8 @@ type Patches struct {
 	Extent func(Link) model.Extent
 }
 
-// apply holds the links that rest on words against the code, and adds those that only the code shows.
+// apply corrects the links that rest on words by what the patches show, and adds the reverts that only the
+// patches show.
 func (p Patches) apply(links []Link) []Link {
 	type ends struct{ by, of node }
 	endsOf := func(l Link) ends { return ends{nodeOf(l.By, l.SHA), nodeOf(l.Of, l.OfSHA)} }
@@ -43,8 +44,8 @@ func (p Patches) apply(links []Link) []Link {
 			links[i].Extent, links[i].Landed = model.ExtentWhole, true
 			links[i].Partial = links[i].Partial && undo.Partial
 			links[i].addEvidence(Patch)
-		// What is pushed directly and taken back directly has nothing to do with any pull request,
-		// unless it was a revert.
+		// A direct push that undoes another direct push concerns no pull request, unless the one that it
+		// undoes was itself a revert.
 		case undo.By.Number != 0 || undo.Of.Number != 0 || reverters[endsOf(undo).of]:
 			places[endsOf(undo)], reverters[endsOf(undo).by], links = len(links), true, append(links, undo)
 		}

@@ -75,7 +75,7 @@ func pushedClaims(c *db.Conn) (claimants []Pull, err error) {
 		WHERE number IS NULL AND gone_ms IS NULL AND message LIKE '%revert%' ORDER BY repo, committed_at, sha`, nil,
 		func(p *pushed) db.Args { return db.Args{&p.repo, &p.SHA, &p.CommittedAt, &p.Message} },
 		func(p pushed) {
-			// The number keeps it apart from the pull request 0 that a commit with no "(#12)" is looked up by.
+			// The number is -1, because 0 is what a commit with no "(#12)" is looked up by.
 			claimants = append(claimants, Pull{
 				Ref: model.Ref{Repo: p.repo, Number: -1}, Claims: PushedClaims(p.repo, p.Commit),
 			})

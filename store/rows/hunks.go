@@ -36,7 +36,7 @@ func (s Stored) writeHunks(c *db.Conn, items []model.Item) (refs map[string]data
 		unused[hunk] = id
 	}
 	longest := ""
-	// In this order, a hunk comes right after the longer ones that start with it.
+	// In descending order, a hunk comes right after the longer ones that start with it.
 	for _, hunk := range slices.Backward(slices.Sorted(maps.Keys(refs))) {
 		if strings.HasPrefix(longest, hunk) {
 			refs[hunk] = dataset.HunkRef{ID: refs[longest].ID, Length: len(hunk)}

@@ -168,17 +168,17 @@ func (t builder) base() string {
 
 func (t builder) addSpans(s *Story) {
 	for _, span := range t.facts.Spans {
-		if span.Sort == derive.State && span.Start <= t.at {
+		if span.Sort == derive.StateSpan && span.Start <= t.at {
 			span.End = t.past(span.End)
 			s.States = append(s.States, span)
 		}
 		switch {
 		case !span.Holds(t.at):
-		case span.Sort == derive.Label:
+		case span.Sort == derive.LabelSpan:
 			s.Labels = append(s.Labels, span.Name)
-		case span.Sort == derive.Milestone:
+		case span.Sort == derive.MilestoneSpan:
 			s.Milestone = span.Name
-		case span.Sort == derive.State && t.Pull.State != "":
+		case span.Sort == derive.StateSpan && t.Pull.State != "":
 			s.State = span.Name
 		}
 	}

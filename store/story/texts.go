@@ -75,7 +75,8 @@ type deletionDetail struct {
 	} `json:"deletedCommentAuthor"`
 }
 
-// deletion gives the record that can be of this item, unless records by different people can.
+// deletion gives GitHub's event for the deletion of this item. It gives none if events by different people
+// could be meant.
 func (t builder) deletion(it *model.Item) (d Deletion) {
 	if it.GoneAt == 0 || it.Kind != model.Commented {
 		return d

@@ -98,8 +98,8 @@ func (t builder) timeline() []Entry {
 	return t.placeThreads(entries, comments)
 }
 
-// markPushedLater marks the commits of the last branch that come after the head of the story's moment,
-// if a force-push was still to come.
+// markPushedLater marks the commits that may not have been pushed yet at the story's moment. Those are the ones after
+// that moment's head, if a force-push came later.
 func (t builder) markPushedLater(s *Story) {
 	if !slices.ContainsFunc(t.Items,
 		func(it model.Item) bool { return it.Kind == model.ForcePushed && it.OccurredAt > t.at }) {

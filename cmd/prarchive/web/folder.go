@@ -20,8 +20,8 @@ import (
 
 const listName = ".prarchive-site"
 
-// Folder is one run over a folder.
-type Folder struct {
+// siteFolder is one run over a folder.
+type siteFolder struct {
 	root    *os.Root
 	list    *os.File
 	ours    map[string]bool // true once this run has put it
@@ -29,8 +29,8 @@ type Folder struct {
 	mode    fs.FileMode
 }
 
-// Open creates the folder if need be. Its files are to be no more open than mode.
-func Open(dir string, mode fs.FileMode) (*Folder, error) {
+// openFolder creates the folder if need be. Its files are to be no more open than mode.
+func openFolder(dir string, mode fs.FileMode) (*siteFolder, error) {
 	if err := os.MkdirAll(dir, store.FolderMode(mode)); err != nil {
 		return nil, explain(err)
 	}
@@ -38,7 +38,7 @@ func Open(dir string, mode fs.FileMode) (*Folder, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	f := &Folder{root: root, ours: map[string]bool{}, mode: mode}
+	f := &siteFolder{root: root, ours: map[string]bool{}, mode: mode}
 	if f.list, err = root.OpenFile(listName, os.O_RDWR|os.O_CREATE|os.O_APPEND, mode); err != nil {
 		return nil, errors.Join(explain(err), root.Close())
 	}
@@ -57,7 +57,7 @@ func explain(err error) error {
 }
 
 // Put writes a file, unless it has that content already. The name has slashes, and cannot lead out of the folder.
-func (f *Folder) Put(name string, content []byte) error {
+func (f *siteFolder) Put(name string, content []byte) error {
 	if !fs.ValidPath(name) || strings.ContainsAny(name, "\r\n") {
 		return fmt.Errorf("%q cannot be a file's name", name)
 	}
@@ -90,7 +90,7 @@ func (f *Folder) Put(name string, content []byte) error {
 }
 
 // Finish removes the files of earlier runs that this one has not put, and counts what was done.
-func (f *Folder) Finish() (files, written, removed int, err error) {
+func (f *siteFolder) Finish() (files, written, removed int, err error) {
 	var list bytes.Buffer
 	for _, name := range slices.Sorted(maps.Keys(f.ours)) {
 		if f.ours[name] {
@@ -117,4 +117,4 @@ func (f *Folder) Finish() (files, written, removed int, err error) {
 }
 
 // Close frees the folder. Finish reports the errors that matter.
-func (f *Folder) Close() { _, _ = f.list.Close(), f.root.Close() }
+func (f *siteFolder) Close() { _, _ = f.list.Close(), f.root.Close() }

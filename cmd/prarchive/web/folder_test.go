@@ -14,7 +14,7 @@ func TestOnlyOwnFilesInTheFolderAreTouched(t *testing.T) {
 	dir := filepath.Join(outside, "site")
 	storetest.Must(t, errors.Join(os.Mkdir(dir, 0o700),
 		os.WriteFile(filepath.Join(dir, "index.html"), []byte("mine"), 0o600)))
-	f, err := Open(dir, 0o666)
+	f, err := openFolder(dir, 0o666)
 	storetest.Must(t, err)
 	for _, name := range []string{"index.html", "../x", "a\nindex.html"} {
 		if f.Put(name, []byte("ours")) == nil {
@@ -24,7 +24,7 @@ func TestOnlyOwnFilesInTheFolderAreTouched(t *testing.T) {
 	storetest.Must(t, f.Put("a/b/killed.html", nil))
 	f.Close()
 
-	f, err = Open(dir, 0o666)
+	f, err = openFolder(dir, 0o666)
 	storetest.Must(t, err)
 	defer f.Close()
 	_, _, removed, err := f.Finish()

@@ -26,7 +26,8 @@ func (m mode) shows(repo string) bool {
 	return found || !m.Static
 }
 
-// quotes takes a repository that is not archived for private, unless the timeline at hand calls it public.
+// quotes reports whether pages may name a repository. One that is not archived counts as private, unless the timeline
+// that names it says that it is public.
 func (m mode) quotes(repo model.Repo) bool {
 	allowed, archived := m.quotable[strings.ToLower(repo.Name)]
 	return !m.Static || allowed || !archived && repo.Visibility == model.Public
@@ -34,7 +35,7 @@ func (m mode) quotes(repo model.Repo) bool {
 
 var pullElsewhere = regexp.MustCompile(`([\w.-]+/[\w.~-]+)(?:#\d+)?`)
 
-// withoutHidden takes the names of other repositories out of one of our own phrases, unless they may be quoted.
+// withoutHidden removes the names of private repositories from a phrase such as "reverted by owner/repo#12".
 func (m mode) withoutHidden(phrase string) string {
 	return pullElsewhere.ReplaceAllStringFunc(phrase, func(found string) string {
 		if name, _, _ := strings.Cut(found, "#"); m.quotes(model.Repo{Name: name}) {

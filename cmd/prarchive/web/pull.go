@@ -87,7 +87,7 @@ func showPull(v *request, pull *story.Story, tab string) error {
 	return render(v, http.StatusOK, "pull", pull.Title+" · #"+strconv.Itoa(pull.Number), page)
 }
 
-// standing names those whose approval stands, and says if that is only of other code.
+// standing lists the people whose approval stands, and says if they approved only earlier code.
 func standing(pull *story.Story) (names []string) {
 	current := map[string]bool{}
 	for _, a := range pull.Approvals {

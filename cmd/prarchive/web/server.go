@@ -83,7 +83,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.route(w, r)
 }
 
-// route serves the pages of all repositories by the patterns for one, as those of the repository -/-.
+// route treats /-/pulls and the like as pages of a repository named -/-, so one set of patterns serves one
+// repository and all of them.
 func (s *server) route(w http.ResponseWriter, r *http.Request) {
 	if rest, ok := strings.CutPrefix(r.URL.Path, everywhere+"/"); ok && path.Ext(rest) == "" {
 		r = r.Clone(r.Context())

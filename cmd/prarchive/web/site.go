@@ -37,7 +37,7 @@ type SiteReport struct {
 type builder struct {
 	*server
 	ctx     context.Context
-	out     *Folder
+	out     *siteFolder
 	index   searchIndex
 	queued  map[string]bool // by file
 	waiting []*url.URL
@@ -49,14 +49,15 @@ func (site Site) Write(ctx context.Context, archive *read.Archive) (report SiteR
 	if err != nil {
 		return report, err
 	}
-	// A web server has to read the files, but only what is public is meant for one.
+	// A public site must be readable by a web server. A site with history or private data keeps the
+	// archive's permissions.
 	fileMode := fs.FileMode(0o666)
 	if site.History || chosen.hasPrivate {
 		if fileMode, err = archive.Mode(); err != nil {
 			return report, err
 		}
 	}
-	out, err := Open(site.Dir, fileMode)
+	out, err := openFolder(site.Dir, fileMode)
 	if err != nil {
 		return report, err
 	}

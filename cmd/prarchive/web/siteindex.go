@@ -16,7 +16,7 @@ import (
 // searchIndex writes what search.js looks through. Each part has a fixed range of numbers,
 // so that a change rewrites only one.
 type searchIndex struct {
-	out   *Folder
+	out   *siteFolder
 	parts []indexPart
 	pulls []indexedPull // those of the last part
 }
@@ -101,7 +101,7 @@ func (x *searchIndex) finish() error {
 }
 
 // putCall writes a script that calls a function of search.js with some data.
-func putCall[T any](out *Folder, file, function string, data []T) error {
+func putCall[T any](out *siteFolder, file, function string, data []T) error {
 	encoded, err := json.Marshal(data, jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true),
 		jsontext.AllowInvalidUTF8(true))
 	if err != nil {

@@ -21,7 +21,7 @@ import (
 var functions = template.FuncMap{
 	"short": story.Short, "edits": draw.Edits, "minute": story.Minute, "lines": story.Lines, "day": day,
 	"words": spaced, "commas": spacedList, "reactions": reactions,
-	// line keeps a title or a name from turning the words around it backwards.
+	// line stops right-to-left marks in a title or a name from reversing the text around it.
 	"line":    tabular.Line,
 	"second":  func(t model.Time) string { return strings.NewReplacer("T", " ", "Z", "").Replace(string(t)) },
 	"number":  func(n int) string { return humanize.Comma(int64(n)) },

@@ -149,8 +149,8 @@ func (p *payload) lists(eventType string) (l format.Lists, err error) {
 // addDeed adds what a PullRequestEvent says was done. Such rows have no id.
 func (p *payload) addDeed(s *model.Snapshot, actor model.Account, logged model.Time) {
 	pull, cutDown := &s.Pull, !p.Pull.Has("title")
-	// The event can trail the deed. But a dump shows the pull request as it was when it was fetched,
-	// which can be far later.
+	// GitHub can log an event some time after it happened. But a dump shows the pull request as it was when it was
+	// fetched, which can be far later.
 	at := logged
 	own := cmp.Or(pull.ClosedAt, pull.UpdatedAt)
 	if own <= logged && own >= logged.Add(-time.Hour) && (p.Action == "closed" || pull.ClosedAt == "") {
@@ -164,7 +164,7 @@ func (p *payload) addDeed(s *model.Snapshot, actor model.Account, logged model.T
 	}
 	switch p.Action {
 	case "merged", "closed":
-		// The actor of a cut-down merge can be the author, who did not merge.
+		// In the shortened payloads, the actor of a merge can be the author and not the one who merged.
 		if p.Action == "merged" || pull.MergedAt == at {
 			actor = pull.MergedBy
 			add(model.MergedEvent, actor, pull.MergeSHA)
@@ -189,7 +189,7 @@ func (p *payload) inferState(s *model.Snapshot, actor model.Account, at model.Ti
 	switch p.Action {
 	case "opened":
 		pull.State, pull.Author, pull.CreatedAt, known = model.Open, actor, at, known|model.FieldActor|model.FieldTime
-		// However late it was logged, any other word on the pull request is newer than its opening.
+		// An opening is older than anything else that is known of the pull request, however late GitHub logged it.
 		s.ReadAt = at.Add(-time.Hour).Instant()
 	case "reopened":
 		pull.State = model.Open

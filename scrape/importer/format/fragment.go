@@ -20,7 +20,7 @@ type Fragment struct {
 	silent  model.Field
 }
 
-// needs gives the member without which an object says nothing of a field.
+// needs says, for each field, which JSON member must be there for the field to be known.
 var needs = map[model.Field]string{
 	model.FieldSubject: "title", model.FieldBody: "body", model.FieldActor: "user", model.FieldDraft: "draft",
 	model.FieldClosed: "closed_at",

@@ -74,7 +74,8 @@ func player(video Copy) *html.Node {
 	})
 }
 
-// showPicture keeps what a video element holds, since that is all the rest of the text if it was never closed.
+// showPicture keeps the content of a video element. If the author never closed the tag, that content is the
+// rest of the text.
 func (l Links) showPicture(n *html.Node) {
 	l.rewrite(n, false)
 	shown := []*html.Node{l.picture(n)}
