@@ -24,8 +24,7 @@ func connect(t *testing.T) *db.Conn {
 func TestAFailedTransactionLeavesNothing(t *testing.T) {
 	c, failure := connect(t), errors.New("no")
 	err := c.Write(t.Context(), func(c *db.Conn) error {
-		return errors.Join(c.Exec(`
-		INSERT INTO t VALUES (1)`), failure)
+		return errors.Join(c.Exec(`INSERT INTO t VALUES (1)`), failure)
 	})
 	count := -1
 	storetest.Must(t, c.Get(`SELECT count(*) FROM t`, nil, &count))

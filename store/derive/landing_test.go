@@ -17,6 +17,8 @@ func TestWhichMessagesSayThatTheyAreAPullRequest(t *testing.T) {
 		"Merge pull request #12 from ann/cache\n\nFix the cache (#3)": "[#12]",
 		"Auto merge of #12 - ann:cache, r=bob":                        "[#12]",
 		"Fix\n\nPR-URL: https://github.com/o/r/pull/12":               "[o/r#12]",
+		"Rollup merge of #12 - ann:cache, r=bob":                      "[#12]",
+		"Merge #12\n\nPR-URL: https://github.com/o/r/pull/3":          "[#12]",
 		"Fix\n\nCloses #12":                                           "[]",
 		"Fix (#12) again":                                             "[]",
 		"Fix\n\nSee PR-URL: https://github.com/o/r/pull/12":           "[]",
