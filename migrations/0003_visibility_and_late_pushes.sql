@@ -1,4 +1,4 @@
--- Format 3 knows who can read each repository, and which force-pushes came after an approval.
+-- Format 3 knows who can read each repository, who pushed what, which rules stood, and what each verdict rests on.
 
 -- public or private, with when a source last said so. NULL until one does.
 ALTER TABLE _repos ADD COLUMN visibility TEXT;
@@ -21,3 +21,120 @@ CREATE INDEX _late_pushes_of_pull ON _late_pushes (repo, number);
 DROP INDEX _pulls_listed;
 CREATE INDEX _pulls_listed ON _pulls (repo, number, state, draft, author, milestone, created_at, gone_ms,
     former_author);
+
+-- What a verdict rests on. See model.Standing, model.SeenHead and model.Silenced.
+ALTER TABLE _items ADD COLUMN standing TEXT;
+ALTER TABLE _approvals ADD COLUMN why TEXT;
+ALTER TABLE _approvals ADD COLUMN part TEXT;
+ALTER TABLE _approvals ADD COLUMN judged_at TEXT;
+DROP INDEX _landers;
+
+CREATE TABLE _seen_heads (
+    repo     TEXT NOT NULL COLLATE NOCASE,
+    number   INTEGER NOT NULL,
+    sha      TEXT NOT NULL,
+    first_ms INTEGER NOT NULL,
+    last_ms  INTEGER NOT NULL,
+    PRIMARY KEY (repo, number, sha)
+) WITHOUT ROWID;
+
+CREATE TABLE _silenced (
+    repo        TEXT NOT NULL COLLATE NOCASE,
+    number      INTEGER NOT NULL,
+    anchor      TEXT NOT NULL,
+    occurred_at TEXT,
+    PRIMARY KEY (repo, number, anchor)
+) WITHOUT ROWID;
+
+-- Earlier formats did not note what a forgotten text said, so any of them may have given or withdrawn an approval.
+INSERT OR IGNORE INTO _silenced
+SELECT p.repo, p.number, t.anchor, NULL
+FROM _tombstones AS t JOIN _repos AS r ON r.id = t.repo_id JOIN _pulls AS p ON p.repo = r.repo AND p.number = t.number
+WHERE t.anchor LIKE 'issuecomment-%' OR t.anchor LIKE 'pullrequestreview-%';
+INSERT OR IGNORE INTO _silenced
+SELECT repo, number, anchor, occurred_at FROM _items
+WHERE kind IN ('commented', 'reviewed') AND body = '' AND detail IS NULL
+  AND coalesce(actor, former_actor ->> 'login') COLLATE NOCASE IN (SELECT account FROM _tombstones);
+
+ALTER TABLE _checks ADD COLUMN event TEXT;
+ALTER TABLE _checks ADD COLUMN suite_id INTEGER;
+
+-- Who pushed what. fork is '' for the repository's own branches. See model.Push and model.Activity.
+CREATE TABLE _pushes (
+    repo        TEXT NOT NULL COLLATE NOCASE,
+    fork        TEXT NOT NULL,
+    branch      TEXT NOT NULL,
+    occurred_at TEXT NOT NULL,
+    github_id   INTEGER NOT NULL,
+    how         TEXT NOT NULL,
+    actor       TEXT COLLATE NOCASE,
+    actor_id    INTEGER,
+    actor_type  TEXT,
+    before_sha  TEXT,
+    after_sha   TEXT,
+    PRIMARY KEY (repo, fork, branch, occurred_at, github_id)
+) WITHOUT ROWID;
+CREATE INDEX _pushes_by_hash ON _pushes (after_sha);
+CREATE INDEX _branch_commits_in_order ON _branch_commits (repo, branch, position);
+CREATE INDEX _pulls_by_branch ON _pulls (repo, head_ref);
+
+CREATE TABLE _activity (
+    repo       TEXT NOT NULL COLLATE NOCASE,
+    fork       TEXT NOT NULL,
+    branch     TEXT NOT NULL,
+    lands      BOOLEAN NOT NULL,
+    is_default BOOLEAN NOT NULL,
+    from_at    TEXT,
+    read_at    TEXT,
+    lost_from  TEXT,
+    lost_to    TEXT,
+    pushed_at  TEXT,
+    etag       TEXT,
+    refusal    TEXT,
+    PRIMARY KEY (repo, fork, branch)
+) WITHOUT ROWID;
+
+-- The rules of each branch, and when they were read. See model.BranchRule.
+CREATE TABLE _branch_rules (
+    repo               TEXT NOT NULL COLLATE NOCASE,
+    branch             TEXT NOT NULL,
+    source             TEXT NOT NULL,
+    github_id          INTEGER,
+    name               TEXT,
+    required_approvals INTEGER NOT NULL,
+    required_checks    TEXT NOT NULL,
+    started_at         TEXT NOT NULL,
+    dated              BOOLEAN NOT NULL,
+    not_before         TEXT,
+    seen_at            TEXT NOT NULL,
+    ended_at           TEXT,
+    detail             TEXT
+);
+CREATE INDEX _rules_of_branch ON _branch_rules (repo, branch);
+
+CREATE TABLE _rule_reads (
+    repo          TEXT NOT NULL COLLATE NOCASE,
+    branch        TEXT NOT NULL,
+    read_at       TEXT NOT NULL,
+    gone          BOOLEAN NOT NULL,
+    first_read_at TEXT NOT NULL,
+    PRIMARY KEY (repo, branch)
+) WITHOUT ROWID;
+
+-- What git has shown about a commit that claims a landing, or about a change of base. See model.Finding.
+CREATE TABLE _findings (
+    repo   TEXT NOT NULL COLLATE NOCASE,
+    number INTEGER NOT NULL,
+    about  TEXT NOT NULL,
+    result TEXT NOT NULL,
+    PRIMARY KEY (repo, number, about)
+) WITHOUT ROWID;
+
+-- Where each tag was last seen, so that one which moves is noticed.
+CREATE TABLE _tags (
+    repo  TEXT NOT NULL COLLATE NOCASE,
+    tag   TEXT NOT NULL,
+    sha   TEXT NOT NULL,
+    moves BOOLEAN NOT NULL,
+    PRIMARY KEY (repo, tag)
+) WITHOUT ROWID;

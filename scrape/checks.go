@@ -5,17 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/prarchive/prarchive/scrape/checks"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/syncstate"
 )
 
 const (
-	// retention is how long GitHub keeps checks, unless the owner has set another time.
-	retention = 90 * 24 * time.Hour
+	retention = derive.CheckRetention
 	// enoughEmpty is how many heads in a row, from before that time, must have no checks for REST to stop asking.
 	enoughEmpty = 25
 )

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/git"
@@ -20,6 +21,7 @@ const retryCode = 180 * 24 * time.Hour
 var (
 	fetching  = Phase{"fetching", "pull request"}
 	comparing = Phase{"comparing", "pull request"}
+	judging   = Phase{"landings", "pull request"}
 	walking   = Phase{"history", "commit"}
 )
 
@@ -71,10 +73,11 @@ type codeSync struct {
 	mirror *git.Mirror
 	refs   git.Refs
 	lines  *git.Lines
+	moved  bool // a branch or a pull request has changed
 }
 
 func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
-	c := codeSync{repoSync: r}
+	c := codeSync{repoSync: r, moved: r.summary.Read > 0}
 	if err := r.State.RememberGitCache(ctx, filepath.Dir(dir)); err != nil {
 		return err
 	}
@@ -94,7 +97,42 @@ func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
 	if err := c.readPulls(ctx); err != nil {
 		return err
 	}
-	return c.readBranches(ctx)
+	if err := c.readBranches(ctx); err != nil {
+		return err
+	}
+	return c.readFindings(ctx)
+}
+
+// readFindings holds what landed to what was approved. Ruling a commit out can bring up another, so it asks again.
+func (c *codeSync) readFindings(ctx context.Context) error {
+	type question struct {
+		number int
+		about  string
+	}
+	asked := map[question]bool{}
+	for tie := c.moved; ; tie = true {
+		wants, err := c.Archive.FindingWants(ctx, c.repo, tie)
+		if err != nil {
+			return err
+		}
+		wants = slices.DeleteFunc(wants, func(w model.FindingWant) bool { return asked[question{w.Number, w.About}] })
+		ruledOut := false
+		for i, w := range wants {
+			c.Observer.Step(c.repo.Name, judging, i, len(wants))
+			result, err := c.lines.Find(ctx, w)
+			if err != nil {
+				return err
+			}
+			asked[question{w.Number, w.About}], ruledOut = true, ruledOut || result == model.NoLanding
+			read := model.PullCode{Findings: []model.Finding{{About: w.About, Result: result}}}
+			if err := c.Archive.SaveCode(ctx, c.repo, w.Number, read); err != nil {
+				return err
+			}
+		}
+		if !ruledOut {
+			return nil
+		}
+	}
 }
 
 func (c *codeSync) closeMirror(ctx context.Context) error {
@@ -111,6 +149,7 @@ func (c *codeSync) readPulls(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.moved = c.moved || len(wants) > 0
 	var hashes []string
 	for _, w := range wants {
 		hashes = append(hashes, w.Hashes()...)
@@ -150,7 +189,7 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 		if err := c.readBranch(ctx, name, state); err != nil {
 			return err
 		}
-		state.Tips[name] = tip
+		state.Tips[name], c.moved = tip, true
 		if isDefault {
 			state.Default = name
 		}
@@ -160,10 +199,14 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 	if was, err := c.State.Cached(key); err != nil || was == digest {
 		return err
 	}
+	tags, err := c.Archive.SaveTags(ctx, c.repo, c.refs.Tags)
+	if err != nil {
+		return err
+	}
 	releases := batcher[model.Release]{
 		save: func(some []model.Release) error { return c.Archive.SaveCommits(ctx, c.repo, nil, some) },
 	}
-	if err := releases.finish(c.mirror.Releases(ctx, c.refs.Tags, releases.add)); err != nil {
+	if err := releases.finish(c.mirror.Releases(ctx, tags, releases.add)); err != nil {
 		return err
 	}
 	return c.State.Cache(ctx, key, digest)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prarchive/prarchive/scrape/branches"
 	"github.com/prarchive/prarchive/scrape/crawl"
 	"github.com/prarchive/prarchive/scrape/graphql"
 	"github.com/prarchive/prarchive/scrape/source"
@@ -37,6 +38,8 @@ type collector struct {
 	readHeads func(*checkSync, []model.Head) error
 	sizes     func(context.Context, *transport.Client, []string) (map[string]source.Size, error)
 
+	// overviews reads the rules of many branches at once. Without it, REST reads them one by one.
+	overviews func(context.Context, *transport.Client, []branches.Question) (map[int64]*branches.Overview, error)
 	// These are for an estimate before anything has been read. docs/performance.md says where they come from.
 	perPull      price
 	unitsPerRepo float64
@@ -66,7 +69,7 @@ var collectors = []collector{
 		api: true, watches: true, scoped: true, hidesPulls: true, quick: true,
 		// It shows more than whatever read a pull request before, and costs little.
 		changed:   func(model.Entry, syncstate.Known) bool { return true },
-		readHeads: (*checkSync).readInBatches, sizes: graphql.Sizes,
+		readHeads: (*checkSync).readInBatches, sizes: graphql.Sizes, overviews: branches.ReadGraphQL,
 		perPull: price{0.08, 0.3}, unitsPerRepo: 0.12, spendsPoints: true,
 	},
 	{

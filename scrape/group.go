@@ -56,6 +56,7 @@ func (s *Run) syncGroup(ctx context.Context, tasks []*task, targets *targetList)
 		g.probeLengths,
 		g.shared(g.readPulls),
 		g.shared(g.readChecks),
+		g.shared(g.askOverviews),
 		g.each((*repoSync).finish),
 	} {
 		if err := step(ctx); err != nil {

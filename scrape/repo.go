@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/prarchive/prarchive/scrape/branches"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store"
@@ -18,25 +19,27 @@ import (
 // repoSync is the sync of one task.
 type repoSync struct {
 	*Run
-	task          *task
-	repo          model.Repo // zero until GitHub has shown it
-	marks         model.Marks
-	firstPage     *source.Page
-	watches       []model.Watch // the stored watches that are not yet compared with GitHub's
-	summary       RepoReport
-	reads         map[int]int             // how often each pull request has been read in this run
-	lastListing   source.Request          // the request for the page that is being compared
-	listed        map[int]*source.Request // for each pull request that this run has listed, the request for its page
-	askedAgain    map[int]bool            // those that were not found once, although they are listed
-	cutShort      bool                    // the listing ended well before GitHub's count
-	failures      int                     // how many pull requests have failed in a row
-	highest       int                     // the highest number that a listing has shown
-	total         int                     // how many pull requests are to be read, for the progress report
-	checked       map[headKey]bool        // the heads whose checks this run has read
-	checkFailures int
-	ended         bool
-	tokenGaps     []syncstate.TokenGap // those that it had before this run
-	hasThreads    bool                 // a listed pull request has review comments
+	task           *task
+	repo           model.Repo // zero until GitHub has shown it
+	marks          model.Marks
+	firstPage      *source.Page
+	watches        []model.Watch // the stored watches that are not yet compared with GitHub's
+	summary        RepoReport
+	reads          map[int]int             // how often each pull request has been read in this run
+	lastListing    source.Request          // the request for the page that is being compared
+	listed         map[int]*source.Request // for each pull request that this run has listed, the request for its page
+	askedAgain     map[int]bool            // those that were not found once, although they are listed
+	cutShort       bool                    // the listing ended well before GitHub's count
+	failures       int                     // how many pull requests have failed in a row
+	highest        int                     // the highest number that a listing has shown
+	total          int                     // how many pull requests are to be read, for the progress report
+	checked        map[headKey]bool        // the heads whose checks this run has read
+	checkFailures  int
+	overview       *branches.Overview
+	overviewFailed bool
+	ended          bool
+	tokenGaps      []syncstate.TokenGap // those that it had before this run
+	hasThreads     bool                 // a listed pull request has review comments
 
 	// problems are the errors that did not stop the sync, but leave it unfinished.
 	problems []error

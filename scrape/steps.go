@@ -16,6 +16,8 @@ type StepName string
 // The steps.
 const (
 	Checks      StepName = "checks"
+	Rules       StepName = "rules"
+	Pushes      StepName = "pushes"
 	Code        StepName = "code"
 	Attachments StepName = "attachments"
 )
@@ -49,6 +51,18 @@ var Steps = []Step{
 		Cost:  "Checks add units for each head that has some.",
 		work:  reading((*repoSync).dueHeads, (*repoSync).readChecks), gaps: (*repoSync).refusedChecks,
 		urgent: true, needsAPI: true,
+	},
+	{
+		Name: Rules, Flag: "no-branch-rules", ByDefault: true,
+		Usage: "do not archive the rulesets and the protection of the branches that pull requests land on",
+		Cost:  "Branch rules add a unit for each hundred branches.",
+		work:  (*repoSync).readRules, needsAPI: true,
+	},
+	{
+		Name: Pushes, Flag: "no-pushes", ByDefault: true,
+		Usage: "do not archive who pushed to the branches that pull requests land on",
+		Cost:  "Pushes add a unit for each branch, and for each hundred pushes.",
+		work:  (*repoSync).readPushes, needsAPI: true,
 	},
 	{
 		Name: Code, Flag: "git",

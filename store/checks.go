@@ -21,6 +21,7 @@ func (w *Writer) SaveChecks(ctx context.Context, repo model.Repo, number int, he
 			c.Name = model.CleanText(c.Name)
 			c.App = model.CleanText(c.App)
 			c.Workflow = model.CleanText(c.Workflow)
+			c.Event = model.CleanText(c.Event)
 			c.URL = model.CleanText(c.URL)
 			checks = append(checks, c)
 		}

@@ -20,7 +20,7 @@ func (w *Writer) SaveCode(ctx context.Context, repo model.Repo, number int, read
 		if err := code.Put(c, model.Ref{Repo: repo.Name, Number: number}, read); err != nil {
 			return err
 		}
-		return w.settle(c, repo, number, code.SameChange(read))
+		return w.settle(c, repo, number, code.Bears(read))
 	})
 }
 
@@ -88,6 +88,46 @@ func (w *Writer) SaveBranch(ctx context.Context, repo model.Repo, b model.Branch
 	})
 }
 
+// SaveTags notes where a repository's tags are, and gives those that are releases.
+func (w *Writer) SaveTags(ctx context.Context, repo model.Repo, tags []model.Release) (fixed []model.Release, err error) {
+	err = w.write(ctx, func(c *db.Conn) (err error) {
+		if fixed, err = code.PutTags(c, repo.Name, tags); err != nil {
+			return err
+		}
+		return rows.MarkChanged(c, repo.Name)
+	})
+	return fixed, err
+}
+
+// FindingWants lists what git still has to show about a repository's landings. It ties the branches first, since they
+// show some landings, and it notes those commits that are not on their branch.
+func (w *Writer) FindingWants(ctx context.Context, repo model.Repo, tie bool) (wants []model.FindingWant, err error) {
+	err = w.write(ctx, func(c *db.Conn) error {
+		// Once a commit is ruled out, an earlier one that names the pull request takes its place.
+		for {
+			numbers, err := code.RuleOutLandings(c, repo.Name)
+			if err != nil {
+				return err
+			}
+			if err := deriveSome(c, repo, numbers); err != nil {
+				return err
+			}
+			if len(numbers) == 0 {
+				break
+			}
+			tie = true
+		}
+		if tie {
+			if err := w.tie(c, repo.Name); err != nil {
+				return err
+			}
+		}
+		wants, err = code.FindingWants(c, repo.Name)
+		return err
+	})
+	return wants, err
+}
+
 // tieBranches works out again what follows from the branches of each repository that has changed.
 func (w *Writer) tieBranches(c *db.Conn) error {
 	names, err := rows.ChangedRepos(c)
@@ -106,10 +146,8 @@ func (w *Writer) tie(c *db.Conn, name string) error {
 	if err != nil {
 		return err
 	}
-	for _, number := range landed {
-		if err := deriveOne(c, named.Repo, number); err != nil {
-			return err
-		}
+	if err := deriveSome(c, named.Repo, landed); err != nil {
+		return err
 	}
 	texts, err := dataset.ForgetRepo(c, named, w.tombstones, true)
 	if err != nil {

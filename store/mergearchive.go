@@ -134,7 +134,8 @@ func (m *archiveMerge) copyBesidePulls(ctx context.Context, from *db.Conn, repo 
 	if repo.ID == 0 {
 		return nil // It is forgotten here.
 	}
-	return m.ours(m.write(ctx, func(c *db.Conn) error {
+	var bears bool // what was copied can change what is derived
+	err := m.write(ctx, func(c *db.Conn) error {
 		for _, d := range dataset.All {
 			if d.CopyRepo == nil {
 				continue
@@ -143,8 +144,20 @@ func (m *archiveMerge) copyBesidePulls(ctx context.Context, from *db.Conn, repo 
 				return err
 			}
 		}
+		for _, t := range dataset.Tables {
+			if t.Around == nil || bears {
+				continue
+			}
+			if err := c.Get(`SELECT 1 FROM `+t.Name+` WHERE repo = ?`, db.Args{repo.Name}, &bears); err != nil {
+				return err
+			}
+		}
 		return rows.MarkChanged(c, repo.Name)
-	}))
+	})
+	if err == nil && bears {
+		err = m.derive(ctx, repo.Name)
+	}
+	return m.ours(err)
 }
 
 // copyRules takes the other archive's rules only if this one has none.

@@ -1,5 +1,5 @@
 CREATE VIEW checks AS
-SELECT repo, number, sha, name, app, state, started_at, completed_at, url, github_id, kind, workflow, replaced
+SELECT repo, number, sha, name, app, state, started_at, completed_at, url, github_id, kind, workflow, replaced, event, suite_id
 FROM _checks;
 
 CREATE VIEW attachments AS

@@ -6,6 +6,7 @@ package checks
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/source"
@@ -44,6 +45,29 @@ type run struct {
 	CompletedAt model.Time `json:"completed_at"`
 	URL         string     `json:"details_url"`
 	App         app        `json:"app"`
+	Suite       struct {
+		ID int64 `json:"id"`
+	} `json:"check_suite"`
+}
+
+// workflowRun is what is known of a suite, under the names that REST gives the run of a workflow.
+type workflowRun struct {
+	Suite      int64      `json:"check_suite_id"`
+	Name       string     `json:"name"`
+	Event      string     `json:"event"`
+	Conclusion string     `json:"conclusion"`
+	CreatedAt  model.Time `json:"created_at"`
+}
+
+// neverStarted gives the check that stands for a suite with no runs. It reports false for one that says nothing, such
+// as those of apps that run no checks.
+func (w workflowRun) neverStarted(app string) (model.Check, bool) {
+	c := model.Check{
+		Kind: model.CheckSuite, ID: w.Suite, Suite: w.Suite, Name: cmp.Or(w.Name, app, "a workflow"), App: app,
+		Workflow: w.Name, Event: w.Event, State: strings.ToLower(w.Conclusion), StartedAt: w.CreatedAt,
+		CompletedAt: w.CreatedAt,
+	}
+	return c, slices.Contains([]string{"startup_failure", "failure", "timed_out", "action_required"}, c.State)
 }
 
 type app struct {
@@ -53,7 +77,7 @@ type app struct {
 func (r run) check() model.Check {
 	c := model.Check{
 		Kind: model.CheckRun, ID: r.ID, Name: r.Name, App: r.App.Slug, State: model.CheckPending,
-		StartedAt: r.StartedAt, URL: r.URL,
+		StartedAt: r.StartedAt, URL: r.URL, Suite: r.Suite.ID,
 	}
 	if r.Conclusion != "" {
 		c.State, c.CompletedAt = strings.ToLower(r.Conclusion), cmp.Or(r.CompletedAt, r.StartedAt)

@@ -58,10 +58,14 @@ type commit struct {
 }
 
 type suite struct {
-	ID          string `json:"id"`
-	UpdatedAt   string `json:"updatedAt"`
-	App         app    `json:"app"`
+	ID          string     `json:"id"`
+	UpdatedAt   string     `json:"updatedAt"`
+	DatabaseID  int64      `json:"databaseId"`
+	CreatedAt   model.Time `json:"createdAt"`
+	Conclusion  string     `json:"conclusion"`
+	App         app        `json:"app"`
 	WorkflowRun struct {
+		Event    string `json:"event"`
 		Workflow struct {
 			Name string `json:"name"`
 		} `json:"workflow"`
@@ -75,6 +79,10 @@ type suite struct {
 	read  map[int64]bool // the ids of its runs so far
 }
 
+func (s *suite) workflowRun() workflowRun {
+	return workflowRun{s.DatabaseID, s.WorkflowRun.Workflow.Name, s.WorkflowRun.Event, s.Conclusion, s.CreatedAt}
+}
+
 func after(cursor string) string {
 	if cursor == "" {
 		return ""
@@ -84,14 +92,14 @@ func after(cursor string) string {
 
 func (p page) selection() string {
 	if p.suite != nil {
-		return fmt.Sprintf("checkSuites(first: 1%s) { edges { node { id app { slug } workflowRun { workflow { name "+
-			"} } checkRuns(first: %d%s, %s) { %s nodes { "+
+		return fmt.Sprintf("checkSuites(first: 1%s) { edges { node { id databaseId createdAt conclusion app { slug } "+
+			"workflowRun { event workflow { name } } checkRuns(first: %d%s, %s) { %s nodes { "+
 			"id: databaseId name conclusion started_at: startedAt completed_at: completedAt details_url: "+
 			"detailsUrl } } } } }",
 			after(p.suite.after), maxPage, after(p.cursor), allAttempts, pageInfo)
 	}
 	return fmt.Sprintf("checkSuites(first: "+
-		"%d%s) { %s edges { cursor node { id updatedAt checkRuns(%s) { totalCount } } } } "+
+		"%d%s) { %s edges { cursor node { id updatedAt conclusion checkRuns(%s) { totalCount } } } } "+
 		"status { contexts { node_id: id context state created_at: createdAt target_url: "+
 		"targetUrl creator { login } } }",
 		suitesPage, after(p.cursor), pageInfo, allAttempts)
@@ -174,7 +182,7 @@ func (j *job) endSurvey() (next []page) {
 		return nil
 	}
 	for _, s := range j.suites {
-		if s.Runs.TotalCount > 0 {
+		if _, ended := s.workflowRun().neverStarted(""); ended || s.Runs.TotalCount > 0 {
 			next = append(next, page{job: j, suite: s})
 		}
 	}
@@ -194,8 +202,12 @@ func (p page) takeRuns(c *commit) []page {
 		if r != nil && r.ID != 0 {
 			check := r.check()
 			check.App, check.Workflow = s.App.Slug, s.WorkflowRun.Workflow.Name
+			check.Event, check.Suite = s.WorkflowRun.Event, s.DatabaseID
 			j.Checks, p.suite.read[r.ID] = append(j.Checks, check), true
 		}
+	}
+	if check, ok := s.workflowRun().neverStarted(s.App.Slug); ok && s.Runs.TotalCount == 0 {
+		j.Checks = append(j.Checks, check)
 	}
 	switch {
 	case s.Runs.PageInfo.HasNextPage && len(p.suite.read) > before:

@@ -14,7 +14,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// ReadREST reads heads one at a time, with two requests for each. Those are free while nothing has changed.
+// ReadREST reads heads one at a time, with two requests for each, which are free while nothing has changed.
+// A third names the workflows of a head that has new checks.
 func (r *Reader) ReadREST(ctx context.Context, heads []model.Head) error {
 	for _, head := range heads {
 		if err := r.deliver(ctx, r.readHead(ctx, head)); err != nil {
@@ -37,21 +38,45 @@ func (r *Reader) readHead(ctx context.Context, head model.Head) Result {
 		return runs
 	}
 	statuses := r.readList(ctx, head, statusList, statusesTag)
-	return Result{
+	result := Result{
 		Head: head, Checks: append(runs.Checks, statuses.Checks...), At: max(runs.At, statuses.At),
 		Digest:    restDigest + runs.Digest + "\n" + statuses.Digest,
 		Unchanged: runs.Unchanged && statuses.Unchanged, Refusal: cmp.Or(runs.Refusal, statuses.Refusal),
 		Err: statuses.Err,
 	}
+	if result.Err == nil && len(result.Checks) > 0 {
+		r.addWorkflows(ctx, &result, !runs.Unchanged)
+	}
+	return result
 }
 
-// restList is one of a commit's two lists. Decode also gives the list's own count, if it has one.
+// addWorkflows names the workflow of each run, and adds the workflows that never started. The list needs a further
+// permission, and the runs are complete without it.
+func (r *Reader) addWorkflows(ctx context.Context, result *Result, hasRuns bool) {
+	listed := r.readList(ctx, result.Head, workflowList, "")
+	result.Err = listed.Err
+	for _, w := range listed.Checks {
+		ran := false
+		for i := range result.Checks {
+			if c := &result.Checks[i]; c.Kind == model.CheckRun && c.Suite == w.Suite {
+				c.Workflow, c.Event, ran = w.Workflow, w.Event, true
+			}
+		}
+		if _, ended := (workflowRun{Conclusion: w.State}).neverStarted(""); ended && !ran &&
+			(hasRuns || w.State == "startup_failure") {
+			result.Checks = append(result.Checks, w)
+		}
+	}
+}
+
+// restList is one of a commit's lists, with %s in its path for the hash.
+// Decode also gives the list's own count, if it has one.
 type restList struct {
 	path   string
 	decode func(page []byte) (checks []model.Check, total int, err error)
 }
 
-var runList = restList{"check-runs?filter=all&per_page=100",
+var runList = restList{"commits/%s/check-runs?filter=all&per_page=100",
 	func(page []byte) (checks []model.Check, total int, err error) {
 		var list struct {
 			Total int   `json:"total_count"`
@@ -64,14 +89,28 @@ var runList = restList{"check-runs?filter=all&per_page=100",
 		return checks, list.Total, err
 	}}
 
-var statusList = restList{"statuses?per_page=100", func(page []byte) (checks []model.Check, total int, err error) {
-	var list []status
-	err = source.Decode(page, &list)
-	for _, s := range list {
-		checks = append(checks, s.check())
-	}
-	return checks, 0, err
-}}
+var statusList = restList{"commits/%s/statuses?per_page=100",
+	func(page []byte) (checks []model.Check, total int, err error) {
+		var list []status
+		err = source.Decode(page, &list)
+		for _, s := range list {
+			checks = append(checks, s.check())
+		}
+		return checks, 0, err
+	}}
+
+var workflowList = restList{"actions/runs?head_sha=%s&per_page=100",
+	func(page []byte) (checks []model.Check, total int, err error) {
+		var list struct {
+			Runs []workflowRun `json:"workflow_runs"`
+		}
+		err = source.Decode(page, &list)
+		for _, w := range list.Runs {
+			check, _ := w.neverStarted(model.ActionsApp)
+			checks = append(checks, check)
+		}
+		return checks, 0, err
+	}}
 
 // readList reads a list to its end. The result's Digest is the list's ETag, if one page held all of it.
 func (r *Reader) readList(ctx context.Context, head model.Head, list restList, etag string) Result {
@@ -96,8 +135,8 @@ func (r *Reader) readList(ctx context.Context, head model.Head, list restList, e
 
 func (r *Reader) readPages(ctx context.Context, list restList, etag string, into *Result) error {
 	seen, total := map[int64]bool{}, 0
-	for path := fmt.Sprintf("repos/%s/commits/%s/%s", r.Repo.Name, url.PathEscape(into.Head.SHA),
-		list.path); path != ""; etag = "" {
+	first := "repos/" + r.Repo.Name + "/" + fmt.Sprintf(list.path, url.PathEscape(into.Head.SHA))
+	for path := first; path != ""; etag = "" {
 		reply, err := r.Client.Get(ctx, path, etag)
 		if err != nil {
 			return err

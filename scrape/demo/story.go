@@ -237,7 +237,8 @@ func (s *Story) MentionedIn(by model.Account, number int, title string) *Story {
 func (s *Story) Check(name, state string) *Story {
 	s.LastID++
 	c := model.Check{
-		SHA: s.Pull.HeadSHA, Kind: model.CheckRun, ID: s.LastID, Name: name, App: "github-actions", Workflow: "CI",
+		SHA: s.Pull.HeadSHA, Kind: model.CheckRun, ID: s.LastID, Name: name, App: model.ActionsApp, Workflow: "CI",
+		Event: "pull_request", Suite: s.Pull.ID,
 		State: state, StartedAt: s.Now,
 	}
 	if state != model.CheckPending {

@@ -42,6 +42,14 @@ type entry struct {
 
 var statuses = map[byte]string{'A': "added", 'D': "removed", 'R': "renamed"}
 
+// unquoted reads a path as git prints it.
+func unquoted(path string) string {
+	if plain, err := strconv.Unquote(path); err == nil && path[0] == '"' {
+		return plain
+	}
+	return path
+}
+
 func parseEntry(line string) (entry, error) {
 	parts := strings.Split(strings.TrimSuffix(line[1:], "\n"), "\t")
 	fields := strings.Fields(parts[0])
@@ -49,9 +57,7 @@ func parseEntry(line string) (entry, error) {
 		return entry{}, fmt.Errorf("git printed %q in place of a changed file", line)
 	}
 	for i, path := range parts {
-		if unquoted, err := strconv.Unquote(path); err == nil && path[0] == '"' {
-			parts[i] = unquoted
-		}
+		parts[i] = unquoted(path)
 	}
 	e := entry{
 		model.Patch{Path: parts[len(parts)-1], Status: cmp.Or(statuses[fields[4][0]], "modified")}, fields[0],

@@ -126,46 +126,67 @@ func (r *pullReader) compare(ctx context.Context, pair model.Comparison) (d mode
 	if err := cmp.Or(beforeErr, afterErr); err != nil {
 		return d, err
 	}
-	d.BeforeMadeAt, d.Same = before.head.time(), before.Same(after.Patch)
-	if before.head.tree == after.head.tree {
+	own, same, err := r.difference(ctx, before, after)
+	d.BeforeMadeAt, d.Same = before.head.time(), same
+	switch {
+	case before.head.tree == after.head.tree:
 		d.Change = model.ChangeNone
-		return d, nil
-	}
-	from, exact, err := r.rebased(ctx, before, after.base)
-	if err != nil {
-		return d, err
-	}
-	// If the rebase had conflicts, leave out the files whose change is the same. Any difference in them is
-	// upstream's work.
-	own, err := r.diff(ctx, from, after.head.tree, func(path string) bool {
-		return exact || before.Lines[path] != after.Lines[path]
-	})
-	// The same lines in another place are another change.
-	if d.Same = d.Same && len(own.Patches) == 0; d.Same {
+	case same:
 		d.Change = model.ChangeRebase
-		return d, err
+	default:
+		var text strings.Builder
+		for _, p := range own.Patches {
+			text.WriteString(p.Text())
+		}
+		d.Change, d.Diff = model.ChangeContent, text.String()
 	}
-	var text strings.Builder
-	for _, p := range own.Patches {
-		text.WriteString(p.Text())
-	}
-	d.Change, d.Diff = model.ChangeContent, text.String()
 	return d, err
 }
 
-// rebased gives the tree that a version would have on another base. It is exact if that base follows the version's own
-// and nothing conflicts. Otherwise a file that conflicts holds both sides, between git's marks.
-func (r *pullReader) rebased(ctx context.Context, v *version, onto *commit) (tree string, exact bool, err error) {
+// difference gives what one version changes of another, without upstream's work, and reports whether they make the same
+// change. They do if the earlier one, put on the later one's base, gives the later one. That holds across a file that
+// upstream has renamed, and across commits that it has since taken in. The same lines in another place are another
+// change. Only where git cannot put a file on the new base do its added and removed lines decide.
+func (r *pullReader) difference(ctx context.Context, before, after *version) (own Patch, same bool, err error) {
+	moved, err := r.rebased(ctx, before, after.base)
+	if err != nil {
+		return own, false, err
+	}
+	differs := func(path string) bool { return before.Lines[path] != after.Lines[path] }
+	if moved.tree != after.head.tree {
+		own, err = r.diff(ctx, moved.tree, after.head.tree, func(path string) bool {
+			return moved.follows && !moved.conflicts[path] || differs(path)
+		})
+	}
+	same = len(own.Patches) == 0 && (moved.follows || before.Same(after.Patch))
+	for path := range moved.conflicts {
+		same = same && !differs(path)
+	}
+	return own, same, err
+}
+
+// replay is a version as it would be on another base.
+type replay struct {
+	tree      string
+	follows   bool            // that base follows the version's own, so the tree has no more than the two
+	conflicts map[string]bool // the files that hold both sides, between git's marks
+}
+
+func (r *pullReader) rebased(ctx context.Context, v *version, onto *commit) (replay, error) {
 	if v.base.tree == onto.tree {
-		return v.head.tree, true, nil
+		return replay{tree: v.head.tree, follows: true}, nil
 	}
 	shared, err := r.mergeBase(ctx, v.head.sha, onto.sha)
 	if shared == nil {
-		return v.head.tree, false, err
+		return replay{tree: v.head.tree}, err
 	}
-	out, err := r.lines(ctx, "", nil, "merge-tree", "--write-tree", "--no-messages", v.head.sha, onto.sha)
+	out, err := r.lines(ctx, "", nil, "merge-tree", "--write-tree", "--no-messages", "--name-only", v.head.sha, onto.sha)
 	if conflict, ok := errors.AsType[*Error](err); err != nil && (!ok || conflict.Code != 1) || len(out) == 0 {
-		return "", false, cmp.Or(err, io.ErrUnexpectedEOF)
+		return replay{}, cmp.Or(err, io.ErrUnexpectedEOF)
 	}
-	return out[0], err == nil && shared.sha == v.base.sha, nil
+	moved := replay{tree: out[0], follows: shared.sha == v.base.sha, conflicts: map[string]bool{}}
+	for _, path := range out[1:] {
+		moved.conflicts[unquoted(path)] = true
+	}
+	return moved, nil
 }

@@ -64,7 +64,12 @@ func parseRefs(listed []string) (refs Refs, tips []string) {
 		switch target, symbolic := strings.CutPrefix(value, "ref: refs/heads/"); {
 		case symbolic && name == "HEAD":
 			refs.Default = model.CleanText(target)
-		case !IsHash(value) || strings.HasSuffix(name, "^{}"):
+		case !IsHash(value):
+		// This line follows that of an annotated tag.
+		case strings.HasSuffix(name, "^{}"):
+			if last := len(refs.Tags) - 1; last >= 0 && refs.Tags[last].Tag+"^{}" == tag {
+				refs.Tags[last].Commit = value
+			}
 		case isBranch:
 			refs.Branches[model.CleanText(branch)], tips = value, append(tips, value)
 		case isTag:

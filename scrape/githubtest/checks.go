@@ -26,7 +26,7 @@ func conclusion(c model.Check) any { return orNull(strings.TrimPrefix(c.State, m
 func (r *Repo) commitNode(sha string) object {
 	var workflows []string
 	runs, statuses := map[string][]model.Check{}, r.checksOf(sha, model.CommitStatus)
-	for _, c := range r.checksOf(sha, model.CheckRun) {
+	for _, c := range slices.Concat(r.checksOf(sha, model.CheckRun), r.checksOf(sha, model.CheckSuite)) {
 		if runs[c.Workflow] = append(runs[c.Workflow], c); len(runs[c.Workflow]) == 1 {
 			workflows = append(workflows, c.Workflow)
 		}
@@ -49,9 +49,14 @@ func (r *Repo) commitNode(sha string) object {
 }
 
 func suiteNode(workflow string, runs []model.Check) object {
+	first := runs[0]
+	if first.Kind == model.CheckSuite {
+		runs = nil
+	}
 	return object{
-		"id": nodeID("CheckSuite", runs[0].ID), "updatedAt": runs[0].StartedAt, "app": named("slug", runs[0].App),
-		"workflowRun": object{"workflow": named("name", workflow)},
+		"id": nodeID("CheckSuite", first.ID), "databaseId": first.Suite, "app": named("slug", first.App),
+		"createdAt": first.StartedAt, "updatedAt": first.StartedAt, "conclusion": conclusion(first),
+		"workflowRun": object{"event": first.Event, "workflow": named("name", workflow)},
 		"checkRuns": connection(runs, func(c model.Check) object {
 			return object{
 				"databaseId": c.ID, "name": c.Name, "conclusion": conclusion(c), "startedAt": c.StartedAt,
@@ -76,7 +81,17 @@ func (r *Repo) checksRoute(sha, list string) any {
 	return runList(each(r.checksOf(sha, model.CheckRun), func(c model.Check) object {
 		return object{
 			"id": c.ID, "name": c.Name, "conclusion": conclusion(c), "started_at": c.StartedAt,
-			"completed_at": orNull(c.CompletedAt), "app": named("slug", c.App),
+			"completed_at": orNull(c.CompletedAt), "app": named("slug", c.App), "check_suite": object{"id": c.Suite},
 		}
 	}))
+}
+
+func (r *Repo) workflowRuns(sha string) object {
+	checks := slices.Concat(r.checksOf(sha, model.CheckRun), r.checksOf(sha, model.CheckSuite))
+	return object{"workflow_runs": each(checks, func(c model.Check) object {
+		return object{
+			"check_suite_id": c.Suite, "name": c.Workflow, "event": c.Event, "conclusion": conclusion(c),
+			"created_at": c.StartedAt,
+		}
+	})}
 }

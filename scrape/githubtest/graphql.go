@@ -63,7 +63,11 @@ func (e *execution) repository(r *Repo) object {
 	return object{
 		"databaseId": r.ID, "nameWithOwner": r.Name, "url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name,
 		"pushedAt": orNull(r.PushedAt), "visibility": strings.ToUpper(string(cmp.Or(r.Visibility, model.Public))),
-		"labels": connection(r.Labels, labelNode),
+		"labels":           connection(r.Labels, labelNode),
+		"defaultBranchRef": r.refNode(defaultBranch),
+		"ref": resolver(func(args arguments) any {
+			return r.refNode(strings.TrimPrefix(args["qualifiedName"].(string), "refs/heads/"))
+		}),
 		"object": resolver(func(args arguments) any { return r.commitNode(args["oid"].(string)) }),
 		"pullRequest": resolver(func(args arguments) any {
 			if story := r.pull(int(args["number"].(int64))); story != nil {

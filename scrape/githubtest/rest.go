@@ -65,12 +65,21 @@ func (r *Repo) route(route string, req *http.Request) any {
 		return repoJSON(r)
 	case "pulls", "issues":
 		return each(r.ordered(req.FormValue("sort") == "updated"), r.pullJSON)
+	case "activity":
+		return r.activity(req.FormValue("ref"))
+	case "rulesets":
+		return each(r.rulesOf("", model.Ruleset), rulesetJSON)
+	case "actions/runs":
+		return r.workflowRuns(req.FormValue("head_sha"))
 	case "issues/events":
 		return r.feed(func(it model.Item) bool { return it.Kind.IssueEvent() }, "id")
 	case "pulls/comments":
 		return r.feed(func(it model.Item) bool {
 			return it.Kind == model.ReviewComment && string(max(it.OccurredAt, it.EditedAt)) >= req.FormValue("since")
 		}, "updated_at")
+	}
+	if branch, ok := strings.CutPrefix(route, "rules/branches/"); ok {
+		return r.rulesJSON(branch)
 	}
 	parts := append(strings.Split(route, "/"), "", "")
 	if parts[0] == "commits" {
@@ -123,6 +132,7 @@ func repoJSON(r *Repo) object {
 	return object{
 		"id": r.ID, "full_name": r.Name, "html_url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name,
 		"private": r.Visibility == model.Private, "fork": r.Fork, "archived": r.Archived,
+		"default_branch": defaultBranch, "pushed_at": orNull(r.PushedAt),
 	}
 }
 

@@ -50,13 +50,16 @@ type Server struct {
 // Repo is one repository.
 type Repo struct {
 	model.Repo
-	Former         string // a name that redirects to it
-	Fork, Archived bool
-	PushedAt       model.Time
-	WithholdsRuns  bool // the token may not read its check runs
-	Labels         []model.Label
-	Pulls          []*demo.Story
-	clock          *demo.Clock
+	Former          string // a name that redirects to it
+	Fork, Archived  bool
+	PushedAt        model.Time
+	WithholdsRuns   bool // the token may not read its check runs
+	WithholdsPushes bool
+	Pushes          []model.Push       // the oldest first
+	Rules           []model.BranchRule // those that stand, dated by StartedAt and NotBefore
+	Labels          []model.Label
+	Pulls           []*demo.Story
+	clock           *demo.Clock
 }
 
 // New starts a server that ends with the test.

@@ -105,7 +105,7 @@ func (t *text) fill(it *model.Item, detail source.CommentDetail) {
 }
 
 func fillReview(n *itemNode, it *model.Item) {
-	n.fill(it, source.CommentDetail{})
+	n.fill(it, source.CommentDetail{CanPush: n.CanPush})
 	it.OccurredAt, it.Subject, it.SHA = n.SubmittedAt, strings.ToLower(n.State), n.Reviewed.OID
 	it.Silent |= model.FieldPrior
 }
@@ -117,6 +117,7 @@ func fillCommit(n *itemNode, it *model.Item) {
 	it.Detail = source.Detail(&model.CommitDetail{
 		Author:    model.GitPerson{Name: c.Author.Name, Email: c.Author.Email, Date: c.AuthoredDate},
 		Committer: model.GitPerson{Name: c.Committer.Name, Email: c.Committer.Email, Date: c.CommittedDate},
+		Parents:   c.Parents.TotalCount,
 	})
 }
 

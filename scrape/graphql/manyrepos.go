@@ -51,7 +51,7 @@ func Sizes(ctx context.Context, client *transport.Client, names []string) (map[s
 		}
 		for place, name := range names {
 			if repo := answer.Data.Repos[repoAlias(place)]; repo != nil && repo.Pulls != nil {
-				size := source.Size{Pulls: repo.Pulls.TotalCount}
+				size := source.Size{Pulls: repo.Pulls.TotalCount, Default: repo.Default.Name}
 				// A second push in the same second would not move the time.
 				if repo.PushedAt != "" && repo.PushedAt.Add(time.Minute).Instant() < answer.At {
 					size.Pushed = fmt.Sprint(repo.PushedAt, " ", repo.Default.Name)

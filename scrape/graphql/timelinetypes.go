@@ -57,7 +57,7 @@ func reserved(names ...string) fieldNames {
 
 func (f *fragmentSet) timelineSelection() string {
 	names := reserved("author", "authorAssociation", "body", "lastEditedAt", "editor", "minimizedReason",
-		"reactionGroups", "state", "submittedAt", "reviewed", "discussed", "pushed")
+		"reactionGroups", "state", "submittedAt", "reviewed", "discussed", "pushed", "authorCanPushToRepository")
 	selections := []string{"__typename"}
 	if f.mayAsk(itemID) {
 		selections = append(selections, "... on Node { id }")

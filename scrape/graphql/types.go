@@ -164,6 +164,7 @@ type itemNode struct {
 	Type        string     `json:"__typename"`
 	Actor       *object    `json:"actor"`
 	SubmittedAt model.Time `json:"submittedAt"`
+	CanPush     *bool      `json:"authorCanPushToRepository"`
 	Reviewed    object     `json:"reviewed"`  // the commit of a review
 	Discussed   object     `json:"discussed"` // the commit of a thread on a commit
 	Pushed      *commit    `json:"pushed"`
@@ -211,6 +212,7 @@ type commit struct {
 	CommittedDate model.Time `json:"committedDate"`
 	Author        gitActor   `json:"author"`
 	Committer     gitActor   `json:"committer"`
+	Parents       count      `json:"parents"`
 }
 
 type gitActor struct {

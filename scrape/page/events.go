@@ -44,7 +44,7 @@ var wordings = []struct {
 	{starts(`enabled auto-merge`), "auto_merge_enabled", nil},
 	{starts(`disabled auto-merge|auto-merge was automatically disabled`), "auto_merge_disabled", nil},
 	{starts(`(temporarily )?deployed|had a problem deploying|requested a deployment`), "deployed", nil},
-	{starts(`deleted a comment`), "comment_deleted", nil},
+	{starts(`deleted a comment`), model.CommentDeleted, nil},
 	{starts(`(repository owner )?locked `), "locked", nil},
 	{starts(`(repository owner )?unlocked `), "unlocked", nil},
 	{starts(`linked an issue`), "connected", nil},

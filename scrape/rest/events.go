@@ -137,7 +137,7 @@ func fillReview(e *Event, it *model.Item, _ model.Repo) {
 func fillCommit(e *Event, it *model.Item, _ model.Repo) {
 	it.OccurredAt, it.Body = e.Committer.Date, e.Message
 	it.Silent |= model.FieldActor | model.FieldCommitter
-	it.Detail = source.Detail(&model.CommitDetail{Author: e.Author, Committer: e.Committer})
+	it.Detail = source.Detail(&model.CommitDetail{Author: e.Author, Committer: e.Committer, Parents: len(e.Parents)})
 }
 
 func fillCrossReference(e *Event, it *model.Item, _ model.Repo) {

@@ -38,7 +38,7 @@ func (c *Collector) Events(
 	to = from
 	first := from == model.Feed{}
 	to.ETag, err = follow(ctx, c, fmt.Sprintf("repos/%s/issues/events?per_page=100", repo.Name), from.ETag,
-		func(e *feedEvent) bool {
+		maxFeedPages, func(e *feedEvent) bool {
 			if e.ID > to.ID {
 				to.ID, to.Time = e.ID, e.CreatedAt
 			}
@@ -62,7 +62,7 @@ func (c *Collector) Comments(
 	to = from
 	feed := fmt.Sprintf("repos/%s/pulls/comments?sort=updated&direction=desc&per_page=100&since=%s", repo.Name,
 		from.Time.Add(-feedOverlap))
-	to.ETag, err = follow(ctx, c, feed, from.ETag, func(comment *Comment) bool {
+	to.ETag, err = follow(ctx, c, feed, from.ETag, maxFeedPages, func(comment *Comment) bool {
 		to.Time = max(to.Time, comment.UpdatedAt)
 		if number, err := strconv.Atoi(path.Base(comment.PullRequestURL)); err == nil {
 			seen = append(seen, model.Sighting{
@@ -77,10 +77,12 @@ func (c *Collector) Comments(
 
 // follow reads a feed, newest first, until a page ends with an entry for which visit gives false.
 // It returns the first page's ETag. While that page is unchanged, reading it is free.
-func follow[T any](ctx context.Context, c *Collector, next, etag string, visit func(*T) bool) (string, error) {
+func follow[T any](
+	ctx context.Context, c *Collector, next, etag string, maxPages int, visit func(*T) bool,
+) (string, error) {
 	seen := pagesSeen{}
 	for pages, condition := 0, etag; next != ""; pages, condition = pages+1, "" {
-		if pages == maxFeedPages {
+		if pages == maxPages {
 			return etag, ErrFeedOverrun
 		}
 		var entries []T

@@ -8,6 +8,7 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store/model"
 )
 
 func get[T any](ctx context.Context, c *Collector, path, etag string, into *T) (*transport.Reply, error) {
@@ -64,4 +65,18 @@ func getAll[T any](ctx context.Context, c *Collector, path string, filled bool) 
 	}
 	err := eachPage(ctx, c, path, func(page []T, _ *transport.Reply) { all = append(all, page...) })
 	return all, err
+}
+
+// One reads one object, and gives GitHub's time.
+func One[T any](ctx context.Context, c *Collector, path string, into *T) (model.Instant, error) {
+	reply, err := get(ctx, c, path, "", into)
+	if err != nil {
+		return 0, err
+	}
+	return reply.At, nil
+}
+
+// All reads a list whose path has no query.
+func All[T any](ctx context.Context, c *Collector, path string) ([]T, error) {
+	return getAll[T](ctx, c, path+"?per_page=100", true)
 }

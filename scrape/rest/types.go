@@ -156,6 +156,7 @@ type Event struct {
 	Message   string          `json:"message"`
 	Author    model.GitPerson `json:"author"`
 	Committer model.GitPerson `json:"committer"`
+	Parents   []struct{}      `json:"parents"`
 
 	State             string    `json:"state"`
 	Label             *label    `json:"label"`

@@ -10,7 +10,8 @@ type PullDetail struct {
 // CommentDetail is the Detail of a comment, a review or a review comment.
 type CommentDetail struct {
 	Association  string `json:"author_association,omitzero"`
-	Minimized    string `json:"minimized,omitzero"` // the reason for which it is hidden
+	CanPush      *bool  `json:"author_can_push,omitzero"` // GraphQL says it of a review
+	Minimized    string `json:"minimized,omitzero"`       // the reason for which it is hidden
 	OriginalLine int    `json:"original_line,omitzero"`
 	StartLine    int    `json:"start_line,omitzero"`
 	ResolvedBy   string `json:"resolved_by,omitzero"`

@@ -30,7 +30,8 @@ func Blame(repo model.Repo, err error) error {
 
 // Size is what can be learnt of a hundred repositories for one point.
 type Size struct {
-	Pulls int
+	Pulls   int
+	Default string // the default branch
 	// Pushed changes with every push and with the default branch. It is "" if that cannot be relied on.
 	Pushed string
 }

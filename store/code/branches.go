@@ -31,7 +31,8 @@ func PutRelease(c *db.Conn, repo string, r model.Release) error {
 	return c.Exec(`
 		UPDATE _commits SET released_in = ?3, released_at = ?4
 		WHERE repo = ?1 AND sha = ?2
-		  AND (released_at IS NULL OR released_at > ?4 OR released_at = ?4 AND released_in < ?3)`,
+		  AND (released_at IS NULL OR released_at > ?4 OR released_at = ?4 AND released_in < ?3)
+		  AND NOT EXISTS (SELECT 1 FROM _tags WHERE repo = ?1 AND tag = ?3 AND moves)`,
 		repo, r.SHA, model.CleanText(r.Tag), r.At)
 }
 
@@ -148,6 +149,9 @@ func RenameBranch(c *db.Conn, repo, from, to string) error {
 
 // CopyBranches brings a repository's branches from another archive, in which it may have another name.
 func CopyBranches(c, from *db.Conn, repo, theirName string) error {
+	if err := copyTags(c, from, repo, theirName); err != nil {
+		return err
+	}
 	var failed error
 	type released struct {
 		model.Commit

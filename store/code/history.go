@@ -39,7 +39,8 @@ func Read(c *db.Conn, repo *model.Record, forgotten func(number int) bool) (*His
 		print  model.Print
 	}
 	err = db.Each(c, `
-		SELECT number, landed_how IS NOT NULL AND NOT landing_found, head_sha, merge_sha,
+		SELECT number, landed_how IS NOT NULL AND NOT landing_found
+		           AND NOT (landed_how = 'merged' AND coalesce(base_ref, '') LIKE 'gh/%/base'), head_sha, merge_sha,
 		       iif(landing_found, NULL, landed_sha), created_at,
 		       coalesce(closed_at, landed_at), hashes, iif(sha = head_sha, print, NULL)
 		FROM _pulls LEFT JOIN _heads USING (repo, number) WHERE repo = ? AND (state <> 'open' OR landed_how IS NOT NULL)
@@ -53,6 +54,9 @@ func Read(c *db.Conn, repo *model.Record, forgotten func(number int) bool) (*His
 		},
 		func(p pullRow) {
 			p.Sum, p.Commits = p.print.Sum, strings.Fields(strings.ReplaceAll(p.hashes, "-", ""))
+			if !p.Landed {
+				p.Print = p.print.Paths()
+			}
 			h.pulls = append(h.pulls, new(p.Candidate))
 		})
 	Tie(h.lines, h.pulls)
@@ -91,7 +95,9 @@ func (h *History) loadLine(name string, forgotten func(int) bool) error {
 			if i := slices.IndexFunc(r.Claims, forgotten); i >= 0 {
 				r.Number = r.Claims[i]
 			}
-			r.Sum = r.print.Sum
+			if r.Sum = r.print.Sum; len(r.Claims) > 0 {
+				r.Print = r.print.Paths()
+			}
 			line, was = append(line, r.LineCommit), append(was, r.was)
 		})
 	h.names, h.lines, h.was = append(h.names, name), append(h.lines, line), append(h.was, was)

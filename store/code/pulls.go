@@ -95,6 +95,9 @@ func Put(c *db.Conn, ref model.Ref, code model.PullCode) error {
 			return err
 		}
 	}
+	if err := putFindings(c, key, code.Findings); err != nil {
+		return err
+	}
 	return putHead(c, key, code.Head)
 }
 
@@ -137,20 +140,21 @@ func Of(c *db.Conn, ref model.Ref) (code model.PullCode, err error) {
 	if code.Head.Patches, err = db.All(c, `SELECT `+patchColumns+` FROM _patches`+where, key, patchPlaces); err != nil {
 		return code, err
 	}
+	if code.Findings, err = Findings(c, ref); err != nil {
+		return code, err
+	}
 	code.Interdiffs, err = db.All(c, `SELECT `+interdiffColumns+` FROM _comparisons`+where, key, interdiffPlaces)
 	return code, err
 }
 
-// CopyPull adds what another archive has of a pull request's code, and reports whether that has a SameChange.
+// CopyPull adds what another archive has of a pull request's code, and reports whether that Bears.
 func CopyPull(to, from *db.Conn, ours, theirs model.Ref) (bool, error) {
 	code, err := Of(from, theirs)
 	if err != nil {
 		return false, err
 	}
-	return SameChange(code), Put(to, ours, code)
+	return Bears(code), Put(to, ours, code)
 }
 
-// SameChange reports whether two heads make the same change, which is all of the code that can alter what is derived.
-func SameChange(code model.PullCode) bool {
-	return slices.ContainsFunc(code.Interdiffs, func(d model.Interdiff) bool { return d.Same })
-}
+// Bears reports whether what git has shown can alter what is derived from the pull request's record.
+func Bears(code model.PullCode) bool { return len(code.Interdiffs)+len(code.Findings) > 0 }

@@ -13,9 +13,10 @@ import (
 type LineCommit struct {
 	SHA, Merged string
 	At          model.Time
-	Sum         uint64 // see model.Print
-	Claims      []int  // the pull requests that its message says that it is
-	Number      int    // the pull request that brought it; Tie sets it
+	Sum         uint64      // see model.Print
+	Print       model.Print // only its files, and only if it has Claims
+	Claims      []int       // the pull requests that its message says that it is
+	Number      int         // the pull request that brought it; Tie sets it
 }
 
 // Candidate is what Tie needs to know of a pull request that is no longer open.
@@ -24,8 +25,9 @@ type Candidate struct {
 	Landed                    bool // as GitHub shows it
 	Head, MergeSHA, LandedSHA string
 	CreatedAt, ClosedAt       model.Time
-	Commits                   []string // its own, shortened
-	Sum                       uint64   // of its head; 0 if that is not known
+	Commits                   []string    // its own, shortened
+	Sum                       uint64      // of its head; 0 if that is not known
+	Print                     model.Print // of its head, unless it has landed
 	Found                     model.Found
 
 	tied bool
@@ -120,7 +122,8 @@ func (t matcher) byWords(line []LineCommit, i int) {
 	c := &line[i]
 	for _, number := range c.Claims {
 		p := t.byNumber[number]
-		if p != nil && c.Number == 0 && (p.couldBring(c) || i > 0 && line[i-1].Number == number && !p.Landed) {
+		// A commit that was taken from another project can end in that project's number.
+		if p != nil && c.Number == 0 && (p.couldBring(c) && p.Print.SharesFile(c.Print) || i > 0 && line[i-1].Number == number && !p.Landed) {
 			p.take(c, derive.LandedByCommit)
 		}
 	}

@@ -5,11 +5,14 @@ import (
 
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/derive"
+	"github.com/prarchive/prarchive/store/model"
 )
 
 var approvals = Dataset{
 	Title: "Approvals",
 	Tables: []Table{
+		listIn(seenHeadRows, func(r *model.Record) *[]model.SeenHead { return &r.SeenHeads }),
+		listIn(silencedRows, func(r *model.Record) *[]model.Silenced { return &r.Silenced }),
 		derivedIn(approvalRows, storedApprovals),
 		derivedIn(latePushRows, func(f *derive.Facts) []derive.LatePush { return f.LatePushes }),
 		derivedIn(turnRows, func(f *derive.Facts) []derive.Turn { return f.Turns }),
@@ -44,17 +47,20 @@ var approvalsView = View{
 	Columns: []Column{
 		repo, number,
 		{"approver", Text, Login, "Who gave it"},
-		{"how", Text, Plain, "`review`, `ack`, `command` or `rule`"},
+		{"how", Text, Plain, "`review`, `ack` (with a hash), `word` (an ACK with none), `command` or `rule`"},
 		{"sha", Text, Hash, "The commit that was approved. NULL if its whole hash is not known"},
 		occurredAt,
 		{"withdrawn_at", Time, Plain, "When it was taken back, dismissed, edited away or deleted"},
-		{"association", Text, Plain, "GitHub's word for the approver's standing, as of the last read"},
-		{"insider", Flag, Plain, "The approver is an insider. NULL if no source has said"},
+		{"association", Text, Plain, "GitHub's word for the approver's standing, as first seen"},
+		{"insider", Flag, Plain, "The approver was [an insider](rules.md#whose-approval-counts) then. NULL if no source has said"},
 		{"github_id", Integer, ID, "GitHub's number for the comment or the review that gave it"},
 		idOf("approver"), typeOf("approver"),
 		{"bearing", Text, Plain, "What it means for what landed: `covers`, `outdated` (it was of other code), " +
 			"`absent` (it did not stand then) or `unsure`. NULL until something lands"},
 		{"kind", Text, Plain, "The kind of the timeline row that gave it: `commented` or `reviewed`"},
+		{"why", Text, Plain, "[The reason](rules.md#what-an-approval-covers) for `bearing`"},
+		{"part", Text, Plain, "The approver's own part in the change: `wrote`, `pushed`, or `asked` an agent for " +
+			"it. NULL if they are independent"},
 	},
 }
 
@@ -81,13 +87,17 @@ var mergesView = View{
 			"if a commit belongs to no account, and so could be anyone's"},
 		{"has_gaps", Flag, Plain, "It has a row in `gaps`"},
 		prsView.of("landed_at"), prsView.of("landed_sha"), prsView.of("landed_how"),
-		{"verdict", Text, Plain, "`approved`, `outsiders_only`, `unknown`, `changed_after_approval` or " +
-			"`unapproved`, [in that order](audit.md#3-look-at-the-exceptions)"},
+		{"verdict", Text, Plain, "`approved`, `self_approved`, `outsiders_only`, `unknown`, " +
+			"`changed_after_approval` or `unapproved`, [in that order](audit.md#3-look-at-the-exceptions)"},
 		{"checks_at_merge", Text, Plain, "`success`, `failure` or `pending`, by [the checks of its last head at " +
 			"that moment](evidence.md#checks). NULL with no checks"},
 		{"checks_not_passed", Text, Name, "The names of the checks that had not passed"},
 		prsView.of("landed_by"),
 		{"approved_by", Text, Logins, "Those whose approval covers what landed, with commas between"},
+		{"required_approvals", Integer, Plain, "How many approving reviews [the branch's " +
+			"rules](pushes.md#the-rules-of-a-branch) required. NULL unless a rule is known to have stood"},
+		{"rules_met", Flag, Plain, "It had those reviews, and every required check had passed"},
+		{"rules_missed", Text, Name, "What fell short of the rules"},
 	},
 }
 
@@ -110,10 +120,19 @@ var approvalRows = newMapping("_approvals", "rowid", func(a *derive.Approval) []
 		{"withdrawn_at", db.Optional(&a.WithdrawnAt)},
 		{"association", db.Optional(&a.Association)}, {"trusted", &a.Trusted}, {"anchor", &a.Anchor},
 		{"github_id", db.Optional(&a.ID)},
-		{"bearing", db.Optional(&a.Bearing)},
+		{"bearing", db.Optional(&a.Bearing)}, {"why", db.Optional(&a.Why)}, {"part", db.Optional(&a.Part)},
+		{"judged_at", db.Optional(&a.JudgedAt)},
 	}...)
 })
 
 var turnRows = newMapping("_turns", "rowid", func(t *derive.Turn) []field {
 	return []field{{"who", db.Optional(&t.Who)}, {"reason", &t.Reason}, {"since", db.Optional(&t.Since)}}
+})
+
+var seenHeadRows = newMapping("_seen_heads", "sha", func(s *model.SeenHead) []field {
+	return []field{{"sha", &s.SHA}, {"first_ms", &s.First}, {"last_ms", &s.Last}}
+})
+
+var silencedRows = newMapping("_silenced", "anchor", func(s *model.Silenced) []field {
+	return []field{{"anchor", &s.Anchor}, {"occurred_at", db.Optional(&s.At)}}
 })

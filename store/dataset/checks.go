@@ -21,7 +21,7 @@ var checksView = View{
 		"attachments](evidence.md) says which heads are read, and when.",
 	Columns: []Column{
 		repo, number,
-		{"sha", Text, Hash, "The head that was checked"},
+		{"sha", Text, Hash, "The head that was checked, or the commit that a merge queue tested"},
 		{"name", Text, Name, "The name of the check"},
 		{"app", Text, Name, "The app or the account that reported it"},
 		{"state", Text, Plain, "Its conclusion in lower case, such as `success`, `failure`, `skipped` or " +
@@ -30,9 +30,13 @@ var checksView = View{
 		{"completed_at", Time, Plain, "When it ended"},
 		{"url", Text, Secret, "Where its details were"},
 		githubID,
-		{"kind", Text, Plain, "`run` or `status`. GitHub numbers the two separately"},
-		{"workflow", Text, Name, "Its workflow in GitHub Actions, which only GraphQL gives"},
+		{"kind", Text, Plain, "`run`, `status`, or `suite` for a workflow that ended before any run began. GitHub " +
+			"numbers them separately"},
+		{"workflow", Text, Name, "Its workflow in GitHub Actions. NULL if the token may not read Actions"},
 		{"replaced", Flag, Plain, "A later attempt has taken its place"},
+		{"event", Text, Plain, "What started its workflow, such as `pull_request` or `merge_group`. A run for " +
+			"`workflow_dispatch` was started by hand, and does not count"},
+		{"suite_id", Integer, ID, "GitHub's number for its check suite"},
 	},
 }
 
@@ -44,6 +48,8 @@ var checkRows = newMapping("_checks", "rowid", func(c *model.Check) []field {
 		{"name", &c.Name},
 		{"app", db.Optional(&c.App)},
 		{"workflow", db.Optional(&c.Workflow)},
+		{"event", db.Optional(&c.Event)},
+		{"suite_id", db.Optional(&c.Suite)},
 		{"state", &c.State},
 		{"started_at", db.Optional(&c.StartedAt)},
 		{"completed_at", db.Optional(&c.CompletedAt)},

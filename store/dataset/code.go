@@ -15,6 +15,10 @@ var patches = Dataset{
 			into.Comparisons, err = comparisonRows.Load(c, into.Ref())
 			return err
 		}},
+		{Name: "_findings", Of: OfPull, Load: func(c *db.Conn, into *model.Record) (err error) {
+			into.Findings, err = code.Findings(c, into.Ref())
+			return err
+		}},
 	},
 	Views:      []View{patchesView},
 	CopyPull:   code.CopyPull,
@@ -27,6 +31,7 @@ var branches = Dataset{
 		{Name: "_branches", Of: OfRepo},
 		{Name: "_branch_commits", Of: OfRepo},
 		{Name: "_commits", Of: OfRepo},
+		{Name: "_tags", Of: OfRepo},
 		{Name: "_undos", Of: OfRepo},
 		{Name: "_shipped", Of: OfPull},
 		{Name: "_found", Of: OfPull, Load: func(c *db.Conn, into *model.Record) error {

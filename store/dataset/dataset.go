@@ -16,7 +16,8 @@ import (
 
 // All lists the datasets, in the order of the manual.
 var All = []Dataset{
-	pulls, timeline, history, checks, attachments, patches, branches, reverts, approvals, metrics, rules, news, archive,
+	pulls, timeline, history, checks, attachments, patches, branches, pushes, branchRules, reverts, approvals, metrics,
+	rules, news, archive,
 }
 
 // Dataset is one kind of data. What its tables hold of a pull request's record is merged and forgotten with that
@@ -59,6 +60,8 @@ type Table struct {
 	// Load and Write are set if the table holds a list of the record. Only Load is if other code writes it.
 	Load  func(c *db.Conn, into *model.Record) error
 	Write func(c *db.Conn, old, r *model.Record) error
+	// Around is set if its rows bear on what is derived from a record, and which of them do depends on that record.
+	Around func(c *db.Conn, into *model.Record) error
 	// Holds and Derive are set if its rows are derived. Holds reports whether Derive would change nothing.
 	Holds  func(c *db.Conn, f *derive.Facts) bool
 	Derive func(c *db.Conn, f *derive.Facts) error
@@ -82,6 +85,19 @@ func TablesOf(owners ...Owner) (names []string) {
 		}
 	}
 	return names
+}
+
+// LoadAround gives a whole record what the repository's own data says about it.
+func LoadAround(c *db.Conn, r *model.Record) error {
+	for _, t := range Tables {
+		if t.Around == nil {
+			continue
+		}
+		if err := t.Around(c, r); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ForgetPull asks every dataset.

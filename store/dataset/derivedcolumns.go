@@ -47,10 +47,14 @@ var DerivedColumns = []DerivedColumn{
 	integer("self_merged", func(f *derive.Facts) *int { return f.Audit.SelfMerged }),
 	integer("pushed_after_approval", func(f *derive.Facts) *int { return f.Audit.PushedAfterApproval }),
 	integer("approver_committed", func(f *derive.Facts) *int { return f.Audit.ApproverCommitted }),
-	text("checks_at_merge", func(f *derive.Facts) string { return derive.ChecksAtMerge(f.Record) }),
+	text("checks_at_merge", derive.ChecksAtMerge),
 	text("checks_not_passed", func(f *derive.Facts) string {
-		return strings.Join(derive.ChecksNotPassed(f.Record), ", ")
+		return strings.Join(derive.ChecksNotPassed(f), ", ")
 	}),
+	text("queue_sha", func(f *derive.Facts) string { return derive.QueueCommit(f.Record, f.Landing) }),
+	integer("required_approvals", func(f *derive.Facts) *int { return f.Protection.Approvals }),
+	integer("rules_met", func(f *derive.Facts) *int { return f.Protection.Met }),
+	text("rules_missed", func(f *derive.Facts) string { return f.Protection.Missed }),
 	text("checks_by_runs", func(f *derive.Facts) string {
 		return derive.CheckState(f.Record, f.Record.Pull.HeadSHA, model.EndOfTime)
 	}),
@@ -61,9 +65,11 @@ var DerivedColumns = []DerivedColumn{
 	text("landed_how", func(f *derive.Facts) derive.LandingKind { return f.Landing.How }),
 	text("landed_by", func(f *derive.Facts) string { return f.Landing.By.Login }),
 	boolean("landing_found", func(f *derive.Facts) bool { return f.Landing.Found }),
+	boolean("landing_mentioned", func(f *derive.Facts) bool { return f.Landing.Mentioned }),
 	text("approved_at", func(f *derive.Facts) model.Time { return f.Metrics.ApprovedAt }),
 	text("reviewed_at", func(f *derive.Facts) model.Time { return f.Metrics.ReviewedAt }),
-	boolean("may_hide_approval", func(f *derive.Facts) bool { return derive.MayHideApproval(f.Record) }),
+	boolean("may_hide_approval", derive.MayHideApproval),
+	boolean("wants_pushes", derive.WantsPushes),
 	workingTime("work_to_first_response", func(f *derive.Facts) model.Time { return f.Metrics.FirstResponseAt }),
 	workingTime("work_to_first_review", func(f *derive.Facts) model.Time { return f.Metrics.FirstReviewAt }),
 	workingTime("work_to_reviewed", func(f *derive.Facts) model.Time { return f.Metrics.ReviewedAt }),
@@ -101,3 +107,8 @@ func DerivedValues(f *derive.Facts) (values db.Args) {
 func workingTime(name string, to func(*derive.Facts) model.Time) DerivedColumn {
 	return integer(name, func(f *derive.Facts) *int { return f.Week.Seconds(f.Metrics.ReadyAt, to(f)) })
 }
+
+// DerivedIndexes makes the indexes on derived columns, which no migration can count on.
+const DerivedIndexes = `
+	CREATE INDEX IF NOT EXISTS _pulls_by_landing ON _pulls (landed_sha) WHERE landed_sha IS NOT NULL;
+	CREATE INDEX IF NOT EXISTS _pulls_by_lander ON _pulls (landed_by, repo, landed_at) WHERE landed_by IS NOT NULL`

@@ -37,6 +37,7 @@ var ItemRows = newMapping("_items", "seq", func(it *ItemRow) []field {
 		{"edited_at", db.Optional(&it.EditedAt)},
 		{"reactions", db.JSON(&it.Reactions)},
 		{"former_actor", db.JSON(&it.FormerActor)},
+		{"standing", db.JSON(&it.Standing)},
 		{"sources", source(&it.Sources)},
 		{"origin", origin(&it.Origin)},
 		{"field_times", fieldTimes(&it.FieldTimes)},

@@ -7,47 +7,36 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// act is what a statement does.
+type act int
+
+const (
+	approves  act = iota + 1
+	withdraws     // all of the writer's own approvals
+	cancels       // a command, whoever gave it
+	offers        // lets the author approve in the writer's name, as r=me does
+	delegates     // lets the author give the command
+	concept       // an ACK of the idea, and not of the code
+	speaks        // an ACK beside one of the heads, which the writer is not giving
 )
 
 // statement is one thing that a text says about approving.
 type statement struct {
-	how        ApprovalKind // "" if it withdraws
-	sha        string
-	unknown    bool // it names a commit that the pull request is not known to have had
-	cancelsBot bool // it tells a bot to stop, whoever had told it to go ahead
+	act     act
+	how     ApprovalKind
+	command command
+	sha     string
+	unknown bool   // it names a commit that the pull request is not known to have had
+	names   string // those in whose name a command approves, in lower case, with commas between
 }
 
-const (
-	hash = `([0-9a-f]{6,64})(?:\b|_)`
-	bors = `@?bors:? +(?:\w+=\w+ +)*`
-)
-
-var (
-	approves = regexp.MustCompile(`(?i)^(?:/lgtm|/approve(?: no-issue)?|maintainer merge)[.!]?$|^` + bors +
-		`(?:r\+|r=\S+|merge)(?:$| +(?:` + hash + `)?)`)
-	cancels = regexp.MustCompile(`(?i)^(?:/(?:lgtm|approve) +cancel|/remove-(?:lgtm|approve)|r-|maintainer merge ` +
-		`cancel)$|^` + bors + `(?:r-|merge-|cancel)(?:$| )`)
-
-	// ack matches ACK in all its flavours, such as utACK and re-ACK, with the word before it.
-	ack = regexp.MustCompile(`(?:([\pL']+)[ *_-]+)?(?:\b|_)([A-Z]?[a-z]+ACK|(?i:(?:re)?(?:ut|t|cr|n)?ack))(?:\b|_)`)
-	// notOfCode are the flavours that say nothing of the code, or stop short of approving it.
-	notOfCode = strings.Fields("c concept conceptual approach almost")
-	// spokenOf are the words before an ACK or a NACK that is only talked about.
-	spokenOf = strings.Fields("a an the that this my your his her their 's no not cannot can't won't don't didn't " +
-		"will would to you please retracted stale previous")
-
-	nextHash = regexp.MustCompile(
-		`^[\s:,*_\x60(\[<-]*(?:(?:commit|of|for|on|at) )*[\x60\[]?(?:https?://\S+/(?:commits?|changes|files)/)?` + hash)
-	anyHash  = regexp.MustCompile(`\b` + hash)
-	sentence = regexp.MustCompile(`^.*?(?:[.!?;](?:\s|$)|\n|$)`)
-)
-
-// reach is how many bytes after an ACK its hash is looked for.
-const reach = 300
-
 // keyWords has a word of each command, and the flavours of ACK that need no capitals.
-var keyWords = strings.Fields(
-	"lgtm approve bors maintainer r ack reack nack renack utack reutack tack retack crack recrack")
+var keyWords = strings.Fields("lgtm approve approval bors maintainer r ack reack nack renack unack utack reutack " +
+	"tack retack crack recrack")
 
 // mayMatter spares most texts and most lines from the patterns, which are slow.
 func mayMatter(text string) bool {
@@ -62,84 +51,110 @@ func mayMatter(text string) bool {
 	return false
 }
 
+// reader reads the texts of one pull request.
+type reader struct {
+	rules model.RepoRules
+	heads Heads
+}
+
+// SpeaksOfApproving gives a test of whether a text of a record gives, passes on or withdraws an approval.
+func SpeaksOfApproving(r *model.Record) func(text string) bool {
+	words := reader{r.Rules.For(r), HeadsOf(r)}
+	return func(text string) bool {
+		return slices.ContainsFunc(words.read(text), func(s statement) bool { return s.act != concept && s.act != speaks })
+	}
+}
+
 // read gives the statements of a text, in order.
-func (f *finder) read(text string) (all []statement) {
-	hasRules := len(f.rules.ApprovalPatterns)+len(f.rules.WithdrawalPatterns) > 0
+func (r reader) read(text string) (all []statement) {
+	hasRules := len(r.rules.ApprovalPatterns)+len(r.rules.WithdrawalPatterns) > 0
 	if !hasRules && !mayMatter(text) {
 		return nil
 	}
-	said, end := Said(text), 0
-	for line := range strings.Lines(said) {
-		start := end
-		end += len(line)
-		if !hasRules && !mayMatter(line) {
+	lines := strings.FieldsFunc(Said(text), func(c rune) bool { return c == '\n' || c == '\r' })
+	for i, line := range lines {
+		if line = strings.TrimSpace(line); !hasRules && !mayMatter(line) {
 			continue
 		}
-		var own []statement
-		for _, at := range ack.FindAllStringSubmatchIndex(line, -1) {
-			before, word := line[max(at[2], 0):max(at[3], 0)], line[at[4]:at[5]]
-			if s, ok := f.readACK(before, word, said[start+at[1]:min(start+at[1]+reach, len(said))]); ok {
-				own = append(own, s)
+		var following phrase
+		if i+1 < len(lines) {
+			if next := sentencesOf(lines[i+1]); len(next) > 0 {
+				following = next[0][0].words
 			}
 		}
-		if s, ok := f.readLine(strings.TrimSpace(line)); ok && (len(own) == 0 || s.how == "") {
-			own = append(own, s)
+		said := len(all)
+		for _, m := range mentionsIn(line, following) {
+			m.alone = strings.EqualFold(strings.Trim(text, " \r\n.!"), m.text)
+			if s := r.readMention(m); s.act != 0 {
+				all = append(all, s)
+			}
 		}
-		all = append(all, own...)
+		hasACK := slices.ContainsFunc(all[said:], func(s statement) bool { return s.how == ByACK })
+		if s, ok := r.readLine(line); ok && (!hasACK || s.act != approves) {
+			// A cancelling command means what its bot takes it to mean, and not what its words would.
+			if s.act == cancels || s.act == withdraws {
+				all = all[:said]
+			}
+			all = append(all, s)
+		}
 	}
 	return all
 }
 
-func (f *finder) readLine(line string) (statement, bool) {
+func (r reader) readLine(line string) (statement, bool) {
 	matches := func(pattern *regexp.Regexp) bool { return line != "" && pattern.MatchString(line) }
-	switch command := approves.FindStringSubmatch(line); {
-	case cancels.MatchString(line):
-		return statement{cancelsBot: true}, true
-	case slices.ContainsFunc(f.rules.WithdrawalPatterns, matches):
-		return statement{}, true
-	case command != nil && command[1] != "":
-		return f.naming(ByCommand, command[1]), true
-	case command != nil:
-		return statement{how: ByCommand}, true
-	case slices.ContainsFunc(f.rules.ApprovalPatterns, matches):
-		return statement{how: ByRule, sha: f.knownHash(line)}, true
+	switch s, hash, ok := commandIn(line); {
+	case s.act != cancels && slices.ContainsFunc(r.rules.WithdrawalPatterns, matches):
+		return statement{act: withdraws}, true
+	case hash != "":
+		return r.naming(s, hash), true
+	case ok && s.act != offers || !slices.ContainsFunc(r.rules.ApprovalPatterns, matches):
+		return s, ok
 	}
-	return statement{}, false
+	return statement{act: approves, how: ByRule, sha: r.knownHash(anyHash.FindAllString(line, -1))}, true
 }
 
-func (f *finder) readACK(before, word, after string) (statement, bool) {
-	before, flavour := strings.ToLower(before), strings.TrimSuffix(strings.ToLower(word), "ack")
+var anyHash = regexp.MustCompile(`\b[0-9a-f]{6,64}\b`)
+
+func (r reader) readMention(m mention) statement {
+	starts, direct := m.hashes()
+	known := r.knownHash(starts)
 	switch {
-	case slices.Contains(spokenOf, before) || strings.HasSuffix(before, "'s"):
-		return statement{}, false
-	case flavour == "n" || strings.HasSuffix(word, "NACK"):
-		return statement{}, true
-	case slices.Contains(notOfCode, before) || slices.Contains(notOfCode, strings.TrimPrefix(flavour, "re")):
-		return statement{}, false
-	}
+	case m.withdraws():
+		return statement{act: withdraws}
+	case !m.given():
+	case !m.ofCode():
+		return statement{act: concept}
 	// A word such as "decade" is made of the same letters as a hash.
-	match := nextHash.FindStringSubmatch(after)
-	if match != nil &&
-		(f.heads.Whole(match[1]) != "" || len(match[1]) > 6 && strings.ContainsAny(match[1], "0123456789")) {
-		return f.naming(ByACK, match[1]), true
+	case direct && len(starts) > 0 && (r.heads.Whole(starts[0]) != "" ||
+		len(starts[0]) > 6 && strings.ContainsAny(starts[0], "0123456789")):
+		return r.naming(statement{act: approves, how: ByACK}, starts[0])
+	case known != "" && strings.HasSuffix(m.text, "ACK") && (len(m.after) > 0 || m.later.first(2).hasWord(starts...) ||
+		m.standsAlone()):
+		return statement{act: approves, how: ByACK, sha: known}
+	case m.standsAlone():
+		return statement{act: approves, how: ByWord}
 	}
-	sha := f.knownHash(sentence.FindString(after))
-	return statement{how: ByACK, sha: sha}, sha != "" && strings.HasSuffix(word, "ACK")
+	if !m.isNACK() && strings.HasSuffix(m.text, "ACK") && r.knownHash(texts(slices.Concat(m.after, m.later))) != "" {
+		return statement{act: speaks}
+	}
+	return statement{}
 }
 
 // naming makes a hash whole. A short one that is not known stays out, since all hashes in the archive are whole.
-func (f *finder) naming(how ApprovalKind, start string) statement {
-	sha := f.heads.Whole(start)
-	if sha == "" && (len(start) == 2*sha1.Size || len(start) == 2*sha256.Size) {
-		sha = start
+func (r reader) naming(s statement, start string) statement {
+	s.sha = r.heads.Whole(start)
+	if s.sha == "" && (len(start) == 2*sha1.Size || len(start) == 2*sha256.Size) {
+		s.sha = start
 	}
-	return statement{how: how, sha: sha, unknown: sha == ""}
+	s.unknown = s.sha == ""
+	return s
 }
 
 // knownHash finds the first of the pull request's own commits that some words name.
-func (f *finder) knownHash(words string) string {
-	for _, start := range anyHash.FindAllString(words, -1) {
-		if sha := f.heads.Whole(strings.TrimSuffix(start, "_")); sha != "" {
+func (r reader) knownHash(words []string) string {
+	for _, start := range words {
+		if sha := r.heads.Whole(start); sha != "" && len(start) >= 6 {
 			return sha
 		}
 	}

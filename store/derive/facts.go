@@ -8,18 +8,20 @@ import (
 
 // Version must be raised whenever a rule would give another result for the same record.
 // The next writer then derives everything again.
-const Version = "4"
+const Version = "5"
 
 // Facts is all that follows from one record.
 type Facts struct {
 	Record     *model.Record
 	Landing    Landing
 	Approvals  []Approval
+	Uncounted  []Uncounted
 	LatePushes []LatePush
 	Spans      []Span
 	Turns      []Turn
 	Metrics    Metrics
 	Audit      Audit
+	Protection Protection
 	Week       Week
 }
 
@@ -27,11 +29,12 @@ type Facts struct {
 func From(r *model.Record) *Facts {
 	f := &Facts{Record: r, Landing: LandingOf(r), Spans: Spans(r)}
 	changes := changesOf(r)
-	f.Approvals = approvalsOf(r, f.Landing, changes)
+	f.Approvals, f.Uncounted = approvalsOf(r, f.Landing, changes)
 	f.LatePushes = latePushes(r, f.Approvals, changes)
 	f.Turns = Turns(r, f.Approvals, f.Spans)
 	f.Metrics = measure(f)
 	f.Audit = auditMerge(f)
+	f.Protection = protectionOf(f)
 	f.Week, _ = NewWeek(r.Rules.Hours) // Rules are checked when they are read.
 	return f
 }

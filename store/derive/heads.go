@@ -1,45 +1,130 @@
 package derive
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
+	"time"
 
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// Heads knows what a timeline shows of a pull request's heads. A force-push has an event. A plain push has none,
-// and shows only as commits, which carry the dates on which they were made.
+// Heads knows what a record shows of a pull request's heads. A force-push has an event. A plain push has none, and
+// shows in the timeline only as commits, which carry the dates on which they were made.
 type Heads struct {
 	last        string
+	timeline    []*model.Item // the dated events, in order
 	commits     []*model.Item // those that it has now, in order
 	forcePushes []*model.Item
+	pushes      []model.Push
+	seen        []model.SeenHead      // in the order of their ends
 	made        map[string]model.Time // when each known commit was made
 	arrived     map[string]model.Time // when a force-push first brought a head, unless it had been there before
+	thereBy     map[string]model.Time // the first time at which something shows that a head had been pushed
 	known       []string              // sorted
+	opened      model.Time
+	single      bool // it has one commit, so that only a force-push can have changed its head
 }
 
-// HeadsOf indexes a record's commits and force-pushes.
+// HeadsOf indexes a record's commits and pushes.
 func HeadsOf(r *model.Record) Heads {
 	h := Heads{
 		last: r.Pull.HeadSHA, made: map[string]model.Time{}, arrived: map[string]model.Time{},
-		known: []string{r.Pull.HeadSHA},
+		thereBy: map[string]model.Time{}, known: []string{r.Pull.HeadSHA}, opened: r.Pull.CreatedAt,
+		pushes: r.Around.HeadPushes,
 	}
 	h.commits = slices.Collect(r.Standing(model.Committed))
 	h.forcePushes = slices.Collect(r.Standing(model.ForcePushed))
+	h.single = len(h.commits) <= 1 && r.Shows(model.ListCommits|model.ListPushes)
 	for _, push := range slices.Backward(h.forcePushes) {
 		h.arrived[push.Subject], h.arrived[push.Prior] = push.Earliest(), ""
 		h.known = append(h.known, push.Subject, push.Prior)
+		h.note(push.Subject, push.Earliest())
 	}
 	for i := range r.Items {
-		if it := &r.Items[i]; it.Kind == model.Committed {
+		switch it := &r.Items[i]; {
+		case it.Kind == model.Committed:
 			h.made[it.Subject], h.known = it.OccurredAt, append(h.known, it.Subject)
-		} else if it.SHA != "" {
-			h.known = append(h.known, it.SHA)
+			continue
+		// An approving review can have been moved to a later head.
+		case it.SHA != "" && it.Subject != model.Approved && it.Subject != model.Dismissed:
+			h.note(it.SHA, it.OccurredAt)
+		}
+		if it := &r.Items[i]; it.InTimeline() && it.Earliest() != "" {
+			h.timeline = append(h.timeline, it)
+		}
+		if sha := r.Items[i].SHA; sha != "" {
+			h.known = append(h.known, sha)
 		}
 	}
+	h.addOutside(r)
 	slices.Sort(h.known)
 	return h
+}
+
+// addOutside takes in what dates a push besides the timeline.
+func (h *Heads) addOutside(r *model.Record) {
+	for _, c := range r.Checks {
+		h.note(c.SHA, cmp.Or(c.StartedAt, c.CompletedAt))
+	}
+	for _, push := range h.pushes {
+		h.note(push.After, push.At)
+	}
+	for _, s := range r.SeenHeads {
+		// A file is dated by its last item, and may have been saved any time after that.
+		h.note(s.SHA, s.First.Time().Add(time.Second))
+		h.known = append(h.known, s.SHA)
+	}
+	h.seen = slices.SortedFunc(slices.Values(r.SeenHeads), func(a, b model.SeenHead) int {
+		return cmp.Compare(a.Last, b.Last)
+	})
+}
+
+func (h *Heads) note(sha string, at model.Time) {
+	first := h.thereBy[sha]
+	earliest(&first, at)
+	h.thereBy[sha] = first
+}
+
+// ThereBy reports whether something shows that a commit had been pushed by a time. Its own date does not.
+func (h Heads) ThereBy(sha string, at model.Time) bool {
+	if first := h.thereBy[sha]; first != "" && first <= at {
+		return true
+	}
+	if len(h.forcePushes) == 0 {
+		return h.single && sha == h.last
+	}
+	return h.single && sha == h.forcePushes[0].Prior && h.made[sha] <= h.opened
+}
+
+// SeqAt gives the place in the timeline that a time has.
+func (h Heads) SeqAt(at model.Time) int {
+	i := sort.Search(len(h.timeline), func(i int) bool { return h.timeline[i].Earliest() > at })
+	seq := 0
+	if i > 0 {
+		seq = h.timeline[i-1].Seq
+	}
+	for _, commit := range h.commits[upTo(h.commits, seq):] {
+		if commit.OccurredAt > at {
+			break
+		}
+		seq = commit.Seq
+	}
+	return seq
+}
+
+// witnessed gives the head that a push replaced or that a sync saw, if that is the first news of the branch after a
+// time. The head at that time was no later one.
+func (h Heads) witnessed(at model.Time) (sha string, when model.Time) {
+	if i := sort.Search(len(h.pushes), func(i int) bool { return h.pushes[i].At > at }); i < len(h.pushes) {
+		sha, when = h.pushes[i].Before, h.pushes[i].At
+	}
+	i := sort.Search(len(h.seen), func(i int) bool { return h.seen[i].Last >= at.Instant() })
+	if i < len(h.seen) && (sha == "" || h.seen[i].Last.Time() < when) {
+		return h.seen[i].SHA, h.seen[i].Last.Time()
+	}
+	return sha, when
 }
 
 // Whole gives the known hash that starts so, or "".
@@ -50,9 +135,14 @@ func (h Heads) Whole(start string) string {
 	return ""
 }
 
-// CameAfter reports whether the timeline shows that a commit was not yet in the pull request at a time.
+// CameAfter reports whether the record shows that a commit was not yet in the pull request at a time.
 func (h Heads) CameAfter(sha string, at model.Time) bool {
-	return h.arrived[sha] > at || h.made[sha] > at
+	if h.arrived[sha] > at || h.made[sha] > at {
+		return true
+	}
+	seen, when := h.witnessed(at)
+	return seen != "" && seen != sha && h.made[seen] <= at && !h.ThereBy(sha, when.Add(-time.Second)) &&
+		(sha == h.last || h.thereBy[sha] != "")
 }
 
 // ForcePushedAfter reports whether a force-push follows a place in the timeline.
@@ -63,8 +153,16 @@ func upTo(items []*model.Item, seq int) int {
 	return sort.Search(len(items), func(i int) bool { return items[i].Seq > seq })
 }
 
-// At gives the head at a place in the timeline, which is also a time. It gives "" if the timeline does not tell.
+// At gives the head at a place in the timeline, which is also a time. It gives "" if the record does not tell.
 func (h Heads) At(seq int, at model.Time) string {
+	head := h.byTimeline(seq, at)
+	if seen, _ := h.witnessed(at); seen != "" && head != "" && h.made[seen] <= at && h.CameAfter(head, at) {
+		return seen
+	}
+	return head
+}
+
+func (h Heads) byTimeline(seq int, at model.Time) string {
 	pushes, commits := upTo(h.forcePushes, seq), upTo(h.commits, seq)
 	var pushed string
 	if pushes > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/prarchive/prarchive/store/model"
@@ -33,6 +34,8 @@ type Landing struct {
 	Head  string // the pull request's head at the time
 	Seq   int    // the place of its event in the timeline, which orders what happened within one second
 	Found bool   // only the branch shows it
+	// Mentioned means that GitHub only told of the commit, and did not say on which branch it is.
+	Mentioned bool
 }
 
 // BorsMark is what bors puts before the title of a pull request that it has landed.
@@ -41,7 +44,7 @@ const BorsMark = "[Merged by Bors] - "
 // LandingOf gives the last landing. There can be several, since a merge bot reopens what it reverts.
 func LandingOf(r *model.Record) Landing {
 	if r.Pull.State == model.Merged {
-		return merge(r)
+		return picked(r, merge(r))
 	}
 	l := byCommit(r)
 	if l.How == "" && r.Found.How != "" && r.Pull.State == model.Closed {
@@ -78,13 +81,46 @@ func merge(r *model.Record) Landing {
 	return l
 }
 
-// nearClosing is how far from the closing a commit can be and still count. A queue pushes such commits to a staging
-// branch too, and a pull request that fails there is given up much later.
-const nearClosing = 7 * 24 * time.Hour
+var ghstackBase = regexp.MustCompile(`^gh/[^/]+/\d+/base$`)
+
+// IsStackBase reports whether a branch is one that ghstack makes for a single pull request. No work stays there.
+func IsStackBase(branch string) bool { return ghstackBase.MatchString(branch) }
+
+// picked follows ghstack, which picks a commit onto the main branch and then has GitHub show a merge into a branch that
+// it deletes.
+func picked(r *model.Record, l Landing) Landing {
+	if !IsStackBase(r.Pull.BaseRef) {
+		return l
+	}
+	if r.Found.How != "" {
+		l.How, l.SHA, l.Found = LandingKind(r.Found.How), r.Found.SHA, true
+		return l
+	}
+	heads := HeadsOf(r)
+	for it := range r.Standing(model.Referenced) {
+		if isPushOf(r, heads, it) && it.Earliest().Std().Sub(l.At.Std()).Abs() <= nearPush {
+			l.How, l.SHA = LandedByCommit, it.Subject
+		}
+	}
+	return l
+}
+
+const (
+	// NearClosing is how far from the closing a commit can be and still count. A queue pushes such commits to a staging
+	// branch too, and a pull request that fails there is given up much later.
+	NearClosing = 7 * 24 * time.Hour
+	// nearPush is how far the event that a push causes can be from the push.
+	nearPush = 10 * time.Minute
+)
+
+// queueFailed matches how the bors bots say that they have thrown a commit out.
+var queueFailed = regexp.MustCompile(`(?i)\b(?:build|tests?) (?:failed|timed out)\b|^(?:canceled|timed out)\b`)
 
 func byCommit(r *model.Record) (last Landing) {
 	var pushed, closed *model.Item // since it was last reopened
-	for it := range r.Standing(model.Referenced, model.ClosedEvent, model.Reopened) {
+	heads := sync.OnceValue(func() Heads { return HeadsOf(r) })
+	for it := range r.Standing(model.Referenced, model.ClosedEvent, model.Reopened, model.RemovedFromMergeQueue,
+		model.Commented) {
 		switch {
 		case it.Kind == model.Reopened:
 			pushed, closed = nil, nil
@@ -94,13 +130,18 @@ func byCommit(r *model.Record) (last Landing) {
 				last = Landing{How: LandedByCommit, At: it.Earliest(), SHA: closerOf(it).SHA, By: it.Who(), Seq: it.Seq}
 				continue
 			}
-		case isPushOf(r, it):
-			pushed = it
+		case it.Kind == model.Referenced:
+			if isPushOf(r, heads(), it) {
+				pushed = it
+			}
+		case pushed != nil && (it.Kind == model.RemovedFromMergeQueue ||
+			it.Who().Is(pushed.Who()) && r.Rules.IsBot(it.Who()) && queueFailed.MatchString(it.Body)):
+			pushed = nil
 		}
-		if pushed != nil && closed != nil && last.Seq < closed.Seq &&
-			pushed.Earliest().Std().Sub(closed.Earliest().Std()).Abs() <= nearClosing {
+		if pushed != nil && closed != nil && last.Seq < closed.Seq && mayHaveLanded(r, pushed, closed) {
 			last = Landing{
 				How: LandedByCommit, At: closed.Earliest(), SHA: pushed.Subject, By: pushed.Who(), Seq: closed.Seq,
+				Mentioned: true,
 			}
 		}
 	}
@@ -111,6 +152,23 @@ func byCommit(r *model.Record) (last Landing) {
 		}
 	}
 	return last
+}
+
+// mayHaveLanded asks the base branch's pushes about a commit that names the pull request. GitHub tells of such a commit
+// whichever branch it is pushed to. A push shows only its last commit, so any by the same people at that time will do.
+func mayHaveLanded(r *model.Record, pushed, closed *model.Item) bool {
+	from, to := min(pushed.Earliest(), closed.Earliest()), max(pushed.Earliest(), closed.Earliest())
+	switch found := r.Finding(pushed.Subject); {
+	case to.Std().Sub(from.Std()) > NearClosing:
+		return false
+	case found == model.SameChange || found == model.OtherChange || !r.Around.BaseActivity.Covers(from, to):
+		return true
+	}
+	return slices.ContainsFunc(r.Around.BasePushes, func(p model.Push) bool {
+		byThem := p.Actor.Login == "" || p.Actor.Is(pushed.Who()) || p.Actor.Is(closed.Who())
+		return p.After == pushed.Subject ||
+			!p.Merges() && byThem && from.Add(-nearPush) <= p.At && p.At <= to.Add(nearPush)
+	})
 }
 
 // closer is the commit that closed a pull request.
@@ -130,12 +188,14 @@ func closerOf(closed *model.Item) closer {
 // closesAsLanded takes a bot's word if the message is not known, as it never is through REST.
 func closesAsLanded(r *model.Record, closed *model.Item) bool {
 	c := closerOf(closed)
-	return c.SHA != "" && (NamesPull(r, c.Message) || c.Message == "" && r.Rules.IsBot(closed.Who()))
+	return c.SHA != "" && r.Finding(c.SHA) != model.NoLanding && (NamesPull(r, c.Message) || c.Message == "" && r.Rules.IsBot(closed.Who()))
 }
 
-func isPushOf(r *model.Record, referenced *model.Item) bool {
-	detail := model.DetailOf[model.MentionDetail](referenced)
-	return r.HasName(detail.Repo) && NamesPull(r, cmp.Or(referenced.Body, detail.Headline))
+// isPushOf leaves out the pull request's own commits, which can name it long before anything lands.
+func isPushOf(r *model.Record, heads Heads, referenced *model.Item) bool {
+	detail, sha := model.DetailOf[model.MentionDetail](referenced), referenced.Subject
+	return r.HasName(detail.Repo) && NamesPull(r, cmp.Or(referenced.Body, detail.Headline)) &&
+		(sha == "" || heads.Whole(sha) == "" && r.Finding(sha) != model.NoLanding)
 }
 
 // Each of these gives a repository, which may be empty, and a number.
@@ -144,7 +204,10 @@ var (
 		`^(?:Auto merge of|Rollup merge of|Merge(?: pull request| PR)?) ([\w.-]+/[\w.-]+)?#(\d{1,9})\b`)
 	atEnd     = regexp.MustCompile(`\(([\w.-]+/[\w.-]+)?#(\d{1,9})\)$`)
 	inTrailer = regexp.MustCompile(
-		`(?im)^(?:Pull Request resolved|PR-URL|Pull-Request): +https?://[^/\s]+/([\w.-]+/[\w.-]+)/pull/(\d{1,9})/?\s*$`)
+		`(?im)^(?:(?:Pull Request resolved|PR-URL|Pull-Request):|\(Merged from) +` +
+			`https?://[^/\s]+/([\w.-]+/[\w.-]+)/pull/(\d{1,9})/?\)?\s*$`)
+	inBatch = regexp.MustCompile(` ()#(\d{1,9})`)
+	batch   = regexp.MustCompile(`^Merge(?: #\d{1,9})+$`)
 )
 
 // ClaimedBy lists the pull requests that a commit's message says that it is. "Closes #12" says no such thing.
@@ -153,7 +216,12 @@ func ClaimedBy(message string) (refs []model.Ref) {
 	subject, rest, _ := strings.Cut(message, "\n")
 	subject = strings.TrimSpace(subject)
 	matches := inTrailer.FindAllStringSubmatch(rest, -1)
-	if first := inSubject.FindStringSubmatch(subject); first != nil {
+	if strings.Contains(subject, "r=<try>") {
+		return nil
+	}
+	if batch.MatchString(subject) {
+		matches = inBatch.FindAllStringSubmatch(subject, -1)
+	} else if first := inSubject.FindStringSubmatch(subject); first != nil {
 		matches = [][]string{first} // The rest of a merge's message quotes other texts.
 	} else if last := atEnd.FindStringSubmatch(subject); last != nil {
 		matches = append(matches, last)

@@ -36,6 +36,7 @@ func mergeChecks(all []model.Check) (merged []model.Check) {
 		known := results[key]
 		c.App = max(c.App, known.App)
 		c.Workflow = max(c.Workflow, known.Workflow)
+		c.Event, c.Suite = max(c.Event, known.Event), max(c.Suite, known.Suite)
 		c.URL = max(c.URL, known.URL)
 		c.StartedAt = max(c.StartedAt, known.StartedAt)
 		results[key], lastEnd[idOf(c)] = c, max(lastEnd[idOf(c)], c.CompletedAt)

@@ -1,8 +1,10 @@
 package merge
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -24,6 +26,7 @@ func Forget(r *model.Record, tombstones *model.Tombstones) (removed []Removed, c
 		Record: r, accounts: tombstones.Accounts(r.Repo), named: tombstones.Anchors(r.Repo, r.Pull.Number),
 		anchors: map[string]bool{},
 	}
+	f.noteSilenced()
 	f.forgetPull()
 	f.forgetItems()
 	f.forgetHistory()
@@ -56,6 +59,43 @@ func (f *forgetter) take(text *string, anchor string, at model.Time) {
 		f.removed = append(f.removed, Removed{*text, at, f.named[anchor]})
 	}
 	*text, f.anchors[anchor] = "", true
+}
+
+// noteSilenced marks the texts that are about to go, if a verdict rests on them. Otherwise a forgotten withdrawal would
+// bring an approval back.
+func (f *forgetter) noteSilenced() {
+	going := map[string]model.Time{}
+	for i := range f.Items {
+		it := &f.Items[i]
+		if (it.Kind == model.Commented || it.Kind == model.Reviewed) &&
+			(f.named[it.Anchor] || f.isForgotten(it.Actor, it.FormerActor)) {
+			going[it.Anchor] = it.Earliest()
+		}
+	}
+	if len(going) == 0 {
+		return
+	}
+	speaks, silenced := derive.SpeaksOfApproving(f.Record), slices.Clone(f.Silenced)
+	note := func(anchor, text string, judges bool) {
+		if at, ok := going[anchor]; ok && (judges || speaks(text)) {
+			silenced = append(silenced, model.Silenced{Anchor: anchor, At: at})
+		}
+	}
+	for i := range f.Items {
+		it := &f.Items[i]
+		note(it.Anchor, it.Body, f.named[it.Anchor] && it.Kind == model.Reviewed && it.Subject != model.ReviewCommented)
+	}
+	for _, r := range f.Revisions {
+		note(r.Anchor, r.Body, false)
+	}
+	f.Silenced = distinctSilenced(silenced)
+}
+
+func distinctSilenced(all []model.Silenced) []model.Silenced {
+	slices.SortFunc(all, func(a, b model.Silenced) int {
+		return cmp.Or(cmp.Compare(a.Anchor, b.Anchor), cmp.Compare(a.At, b.At))
+	})
+	return slices.CompactFunc(all, func(a, b model.Silenced) bool { return a.Anchor == b.Anchor })
 }
 
 func (f *forgetter) forgetPull() {
@@ -105,7 +145,7 @@ func (f *forgetter) forgetAccounts(it *model.Item) {
 	default:
 		return
 	}
-	it.Detail = ""
+	it.Standing, it.Detail = it.FirstStanding(), ""
 }
 
 func (f *forgetter) forgetHistory() {

@@ -101,6 +101,7 @@ func (m *merger) mergeItem(a, b *model.Item) model.Item {
 	}
 	it.Origin, it.FieldTimes = mergeFields(model.ItemSlots, &it, itemSide(a), itemSide(b), keepFirst)
 	it.Sources, it.Actor = a.Sources|b.Sources, withID(it.Actor, a.Actor, b.Actor)
+	it.Standing = a.FirstStanding().Earlier(b.FirstStanding())
 	it.FormerActor = formerAccount(it.Actor, a.Actor, b.Actor, a.FormerActor, b.FormerActor)
 	it.GoneAt = firstAfter(lastSeen(it.Origin), a.GoneAt, b.GoneAt)
 	m.noteChangedAccount(a.Actor, it.Actor, a.Origin, b.Origin)

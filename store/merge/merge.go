@@ -27,13 +27,15 @@ func Records(stored, incoming *model.Record) Result {
 	m := merger{stored: cmp.Or(stored, &model.Record{}), incoming: incoming}
 	m.Record = &model.Record{
 		Repo: incoming.Repo, FormerNames: incoming.FormerNames, Rules: incoming.Rules,
-		Comparisons: m.stored.Comparisons, Found: m.stored.Found,
+		Comparisons: m.stored.Comparisons, Found: m.stored.Found, Findings: m.stored.Findings,
 	}
 	m.mergeReads()
 	m.mergeItems()
 	m.mergePull()
 	m.mergeTexts()
 	m.mergeGaps()
+	m.SeenHeads = mergeSeenHeads(slices.Concat(m.stored.SeenHeads, incoming.SeenHeads))
+	m.Silenced = distinctSilenced(slices.Concat(m.stored.Silenced, incoming.Silenced))
 	Checks(m.Record, slices.Concat(m.stored.Checks, incoming.Checks),
 		slices.Concat(m.stored.CheckReads, incoming.CheckReads))
 	return m.Result
@@ -56,6 +58,7 @@ func (m *merger) mergeReads() {
 		}
 		r := &m.Reads[i]
 		r.At, r.WholeAt, r.ProofAt = max(r.At, read.At), max(r.WholeAt, read.WholeAt), max(r.ProofAt, read.ProofAt)
+		r.Lists |= read.Lists
 	}
 	slices.SortFunc(m.Reads, func(a, b model.Read) int { return cmp.Compare(a.Source, b.Source) })
 
@@ -66,6 +69,21 @@ func (m *merger) mergeReads() {
 	m.EarlierProofs = slices.DeleteFunc(slices.Compact(all), func(p model.Proof) bool {
 		return slices.Contains(latest, p)
 	})
+}
+
+// mergeSeenHeads keeps the first and the last time at which each head was seen.
+func mergeSeenHeads(all []model.SeenHead) (merged []model.SeenHead) {
+	slices.SortFunc(all, func(a, b model.SeenHead) int {
+		return cmp.Or(cmp.Compare(a.SHA, b.SHA), cmp.Compare(a.First, b.First))
+	})
+	for _, s := range all {
+		if last := len(merged) - 1; last >= 0 && merged[last].SHA == s.SHA {
+			merged[last].Last = max(merged[last].Last, s.Last)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
 }
 
 func (m *merger) mergePull() {

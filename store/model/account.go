@@ -56,15 +56,23 @@ var machineUser = regexp.MustCompile(`(?i:(^|[-_])(ro)?bot|mergebot)$|[a-z]Bot$`
 
 // In reports whether the account has one of some logins.
 func (a Account) In(logins []string) bool {
-	return slices.ContainsFunc(logins, func(login string) bool { return strings.EqualFold(login, a.Login) })
+	return slices.ContainsFunc(logins, func(login string) bool {
+		return len(login) == len(a.Login) && strings.EqualFold(login, a.Login)
+	})
 }
 
-// Automated reports whether the account is an app, or a user account with a name such as ci-bot or ReviewBot.
-// Rules.IsBot adds what a project says of its own.
+// serviceAccounts are the user accounts through which well-known services act.
+var serviceAccounts = strings.Fields("bors bors-servo homu rustbot rust-highfive rust-timer rust-log-analyzer " +
+	"CLAassistant codecov-commenter codecov-io coveralls googlebot msftclas " +
+	"elasticmachine kibanamachine")
+
+// Automated reports whether the account is an app, a well-known service, or a user with a name such as ci-bot or
+// ReviewBot. Rules.IsBot adds what a project says of its own.
 func (a Account) Automated() bool {
 	// Deriving asks this of every item, and the pattern is slow.
 	ending := a.Login[max(len(a.Login)-len("bot"), 0):]
-	return a.Type == Bot || strings.EqualFold(ending, "bot") && machineUser.MatchString(a.Login)
+	return a.Type == Bot || strings.EqualFold(ending, "bot") && machineUser.MatchString(a.Login) ||
+		a.In(serviceAccounts)
 }
 
 // Name is the login, or GitHub's word for a deleted account.

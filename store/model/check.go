@@ -1,6 +1,9 @@
 package model
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // CheckKind tells GitHub's two ways of reporting on a commit apart. It numbers them separately.
 type CheckKind string
@@ -9,6 +12,8 @@ type CheckKind string
 const (
 	CheckRun     CheckKind = "run"
 	CommitStatus CheckKind = "status"
+	// CheckSuite stands for a workflow that ended before any of its runs began.
+	CheckSuite CheckKind = "suite"
 )
 
 // The states that sum up a head's checks. A single check can also have any other of GitHub's conclusions.
@@ -25,8 +30,10 @@ type Check struct {
 	ID          int64     `json:"github_id"`
 	Name        string    `json:"name"`
 	App         string    `json:"app,omitzero"`
-	Workflow    string    `json:"workflow,omitzero"` // only GraphQL gives it, and only for GitHub Actions
-	State       string    `json:"state"`             // its conclusion in lower case, or CheckPending
+	Workflow    string    `json:"workflow,omitzero"` // only GitHub Actions has it, and a token may not see it
+	Event       string    `json:"event,omitzero"`    // what started its workflow
+	Suite       int64     `json:"suite_id,omitzero"`
+	State       string    `json:"state"` // its conclusion in lower case, or CheckPending
 	StartedAt   Time      `json:"started_at,omitzero"`
 	CompletedAt Time      `json:"completed_at,omitzero"`
 	URL         string    `json:"url,omitzero"`
@@ -35,6 +42,9 @@ type Check struct {
 
 // Outcome sorts the check's state into CheckSuccess, CheckFailure or CheckPending, as GitHub's merge box does.
 func (c Check) Outcome() string {
+	if c.Kind == CheckSuite && c.State == "action_required" {
+		return CheckPending // It waits for someone to let it run.
+	}
 	switch c.State {
 	case CheckSuccess, "skipped", "neutral":
 		return CheckSuccess
@@ -44,38 +54,96 @@ func (c Check) Outcome() string {
 	return CheckFailure
 }
 
+// Manual reports whether someone started the check by hand. Such a run is not among a pull request's checks.
+func (c Check) Manual() bool { return c.Event == "workflow_dispatch" }
+
+// attempts names some checks that can be tries of one another.
+type attempts struct {
+	sha             string
+	kind            CheckKind
+	name, app       string
+	workflow, event string
+	suite           int64
+	ran             bool // only those that were not skipped
+}
+
+// ActionsApp has a suite for each run of a workflow. Any other app has one suite for a commit.
+const ActionsApp = "github-actions"
+
+func (c Check) namesakes() attempts {
+	return attempts{sha: c.SHA, kind: c.Kind, name: c.Name, app: c.App}
+}
+
+// groups lists the attempts that the check is surely one of.
+func (c Check) groups() (all []attempts) {
+	own := c.namesakes()
+	switch {
+	case c.Kind == CommitStatus:
+		own.app = "" // Anyone's status replaces the last one of that name.
+		return []attempts{own}
+	case c.Kind == CheckSuite:
+		own = attempts{sha: c.SHA}
+	case c.App != ActionsApp && c.Workflow == "":
+		return []attempts{own}
+	}
+	if inWorkflow := own; c.Workflow != "" {
+		inWorkflow.workflow, inWorkflow.event = c.Workflow, c.Event
+		all = append(all, inWorkflow)
+	}
+	if own.suite = c.Suite; c.Suite != 0 {
+		all = append(all, own)
+	}
+	return all
+}
+
 // MarkReplaced sets Replaced on each check that was tried again.
 //
-// Two jobs can share a name, and a workflow can run for both the push and the pull request. Such runs overlap in time,
-// and both count. So a run is only replaced by one that began after it had ended, or if it was cancelled.
+// Two jobs can share a name, and a workflow can run for both the push and the pull request. Both count then. So a run
+// is only replaced within its own workflow, by one that began after it had ended, or if it was cancelled. A skip
+// replaces nothing but a pass.
 func MarkReplaced(checks []Check) {
-	type name struct {
-		sha                 string
-		kind                CheckKind
-		name, app, workflow string
-	}
-	const anyWorkflow = "\x00"
-	nameOf := func(c Check, workflow string) name {
-		if c.Kind == CommitStatus {
-			c.App = "" // Anyone's status replaces the last one of that name.
-		}
-		return name{c.SHA, c.Kind, c.Name, c.App, workflow}
-	}
-	last := map[name]Check{}
+	last := map[attempts]Check{}
 	for _, c := range checks {
-		for _, n := range []name{nameOf(c, c.Workflow), nameOf(c, anyWorkflow)} {
-			if known, ok := last[n]; !ok || compareAttempts(c, known) > 0 {
-				last[n] = c
+		groups := c.groups()
+		if ofSuite := c; c.Kind == CheckRun {
+			ofSuite.Kind = CheckSuite
+			groups = append(groups, ofSuite.groups()...)
+		}
+		for _, group := range groups {
+			for _, group.ran = range []bool{false, c.State != "skipped"} {
+				if known, ok := last[group]; !ok || compareAttempts(c, known) > 0 {
+					last[group] = c
+				}
 			}
 		}
 	}
 	for i, c := range checks {
-		// REST does not name workflows, so a run that has none could be of any.
-		replacedIn := func(workflow string) bool {
-			later, ok := last[nameOf(c, workflow)]
+		checks[i].Replaced = slices.ContainsFunc(c.groups(), func(group attempts) bool {
+			group.ran = c.Outcome() == CheckFailure
+			later, ok := last[group]
 			return ok && later.replaces(c)
+		})
+	}
+}
+
+// MayBeReplaced gives a test of whether a later run could be another try of a check. That is so if the workflow of
+// either is not known.
+func MayBeReplaced(checks []Check) func(Check) bool {
+	last, lastUnnamed := map[attempts]Check{}, map[attempts]Check{}
+	for _, c := range slices.SortedFunc(slices.Values(checks), compareAttempts) {
+		if c.App != ActionsApp || c.State == "skipped" || c.Manual() {
+			continue
 		}
-		checks[i].Replaced = replacedIn(c.Workflow) || replacedIn("") || c.Workflow == "" && replacedIn(anyWorkflow)
+		if last[c.namesakes()] = c; c.Workflow == "" || c.Event == "" {
+			lastUnnamed[c.namesakes()] = c
+		}
+	}
+	return func(c Check) bool {
+		later, ok := lastUnnamed[c.namesakes()]
+		if c.Workflow == "" || c.Event == "" {
+			later, ok = last[c.namesakes()]
+		}
+		return ok && later.replaces(c) && (c.Workflow == "" || later.Workflow == "" || c.Workflow == later.Workflow)
 	}
 }
 

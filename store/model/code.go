@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -31,6 +32,7 @@ type Branch struct {
 // Release is the earliest tag that holds a commit.
 type Release struct {
 	SHA, Tag string
+	Commit   string // what an annotated tag points to, when SHA is that of the tag itself
 	At       Time
 }
 
@@ -125,6 +127,7 @@ type HeadCode struct {
 type PullCode struct {
 	Head       HeadCode // its SHA is "" if it was not read
 	Interdiffs []Interdiff
+	Findings   []Finding
 }
 
 // CodeWant is what is still to be read from git about a pull request.
@@ -145,6 +148,46 @@ type Found struct {
 	SHA string
 }
 
+// Finding is what git has shown about a commit that claims to land a pull request, or about a change of its base.
+type Finding struct {
+	About  string // the commit's hash, or the anchor of the event
+	Result Result
+}
+
+// FindingWant is a question for git about a pull request that has landed.
+type FindingWant struct {
+	CodeWant
+	About string
+	// Claimed means that only its message ties the commit About to the pull request.
+	Claimed bool
+	// If About is a change of base, these are the branch that it left, the time, and the heads which that branch has
+	// had as a pull request's own.
+	OldBase   string
+	ChangedAt Time
+	OldHeads  []string
+}
+
+// Result is the outcome of a Finding.
+type Result string
+
+// The results.
+const (
+	SameChange  Result = "same"      // it makes the pull request's change, and no more
+	OtherChange Result = "other"     // it is the pull request, but with another change
+	NoLanding   Result = "elsewhere" // the commit is not on the branch, or is other work
+	NoResult    Result = "unknown"   // the commits that would tell are gone
+)
+
+// Finding gives what git has shown about a commit or an event, or "".
+func (r *Record) Finding(about string) Result {
+	for _, f := range r.Findings {
+		if f.About == about {
+			return f.Result
+		}
+	}
+	return ""
+}
+
 // OmittedForgotten is why a patch is omitted that forget has removed.
 const OmittedForgotten = "forgotten"
 
@@ -155,4 +198,22 @@ func (w CodeWant) Hashes() []string {
 		hashes = append(hashes, pair.Before, pair.After)
 	}
 	return hashes
+}
+
+// SharesFile reports whether two changes touch the same file, or could: an empty Print may be one that is not known.
+func (p Print) SharesFile(other Print) bool {
+	paths := map[uint32]bool{}
+	for _, f := range p.Files {
+		paths[f.Path] = true
+	}
+	return len(p.Files) == 0 || len(other.Files) == 0 ||
+		slices.ContainsFunc(other.Files, func(f FilePrint) bool { return paths[f.Path] })
+}
+
+// Paths gives the Print with nothing but the paths of its files, which takes far less memory.
+func (p Print) Paths() (paths Print) {
+	for _, f := range p.Files {
+		paths.Files = append(paths.Files, FilePrint{Path: f.Path})
+	}
+	return paths
 }

@@ -45,6 +45,7 @@ type Item struct {
 	BodySince   Instant // when Body was first seen, if it has been seen again since
 	FormerActor Account // who the actor was, once that account is deleted
 	GoneAt      Instant
+	Standing    Standing // see FirstStanding
 }
 
 // PullAnchor stands for the pull request's own title and description.
@@ -119,6 +120,7 @@ type GitPerson struct {
 type CommitDetail struct {
 	Author    GitPerson `json:"author,omitzero"`
 	Committer GitPerson `json:"committer,omitzero"`
+	Parents   int       `json:"parents,omitzero"` // how many it has, if the source says
 }
 
 // ReferenceDetail is the Detail of a cross-reference. Package revert reads it, so every source spells it alike.

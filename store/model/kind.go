@@ -28,6 +28,7 @@ const (
 	ReviewDismissed       Kind = "review_dismissed"
 	ForcePushed           Kind = "head_ref_force_pushed"
 	BaseForcePushed       Kind = "base_ref_force_pushed"
+	CommentDeleted        Kind = "comment_deleted"
 	BaseChanged           Kind = "base_ref_changed"
 	MergedEvent           Kind = "merged"
 	ClosedEvent           Kind = "closed"
@@ -117,7 +118,7 @@ var kinds = map[Kind]KindInfo{
 	"mentioned":          {ShownBy: APIs, Phrase: "was mentioned"},
 	"subscribed":         {ShownBy: APIs, Phrase: "subscribed"},
 	"unsubscribed":       {ShownBy: APIs, Phrase: "unsubscribed"},
-	"comment_deleted":    {ShownBy: APIs, Phrase: "deleted a comment"},
+	CommentDeleted:       {ShownBy: APIs, Phrase: "deleted a comment"},
 
 	BaseForcePushed:       {Phrase: "force-pushed the base branch to %s", Lasting: commitFields},
 	BaseChanged:           {Phrase: "changed the base branch to %s", Lasting: FieldSubject | FieldPrior},

@@ -12,6 +12,7 @@ type Read struct {
 	At      Instant `json:"at"`
 	WholeAt Instant `json:"whole_at,omitzero"` // the last read that reached the end of every list
 	ProofAt Instant `json:"proof_at,omitzero"` // the last read that is a Proof
+	Lists   List    `json:"lists,omitzero"`    // those that it gave, if it is one of the Fragments
 }
 
 // Proof is a complete read of one pull request alone, with no errors. An item that it lacks had been deleted by then.
@@ -30,6 +31,22 @@ type Wording struct {
 	First, Last Instant
 }
 
+// Silenced is all that is kept of a forgotten text that gave or withdrew an approval.
+type Silenced struct {
+	Anchor string
+	At     Time
+}
+
+// Around is what the repository's own data says about one pull request. It is loaded with a record.
+type Around struct {
+	HeadPushes []Push // those of its own branch, the oldest first
+	// BasePushes are those around its closing, and BaseActivity says whether they are all.
+	// Both are only loaded if it was closed without a merge.
+	BasePushes   []Push
+	BaseActivity Activity
+	BranchRules  []BranchRule // every version for its base branch
+}
+
 // Record is all that an archive holds of one pull request.
 type Record struct {
 	Repo      Repo
@@ -45,9 +62,15 @@ type Record struct {
 	// Checks are those of every head that a sync has seen, and CheckReads says when they were read.
 	Checks     []Check
 	CheckReads []CheckRead
-	// Comparisons and Found come from git. They are loaded with a record, but saved by themselves.
+	// SeenHeads date the heads that were pushed without an event.
+	SeenHeads []SeenHead
+	// Silenced are the forgotten texts that gave or withdrew an approval.
+	Silenced []Silenced
+	// Comparisons, Found and Findings come from git. They are loaded with a record, but saved by themselves.
 	Comparisons []Comparison
 	Found       Found
+	Findings    []Finding
+	Around      Around
 	// FormerNames are the other names that its repository has had.
 	FormerNames []string
 	// Rules are those of the archive. What is derived from a record depends on them.

@@ -11,6 +11,7 @@ type Snapshot struct {
 	Whole  bool // every list was read to its end
 	Flawed bool // the source withheld or failed to show some item
 	Alone  bool // no other timeline shared its requests
+	Lists  List // those that it gives, if its source is one of the Fragments
 
 	Repo      Repo
 	Pull      Pull
@@ -51,6 +52,8 @@ const (
 	GapRolledUp    GapReason = "rolled_up"   // a page shows several events as one
 	GapAttachment  GapReason = "attachment"  // an upload could not be had
 	GapCode        GapReason = "code"        // git could not give a commit, or the repository
+	GapPushes      GapReason = "pushes"      // GitHub did not give the pushes of a branch
+	GapRules       GapReason = "rules"       // GitHub did not give the rules of a branch
 	GapStale       GapReason = "stale"       // a page is ahead of the last API read
 )
 
@@ -92,6 +95,10 @@ func (s *Snapshot) Record() *Record {
 	if r.Pull.Checks != "" {
 		r.Pull.ChecksHead = r.Pull.HeadSHA
 	}
+	// A file is dated by its last item, so only one with all its items shows that the head was there by then.
+	if s.Pull.State == Open && s.Pull.HeadSHA != "" && rank == APIRank && (s.Live || s.Whole || s.Source == Events) {
+		r.SeenHeads = []SeenHead{{s.Pull.HeadSHA, s.ReadAt, s.ReadAt}}
+	}
 	r.Items = make([]Item, 0, len(s.Items))
 	seen := make(map[string]bool, len(s.Items))
 	for _, it := range s.Items {
@@ -123,7 +130,7 @@ func (p *Pull) lost() Field {
 func (it *Item) lost() Field { return (it.Kind.Info().Lasting | FieldTime) & it.Empty() }
 
 func (s *Snapshot) read() Read {
-	read := Read{Source: s.Source, At: s.ReadAt}
+	read := Read{Source: s.Source, At: s.ReadAt, Lists: s.Lists}
 	if s.Whole {
 		read.WholeAt = s.ReadAt
 	}

@@ -37,7 +37,7 @@ func (x *Index) chain(links []Link, patches Patches) []Link {
 		reverts = addReland(reverts, l)
 	}
 	reverts = patches.apply(reverts)
-	c := chains{Index: x, links: reverts, against: map[node][]int{}, stands: map[int]bool{}}
+	c := chains{Index: x, links: reverts, elsewhere: patches.Elsewhere, against: map[node][]int{}, stands: map[int]bool{}}
 	for i, l := range reverts {
 		c.against[nodeOf(l.Of, l.OfSHA)] = append(c.against[nodeOf(l.Of, l.OfSHA)], i)
 	}
@@ -87,12 +87,14 @@ func nodeOf(ref model.Ref, sha string) node {
 
 type chains struct {
 	*Index
-	links   []Link
-	against map[node][]int
-	stands  map[int]bool
+	links     []Link
+	against   map[node][]int
+	stands    map[int]bool
+	elsewhere func(Link) bool
 }
 
-// standing reports whether a revert is in force: it has landed, is whole, and no revert that is in force has undone it.
+// standing reports whether a revert is in force: it has landed on its target's branch, is whole,
+// and no revert that is in force has undone it.
 func (c *chains) standing(i int) bool {
 	if stands, known := c.stands[i]; known {
 		return stands
@@ -103,7 +105,8 @@ func (c *chains) standing(i int) bool {
 	target := c.byRef[l.Of]
 	landedAgain := target != nil && l.By.Number == 0 && l.At != "" && target.LandedAt > l.At.Add(slack(l.At))
 	undone := nodeOf(l.By, l.SHA) != node{} && slices.ContainsFunc(c.against[nodeOf(l.By, l.SHA)], c.standing)
-	c.stands[i] = l.Landed && l.Extent == model.ExtentWhole && !landedAgain && !undone
+	c.stands[i] = l.Landed && l.Extent == model.ExtentWhole && !landedAgain && !undone &&
+		(c.elsewhere == nil || !c.elsewhere(l))
 	return c.stands[i]
 }
 

@@ -13,6 +13,8 @@ func extentOf(partly bool) model.Extent {
 
 // Patches is what the code says about reverts.
 type Patches struct {
+	// Elsewhere reports whether a revert is on another branch than its target. It may be nil.
+	Elsewhere func(Link) bool
 	// Undos has a link for each change that holds the whole inverse of an earlier one.
 	Undos []Link
 	// Extent compares the two ends of a link that rests on words. It gives "" if their patches do not tell.

@@ -52,6 +52,11 @@ func findReverts(c *db.Conn) ([]Link, error) {
 		}
 		return code.Extent(by, of[0])
 	}
+	patches.Elsewhere = func(l Link) bool {
+		elsewhere, readErr := onAnotherBranch(c, l)
+		err = cmp.Or(err, readErr)
+		return elsewhere
+	}
 	links := index.Resolve(patches)
 	return links, err
 }

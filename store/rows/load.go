@@ -78,7 +78,10 @@ func Load(c *db.Conn, repo model.Repo, number int) (Stored, error) {
 	s := Stored{
 		Record: r, Sync: row.SyncState, id: row.RowID, items: map[string]*dataset.ItemRow{}, hunks: map[int64]string{},
 	}
-	return s, s.loadItems(c, ref)
+	if err := s.loadItems(c, ref); err != nil {
+		return s, err
+	}
+	return s, dataset.LoadAround(c, r)
 }
 
 // AddContext gives a record what it needs to know from outside its own rows.

@@ -38,6 +38,9 @@ func (s Stored) Write(c *db.Conn, r *model.Record) (err error) {
 	if err := s.writeItems(c, r); err != nil {
 		return err
 	}
+	if err := dataset.LoadAround(c, r); err != nil {
+		return err
+	}
 	return s.writeDerived(c, r)
 }
 

@@ -128,7 +128,7 @@ func addDerivedColumns(c *db.Conn) error {
 			return err
 		}
 	}
-	return nil
+	return c.Script(dataset.DerivedIndexes)
 }
 
 // Derived reports whether the derived values follow this program's rules.

@@ -50,8 +50,8 @@ func (t builder) addEvidence(s *Story) {
 	if l := t.facts.Landing; l.How != "" && l.At <= t.at {
 		s.Landing, s.Head = &Landing{At: l.At, How: string(l.How), SHA: l.SHA, By: l.By.Login}, l.Head
 		s.Audit = t.facts.Audit
-		s.ChecksAtMerge = derive.ChecksAtMerge(t.Record)
-		s.notPassed = derive.ChecksNotPassed(t.Record)
+		s.ChecksAtMerge = derive.ChecksAtMerge(t.facts)
+		s.notPassed = derive.ChecksNotPassed(t.facts)
 	}
 	for _, a := range t.facts.Approvals {
 		if s.Landing == nil {

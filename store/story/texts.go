@@ -81,7 +81,7 @@ func (t builder) deletion(it *model.Item) (d Deletion) {
 	if it.GoneAt == 0 || it.Kind != model.Commented {
 		return d
 	}
-	for event := range t.Standing("comment_deleted") {
+	for event := range t.Standing(model.CommentDeleted) {
 		author := model.DetailOf[deletionDetail](event).Author.Login
 		switch {
 		case event.OccurredAt < max(it.OccurredAt, it.EditedAt) || event.OccurredAt > it.GoneAt.Time():

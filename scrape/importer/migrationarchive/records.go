@@ -117,6 +117,7 @@ func accountAt(address string) model.Account {
 func snapshot(repo model.Repo, number int, records []record, milestones map[string]string) *model.Snapshot {
 	s := &model.Snapshot{
 		Source: model.Migration, Repo: repo, Gaps: []model.Gap{{Reason: model.GapSource, Detail: lacks}},
+		Lists: model.ListComments | model.ListReviews | model.ListReviewComments | model.ListEvents | model.ListPushes,
 	}
 	s.Pull = model.Pull{Number: number, Silent: s.Pull.Empty()}
 	threads := threadsOf(records)

@@ -39,7 +39,8 @@ type file struct {
 
 type commit struct {
 	rest.Commit
-	Git rest.Event `json:"commit"`
+	Git     rest.Event `json:"commit"`
+	Parents []struct{} `json:"parents"`
 }
 
 // Parse reads one file.
@@ -60,6 +61,7 @@ func Parse(text []byte) (*model.Snapshot, error) {
 		return nil, fmt.Errorf("it looks like a file of python-github-backup, but cannot be used: %w", err)
 	}
 	s := object.Snapshot(model.GitHubBackup, repo, lists, lacks)
+	s.Lists = f.given(object.IsIssue())
 	// Replies were not marked before author_association came, so each would pass for a thread of its own.
 	if !slices.ContainsFunc(lists.Comments,
 		func(c rest.Comment) bool { return c.Association != "" || c.InReplyTo != 0 }) {
@@ -68,6 +70,22 @@ func Parse(text []byte) (*model.Snapshot, error) {
 		}
 	}
 	return s, nil
+}
+
+// given says which lists the tool was told to fetch. One that it fetched and found empty is still there.
+func (f *file) given(isIssue bool) (lists model.List) {
+	const events = model.ListEvents | model.ListPushes
+	for list, there := range map[model.List]bool{
+		model.ListComments:       f.Conversation != nil || isIssue && f.Comments != nil,
+		model.ListReviewComments: !isIssue && f.Comments != nil,
+		model.ListReviews:        f.Reviews != nil, model.ListCommits: f.Commits != nil, events: f.Events != nil,
+		events | model.ListComments | model.ListReviews | model.ListCommits: f.Timeline != nil,
+	} {
+		if there {
+			lists |= list
+		}
+	}
+	return lists
 }
 
 func (f *file) lists(isIssue bool) (l format.Lists, err error) {
@@ -90,7 +108,7 @@ func (f *file) lists(isIssue bool) (l format.Lists, err error) {
 	add("", f.Timeline...)
 	add("", f.Events...)
 	for _, c := range f.Commits {
-		c.Git.SHA, l.Accounts = c.SHA, append(l.Accounts, c.Commit)
+		c.Git.SHA, c.Git.Parents, l.Accounts = c.SHA, c.Parents, append(l.Accounts, c.Commit)
 		add(model.Committed, c.Git)
 	}
 	return l, err

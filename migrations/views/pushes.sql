@@ -1,0 +1,45 @@
+CREATE VIEW pushes AS
+SELECT repo,
+       coalesce(
+           (SELECT max(number) FROM _pulls
+            WHERE landed_sha = p.after_sha AND +repo = p.repo AND p.fork = ''
+              AND (base_ref = p.branch OR base_ref LIKE 'gh/%/base')),
+           (SELECT number FROM _branch_commits
+            WHERE repo = p.repo AND branch = p.branch AND sha = p.after_sha AND p.fork = '' AND p.how = 'push'),
+           (SELECT min(number) FROM _pulls
+            WHERE repo = p.repo AND head_ref = p.branch AND head_repo = iif(p.fork = '', p.repo, p.fork) COLLATE NOCASE
+              AND p.occurred_at <= coalesce(closed_at, p.occurred_at)
+              AND NOT EXISTS (
+                  SELECT 1 FROM _activity WHERE repo = p.repo AND fork = p.fork AND branch = p.branch AND is_default))
+       ) AS number,
+       branch, actor, occurred_at, how, before_sha, after_sha, github_id, actor_id, actor_type, nullif(fork, '') AS fork
+FROM _pushes AS p;
+
+CREATE VIEW push_periods AS
+SELECT repo, branch, nullif(fork, '') AS fork, from_at AS known_from, read_at AS known_to, lost_from, lost_to
+FROM _activity;
+
+-- A force-push to a branch is direct also if it ends on a commit that a pull request once brought.
+CREATE VIEW direct_pushes AS
+SELECT p.repo, p.branch, after_sha AS sha, occurred_at, actor, how, author_name, committed_at, message
+FROM pushes AS p LEFT JOIN _commits AS c ON c.repo = p.repo AND c.sha = p.after_sha
+WHERE p.fork IS NULL AND how IN ('push', 'force_push') AND EXISTS (
+    SELECT 1 FROM _activity WHERE repo = p.repo AND fork = '' AND branch = p.branch AND lands
+      AND (p.number IS NULL OR is_default AND p.how = 'force_push'))
+UNION ALL
+SELECT b.repo, b.branch, b.sha, coalesce(p.occurred_at, committed_at), actor, how, author_name, committed_at, message
+FROM _branch_commits AS b CROSS JOIN _commits AS c ON c.repo = b.repo AND c.sha = b.sha
+LEFT JOIN _pushes AS p ON p.repo = b.repo AND p.fork = '' AND p.branch = b.branch AND (p.occurred_at, p.github_id) = (
+    SELECT occurred_at, github_id
+    FROM _branch_commits AS tip CROSS JOIN _pushes AS q ON q.after_sha = tip.sha
+    WHERE tip.repo = b.repo AND tip.branch = b.branch AND tip.position BETWEEN b.position AND b.position + 100
+      AND +q.repo = b.repo AND q.fork = '' AND q.branch = b.branch AND q.how = 'push' AND b.position > (
+          SELECT position FROM _branch_commits WHERE repo = b.repo AND branch = b.branch AND sha = q.before_sha))
+WHERE b.number IS NULL AND NOT EXISTS (
+    SELECT 1 FROM _pushes
+    WHERE after_sha = b.sha AND +repo = b.repo AND fork = '' AND branch = b.branch AND how IN ('push', 'force_push'));
+
+CREATE VIEW branch_rules AS
+SELECT repo, branch, source, name, required_approvals, required_checks, detail, started_at, ended_at,
+       coalesce(ended_at, seen_at) AS until, dated, github_id
+FROM _branch_rules;

@@ -1,0 +1,116 @@
+package scrape
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/prarchive/prarchive/scrape/transport"
+	"github.com/prarchive/prarchive/store/model"
+)
+
+// pushOverlap is how far behind the last read a branch's activity is read again, for pushes that GitHub lists late.
+const pushOverlap = time.Hour
+
+// readPushes reads the branches that work lands on, and then those on which a verdict still depends.
+func (r *repoSync) readPushes(ctx context.Context) error {
+	if r.task.number != 0 {
+		return nil
+	}
+	if err := r.needOverview(ctx); err != nil || r.overview == nil {
+		return err
+	}
+	due, err := r.landingBranches()
+	if err != nil {
+		return err
+	}
+	for _, known := range due {
+		switch err := r.readActivity(ctx, known); {
+		case errors.Is(err, transport.ErrUnavailable):
+			r.addGap(model.GapPushes, "this token may not read who pushed ("+err.Error()+"). "+
+				"Give it read access to contents, or use --no-pushes")
+			return nil
+		case errors.Is(err, transport.ErrServer):
+			return r.branchFailure(ctx, model.GapPushes, "pushes", err)
+		case err != nil:
+			return err
+		}
+	}
+	return r.readHeadPushes(ctx)
+}
+
+// landingBranches leaves out a branch that has been read since it was found to be gone.
+func (r *repoSync) landingBranches() (due []model.Activity, err error) {
+	known, knownErr := r.State.Activities(r.repo)
+	bases, err := r.State.Bases(r.repo)
+	add := func(name string, goneAt model.Time) {
+		a := model.Activity{Branch: name}
+		if i := slices.IndexFunc(known, func(a model.Activity) bool { return a.In == "" && a.Branch == name }); i >= 0 &&
+			known[i].Lands {
+			a = known[i]
+		}
+		if a.Lands, a.Default = true, name == r.overview.Default; name != "" && (goneAt == "" || a.ReadAt < goneAt) {
+			due = append(due, a)
+		}
+	}
+	add(r.overview.Default, "")
+	for _, base := range bases {
+		if base.LandedAt != "" && base.Name != r.overview.Default {
+			add(base.Name, base.GoneAt)
+		}
+	}
+	return due, cmp.Or(knownErr, err)
+}
+
+// readActivity asks GitHub only if something has been pushed to the repository since the last read.
+func (r *repoSync) readActivity(ctx context.Context, known model.Activity) error {
+	o, read := r.overview, known
+	// A second push in the same second would not move the time, and the list can trail it.
+	settled := known.PushedAt == o.PushedAt && o.PushedAt.Add(time.Minute) <= known.ReadAt
+	read.ReadAt, read.PushedAt = o.At, o.PushedAt
+	if settled && !r.Full || o.PushedAt == "" {
+		return r.Archive.SavePushes(ctx, r.repo, read, nil)
+	}
+	backTo := known.ReadAt.Add(-pushOverlap)
+	if r.Full {
+		known.ETag, backTo = "", ""
+	}
+	pushes, etag, err := r.REST.Pushes(ctx, r.repo.Name, known, backTo)
+	if err != nil {
+		return err
+	}
+	if read.ETag = etag; len(pushes) > 0 {
+		read.From, read.LostFrom, read.LostTo = pushes[len(pushes)-1].At, "", ""
+	}
+	return r.Archive.SavePushes(ctx, r.repo, read, pushes)
+}
+
+// readHeadPushes asks once for each branch. A fork that is gone is no gap of the repository: the verdict says unknown.
+func (r *repoSync) readHeadPushes(ctx context.Context) error {
+	heads, err := r.State.WantedHeads(r.repo)
+	if err != nil {
+		return err
+	}
+	for _, head := range heads {
+		read := model.Activity{Branch: head.Name, ReadAt: r.overview.At}
+		if !strings.EqualFold(head.Repo, r.repo.Name) {
+			read.In = strings.ToLower(head.Repo)
+		}
+		pushes, _, err := r.REST.Pushes(ctx, r.repo.Name, read, head.OpenedAt)
+		switch {
+		case errors.Is(err, transport.ErrUnavailable):
+			read.Refusal = model.CleanText(err.Error())
+		case err != nil:
+			return r.branchFailure(ctx, model.GapPushes, "pushes", err)
+		case len(pushes) > 0:
+			read.From = pushes[len(pushes)-1].At
+		}
+		if err := r.Archive.SavePushes(ctx, r.repo, read, pushes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
