@@ -35,6 +35,7 @@ CREATE TABLE _seen_heads (
     sha      TEXT NOT NULL,
     first_ms INTEGER NOT NULL,
     last_ms  INTEGER NOT NULL,
+    showed   TEXT NOT NULL,
     PRIMARY KEY (repo, number, sha)
 ) WITHOUT ROWID;
 
@@ -72,8 +73,10 @@ CREATE TABLE _pushes (
     actor_type  TEXT,
     before_sha  TEXT,
     after_sha   TEXT,
+    number      INTEGER, -- derived
     PRIMARY KEY (repo, fork, branch, occurred_at, github_id)
 ) WITHOUT ROWID;
+CREATE INDEX _pushes_of_pull ON _pushes (repo, number);
 CREATE INDEX _pushes_by_hash ON _pushes (after_sha);
 CREATE INDEX _branch_commits_in_order ON _branch_commits (repo, branch, position);
 CREATE INDEX _pulls_by_branch ON _pulls (repo, head_ref);
@@ -105,6 +108,7 @@ CREATE TABLE _branch_rules (
     required_checks    TEXT NOT NULL,
     started_at         TEXT NOT NULL,
     dated              BOOLEAN NOT NULL,
+    changed            BOOLEAN NOT NULL,
     not_before         TEXT,
     seen_at            TEXT NOT NULL,
     ended_at           TEXT,
@@ -113,11 +117,10 @@ CREATE TABLE _branch_rules (
 CREATE INDEX _rules_of_branch ON _branch_rules (repo, branch);
 
 CREATE TABLE _rule_reads (
-    repo          TEXT NOT NULL COLLATE NOCASE,
-    branch        TEXT NOT NULL,
-    read_at       TEXT NOT NULL,
-    gone          BOOLEAN NOT NULL,
-    first_read_at TEXT NOT NULL,
+    repo    TEXT NOT NULL COLLATE NOCASE,
+    branch  TEXT NOT NULL,
+    read_at TEXT NOT NULL,
+    gone    BOOLEAN NOT NULL,
     PRIMARY KEY (repo, branch)
 ) WITHOUT ROWID;
 

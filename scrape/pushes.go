@@ -12,7 +12,7 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// pushOverlap is how far behind the last read a branch's activity is read again, for pushes that GitHub lists late.
+// pushOverlap is how far behind its last known push a branch's activity is read again, for pushes that GitHub lists late.
 const pushOverlap = time.Hour
 
 // readPushes reads the branches that work lands on, and then those on which a verdict still depends.
@@ -27,17 +27,15 @@ func (r *repoSync) readPushes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, known := range due {
-		switch err := r.readActivity(ctx, known); {
-		case errors.Is(err, transport.ErrUnavailable):
-			r.addGap(model.GapPushes, "this token may not read who pushed ("+err.Error()+"). "+
-				"Give it read access to contents, or use --no-pushes")
-			return nil
-		case errors.Is(err, transport.ErrServer):
-			return r.branchFailure(ctx, model.GapPushes, "pushes", err)
-		case err != nil:
-			return err
-		}
+	switch err := r.readActivities(ctx, due); {
+	case errors.Is(err, transport.ErrUnavailable):
+		r.addGap(model.GapPushes, "this token may not read who pushed ("+err.Error()+"). "+
+			"Give it read access to contents, or use --no-pushes")
+		return nil
+	case errors.Is(err, transport.ErrServer):
+		return r.branchFailure(ctx, model.GapPushes, "pushes", err)
+	case err != nil:
+		return err
 	}
 	return r.readHeadPushes(ctx)
 }
@@ -65,27 +63,46 @@ func (r *repoSync) landingBranches() (due []model.Activity, err error) {
 	return due, cmp.Or(knownErr, err)
 }
 
-// readActivity asks GitHub only if something has been pushed to the repository since the last read.
-func (r *repoSync) readActivity(ctx context.Context, known model.Activity) error {
-	o, read := r.overview, known
-	// A second push in the same second would not move the time, and the list can trail it.
-	settled := known.PushedAt == o.PushedAt && o.PushedAt.Add(time.Minute) <= known.ReadAt
-	read.ReadAt, read.PushedAt = o.At, o.PushedAt
-	if settled && !r.Full || o.PushedAt == "" {
-		return r.Archive.SavePushes(ctx, r.repo, read, nil)
+// readActivities asks GitHub only if something has been pushed to the repository since a branch was last read.
+// For several branches it tries one page of the whole repository's pushes first, which often serves them all.
+func (r *repoSync) readActivities(ctx context.Context, branches []model.Activity) (err error) {
+	var latest []model.Push
+	var all bool
+	if len(slices.DeleteFunc(slices.Clone(branches), r.isSettled)) > 1 {
+		if latest, all, err = r.REST.LatestPushes(ctx, r.repo.Name); err != nil {
+			return err
+		}
 	}
-	backTo := known.ReadAt.Add(-pushOverlap)
-	if r.Full {
-		known.ETag, backTo = "", ""
+	for _, known := range branches {
+		read, pushes := known, latest
+		read.ReadAt, read.PushedAt = r.overview.At, r.overview.PushedAt
+		switch {
+		case r.isSettled(known):
+			pushes = nil
+		case all || !r.Full && len(latest) > 0 && latest[len(latest)-1].At < known.PushedAt.Add(-pushOverlap):
+		case r.Full:
+			pushes, read.ETag, err = r.REST.Pushes(ctx, r.repo.Name, model.Activity{Branch: known.Branch}, "")
+		default:
+			pushes, read.ETag, err = r.REST.Pushes(ctx, r.repo.Name, known, known.Newest.Add(-pushOverlap))
+		}
+		if err != nil {
+			return err
+		}
+		if len(pushes) > 0 {
+			read.From, read.LostFrom, read.LostTo = pushes[len(pushes)-1].At, "", ""
+		}
+		own := slices.DeleteFunc(slices.Clone(pushes), func(p model.Push) bool { return p.Branch != known.Branch })
+		if err := r.Archive.SavePushes(ctx, r.repo, read, own); err != nil {
+			return err
+		}
 	}
-	pushes, etag, err := r.REST.Pushes(ctx, r.repo.Name, known, backTo)
-	if err != nil {
-		return err
-	}
-	if read.ETag = etag; len(pushes) > 0 {
-		read.From, read.LostFrom, read.LostTo = pushes[len(pushes)-1].At, "", ""
-	}
-	return r.Archive.SavePushes(ctx, r.repo, read, pushes)
+	return nil
+}
+
+// isSettled waits a minute, since a second push in the same second would not move the time, and the list can trail it.
+func (r *repoSync) isSettled(known model.Activity) bool {
+	pushedAt := r.overview.PushedAt
+	return pushedAt == "" || !r.Full && known.PushedAt == pushedAt && pushedAt.Add(time.Minute) <= known.ReadAt
 }
 
 // readHeadPushes asks once for each branch. A fork that is gone is no gap of the repository: the verdict says unknown.

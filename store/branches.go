@@ -28,6 +28,11 @@ func (w *Writer) SavePushes(ctx context.Context, repo model.Repo, read model.Act
 		if err := branch.PutPushes(c, repo.Name, read, pushes); err != nil {
 			return err
 		}
+		if len(pushes) > 0 {
+			if err := rows.MarkChanged(c, repo.Name); err != nil {
+				return err
+			}
+		}
 		numbers, err := branch.Pushed(c, repo.Name, read, since, len(pushes) > 0)
 		if err != nil {
 			return err

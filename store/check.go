@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/branch"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/derive"
@@ -143,8 +144,15 @@ func (f *Findings) checkBranches(c *db.Conn) error {
 	if err != nil {
 		return err
 	}
-	names, err := db.All(c, `SELECT DISTINCT repo FROM _branches`, nil, db.One[string])
+	names, err := db.All(c, `SELECT repo FROM _branches UNION SELECT repo FROM _activity`, nil, db.One[string])
 	for _, name := range names {
+		untied, err := branch.Untied(c, name)
+		if err != nil {
+			return err
+		}
+		if untied {
+			f.Wrong = append(f.Wrong, Mismatch{Problem: "some pushes of " + name + " have the wrong pull request"})
+		}
 		_, history, err := readHistory(c, name, tombstones)
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/prarchive/prarchive/store/branch"
 	"github.com/prarchive/prarchive/store/code"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
@@ -154,6 +155,9 @@ func (w *Writer) tie(c *db.Conn, name string) error {
 		return err
 	}
 	if err := markErased(c, texts); err != nil {
+		return err
+	}
+	if err := branch.Tie(c, name); err != nil {
 		return err
 	}
 	return code.Ship(c, name)

@@ -105,7 +105,7 @@ func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Sav
 	if err := m.copyTombstones(ctx, from, theirRepos); err != nil {
 		return err
 	}
-	if err := m.copyRules(ctx, from); err != nil {
+	if err := m.copyRules(ctx, from, theirRepos); err != nil {
 		return err
 	}
 	if len(theirRepos) == 0 {
@@ -158,18 +158,6 @@ func (m *archiveMerge) copyBesidePulls(ctx context.Context, from *db.Conn, repo 
 		err = m.derive(ctx, repo.Name)
 	}
 	return m.ours(err)
-}
-
-// copyRules takes the other archive's rules only if this one has none.
-func (m *archiveMerge) copyRules(ctx context.Context, from *db.Conn) error {
-	theirs, err := rows.RulesText(from)
-	if err != nil || theirs == "" {
-		return err
-	}
-	if ours, err := m.Rules(); err != nil || ours != "" {
-		return m.ours(err)
-	}
-	return m.ours(m.SetRules(ctx, theirs))
 }
 
 func (m *archiveMerge) copyShared(ctx context.Context, from *db.Conn) error {

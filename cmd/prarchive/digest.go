@@ -28,7 +28,7 @@ func (a *app) digestCommand() *cobra.Command {
 		Use:   "digest [TARGET...]",
 		Short: "Tell what the last run, or the time since a moment, has brought",
 		Long: `Tell what was opened, what landed and how well it was approved, and what was reverted,
-force-pushed after approval, edited and deleted.
+force-pushed after approval, edited and deleted, and which rules of branches have changed.
 With --since, it also has what happened earlier but was first seen since then.`,
 		Example: `  prarchive digest >> "$GITHUB_STEP_SUMMARY"
   prarchive digest owner/repo --since 7d --format json`,
@@ -75,6 +75,13 @@ func (o *digestOptions) printMarkdown(d read.Digest) {
 	} else {
 		o.print("# What is new%s", when(d.Since != "", " since "+story.Minute(d.Since)+" UTC"))
 	}
+	const mostStale = 10
+	for _, stale := range d.Stale[:min(len(d.Stale), mostStale)] {
+		o.print("\n%s.", tabular.MarkdownText(stale))
+	}
+	if more := len(d.Stale) - mostStale; more > 0 {
+		o.print("\nSo are %s more.", thousands(more))
+	}
 	sections := d.Sections()
 	if len(sections) == 0 {
 		o.print("\nNothing was opened, landed, reverted, force-pushed after approval, edited or deleted.")
@@ -82,6 +89,10 @@ func (o *digestOptions) printMarkdown(d read.Digest) {
 	for _, s := range sections {
 		o.print("\n## %s (%s)\n", s.Heading, thousands(len(s.News)))
 		for _, n := range s.News[:min(len(s.News), o.limit)] {
+			if n.Number == 0 {
+				o.print("- %s, %s", tabular.MarkdownText(n.Repo), tabular.MarkdownText(n.Detail))
+				continue
+			}
 			o.print("- [%s](https://%s/%s/pull/%d) %s%s", tabular.MarkdownText(n.String()), d.Host, n.Repo, n.Number,
 				tabular.MarkdownText(n.Title), when(n.Remark() != "", " — "+tabular.MarkdownText(n.Remark())))
 		}

@@ -32,7 +32,7 @@ The files of an earlier export to the same folder are replaced or removed.`,
 		Example: `  prarchive export --format parquet --partition --out data
   prarchive export owner/repo --view prs,merges --since 2026-01-01 --until 2026-03-31 --out q1
   prarchive export owner/repo#12 owner/repo#40 --format markdown --out evidence
-  prarchive export --landed --since 2026 --until 2026 --format markdown --out audit
+  prarchive export --landed --since 2026 --until 2026 --sample 25 --seed 7 --format markdown --out audit
   prarchive export --pseudonymise --format parquet --out study`,
 		RunE: a.action(o.run),
 	}
@@ -43,6 +43,7 @@ The files of an earlier export to the same folder are replaced or removed.`,
 	o.addFilters(command)
 	addPeriodFlags(command, &o.job.Period)
 	flags.BoolVar(&o.job.Landed, "landed", false, "only what landed between the dates, as in the report audit")
+	addSampleFlags(command, &o.job.Sample, &o.job.Seed)
 	flags.BoolVar(&o.job.Pseudonymise, "pseudonymise", false,
 		"mask accounts and all that can be looked up on GitHub, and leave out texts")
 	flags.BoolVar(&o.job.KeepIDs, "keep-ids", false,
@@ -68,6 +69,8 @@ func (o *exportOptions) prepare(arguments []string) (err error) {
 		return usagef("name the folder to write to with --out")
 	case job.Format == export.Markdown && (job.Partition || len(job.Views) > 0):
 		return usagef("Markdown is one file for each pull request, so --view and --partition do not apply")
+	case job.Sample < 0 || job.Sample > 0 && !job.Landed:
+		return usagef("--sample draws from the audit, so it needs --landed and a number of 1 or more")
 	case job.Format != export.Markdown && job.History:
 		return usagef("--history is for Markdown. The views always have it; --view chooses among them")
 	}

@@ -48,8 +48,7 @@ The flags that choose pull requests may be repeated, and a pull request must mat
 		"what to have a row for; teams and path owners come from the rules")
 	flags.BoolVar(&o.options.WorkingHours, "working-hours", false,
 		"count only working hours: those of the rules, else Monday to Friday from 9 to 17 UTC")
-	flags.IntVar(&o.options.Sample, "sample", 0, "draw `N` rows of the audit at random")
-	flags.Uint64Var(&o.options.Seed, "seed", 1, "draw another sample with another `NUMBER`")
+	addSampleFlags(command, &o.options.Sample, &o.options.Seed)
 	flags.BoolVar(&o.sql, "sql", false, "print the report's SQL instead of running it")
 	onlyOnce(command, "by")
 	return command
@@ -117,4 +116,9 @@ func (o *reportOptions) answer(ctx context.Context, archive *read.Archive, chose
 		o.say("  and %s more; `prarchive status` has the gaps", thousands(len(shortfalls)-most))
 	}
 	return nil
+}
+
+func addSampleFlags(command *cobra.Command, size *int, seed *uint64) {
+	command.Flags().IntVar(size, "sample", 0, "draw `N` rows of the audit at random")
+	command.Flags().Uint64Var(seed, "seed", 1, "draw another sample with another `NUMBER`")
 }

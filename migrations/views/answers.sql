@@ -21,8 +21,8 @@ SELECT repo, number, state, author, author_id, author_type, author_is_bot,
        work_to_approved / 3600.0 AS working_hours_to_approved, work_to_land / 3600.0 AS working_hours_to_land,
        reviewed_at, max(unixepoch(reviewed_at) - unixepoch(ready_at), 0) / 3600.0 AS hours_to_reviewed,
        work_to_reviewed / 3600.0 AS working_hours_to_reviewed,
-       (SELECT count(*) FROM _late_pushes WHERE repo = p.repo AND number = p.number) AS late_force_pushes
-FROM _pulls AS p;
+       late_force_pushes, answered
+FROM _pulls;
 
 CREATE VIEW review_waits AS
 SELECT repo, number, name COLLATE NOCASE AS reviewer, started_by AS requested_by, started_at AS requested_at,

@@ -15,8 +15,10 @@ UNION ALL
 SELECT repo, NULL, reason, detail FROM _repo_gaps;
 
 CREATE VIEW repos AS
-SELECT repo, iif(id > 0, id, NULL) AS id, coalesce(former_names, '[]') AS former_names, synced_at, visibility
-FROM _repos;
+SELECT repo, iif(id > 0, id, NULL) AS id, coalesce(former_names, '[]') AS former_names, synced_at, visibility,
+       nullif(max(coalesce(synced_at, ''), coalesce((SELECT max(updated_at) FROM _pulls WHERE repo = r.repo), '')), '')
+           AS data_until
+FROM _repos AS r;
 
 CREATE VIEW syncs AS
 SELECT id, command, version, via, targets, started_at, finished_at, outcome, pulls, requests, units, error

@@ -6,7 +6,6 @@ package checks
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/scrape/source"
@@ -67,7 +66,7 @@ func (w workflowRun) neverStarted(app string) (model.Check, bool) {
 		Workflow: w.Name, Event: w.Event, State: strings.ToLower(w.Conclusion), StartedAt: w.CreatedAt,
 		CompletedAt: w.CreatedAt,
 	}
-	return c, slices.Contains([]string{"startup_failure", "failure", "timed_out", "action_required"}, c.State)
+	return c, c.State == "startup_failure" || c.State == "action_required"
 }
 
 type app struct {

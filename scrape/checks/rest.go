@@ -45,14 +45,14 @@ func (r *Reader) readHead(ctx context.Context, head model.Head) Result {
 		Err: statuses.Err,
 	}
 	if result.Err == nil && len(result.Checks) > 0 {
-		r.addWorkflows(ctx, &result, !runs.Unchanged)
+		r.addWorkflows(ctx, &result)
 	}
 	return result
 }
 
 // addWorkflows names the workflow of each run, and adds the workflows that never started. The list needs a further
 // permission, and the runs are complete without it.
-func (r *Reader) addWorkflows(ctx context.Context, result *Result, hasRuns bool) {
+func (r *Reader) addWorkflows(ctx context.Context, result *Result) {
 	listed := r.readList(ctx, result.Head, workflowList, "")
 	result.Err = listed.Err
 	for _, w := range listed.Checks {
@@ -62,8 +62,7 @@ func (r *Reader) addWorkflows(ctx context.Context, result *Result, hasRuns bool)
 				c.Workflow, c.Event, ran = w.Workflow, w.Event, true
 			}
 		}
-		if _, ended := (workflowRun{Conclusion: w.State}).neverStarted(""); ended && !ran &&
-			(hasRuns || w.State == "startup_failure") {
+		if _, ended := (workflowRun{Conclusion: w.State}).neverStarted(""); ended && !ran {
 			result.Checks = append(result.Checks, w)
 		}
 	}

@@ -169,7 +169,7 @@ func TestChecksThatGraphQLCannotGiveComeThroughREST(t *testing.T) {
 			w.Repo.Open("b").Check("test", "failure")
 			spoil(w)
 			w.Sync()
-			w.Want(`SELECT state, workflow FROM checks ORDER BY number`, "success|NULL", "failure|NULL")
+			w.Want(`SELECT state, workflow FROM checks ORDER BY number`, "success|CI", "failure|CI")
 		})
 	}
 }

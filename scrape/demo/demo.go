@@ -56,6 +56,9 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 	if err := saveCode(ctx, archive, coded); err != nil {
 		return 0, err
 	}
+	if err := saveBranch(ctx, archive, coded); err != nil {
+		return 0, err
+	}
 	if err := archive.State.EndRepo(ctx, Repo, true, true, nil); err != nil {
 		return 0, err
 	}

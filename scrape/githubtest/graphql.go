@@ -131,7 +131,7 @@ func textNode(story *demo.Story, it model.Item) object {
 	slices.Reverse(edits)
 	return object{
 		"author": actorNode(it.Actor), "body": it.Body, "createdAt": it.OccurredAt, "lastEditedAt": orNull(it.EditedAt),
-		"reactionGroups": reactionGroups(it.Reactions),
+		"reactionGroups": reactionGroups(it.Reactions), "authorAssociation": orNull(it.FirstStanding().Association),
 		"userContentEdits": connection(edits, func(r model.Revision) object {
 			return object{"diff": r.Body, "editedAt": r.WrittenAt, "editor": actorNode(it.Actor)}
 		}),
@@ -239,6 +239,9 @@ func itemNode(r *Repo, story *demo.Story, it model.Item) object {
 	})
 	if it.ReviewID != 0 {
 		node["pullRequestReview"] = object{"id": nodeID("PullRequestReview", it.ReviewID)}
+	}
+	if it.Kind == model.Referenced {
+		node["commitRepository"] = object{"nameWithOwner": r.Name}
 	}
 	if it.Kind == "warped" {
 		node["label"], node["factor"] = "sideways", 9

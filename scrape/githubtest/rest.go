@@ -170,7 +170,7 @@ func itemJSON(it model.Item) object {
 	entry := object{"event": it.Kind, "id": it.ID, "actor": userJSON(it.Actor), "created_at": it.OccurredAt}
 	text := object{
 		"user": userJSON(it.Actor), "body": it.Body, "updated_at": max(it.OccurredAt, it.EditedAt),
-		"reactions": it.Reactions,
+		"reactions": it.Reactions, "author_association": orNull(it.FirstStanding().Association),
 	}
 	person := object{"name": it.Actor.Login, "date": it.OccurredAt}
 	source, _ := model.ParseRef(it.Subject)

@@ -12,7 +12,11 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-var minimizedAs = regexp.MustCompile(`(?i)(?:marked as ([\w -]+)|has been minimized)\.`)
+var (
+	minimizedAs = regexp.MustCompile(`(?i)(?:marked as ([\w -]+)|has been minimized)\.`)
+	// A page names the editor only if that is not the author.
+	editedBy = regexp.MustCompile(`\bedited\b(?: by ([\w-]+))?`)
+)
 
 // fillText reads who wrote what and when from a comment of any kind, and gives the fields that it is sure of.
 func (r *reader) fillText(n *html.Node, it *model.Item) (known model.Field) {
@@ -23,11 +27,14 @@ func (r *reader) fillText(n *html.Node, it *model.Item) (known model.Field) {
 	it.OccurredAt = cmp.Or(timeIn(first(n, class("js-timestamp"))), timeIn(n))
 	// In 2019 and 2020 every review comment had a hidden stub that called it minimized.
 	stub := first(n, func(n *html.Node) bool { return hasClass(n, "minimized-comment") && !hasClass(n, "d-none") })
-	if stub != nil {
-		if match := minimizedAs.FindStringSubmatch(words(stub)); match != nil {
-			it.Detail = source.CommentDetail{Minimized: cmp.Or(match[1], "minimized")}.Encode()
-		}
+	var detail source.CommentDetail
+	if match := minimizedAs.FindStringSubmatch(words(stub)); match != nil {
+		detail.Minimized = cmp.Or(match[1], "minimized")
 	}
+	if match := editedBy.FindStringSubmatch(words(first(n, class("js-comment-edit-history")))); match != nil {
+		detail.Edited, detail.EditedBy = true, match[1]
+	}
+	it.Detail = detail.Encode()
 	body := r.bodyIn(n)
 	if body == nil {
 		r.hiddenTexts++

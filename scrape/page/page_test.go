@@ -70,6 +70,21 @@ func TestRailsPage(t *testing.T) {
 	}
 }
 
+func TestACommentSaysThatItWasEdited(t *testing.T) {
+	const comment = `id="issuecomment-11"`
+	before, after, _ := strings.Cut(fixture(t), comment)
+	for mark, want := range map[string]string{
+		"":                  "",
+		"• edited":          `{"edited":true}`,
+		"• edited by ann-b": `{"edited_by":"ann-b","edited":true}`,
+	} {
+		marked := strings.Replace(after, ">", `><span class="js-comment-edit-history">`+mark+`</span>`, 1)
+		if got := mustParse(t, before+comment+marked).Items[1].Detail; got != want {
+			t.Errorf("%q gives %s, want %s", mark, got, want)
+		}
+	}
+}
+
 func TestReactHeader(t *testing.T) {
 	const drawn = `<div><span data-status="draft">Draft</span><a href="/own/repo/tree/dev">dev</a><a ` +
 		`href="/ann/repo/tree/a/b">a/b</a></div>`

@@ -16,6 +16,7 @@ type CommentDetail struct {
 	StartLine    int    `json:"start_line,omitzero"`
 	ResolvedBy   string `json:"resolved_by,omitzero"`
 	EditedBy     string `json:"edited_by,omitzero"` // who made the last edit
+	Edited       bool   `json:"edited,omitzero"`    // a page says this, and not when
 }
 
 // Encode gives the Detail.

@@ -2,7 +2,8 @@
 //
 // It lists each repository and holds the archive to that list (totals.go). It then picks a sample (sample.go), reads
 // each pull request of it alone through both APIs, and compares what they show with the archive
-// (compare.go, fields.go). Last come the checks, attachments and code of the sample (checks.go, uploads.go, code.go).
+// (compare.go, fields.go). Last come the checks, attachments and code of the sample (checks.go, uploads.go, code.go), and
+// the pushes and rules of the default branch (branches.go).
 package verify
 
 import (
@@ -176,7 +177,9 @@ func (v *verifier) checkEvidence(ctx context.Context, r *repo, pulls []compared)
 	if err := v.client.ActFor(ctx, owner, name); err != nil {
 		return v.failed(ctx, model.Ref{Repo: r.Repo.Name}, err)
 	}
-	for _, check := range []func(context.Context, *repo, []compared) error{v.checkChecks, v.checkUploads, v.checkCode} {
+	for _, check := range []func(context.Context, *repo, []compared) error{
+		v.checkChecks, v.checkUploads, v.checkCode, v.checkBranch,
+	} {
 		if err := check(ctx, r, pulls); err != nil {
 			if err := v.failed(ctx, model.Ref{Repo: r.Repo.Name}, err); err != nil {
 				return err

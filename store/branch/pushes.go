@@ -38,8 +38,11 @@ func Pushes(c *db.Conn, repo string, of model.Activity, from, to model.Time) ([]
 
 // Activities lists the branches whose pushes have been asked for.
 func Activities(c *db.Conn, repo string) ([]model.Activity, error) {
-	return db.All(c, `SELECT `+activityColumns+` FROM _activity WHERE repo = ? ORDER BY fork, branch`, db.Args{repo},
-		activityPlaces)
+	return db.All(c, `
+		SELECT `+activityColumns+`,
+		       (SELECT max(occurred_at) FROM _pushes WHERE repo = a.repo AND fork = a.fork AND branch = a.branch)
+		FROM _activity AS a WHERE repo = ? ORDER BY fork, branch`, db.Args{repo},
+		func(a *model.Activity) db.Args { return append(activityPlaces(a), db.Optional(&a.Newest)) })
 }
 
 // ActivityOf gives what is known of one branch. Only its names are set if it was never asked for.

@@ -10,12 +10,12 @@ import (
 )
 
 const ruleColumns = `branch, source, github_id, name, required_approvals, required_checks, detail, started_at, dated,
-	not_before, seen_at, ended_at`
+	changed, not_before, seen_at, ended_at`
 
 func rulePlaces(r *model.BranchRule) db.Args {
 	return db.Args{
 		&r.Branch, &r.Source, db.Optional(&r.ID), db.Optional(&r.Name), &r.Approvals, &r.Checks, db.Optional(&r.Detail),
-		&r.StartedAt, &r.Dated, db.Optional(&r.NotBefore), &r.SeenAt, db.Optional(&r.EndedAt),
+		&r.StartedAt, &r.Dated, &r.Changed, db.Optional(&r.NotBefore), &r.SeenAt, db.Optional(&r.EndedAt),
 	}
 }
 
@@ -23,6 +23,12 @@ func rulePlaces(r *model.BranchRule) db.Args {
 func Rules(c *db.Conn, repo, name string) ([]model.BranchRule, error) {
 	return db.All(c, `SELECT `+ruleColumns+` FROM _branch_rules WHERE repo = ? AND branch = ? ORDER BY rowid`,
 		db.Args{repo, name}, rulePlaces)
+}
+
+// RulesReadAt gives the last read of a branch's rules, or "".
+func RulesReadAt(c *db.Conn, repo, name string) (at model.Time, err error) {
+	err = c.Get(`SELECT read_at FROM _rule_reads WHERE repo = ? AND branch = ?`, db.Args{repo, name}, &at)
+	return at, err
 }
 
 // LoadRules gives a record the rules of its base branch.
@@ -38,8 +44,7 @@ func PutRules(c *db.Conn, repo string, read model.RuleRead) (from model.Time, er
 	if err != nil {
 		return "", err
 	}
-	var previous model.Time
-	err = c.Get(`SELECT read_at FROM _rule_reads WHERE repo = ? AND branch = ?`, db.Args{repo, read.Branch}, &previous)
+	previous, err := RulesReadAt(c, repo, read.Branch)
 	if err != nil {
 		return "", err
 	}
@@ -72,34 +77,29 @@ func replaceRules(c *db.Conn, repo string, read model.RuleRead, rules []model.Br
 	}
 	for _, r := range rules {
 		err := c.Exec(`
-			INSERT INTO _branch_rules (repo, `+ruleColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			INSERT INTO _branch_rules (repo, `+ruleColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			append(db.Args{repo}, rulePlaces(&r)...)...)
 		if err != nil {
 			return err
 		}
 	}
 	return c.Exec(`
-		INSERT INTO _rule_reads VALUES (?1, ?2, ?3, ?4, ?3) ON CONFLICT DO UPDATE
-		SET gone = iif(?3 >= read_at, ?4, gone), read_at = max(read_at, ?3), first_read_at = min(first_read_at, ?3)`,
+		INSERT INTO _rule_reads VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE
+		SET gone = iif(?3 >= read_at, ?4, gone), read_at = max(read_at, ?3)`,
 		repo, read.Branch, read.At, read.Gone)
 }
 
 // CopyRules merges in another archive's versions. A rule that the later read of the two no longer saw has ended.
 func CopyRules(to, from *db.Conn, ours, theirs string) error {
-	type row struct {
-		model.RuleRead
-		first model.Time
-	}
-	reads, err := db.All(from, `SELECT branch, read_at, gone, first_read_at FROM _rule_reads WHERE repo = ?`,
-		db.Args{theirs}, func(r *row) db.Args { return db.Args{&r.Branch, &r.At, &r.Gone, &r.first} })
+	reads, err := db.All(from, `SELECT branch, read_at, gone FROM _rule_reads WHERE repo = ?`, db.Args{theirs},
+		func(r *model.RuleRead) db.Args { return db.Args{&r.Branch, &r.At, &r.Gone} })
 	if err != nil {
 		return err
 	}
 	for _, read := range reads {
 		own, ownErr := Rules(to, ours, read.Branch)
 		other, otherErr := Rules(from, theirs, read.Branch)
-		var ownAt model.Time
-		err := to.Get(`SELECT read_at FROM _rule_reads WHERE repo = ? AND branch = ?`, db.Args{ours, read.Branch}, &ownAt)
+		ownAt, err := RulesReadAt(to, ours, read.Branch)
 		if err = cmp.Or(ownErr, otherErr, err); err != nil {
 			return err
 		}
@@ -109,12 +109,7 @@ func CopyRules(to, from *db.Conn, ours, theirs string) error {
 				merged[i].EndedAt = max(ownAt, read.At)
 			}
 		}
-		if err := replaceRules(to, ours, read.RuleRead, merged); err != nil {
-			return err
-		}
-		err = to.Exec(`UPDATE _rule_reads SET first_read_at = min(first_read_at, ?) WHERE repo = ? AND branch = ?`,
-			read.first, ours, read.Branch)
-		if err != nil {
+		if err := replaceRules(to, ours, read, merged); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,7 @@ const wantedPairs = `
 	SELECT number, before_sha, after_sha FROM (
 		SELECT number, coalesce(prior, '') AS before_sha, coalesce(subject, '') AS after_sha FROM _items
 		WHERE repo = ?1 AND kind = 'head_ref_force_pushed' AND gone_ms IS NULL
-		  AND number IN (SELECT number FROM _pulls WHERE repo = ?1 AND force_pushes)
+		  AND number IN (SELECT number FROM _pulls WHERE repo = ?1 AND force_pushes IS NOT 0)
 		UNION SELECT number, sha, head_sha FROM _approvals JOIN _pulls USING (repo, number)
 		WHERE repo = ?1 AND sha <> head_sha) AS w
 	WHERE ?2 IN (0, number) AND NOT EXISTS (

@@ -130,7 +130,7 @@ var turnRows = newMapping("_turns", "rowid", func(t *derive.Turn) []field {
 })
 
 var seenHeadRows = newMapping("_seen_heads", "sha", func(s *model.SeenHead) []field {
-	return []field{{"sha", &s.SHA}, {"first_ms", &s.First}, {"last_ms", &s.Last}}
+	return []field{{"sha", &s.SHA}, {"first_ms", &s.First}, {"last_ms", &s.Last}, {"showed", &s.Showed}}
 })
 
 var silencedRows = newMapping("_silenced", "anchor", func(s *model.Silenced) []field {

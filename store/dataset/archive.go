@@ -51,6 +51,8 @@ var reposView = View{
 		{"synced_at", Time, Plain, "When a sync of it last finished with nothing failed"},
 		{"visibility", Text, Plain, "`public` or `private`, as a source last showed it. NULL if none has. An " +
 			"internal repository is `private`"},
+		{"data_until", Time, Plain, "Where its data ends: `synced_at`, or the last update of a pull request if that " +
+			"is later. A wait that still lasts is counted up to this"},
 	},
 }
 

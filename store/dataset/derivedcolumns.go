@@ -22,22 +22,42 @@ type DerivedColumn struct {
 // something other than prarchive has removed them.
 const ItemCount = "item_count"
 
+// The lists in which a review, or an approval, can be.
+const (
+	reviewed = model.ListReviews | model.ListReviewComments
+	approved = model.ListReviews | model.ListComments
+)
+
 // DerivedColumns lists the columns of _pulls that follow from a record. One that is added here needs no migration:
 // the next writer adds it to the table and fills it.
 var DerivedColumns = []DerivedColumn{
 	boolean("author_is_bot", func(f *derive.Facts) bool { return f.Metrics.AuthorIsBot }),
 	text("ready_at", func(f *derive.Facts) model.Time { return f.Metrics.ReadyAt }),
-	text("first_response_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstResponseAt }),
-	text("first_review_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstReviewAt }),
-	text("first_approval_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstApprovalAt }),
-	integer("draft_seconds", func(f *derive.Facts) *int { return &f.Metrics.DraftSeconds }),
-	integer("queue_seconds", func(f *derive.Facts) *int { return &f.Metrics.QueueSeconds }),
-	integer("review_rounds", func(f *derive.Facts) *int { return &f.Metrics.ReviewRounds }),
-	integer("force_pushes", func(f *derive.Facts) *int { return &f.Metrics.ForcePushes }),
-	integer("commits", func(f *derive.Facts) *int { return &f.Metrics.Commits }),
-	integer("human_comments", func(f *derive.Facts) *int { return &f.Metrics.HumanComments }),
-	integer("bot_comments", func(f *derive.Facts) *int { return &f.Metrics.BotComments }),
-	boolean("force_pushed_after_approval", func(f *derive.Facts) bool { return f.Metrics.ForcePushedAfterApproval }),
+	text("first_response_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstResponseAt }).
+		needing(model.ListTexts),
+	text("first_review_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstReviewAt }).
+		needing(reviewed),
+	text("first_approval_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstApprovalAt }).
+		needing(model.ListReviews),
+	integer("draft_seconds", func(f *derive.Facts) *int { return &f.Metrics.DraftSeconds }).
+		needing(model.ListEvents),
+	integer("queue_seconds", func(f *derive.Facts) *int { return &f.Metrics.QueueSeconds }).
+		needing(model.ListEvents),
+	integer("review_rounds", func(f *derive.Facts) *int { return &f.Metrics.ReviewRounds }).
+		needing(reviewed),
+	integer("force_pushes", func(f *derive.Facts) *int { return &f.Metrics.ForcePushes }).
+		needing(model.ListPushes),
+	integer("commits", func(f *derive.Facts) *int { return &f.Metrics.Commits }).
+		needing(model.ListCommits),
+	integer("human_comments", func(f *derive.Facts) *int { return &f.Metrics.HumanComments }).
+		needing(model.ListTexts),
+	integer("bot_comments", func(f *derive.Facts) *int { return &f.Metrics.BotComments }).
+		needing(model.ListTexts),
+	boolean("force_pushed_after_approval", func(f *derive.Facts) bool { return f.Metrics.ForcePushedAfterApproval }).
+		needing(model.ListReviews | model.ListPushes),
+	integer("late_force_pushes", func(f *derive.Facts) *int { return new(len(f.LatePushes)) }).
+		needing(approved | model.ListPushes),
+	integer("answered", derive.HasResponse),
 	text("approvers", func(f *derive.Facts) string { return f.Audit.Approvers }),
 	integer("approvals", func(f *derive.Facts) *int { return f.Audit.Approvals }),
 	integer("bot_approvals", func(f *derive.Facts) *int { return f.Audit.BotApprovals }),
@@ -66,19 +86,35 @@ var DerivedColumns = []DerivedColumn{
 	text("landed_by", func(f *derive.Facts) string { return f.Landing.By.Login }),
 	boolean("landing_found", func(f *derive.Facts) bool { return f.Landing.Found }),
 	boolean("landing_mentioned", func(f *derive.Facts) bool { return f.Landing.Mentioned }),
-	text("approved_at", func(f *derive.Facts) model.Time { return f.Metrics.ApprovedAt }),
-	text("reviewed_at", func(f *derive.Facts) model.Time { return f.Metrics.ReviewedAt }),
+	text("approved_at", func(f *derive.Facts) model.Time { return f.Metrics.ApprovedAt }).
+		needing(approved),
+	text("reviewed_at", func(f *derive.Facts) model.Time { return f.Metrics.ReviewedAt }).
+		needing(model.ListTexts),
 	boolean("may_hide_approval", derive.MayHideApproval),
 	boolean("wants_pushes", derive.WantsPushes),
-	workingTime("work_to_first_response", func(f *derive.Facts) model.Time { return f.Metrics.FirstResponseAt }),
-	workingTime("work_to_first_review", func(f *derive.Facts) model.Time { return f.Metrics.FirstReviewAt }),
-	workingTime("work_to_reviewed", func(f *derive.Facts) model.Time { return f.Metrics.ReviewedAt }),
-	workingTime("work_to_approved", func(f *derive.Facts) model.Time { return f.Metrics.ApprovedAt }),
+	workingTime("work_to_first_response", func(f *derive.Facts) model.Time { return f.Metrics.FirstResponseAt }).
+		needing(model.ListTexts),
+	workingTime("work_to_first_review", func(f *derive.Facts) model.Time { return f.Metrics.FirstReviewAt }).
+		needing(reviewed),
+	workingTime("work_to_reviewed", func(f *derive.Facts) model.Time { return f.Metrics.ReviewedAt }).
+		needing(model.ListTexts),
+	workingTime("work_to_approved", func(f *derive.Facts) model.Time { return f.Metrics.ApprovedAt }).
+		needing(approved),
 	integer("work_to_land", func(f *derive.Facts) *int {
 		return f.Week.Seconds(cmp.Or(f.Metrics.ReadyAt, f.Record.Pull.CreatedAt), f.Landing.At)
 	}),
 	text("hashes", func(f *derive.Facts) string { return revert.Hashes(f.Record) }),
 	text("revert_claims", func(f *derive.Facts) string { return db.JSONText(new(revert.ClaimsOf(f.Record))) }),
+}
+
+// needing makes the column NULL for a record that lacks some of the items from which it is worked out.
+func (c DerivedColumn) needing(lists model.List) DerivedColumn {
+	return DerivedColumn{c.Name, c.Type, func(f *derive.Facts) driver.Valuer {
+		if !derive.Knows(f.Record, lists) {
+			return db.Optional(new(""))
+		}
+		return c.value(f)
+	}}
 }
 
 // text makes a column in which "" is NULL.

@@ -24,3 +24,18 @@ UNION ALL
 SELECT repo, number, 'deleted', '', strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch'), author,
        'the whole pull request'
 FROM _pulls WHERE gone_ms IS NOT NULL
+UNION ALL
+SELECT repo, 0, 'rule', branch || ' ' || source || coalesce(github_id, '') || ' ' || started_at, started_at, NULL,
+       branch || ': ' || coalesce('the ruleset ' || iif(source = 'ruleset', name, NULL), 'its protection')
+           || ' now requires ' || required_approvals || iif(required_approvals = 1, ' approval', ' approvals')
+           || coalesce(' and the checks ' || (SELECT group_concat(value, ', ') FROM json_each(required_checks)), '')
+FROM _branch_rules AS r
+WHERE changed
+UNION ALL
+SELECT repo, 0, 'rule', branch || ' ' || source || coalesce(github_id, '') || ' ended ' || ended_at, ended_at, NULL,
+       branch || ': ' || coalesce('the ruleset ' || iif(source = 'ruleset', name, NULL), 'its protection')
+           || ' no longer holds'
+FROM _branch_rules AS r
+WHERE ended_at IS NOT NULL AND NOT EXISTS (
+    SELECT 1 FROM _branch_rules WHERE repo = r.repo AND branch = r.branch AND source = r.source
+      AND github_id IS r.github_id AND started_at = r.ended_at AND rowid <> r.rowid)

@@ -65,6 +65,8 @@ var prMetricsView = View{
 		{"late_force_pushes", Integer, Plain, "How many force-pushes came while an approval of any kind stood, and " +
 			"brought another change than the approved one. Lists and the digest call this force-pushed after " +
 			"approval"},
+		{"answered", Flag, Plain, "A person responded before it was closed. NULL if none is known, and one could be " +
+			"missing"},
 	},
 }
 

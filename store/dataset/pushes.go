@@ -63,5 +63,6 @@ var directPushesView = View{
 		{"actor", Text, Login, "Who pushed it, if that is known"},
 		{"how", Text, Plain, "As in `pushes`. NULL if only git shows the commit"},
 		branchCommitsView.of("author_name"), branchCommitsView.of("committed_at"), branchCommitsView.of("message"),
+		branchCommitsView.of("gone_at"), branchCommitsView.of("seq"), branchCommitsView.of("released_in"),
 	},
 }

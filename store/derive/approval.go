@@ -76,6 +76,7 @@ const (
 	UndatedEnd    Why = "undated_removal"
 	BaseChanged   Why = "base_changed"
 	Forgotten     Why = "forgotten"
+	LostWording   Why = "lost_wording"
 	HiddenByGap   Why = "gap"
 )
 
@@ -99,6 +100,7 @@ var Whys = map[Why]struct {
 	UndatedEnd:    {Unsure, "it was removed, and that may have been before the landing"},
 	BaseChanged:   {Unsure, "the base changed afterwards, and git has not shown what that brought in"},
 	Forgotten:     {Unsure, "a text that was forgotten may have withdrawn it"},
+	LostWording:   {Unsure, "a later text was edited, and what it said before may have withdrawn it"},
 	HiddenByGap:   {Unsure, "the archive lacks items that may have withdrawn it"},
 }
 
@@ -121,7 +123,7 @@ func approvalsOf(r *model.Record, landed Landing, changes changes) ([]Approval, 
 	if len(f.approvals) == 0 {
 		return nil, f.uncounted
 	}
-	j, people := newJudge(r, f.heads, landed, changes), peopleOf(r, landed, changes)
+	j, people := newJudge(f, landed, changes), peopleOf(r, landed, changes)
 	all := make([]Approval, len(f.approvals))
 	for i := range f.approvals {
 		a := &f.approvals[i]
@@ -134,9 +136,6 @@ func approvalsOf(r *model.Record, landed Landing, changes changes) ([]Approval, 
 	return all, f.uncounted
 }
 
-// hiding lists the gaps that can hide a comment, a review or an event.
-var hiding = []model.GapReason{model.GapShort, model.GapHidden, model.GapStale, model.GapFailed}
-
 // lacksItems reports whether the record could lack something that gives or ends an approval.
 func lacksItems(r *model.Record) bool {
 	for it := range r.Standing(model.Commented, model.Reviewed) {
@@ -145,8 +144,7 @@ func lacksItems(r *model.Record) bool {
 			return true
 		}
 	}
-	return !r.Shows(model.ListComments|model.ListReviews|model.ListEvents) ||
-		slices.ContainsFunc(r.Gaps, func(gap model.Gap) bool { return slices.Contains(hiding, gap.Reason) })
+	return !Knows(r, model.ListComments|model.ListReviews|model.ListEvents)
 }
 
 // MayHideApproval reports whether the record could lack an approval that GitHub has.

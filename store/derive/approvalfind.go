@@ -51,7 +51,7 @@ func compareMoments(a, b moment) int { return cmp.Or(cmp.Compare(a.at, b.at), a.
 
 func findApprovals(r *model.Record) *finder {
 	f := &finder{
-		Record: r, reader: reader{r.Rules.For(r), HeadsOf(r)}, reviews: ReviewsOf(r), history: historyOf(r),
+		Record: r, reader: reader{r.Rules, HeadsOf(r)}, reviews: ReviewsOf(r), history: historyOf(r),
 		withdrawals: map[ending][]moment{},
 	}
 	for i := range r.Items {

@@ -59,7 +59,7 @@ type reader struct {
 
 // SpeaksOfApproving gives a test of whether a text of a record gives, passes on or withdraws an approval.
 func SpeaksOfApproving(r *model.Record) func(text string) bool {
-	words := reader{r.Rules.For(r), HeadsOf(r)}
+	words := reader{r.Rules, HeadsOf(r)}
 	return func(text string) bool {
 		return slices.ContainsFunc(words.read(text), func(s statement) bool { return s.act != concept && s.act != speaks })
 	}

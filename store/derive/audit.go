@@ -41,7 +41,13 @@ func auditMerge(f *Facts) (a Audit) {
 			bots++
 		}
 	}
-	a.BotApprovals, a.ChangeRequests, a.UnresolvedThreads = &bots, &objections, unresolved(r)
+	if Knows(r, model.ListReviewComments) {
+		a.UnresolvedThreads = unresolved(r)
+	}
+	if !Knows(r, model.ListReviews) {
+		return a
+	}
+	a.BotApprovals, a.ChangeRequests = &bots, &objections
 
 	stood := slices.DeleteFunc(slices.Clone(f.Approvals), func(a Approval) bool {
 		return !a.InReview || a.Bearing == Absent
@@ -147,7 +153,7 @@ func pushedAfter(stood []Approval) *int {
 }
 
 func approverCommitted(r *model.Record, approvers accounts) *int {
-	unsure := false
+	unsure := len(approvers.logins) > 0 && !Knows(r, model.ListCommits|model.ListPushes)
 	for it := range r.Standing(model.Committed, model.ForcePushed) {
 		actor := it.Who()
 		if actor.Login != "" && approvers.has(actor) || it.Committer.Login != "" && approvers.has(it.Committer) {

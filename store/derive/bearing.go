@@ -20,14 +20,34 @@ type judge struct {
 	lacking bool
 	// These are the last of their kind before the landing.
 	otherBase, unsureBase *model.Item
-	silenced              map[string]model.Time // by the writer's login in lower case, or under "" if it is not known
-	anySilenced           model.Time
+	silenced, reworded    unread
 }
 
-func newJudge(r *model.Record, heads Heads, landed Landing, changes changes) *judge {
+// unread has the last time before the landing at which someone wrote words that the archive does not have.
+// Its key is their login in lower case, or "" if that is not known.
+type unread struct {
+	by   map[string]model.Time
+	last model.Time
+}
+
+func (u *unread) add(writer string, at model.Time) {
+	if u.by == nil {
+		u.by = map[string]model.Time{}
+	}
+	writer = strings.ToLower(writer)
+	u.by[writer], u.last = max(u.by[writer], at), max(u.last, at)
+}
+
+// mayEnd reports whether those words could have withdrawn an approval. Others can only cancel a command.
+func (u unread) mayEnd(a *found) bool {
+	return u.by[""] >= a.At || u.by[strings.ToLower(a.Approver.Login)] > a.At || a.command != "" && u.last > a.At
+}
+
+func newJudge(f *finder, landed Landing, changes changes) *judge {
+	r := f.Record
 	j := &judge{
-		Record: r, heads: heads, landed: landed, head: landed.Head, changes: changes, lacking: lacksItems(r),
-		differ: map[string]bool{}, silenced: map[string]model.Time{},
+		Record: r, heads: f.heads, landed: landed, head: landed.Head, changes: changes, lacking: lacksItems(r),
+		differ: map[string]bool{},
 	}
 	if landed.How == "" {
 		j.head = r.Pull.HeadSHA
@@ -47,6 +67,11 @@ func newJudge(r *model.Record, heads Heads, landed Landing, changes changes) *ju
 		}
 	}
 	j.noteSilenced()
+	for it := range r.Standing(model.Commented, model.Reviewed) {
+		if it.Earliest() <= landed.At && !r.Rules.IsBot(it.Who()) && f.history.lacksFirstWording(it) {
+			j.reworded.add(it.Who().Name(), it.Earliest())
+		}
+	}
 	return j
 }
 
@@ -56,11 +81,11 @@ func (j *judge) noteSilenced() {
 	}
 	writers := map[string]string{}
 	for i := range j.Items {
-		writers[j.Items[i].Anchor] = strings.ToLower(j.Items[i].Who().Login)
+		writers[j.Items[i].Anchor] = j.Items[i].Who().Login
 	}
 	for _, s := range j.Silenced {
-		if at := cmp.Or(s.At, model.EndOfTime); s.At <= j.landed.At {
-			j.silenced[writers[s.Anchor]], j.anySilenced = max(j.silenced[writers[s.Anchor]], at), max(j.anySilenced, at)
+		if s.At <= j.landed.At {
+			j.silenced.add(writers[s.Anchor], cmp.Or(s.At, model.EndOfTime))
 		}
 	}
 }
@@ -160,18 +185,14 @@ func (j *judge) atLanding(a *found, of Why) Why {
 		return UndatedEnd
 	case a.wording.unsigned:
 		return UnknownEditor
-	case j.maySilence(a):
+	case j.silenced.mayEnd(a):
 		return Forgotten
+	case j.reworded.mayEnd(a):
+		return LostWording
 	case j.lacking:
 		return HiddenByGap
 	}
 	return of
-}
-
-// maySilence reports whether a forgotten text could have withdrawn an approval. Others can only cancel a command.
-func (j *judge) maySilence(a *found) bool {
-	own := j.silenced[strings.ToLower(a.Approver.Login)]
-	return j.silenced[""] >= a.At || own > a.At || a.command != "" && j.anySilenced >= a.At
 }
 
 // changedAt dates the first push of another change after an outdated approval. With no such push, the approval was of

@@ -3,6 +3,8 @@
 package derive
 
 import (
+	"slices"
+
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -37,4 +39,13 @@ func From(r *model.Record) *Facts {
 	f.Protection = protectionOf(f)
 	f.Week, _ = NewWeek(r.Rules.Hours) // Rules are checked when they are read.
 	return f
+}
+
+// hiding lists the gaps that can hide a comment, a review or an event.
+var hiding = []model.GapReason{model.GapShort, model.GapHidden, model.GapStale, model.GapFailed}
+
+// Knows reports whether a record has every item of some lists. Otherwise what is counted from them is not known.
+func Knows(r *model.Record, lists model.List) bool {
+	return r.Shows(lists) &&
+		!slices.ContainsFunc(r.Gaps, func(gap model.Gap) bool { return slices.Contains(hiding, gap.Reason) })
 }

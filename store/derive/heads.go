@@ -21,6 +21,8 @@ type Heads struct {
 	seen        []model.SeenHead      // in the order of their ends
 	made        map[string]model.Time // when each known commit was made
 	arrived     map[string]model.Time // when a force-push first brought a head, unless it had been there before
+	replaced    map[string]model.Time // when a push first took the place of a head
+	places      map[string]int        // of the commits that it has now, from 1
 	thereBy     map[string]model.Time // the first time at which something shows that a head had been pushed
 	known       []string              // sorted
 	opened      model.Time
@@ -32,30 +34,35 @@ func HeadsOf(r *model.Record) Heads {
 	h := Heads{
 		last: r.Pull.HeadSHA, made: map[string]model.Time{}, arrived: map[string]model.Time{},
 		thereBy: map[string]model.Time{}, known: []string{r.Pull.HeadSHA}, opened: r.Pull.CreatedAt,
-		pushes: r.Around.HeadPushes,
+		pushes: r.Around.HeadPushes, replaced: map[string]model.Time{}, places: map[string]int{},
 	}
 	h.commits = slices.Collect(r.Standing(model.Committed))
 	h.forcePushes = slices.Collect(r.Standing(model.ForcePushed))
-	h.single = len(h.commits) <= 1 && r.Shows(model.ListCommits|model.ListPushes)
+	h.single = len(h.commits) <= 1 && Knows(r, model.ListCommits|model.ListPushes)
 	for _, push := range slices.Backward(h.forcePushes) {
 		h.arrived[push.Subject], h.arrived[push.Prior] = push.Earliest(), ""
 		h.known = append(h.known, push.Subject, push.Prior)
-		h.note(push.Subject, push.Earliest())
+		note(h.thereBy, push.Subject, push.Earliest())
+		note(h.replaced, push.Prior, push.Earliest())
+	}
+	for i, commit := range h.commits {
+		h.places[commit.Subject] = i + 1
 	}
 	for i := range r.Items {
-		switch it := &r.Items[i]; {
-		case it.Kind == model.Committed:
+		it := &r.Items[i]
+		if it.Kind == model.Committed {
 			h.made[it.Subject], h.known = it.OccurredAt, append(h.known, it.Subject)
 			continue
-		// An approving review can have been moved to a later head.
-		case it.SHA != "" && it.Subject != model.Approved && it.Subject != model.Dismissed:
-			h.note(it.SHA, it.OccurredAt)
 		}
-		if it := &r.Items[i]; it.InTimeline() && it.Earliest() != "" {
+		if it.InTimeline() && it.Earliest() != "" {
 			h.timeline = append(h.timeline, it)
 		}
-		if sha := r.Items[i].SHA; sha != "" {
-			h.known = append(h.known, sha)
+		if it.SHA != "" {
+			h.known = append(h.known, it.SHA)
+		}
+		// An approving review can have been moved to a later head.
+		if it.SHA != "" && it.Subject != model.Approved && it.Subject != model.Dismissed {
+			note(h.thereBy, it.SHA, it.OccurredAt)
 		}
 	}
 	h.addOutside(r)
@@ -66,25 +73,27 @@ func HeadsOf(r *model.Record) Heads {
 // addOutside takes in what dates a push besides the timeline.
 func (h *Heads) addOutside(r *model.Record) {
 	for _, c := range r.Checks {
-		h.note(c.SHA, cmp.Or(c.StartedAt, c.CompletedAt))
+		note(h.thereBy, c.SHA, cmp.Or(c.StartedAt, c.CompletedAt))
 	}
 	for _, push := range h.pushes {
-		h.note(push.After, push.At)
+		note(h.thereBy, push.After, push.At)
+		note(h.replaced, push.Before, push.At)
 	}
 	for _, s := range r.SeenHeads {
 		// A file is dated by its last item, and may have been saved any time after that.
-		h.note(s.SHA, s.First.Time().Add(time.Second))
+		note(h.thereBy, s.SHA, s.First.Time().Add(time.Second))
 		h.known = append(h.known, s.SHA)
 	}
 	h.seen = slices.SortedFunc(slices.Values(r.SeenHeads), func(a, b model.SeenHead) int {
-		return cmp.Compare(a.Last, b.Last)
+		return cmp.Or(cmp.Compare(a.Showed, b.Showed), cmp.Compare(a.Last, b.Last))
 	})
 }
 
-func (h *Heads) note(sha string, at model.Time) {
-	first := h.thereBy[sha]
+// note keeps the earliest time for each commit.
+func note(times map[string]model.Time, sha string, at model.Time) {
+	first := times[sha]
 	earliest(&first, at)
-	h.thereBy[sha] = first
+	times[sha] = first
 }
 
 // ThereBy reports whether something shows that a commit had been pushed by a time. Its own date does not.
@@ -120,9 +129,9 @@ func (h Heads) witnessed(at model.Time) (sha string, when model.Time) {
 	if i := sort.Search(len(h.pushes), func(i int) bool { return h.pushes[i].At > at }); i < len(h.pushes) {
 		sha, when = h.pushes[i].Before, h.pushes[i].At
 	}
-	i := sort.Search(len(h.seen), func(i int) bool { return h.seen[i].Last >= at.Instant() })
-	if i < len(h.seen) && (sha == "" || h.seen[i].Last.Time() < when) {
-		return h.seen[i].SHA, h.seen[i].Last.Time()
+	i := sort.Search(len(h.seen), func(i int) bool { return h.seen[i].Showed >= at })
+	if i < len(h.seen) && (sha == "" || h.seen[i].Showed < when) {
+		return h.seen[i].SHA, h.seen[i].Showed
 	}
 	return sha, when
 }
@@ -141,8 +150,14 @@ func (h Heads) CameAfter(sha string, at model.Time) bool {
 		return true
 	}
 	seen, when := h.witnessed(at)
-	return seen != "" && seen != sha && h.made[seen] <= at && !h.ThereBy(sha, when.Add(-time.Second)) &&
-		(sha == h.last || h.thereBy[sha] != "")
+	if seen == "" || seen == sha || h.made[seen] > at {
+		return false
+	}
+	// The commit is the later of the two, unless it had been replaced by then.
+	if replaced := h.replaced[sha]; replaced != "" {
+		return replaced > when
+	}
+	return sha == h.last || h.places[seen] > 0 && h.places[sha] > h.places[seen]
 }
 
 // ForcePushedAfter reports whether a force-push follows a place in the timeline.

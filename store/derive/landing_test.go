@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
@@ -19,9 +20,12 @@ func TestWhichMessagesSayThatTheyAreAPullRequest(t *testing.T) {
 		"Fix\n\nPR-URL: https://github.com/o/r/pull/12":               "[o/r#12]",
 		"Rollup merge of #12 - ann:cache, r=bob":                      "[#12]",
 		"Merge #12\n\nPR-URL: https://github.com/o/r/pull/3":          "[#12]",
-		"Fix\n\nCloses #12":                                           "[]",
-		"Fix (#12) again":                                             "[]",
-		"Fix\n\nSee PR-URL: https://github.com/o/r/pull/12":           "[]",
+		"Merge #12 #13":                                       "[#12 #13]",
+		"Auto merge of #12 - ann:cache, r=<try>":              "[]",
+		"Fix\n\n(Merged from https://github.com/o/r/pull/12)": "[o/r#12]",
+		"Fix\n\nCloses #12":                                   "[]",
+		"Fix (#12) again":                                     "[]",
+		"Fix\n\nSee PR-URL: https://github.com/o/r/pull/12":   "[]",
 	} {
 		if got := fmt.Sprint(derive.ClaimedBy(message)); got != want {
 			t.Errorf("%q: got %s, want %s", message, got, want)
@@ -36,5 +40,24 @@ func TestALandingKeepsItsHeadWhenThePullRequestIsReopened(t *testing.T) {
 	l := derive.LandingOf(merge.Records(nil, s.Snapshot().Record()).Record)
 	if l.How != derive.LandedByCommit || l.At != "2026-01-01T01:00:00Z" || l.Head != landedHead || l.By != app {
 		t.Errorf("got %+v", l)
+	}
+}
+
+func TestACommitThatAQueueThrewOutIsNoLanding(t *testing.T) {
+	staged := func() *demo.Story {
+		s := storetest.Referenced(storetest.Story(1, "x"), demo.Repo.Name, "staged", "X (#1)")
+		s.Last().Actor = app
+		return s.After(1)
+	}
+	own := storetest.Referenced(storetest.Story(1, "x"), demo.Repo.Name, "own", "X (#1)")
+	own.Last().Subject = own.Pull.HeadSHA
+	for want, stories := range map[string][]*demo.Story{
+		"0": {staged().Event(model.RemovedFromMergeQueue, app, ""), staged().Comment(app, "Build failed:"), own},
+		"1": {staged().Comment(app, "Build succeeded")},
+	} {
+		for _, s := range stories {
+			path := storetest.Archive(t, s.Event(model.ClosedEvent, ann, "").Snapshot())
+			storetest.Want(t, path, `SELECT count(*) FROM merges`, want)
+		}
 	}
 }

@@ -89,7 +89,7 @@ func (m *Metrics) addApprovals(f *Facts) {
 	m.ForcePushedAfterApproval = slices.ContainsFunc(f.LatePushes, func(p LatePush) bool { return p.InReview })
 }
 
-func (m *Metrics) count(it *model.Item, rules model.Rules) {
+func (m *Metrics) count(it *model.Item, rules model.RepoRules) {
 	switch {
 	case it.Kind == model.Reviewed && it.Body == "":
 	case rules.IsBot(it.Who()):
@@ -137,4 +137,12 @@ func queueSeconds(r *model.Record) (total int) {
 		}
 	}
 	return total
+}
+
+// HasResponse is 1 if a person responded, and 0 if none did. It is nil if a response could be missing.
+func HasResponse(f *Facts) *int {
+	if f.Metrics.FirstResponseAt == "" && !Knows(f.Record, model.ListTexts) {
+		return nil
+	}
+	return flag(f.Metrics.FirstResponseAt != "")
 }

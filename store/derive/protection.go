@@ -56,7 +56,7 @@ func protectionOf(f *Facts) (p Protection) {
 // that can push, of whichever head, but not that of someone who asked an agent for the change.
 func countedReviews(f *Facts) (least, most int) {
 	r := asMerged(f.Record, f.Landing)
-	if lacksItems(r) || len(r.Silenced) > 0 && slices.ContainsFunc(r.Silenced, func(s model.Silenced) bool {
+	if lacksItems(r) || slices.ContainsFunc(r.Silenced, func(s model.Silenced) bool {
 		return strings.HasPrefix(s.Anchor, model.Reviewed.Info().Prefix) && r.Item(s.Anchor) == nil
 	}) {
 		return 0, math.MaxInt

@@ -39,9 +39,12 @@ func ParseRules(text string) (rules model.Rules, err error) {
 }
 
 func checkRules(rules model.Rules) error {
-	logins := slices.Concat(append(slices.Collect(maps.Values(rules.Teams)), rules.Bots, rules.People)...)
+	logins := slices.Concat(slices.Collect(maps.Values(rules.Teams))...)
 	for _, own := range append(slices.Collect(maps.Values(rules.Repos)), rules.RepoRules) {
-		logins = append(logins, own.Approvers...)
+		logins = slices.Concat(logins, own.Bots, own.People, own.Approvers)
+		if _, err := NewWeek(own.Hours); err != nil {
+			return err
+		}
 		for _, o := range own.Owners {
 			if o.Owner == "" || o.Path == "" || !doublestar.ValidatePattern(o.Path) {
 				return fmt.Errorf("the owner %q of %q needs both a name and a path such as docs or src/**/*.go",
@@ -58,13 +61,30 @@ func checkRules(rules model.Rules) error {
 	if i >= 0 {
 		return fmt.Errorf("%q is no login; write each by itself, without @", logins[i])
 	}
-	_, err := NewWeek(rules.Hours)
-	return err
+	return nil
+}
+
+// RulesText spells the rules of some repositories, and teams, so that they can follow the text of other rules.
+func RulesText(repos map[string]model.RepoRules, teams map[string][]string) (string, error) {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(repos)) {
+		// A table that the text before may have begun must not be begun again, so each is written under its whole name.
+		fmt.Fprintf(&text, "\n[repos.%q]\n", name)
+		if err := toml.NewEncoder(&text).SetTablesInline(true).Encode(repos[name]); err != nil {
+			return "", err
+		}
+	}
+	if len(teams) == 0 {
+		return text.String(), nil
+	}
+	text.WriteString("\n[teams]\n")
+	err := toml.NewEncoder(&text).Encode(teams)
+	return text.String(), err
 }
 
 // Owners lists the owners of the files that a pull request changes.
 func Owners(r *model.Record) (owners []string) {
-	rules := r.Rules.For(r).Owners
+	rules := r.Rules.Owners
 	for _, file := range r.Pull.Files {
 		for _, o := range slices.Backward(rules) {
 			pattern := strings.Trim(o.Path, "/")

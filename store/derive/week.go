@@ -23,7 +23,8 @@ type Week struct {
 var zones sync.Map // Loading one takes longer than deriving a pull request.
 
 // NewWeek fills in what is not given: Monday to Friday, from 9 to 17, in UTC.
-func NewWeek(h model.WorkingHours) (w Week, err error) {
+func NewWeek(given *model.WorkingHours) (w Week, err error) {
+	h := *cmp.Or(given, &model.WorkingHours{})
 	if w.zone, err = loadZone(h.Zone); err != nil {
 		return w, err
 	}

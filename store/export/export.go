@@ -10,6 +10,7 @@ import (
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -32,7 +33,10 @@ type Job struct {
 	Filter read.Filter
 	// Period keeps the pull requests that were open at some moment in it, or with Landed those that landed in it.
 	model.Period
-	Landed    bool
+	Landed bool
+	// Sample, with Landed, keeps only the rows that the report audit draws with that size and that Seed.
+	Sample    int
+	Seed      uint64
 	Format    Format
 	Dir       string
 	Views     []string // all of them if empty
@@ -78,7 +82,13 @@ func (j Job) Run(ctx context.Context, archive *read.Archive) (manifest *Manifest
 		return nil, err
 	}
 	defer out.close()
-	err = archive.Extract(ctx, filter, func(x *read.Extract) error {
+	var sample func(read.Filter) string
+	if j.Sample != 0 {
+		sample = func(f read.Filter) string {
+			return report.Sample(report.Options{Filter: f, Sample: j.Sample, Seed: j.Seed})
+		}
+	}
+	err = archive.Extract(ctx, filter, sample, func(x *read.Extract) error {
 		e := exporter{Job: j, extract: x, folder: out}
 		if err := e.prepareMask(); err != nil {
 			return err

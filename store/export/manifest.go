@@ -28,9 +28,11 @@ type Manifest struct {
 	// Removed counts the files of an earlier export to the same folder that this one did not replace.
 	Removed int `json:"-"`
 	// Guarded counts the cells that the guard against formulas has changed.
-	Guarded       int  `json:"-"`
-	Landed        bool `json:"landed,omitzero"` // Since and Until are about when pull requests landed
-	Pseudonymised bool `json:"pseudonymised,omitzero"`
+	Guarded       int    `json:"-"`
+	Landed        bool   `json:"landed,omitzero"` // Since and Until are about when pull requests landed
+	Sample        int    `json:"sample,omitzero"`
+	Seed          uint64 `json:"seed,omitzero"`
+	Pseudonymised bool   `json:"pseudonymised,omitzero"`
 	// Filter has the qualifiers that chose the pull requests, besides the repositories and the period.
 	Filter string `json:"filter,omitzero"`
 }
@@ -59,6 +61,9 @@ func (e *exporter) manifest() (*Manifest, error) {
 		SchemaVersion: schema.Current(), Format: e.Format, Host: x.Host, Landed: e.Landed,
 		Pseudonymised: e.Pseudonymise,
 		Since:         e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
+	}
+	if e.Sample != 0 {
+		m.Sample, m.Seed = e.Sample, e.Seed
 	}
 	if e.Pseudonymise && !e.KeepIDs {
 		m.Host = ""

@@ -60,6 +60,7 @@ func BranchRules(all []model.BranchRule) (merged []model.BranchRule) {
 				last.SeenAt = last.EndedAt
 			}
 		}
+		last.SeenAt, next.Changed = min(last.SeenAt, last.EndedAt), true
 		next.NotBefore = min(max(next.NotBefore, last.SeenAt), next.StartedAt)
 		merged = append(merged, next)
 	}
@@ -68,6 +69,7 @@ func BranchRules(all []model.BranchRule) (merged []model.BranchRule) {
 
 func join(into *model.BranchRule, same model.BranchRule) {
 	into.SeenAt = max(into.SeenAt, same.SeenAt)
+	into.Changed = into.Changed && (same.Changed || same.StartedAt > into.StartedAt)
 	if same.NotBefore <= into.StartedAt {
 		into.NotBefore = max(into.NotBefore, same.NotBefore)
 	}
@@ -89,17 +91,18 @@ func RuleRead(known []model.BranchRule, previous model.Time, read model.RuleRead
 		}
 	}
 	for _, rule := range read.Rules {
-		seenBefore := slices.ContainsFunc(known, func(old model.BranchRule) bool {
-			return compareRules(rule, old) == 0 && old.StartedAt == rule.StartedAt && old.EndedAt == "" &&
-				saysTheSame(old, rule)
+		dated := slices.IndexFunc(known, func(old model.BranchRule) bool {
+			return compareRules(rule, old) == 0 && old.StartedAt == rule.StartedAt
 		})
-		// A date from before a read that did not show this version is not when it began to hold for the branch.
-		if rule.Dated = rule.StartedAt != "" && (seenBefore || rule.StartedAt >= previous); !rule.Dated {
+		// The date of a version that has ended, or that said something else, is not when this one began.
+		rule.Dated = rule.StartedAt != "" && (dated < 0 || known[dated].EndedAt == "" && saysTheSame(known[dated], rule))
+		if !rule.Dated {
 			rule.StartedAt = read.At
 		}
-		if !seenBefore {
-			rule.NotBefore = max(rule.NotBefore, previous)
+		if dated < 0 || !rule.Dated {
+			rule.NotBefore = min(max(rule.NotBefore, previous), rule.StartedAt)
 		}
+		rule.Changed = previous != "" && (dated < 0 || !rule.Dated || known[dated].Changed)
 		rule.SeenAt = max(read.At, rule.StartedAt)
 		all = append(all, rule)
 	}

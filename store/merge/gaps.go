@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -14,6 +16,13 @@ func (m *merger) mergeGaps() {
 		m.Gaps = append(m.Gaps, model.Gap{
 			Reason: model.GapStale, Source: model.Page,
 			Detail: "a page shows activity after the last API read, so the state may be out of date; sync with a token",
+		})
+	}
+	if from := m.Sources() & model.Fragments; from != 0 && len(m.MissingLists()) > 0 {
+		m.Gaps = append(m.Gaps, model.Gap{
+			Reason: model.GapMissing, Source: from,
+			Detail: "no source has given all its " + english.WordSeries(m.MissingLists(), "and") +
+				", so what depends on them is NULL; a sync reads them",
 		})
 	}
 	slices.SortFunc(m.Gaps, func(a, b model.Gap) int {
@@ -47,7 +56,7 @@ func (m *merger) closed(gap model.Gap) bool {
 		return fuller || read.WholeAt != 0 && read.Source.Rank() > gap.Source.Rank()
 	})
 	switch {
-	case outranked || gap.Reason == model.GapStale: // mergeGaps works the stale gap out afresh
+	case outranked || gap.Reason == model.GapStale || gap.Reason == model.GapMissing: // mergeGaps works these out afresh
 		return true
 	case gap.Field == 0:
 		return false

@@ -78,7 +78,7 @@ func mergeSeenHeads(all []model.SeenHead) (merged []model.SeenHead) {
 	})
 	for _, s := range all {
 		if last := len(merged) - 1; last >= 0 && merged[last].SHA == s.SHA {
-			merged[last].Last = max(merged[last].Last, s.Last)
+			merged[last].Last, merged[last].Showed = max(merged[last].Last, s.Last), max(merged[last].Showed, s.Showed)
 		} else {
 			merged = append(merged, s)
 		}

@@ -21,6 +21,7 @@ type BranchRule struct {
 	// StartedAt is GitHub's date for the version if Dated is set, and otherwise when it was first seen.
 	StartedAt Time
 	Dated     bool
+	Changed   bool // an earlier read of the branch had not shown it
 	NotBefore Time // before this, neither it nor an earlier version that was never seen can have stood
 	SeenAt    Time // the last time at which it is known to have stood
 	EndedAt   Time

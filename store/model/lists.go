@@ -25,3 +25,16 @@ func (r *Record) Shows(lists List) bool {
 	}
 	return lists == 0
 }
+
+// ListTexts are the lists of what people wrote.
+const ListTexts = ListComments | ListReviews | ListReviewComments
+
+// MissingLists names the lists that no source has given.
+func (r *Record) MissingLists() (names []string) {
+	for i, name := range []string{"comments", "reviews", "review comments", "commits", "events", "force-pushes"} {
+		if !r.Shows(1 << i) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -38,6 +38,7 @@ type Activity struct {
 	// PushedAt is what GitHub gave as the repository's last push at that read.
 	PushedAt Time
 	ETag     string
+	Newest   Time   // the latest push that is archived; the store sets it
 	Refusal  string // why the last try failed
 }
 
@@ -58,4 +59,6 @@ func (r *Record) HeadIn() string {
 type SeenHead struct {
 	SHA         string
 	First, Last Instant
+	// Showed is the latest thing that those reads showed. The head was still there after that, whatever any clock says.
+	Showed Time
 }

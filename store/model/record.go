@@ -73,8 +73,8 @@ type Record struct {
 	Around      Around
 	// FormerNames are the other names that its repository has had.
 	FormerNames []string
-	// Rules are those of the archive. What is derived from a record depends on them.
-	Rules Rules
+	// Rules are those of the archive for its repository. What is derived from a record depends on them.
+	Rules RepoRules
 }
 
 // HasName reports whether the record's repository has or had a name. In the record's own texts such a name stands for

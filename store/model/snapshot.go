@@ -54,6 +54,7 @@ const (
 	GapCode        GapReason = "code"        // git could not give a commit, or the repository
 	GapPushes      GapReason = "pushes"      // GitHub did not give the pushes of a branch
 	GapRules       GapReason = "rules"       // GitHub did not give the rules of a branch
+	GapMissing     GapReason = "missing"     // no source has given all of some list
 	GapStale       GapReason = "stale"       // a page is ahead of the last API read
 )
 
@@ -97,7 +98,7 @@ func (s *Snapshot) Record() *Record {
 	}
 	// A file is dated by its last item, so only one with all its items shows that the head was there by then.
 	if s.Pull.State == Open && s.Pull.HeadSHA != "" && rank == APIRank && (s.Live || s.Whole || s.Source == Events) {
-		r.SeenHeads = []SeenHead{{s.Pull.HeadSHA, s.ReadAt, s.ReadAt}}
+		r.SeenHeads = []SeenHead{{s.Pull.HeadSHA, s.ReadAt, s.ReadAt, s.LatestTime()}}
 	}
 	r.Items = make([]Item, 0, len(s.Items))
 	seen := make(map[string]bool, len(s.Items))

@@ -24,6 +24,8 @@ type Digest struct {
 	ForcePushed []News     `json:"force_pushed_after_approval"`
 	Edited      []News     `json:"edited"`
 	Deleted     []News     `json:"deleted"`
+	Rules       []News     `json:"rules_changed"` // they have no number and no title
+	Stale       []string   `json:"stale"`         // a sentence for each repository whose data is out of date
 }
 
 // News is one thing in a Digest.
@@ -52,6 +54,9 @@ func (a *Archive) Digest(ctx context.Context, f Filter, since model.Time, histor
 			return d, err
 		}
 		d.Host, d.Since = cmp.Or(host, "github.com"), since
+		if d.Stale, err = db.All(c, Stale(f, model.Period{}), nil, db.One[string]); err != nil {
+			return d, err
+		}
 		if since != "" {
 			// A repository's whole past is no news, although its first sync has just seen it.
 			err = d.addNews(c, f, `
@@ -73,7 +78,7 @@ func (a *Archive) Digest(ctx context.Context, f Filter, since model.Time, histor
 func (d *Digest) addNews(c *db.Conn, f Filter, condition string, params db.Args) error {
 	lists := map[string]*[]News{
 		"opened": &d.Opened, "landed": &d.Landed, "reverted": &d.Reverted,
-		"force_pushed": &d.ForcePushed, "edited": &d.Edited, "deleted": &d.Deleted,
+		"force_pushed": &d.ForcePushed, "edited": &d.Edited, "deleted": &d.Deleted, "rule": &d.Rules,
 	}
 	return db.Each(c, `
 		WITH firsts AS MATERIALIZED (SELECT repo, min(run) AS run FROM _first_seen GROUP BY repo)
@@ -81,12 +86,12 @@ func (d *Digest) addNews(c *db.Conn, f Filter, condition string, params db.Args)
 		       CASE WHEN h.what = 'landed' THEN m.approved_by
 		            WHEN ?1 OR h.what NOT IN ('edited', 'deleted') OR h.key = '' THEN h.detail END,
 		       m.verdict, m.checks_at_merge
-		FROM (SELECT * FROM (`+dataset.Happenings+`) WHERE `+f.Chosen()+`) AS h
+		FROM (SELECT * FROM (`+dataset.Happenings+`) WHERE iif(number = 0, `+f.inWholeRepos()+`, `+f.Chosen()+`)) AS h
 		LEFT JOIN _first_seen AS f USING (repo, number, what, key)
 		LEFT JOIN _runs AS r ON r.id = f.run
-		JOIN _pulls AS p ON p.repo = h.repo AND p.number = h.number
+		LEFT JOIN _pulls AS p ON p.repo = h.repo AND p.number = h.number
 		LEFT JOIN merges AS m ON h.what = 'landed' AND m.repo = h.repo AND m.number = h.number
-		WHERE `+condition+`
+		WHERE (h.number = 0 OR p.id IS NOT NULL) AND (`+condition+`)
 		ORDER BY h.at DESC, h.repo, h.number, h.what, h.key`, params, func(n *News) db.Args {
 		return db.Args{
 			&n.Repo, &n.Number, &n.What, db.Optional(&n.Title), db.Optional(&n.At), db.Optional(&n.FirstSeenAt),
@@ -112,6 +117,7 @@ func (d Digest) Sections() []Section {
 		}
 	}
 	return slices.DeleteFunc([]Section{
+		{"Rules of branches", d.Rules},
 		{"Landed without approval, or with failed checks", others}, {"Reverted", d.Reverted},
 		{"Force-pushed after approval", d.ForcePushed},
 		{"Landed with approval", approved}, {"Opened", d.Opened}, {"Edited", d.Edited}, {"Deleted", d.Deleted},

@@ -27,18 +27,20 @@ type Extract struct {
 	conn    *db.Conn
 	filter  Filter
 	refs    []model.Ref
-	numbers map[string][]int // the selected pull requests of each repository
-	whole   map[string]bool  // the repositories that are selected as such
+	numbers map[string][]int    // the selected pull requests of each repository
+	drawn   map[string][]string // if it is a sample, the direct pushes in it, by repository
+	whole   map[string]bool     // the repositories that are selected as such
 }
 
 // pullsPerQuery bounds what SQLite has to sort at once, and so keeps memory flat.
 const pullsPerQuery = 256
 
 // Extract hands the selected pull requests to work. The Extract is valid until work returns.
-func (a *Archive) Extract(ctx context.Context, f Filter, work func(*Extract) error) error {
+// Sample may be nil. Otherwise it gives a query for the repo, the number and the commit of all that is to be taken.
+func (a *Archive) Extract(ctx context.Context, f Filter, sample func(Filter) string, work func(*Extract) error) error {
 	_, err := store.Ask(ctx, a.Reader, func(c *db.Conn) (struct{}, error) {
 		x := &Extract{ctx: ctx, conn: c, filter: f, numbers: map[string][]int{}, whole: map[string]bool{}}
-		if err := x.resolve(); err != nil {
+		if err := x.resolve(sample); err != nil {
 			return struct{}{}, err
 		}
 		return struct{}{}, work(x)
@@ -46,13 +48,11 @@ func (a *Archive) Extract(ctx context.Context, f Filter, work func(*Extract) err
 	return err
 }
 
-func (x *Extract) resolve() (err error) {
+func (x *Extract) resolve(sample func(Filter) string) (err error) {
 	if x.filter, err = x.filter.resolve(x.conn); err != nil {
 		return err
 	}
-	x.refs, err = db.All(x.conn, `SELECT repo, number FROM prs AS p WHERE `+x.filter.Where()+` ORDER BY repo, number`,
-		nil, func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
-	if err != nil {
+	if err := x.choose(sample); err != nil {
 		return err
 	}
 	x.Pulls = len(x.refs)
@@ -83,6 +83,51 @@ func (x *Extract) resolve() (err error) {
 	return err
 }
 
+func (x *Extract) choose(sample func(Filter) string) error {
+	query := `SELECT repo, number, NULL FROM prs AS p WHERE ` + x.filter.Where()
+	if sample != nil {
+		query, x.drawn = sample(x.filter), map[string][]string{}
+	}
+	type row struct {
+		model.Ref
+		sha string
+	}
+	return db.Each(x.conn, query+` ORDER BY repo, number`, nil,
+		func(r *row) db.Args { return db.Args{&r.Repo, db.Optional(&r.Number), db.Optional(&r.sha)} }, func(r row) {
+			if r.Number == 0 {
+				x.drawn[r.Repo] = append(x.drawn[r.Repo], r.sha)
+			} else {
+				x.refs = append(x.refs, r.Ref)
+			}
+		})
+}
+
+// eachLoose visits the chosen rows of a view that belong to no pull request. They have no label and no state, but they
+// have a date.
+func (x *Extract) eachLoose(of dataset.View, repo string, visit func([]tabular.Value) error) error {
+	narrowing, query := x.filter.BesidesRepos(), `SELECT * FROM `+of.Name+` WHERE repo = ?1 AND `
+	if of.Has("number") {
+		query += `number IS NULL AND `
+	}
+	switch {
+	case !x.whole[repo]:
+		return nil
+	case x.drawn != nil:
+		commit := "sha"
+		if !of.Has(commit) {
+			commit = "after_sha"
+		}
+		return x.scan(visit, query+commit+` IN (SELECT value FROM json_each(?2))`, repo, db.JSON(new(x.drawn[repo])))
+	case of.Name == "direct_pushes":
+		return x.scan(visit, query+narrowing.ChosenCommits()+` ORDER BY occurred_at, branch, seq`, repo)
+	case len(narrowing.without(activeKey, landedKey)) > 0:
+		return nil
+	}
+	return x.scan(visit, query+narrowing.condition(func(_ qualifier, t Term) string {
+		return during("coalesce(" + of.DatedBy + ", '0000')")(t.Values)
+	}), repo)
+}
+
 // EachRow visits a view's rows of one repository, in a fixed order. For a view without a repo column, repo is "".
 // Visit may not keep the slice. Progress is told how many more pull requests are done.
 func (x *Extract) EachRow(
@@ -98,21 +143,19 @@ func (x *Extract) EachRow(
 		return x.eachContent(visit)
 	case repo == "":
 		return x.scan(visit, all)
+	case !of.Has("number") && of.DatedBy != "":
+		return x.eachLoose(of, repo, visit)
 	case !of.Has("number"):
 		return x.scan(visit, all+` WHERE repo = ?`, repo)
 	// Gaps and reverts can name pull requests that are not archived.
-	case (of.Name == "gaps" || of.DatedBy != "") && x.whole[repo] && !x.filter.picksPulls():
+	case (of.Name == "gaps" || of.DatedBy != "") && x.whole[repo] && !x.filter.picksPulls() && x.drawn == nil:
 		defer progress(len(x.numbers[repo]))
 		return x.scan(visit, all+` WHERE repo = ? ORDER BY number`, repo)
 	// A gap of the whole repository bears on each of its pull requests.
 	case of.Name == "gaps":
 		err = x.scan(visit, all+` WHERE repo = ? AND number IS NULL`, repo)
-	// What belongs to no pull request has no label and no author, but it has a date.
-	case of.DatedBy != "" && x.whole[repo] && len(narrowing.without(activeKey, landedKey)) == 0:
-		dated := narrowing.condition(func(_ qualifier, t Term) string {
-			return during("coalesce(" + of.DatedBy + ", '0000')")(t.Values)
-		})
-		err = x.scan(visit, all+` WHERE repo = ? AND number IS NULL AND `+dated, repo)
+	case of.DatedBy != "":
+		err = x.eachLoose(of, repo, visit)
 	}
 	if err != nil {
 		return err

@@ -72,7 +72,7 @@ func (f Filter) Chosen() string {
 	return f.InRepos() + " AND (repo, number) IN (SELECT repo, number FROM prs AS p WHERE " + f.Where() + ")"
 }
 
-// ChosenCommits is Chosen for the rows of branch_commits that have no pull request, and so no labels and no state.
+// ChosenCommits is Chosen for the rows of direct_pushes, which have no pull request, and so no labels and no state.
 func (f Filter) ChosenCommits() string {
 	return f.condition(func(q qualifier, t Term) string {
 		if q.commit == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/branch"
 	"github.com/prarchive/prarchive/store/code"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/forget"
@@ -127,5 +128,30 @@ func (a *Archive) DefaultTip(ctx context.Context, repo string) (string, error) {
 	return store.Ask(ctx, a.Reader, func(c *db.Conn) (tip string, err error) {
 		err = c.Get(`SELECT tip FROM _branches WHERE repo = ? AND is_default`, db.Args{repo}, &tip)
 		return tip, err
+	})
+}
+
+// Watched is what an archive has of one branch that work lands on.
+type Watched struct {
+	model.Activity
+	Pushes      []model.Push
+	Rules       []model.BranchRule
+	RulesReadAt model.Time
+}
+
+// Branch gives what the archive has of the pushes and the rules of a repository's branch.
+func (a *Archive) Branch(ctx context.Context, repo, name string) (Watched, error) {
+	return store.Ask(ctx, a.Reader, func(c *db.Conn) (w Watched, err error) {
+		if w.Activity, err = branch.ActivityOf(c, repo, "", name); err != nil {
+			return w, err
+		}
+		if w.Pushes, err = branch.Pushes(c, repo, w.Activity, "", model.EndOfTime); err != nil {
+			return w, err
+		}
+		if w.Rules, err = branch.Rules(c, repo, name); err != nil {
+			return w, err
+		}
+		w.RulesReadAt, err = branch.RulesReadAt(c, repo, name)
+		return w, err
 	})
 }

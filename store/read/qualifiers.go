@@ -70,7 +70,9 @@ var qualifiers = []qualifier{
 
 	{
 		key: "author", parse: parseLogin, single: true, where: anyOf(byAuthor),
-		commit: among("author_name COLLATE NOCASE"),
+		commit: func(names []string) string {
+			return either([]string{among("author_name COLLATE NOCASE")(names), among("actor COLLATE NOCASE")(names)})
+		},
 	},
 	{key: "assignee", parse: parseLogin, where: having("pr_assignees", among("assignee"))},
 	{key: "review-requested", parse: parseLogin, where: having("pr_review_requests", among("reviewer"))},
@@ -88,8 +90,8 @@ var qualifiers = []qualifier{
 	{key: "release", single: true, where: among("released_in"), commit: among("released_in")},
 
 	{
-		key: "verdict", single: true, where: among(verdictOf),
-		choices: []string{"approved", "outsiders_only", "changed_after_approval", "unapproved", "unknown"},
+		key: "verdict", single: true, where: among(verdictOf), commit: among("'unapproved'"),
+		choices: []string{"approved", "self_approved", "outsiders_only", "changed_after_approval", "unapproved", "unknown"},
 	},
 	{
 		key: "checks", aliases: []string{"status"}, single: true, where: among("coalesce(" + checksOf + ", 'none')"),
@@ -104,8 +106,8 @@ var qualifiers = []qualifier{
 	{key: "updated", dated: true, where: during("updated_at")},
 	{key: "closed", dated: true, where: during("closed_at")},
 	{key: "merged", dated: true, where: during("merged_at")},
-	{key: landedKey, dated: true, where: during("landed_at"), commit: during("committed_at")},
-	{key: activeKey, dated: true, where: anyOf(openDuring), commit: during("committed_at")},
+	{key: landedKey, dated: true, where: during("landed_at"), commit: during("occurred_at")},
+	{key: activeKey, dated: true, where: anyOf(openDuring), commit: during("occurred_at")},
 
 	// The addresses that people paste from GitHub often have an order.
 	{key: "sort"},

@@ -1,8 +1,9 @@
 -- What reached a branch with no pull request?
--- The commits of a branch's first-parent history that no archived pull request brought, by their date. It needs sync
--- --git. Git does not record who pushed, and an author can set a commit's name and date freely.
+-- The pushes that landed no archived pull request, by their date, with who pushed. With sync --git it has each of their
+-- commits, and those from before GitHub's list of pushes begins. An author can set a commit's name and date freely.
 SELECT repo, branch, sha, committed_at, author_name, gone_at,
-       substr(message, 1, instr(message || char(10), char(10)) - 1) AS title
-FROM branch_commits
-WHERE number IS NULL AND {{.Filter.ChosenCommits}} AND {{.During "committed_at"}}
-ORDER BY committed_at DESC, repo, branch, seq DESC;
+       substr(message, 1, instr(message || char(10), char(10)) - 1) AS title,
+       actor AS pushed_by, iif(how IS NULL, NULL, occurred_at) AS pushed_at, how
+FROM direct_pushes
+WHERE {{.Pushed}}
+ORDER BY occurred_at DESC, repo, branch, seq DESC;

@@ -2,10 +2,11 @@ package report
 
 // All lists the reports by name. Each has a file of that name.
 var All = withFiles([]Report{
-	{Name: "audit", Samples: true, Needs: WholeCode | Checks},
+	{Name: "against-the-rules", Needs: BranchRules},
+	{Name: "audit", Samples: true, Needs: WholeCode | Checks | Pushes},
 	{Name: "bots-and-people", Groups: true},
 	{Name: "cycle-time", Groups: true, CountsHours: true},
-	{Name: "direct-pushes", Needs: WholeCode | Git},
+	{Name: "direct-pushes", Needs: WholeCode | Pushes},
 	{Name: "edited-and-deleted", QuotesHistory: true},
 	{Name: "first-response", Groups: true, CountsHours: true},
 	{Name: "first-review", Groups: true, CountsHours: true},
@@ -13,7 +14,7 @@ var All = withFiles([]Report{
 	{Name: "merged-while-red", Samples: true, Needs: Checks, Audit: "checks:failure,pending"},
 	{
 		Name: "merged-without-approval", Samples: true, Needs: WholeCode,
-		Audit: "verdict:unapproved,outsiders_only,unknown",
+		Audit: "verdict:unapproved,self_approved,outsiders_only,unknown",
 	},
 	{Name: "milestone-burndown"},
 	{Name: "pushed-after-approval", Samples: true, Needs: WholeCode, Audit: "verdict:changed_after_approval"},

@@ -37,6 +37,8 @@ const (
 	Checks    Need = 1 << iota
 	Git            // the repositories are synced with --git
 	WholeCode      // git has given all that it was asked for
+	Pushes         // GitHub or git shows what was pushed in the whole period
+	BranchRules
 )
 
 func withFiles(reports []Report) []Report {

@@ -2,12 +2,10 @@ package report_test
 
 import (
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/store/model"
@@ -31,17 +29,17 @@ func landed(number int, at string) string {
 // answers has every row of the reports on storetest.Project, worked out from its stories.
 var answers = map[string][]string{
 	"audit": {
-		landed(1, "01-05T12") + "ann|bob|approved|bob|success|0|Cache",
-		landed(2, "01-06T15") + "ann|bob|changed_after_approval|NULL|NULL|0|Theme",
-		landed(3, "01-07T10") + `cy|cy|unapproved|NULL|failure|0|Revert "Cache"`,
-		landed(4, "02-02T21") + "app[bot]|bob|outsiders_only|ann|NULL|0|Bump",
+		landed(1, "01-05T12") + "ann|bob|approved|bob|success|0|Cache|NULL|NULL",
+		landed(2, "01-06T15") + "ann|bob|changed_after_approval|NULL|NULL|0|Theme|NULL|NULL",
+		landed(3, "01-07T10") + `cy|cy|unapproved|NULL|failure|0|Revert "Cache"|NULL|NULL`,
+		landed(4, "02-02T21") + "app[bot]|bob|outsiders_only|ann|NULL|0|Bump|NULL|NULL",
 	},
 	"bots-and-people": {"2026-01|3|0|1|0", "2026-02|2|1|2|0"},
 	"cycle-time":      {"2026-01|3|3.0|6.0", "2026-02|1|12.0|12.0"},
 	"edited-and-deleted": {
 		"demo/lantern|5|2026-02-04|edited|commented|5000005005|NULL|A cache would do|2026-02-05T09:00:00Z",
 	},
-	"first-response":   {"2026-01|3|1|3.0|4.0", "2026-02|2|1|24.0|24.0"},
+	"first-response":   {"2026-01|3|1|3.0|4.0|0", "2026-02|2|1|24.0|24.0|0"},
 	"first-review":     {"2026-01|2|3.0|4.0", "2026-02|2|17.0|24.0"},
 	"flaky-checks":     {"demo/lantern|test|github-actions|1|2|50.0|2026-01-05|#1"},
 	"merged-while-red": {`demo/lantern|3|2026-01-07|cy|cy|failure|test|Revert "Cache"`},
@@ -59,16 +57,21 @@ var answers = map[string][]string{
 	"throughput":            {"2026-01|3|3|0", "2026-02|3|1|1"},
 	// The label was on one pull request for three hours, and on another for two days.
 	"time-under-label": {"bug|2|0|1.1|2.0", "good first issue|1|0|0.1|0.0"},
-	"verdicts":         {"2026-01|3|1|0|1|1|0", "2026-02|1|0|1|0|0|0"},
-	"waiting-on": {fmt.Sprintf("bob|1|%.1f|demo/lantern#6|0",
-		math.Round(time.Since(model.Time("2026-02-09T09:00:00Z").Std()).Hours()/24))},
+	"verdicts":         {"2026-01|3|1|0|1|1|0|0", "2026-02|1|0|1|0|0|0|0"},
+	// The wait ends where the data does.
+	"waiting-on": {"bob|1|0.0|demo/lantern#6|0"},
 }
 
-// answersWithCode has every row from July on of the reports that need git, which only the demo has.
+// answersWithCode has every row from July on of the reports that need git, pushes or rules,
+// which only the demo has.
 var answersWithCode = map[string][]string{
+	"against-the-rules": {
+		"demo/lantern|33|2026-07-03|main|demo-regular|demo-lead|2|1 of 2 approving reviews|approved|" +
+			"Make the tests pass again",
+	},
 	"direct-pushes": {
 		"demo/lantern|main|" + demo.Hash("hotfix") +
-			"|2026-07-03T18:00:00Z|demo-lead|NULL|Raise the limit on open files",
+			"|2026-07-03T18:00:00Z|demo-lead|NULL|Raise the limit on open files|demo-lead|2026-07-03T18:05:00Z|push",
 	},
 	"release-contents": {
 		"demo/lantern|v1.1|2026-07-02|31|demo-regular|approved|1|Give up sooner on slow drives",
@@ -81,7 +84,7 @@ func TestEveryReport(t *testing.T) {
 	project, withCode := storetest.Project(t), storetest.Demo(t)
 	for _, r := range report.All {
 		got, want := rowsOf(t, project, r.Name, report.Options{}), answers[r.Name]
-		if r.Needs&report.Git != 0 {
+		if answersWithCode[r.Name] != nil {
 			july := report.Options{Period: model.Period{Since: "2026-07"}}
 			got, want = rowsOf(t, withCode, r.Name, july), answersWithCode[r.Name]
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/read"
@@ -26,13 +27,9 @@ func (r Report) Shortfalls(o Options) string {
 		  AND (` + w.Chosen() + ` OR state IS NULL AND ` + inRepos + `)
 		  AND coalesce(created_at, '') <= ` + w.To() + `
 		  AND coalesce(max(closed_at, updated_at), '9999') >= ` + w.From() + `
-		GROUP BY repo`, `
-		SELECT repo || coalesce(': last synced at ' || synced_at || ', before the end of the period',
-		                        ': never synced as a whole')
-		FROM repos
-		WHERE ` + inRepos + ` AND coalesce(
-		    synced_at < min(` + read.Quote(o.Until) + `, strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-1 day')), true)`,
+		GROUP BY repo`,
 	}
+	parts = slices.Insert(parts, 0, read.Stale(o.Filter, o.Period))
 	if r.Needs&Checks != 0 {
 		parts = append(parts, `
 			SELECT repo || ': no checks are archived for ' || count(*) || ' of its landings' FROM merges
@@ -42,6 +39,21 @@ func (r Report) Shortfalls(o Options) string {
 		parts = append(parts, `
 			SELECT repo || ': its code is not archived; sync it with --git' FROM repos
 			WHERE `+inRepos+` AND repo NOT IN (SELECT repo FROM _branches)`)
+	}
+	if r.Needs&Pushes != 0 {
+		parts = append(parts, `
+			SELECT repo || coalesce(': GitHub lists its pushes only from ' || known_from, ': no pushes are archived')
+			       || ', so direct pushes can be missing; sync --git shows them all'
+			FROM repos LEFT JOIN (
+				SELECT repo, min(coalesce(lost_to, known_from)) AS known_from FROM push_periods
+				WHERE fork IS NULL GROUP BY repo) USING (repo)
+			WHERE `+inRepos+` AND repo NOT IN (SELECT repo FROM _branches) AND coalesce(known_from, '9999') > max(
+			    `+w.From()+`, (SELECT min(landed_at) FROM prs WHERE repo = repos.repo))`)
+	}
+	if r.Needs&BranchRules != 0 {
+		parts = append(parts, `
+			SELECT repo || ': for ' || count(*) || ' of its landings it is not known whether a rule stood and was met'
+			FROM merges WHERE `+w.Chosen()+` AND `+w.During("landed_at")+` AND rules_met IS NULL GROUP BY repo`)
 	}
 	return strings.Join(parts, "\nUNION ALL")
 }

@@ -1,13 +1,13 @@
 -- How long do pull requests stay under each label?
--- From putting it on to taking it off or closing the pull request, by the date that it was put on.
-WITH ranked AS (
+-- From putting it on to taking it off or closing the pull request, by the date that it was put on. One that is still
+-- on is counted up to where the repository's data ends.
+WITH ends AS MATERIALIZED (SELECT repo, data_until FROM repos), ranked AS (
     SELECT label, days, ongoing,
            row_number() OVER (PARTITION BY label ORDER BY days) AS place,
            count(*) OVER (PARTITION BY label) AS n
     FROM (SELECT label, ended_at IS NULL AND closed_at IS NULL AS ongoing,
-                 julianday(min(until, coalesce(closed_at,
-                     strftime('%Y-%m-%dT%H:%M:%SZ', 'now')))) - julianday(started_at) AS days
-          FROM label_spans JOIN prs USING (repo, number)
+                 julianday(min(until, coalesce(closed_at, data_until))) - julianday(started_at) AS days
+          FROM label_spans JOIN prs USING (repo, number) JOIN ends USING (repo)
           WHERE {{.Chosen}} AND {{.During "started_at"}} AND started_at <= coalesce(closed_at, started_at))
 )
 SELECT label, n AS times, sum(ongoing) AS still_on,

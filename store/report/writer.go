@@ -30,13 +30,38 @@ type writer struct{ Options }
 // Chosen is true of the rows of the chosen pull requests.
 func (w writer) Chosen() string { return w.Filter.Chosen() }
 
-// Landings is the population of the audit: the rows of merges that are chosen, or a sample of them.
+// Landings gives the rows of merges that are chosen, or a sample of them.
 func (w writer) Landings() string {
-	rows := "SELECT * FROM merges WHERE " + w.Chosen() + " AND " + w.During("landed_at")
+	return w.sampled("SELECT * FROM merges WHERE " + w.Chosen() + " AND " + w.During("landed_at"))
+}
+
+// Pushed is true of the chosen rows of direct_pushes.
+func (w writer) Pushed() string { return w.Filter.ChosenCommits() + " AND " + w.During("occurred_at") }
+
+// Population is that of the audit: the chosen landings and direct pushes, or a sample of them.
+// The first commit of a branch is left out, since it made the branch and no pull request could have.
+func (w writer) Population() string {
+	return w.sampled(`
+    SELECT repo, number, landed_at, landed_how, landed_sha, base_ref, author, landed_by, verdict, approved_by,
+           checks_at_merge, has_gaps, title, required_approvals, rules_met
+    FROM merges WHERE ` + w.Chosen() + " AND " + w.During("landed_at") + `
+    UNION ALL
+    SELECT repo, NULL, occurred_at, 'push', sha, branch, NULL, actor, 'unapproved', NULL,
+           NULL, NULL, substr(message, 1, instr(message || char(10), char(10)) - 1), NULL, NULL
+    FROM direct_pushes WHERE seq IS NOT 1 AND ` + w.Pushed())
+}
+
+func (w writer) sampled(rows string) string {
 	if w.Sample == 0 {
 		return "(" + rows + ")"
 	}
-	return fmt.Sprintf("(%s\nORDER BY %s, repo, number\nLIMIT %d)", rows, w.sampleOrder(), w.Sample)
+	return fmt.Sprintf("(SELECT * FROM (%s) AS drawn\nORDER BY %s, repo, number, landed_sha\nLIMIT %d)", rows,
+		w.sampleOrder(), w.Sample)
+}
+
+// Sample is a query for the repo, the number and the commit of each row that the report audit has with these options.
+func Sample(o Options) string {
+	return "SELECT repo, number, landed_sha FROM " + writer{o}.Population()
 }
 
 // From is the first second of the period.
@@ -87,7 +112,13 @@ func (w writer) Hours(column string) string {
 func (w writer) sampleOrder() string {
 	const prime = 2147483579
 	keys := rand.New(rand.NewPCG(w.Seed, 0))
-	order := fmt.Sprintf("number + coalesce((SELECT id FROM repos WHERE repo = merges.repo), 0) %% %d * 65537", prime)
+	// A direct push has no number, so the start of its hash stands in for one.
+	digits := "1"
+	for place := 1; place <= 7; place++ {
+		digits = fmt.Sprintf("(%s * 16 + instr('123456789abcdef', substr(landed_sha, %d, 1)))", digits, place)
+	}
+	order := fmt.Sprintf("coalesce(number, %s) + coalesce((SELECT id FROM repos WHERE repo = drawn.repo), 0) %% %d * 65537",
+		digits, prime)
 	for range 3 {
 		order = fmt.Sprintf("(SELECT x * x %% %[1]d * x %% %[1]d FROM (SELECT (%[2]s + %[3]d) %% %[1]d AS x))", prime,
 			order, keys.Int64N(prime))

@@ -89,7 +89,8 @@ func AddContext(c *db.Conn, r *model.Record) (err error) {
 	if r.FormerNames, err = FormerNames(c, r.Repo); err != nil {
 		return err
 	}
-	r.Rules, err = Rules(c)
+	rules, err := Rules(c)
+	r.Rules = rules.For(append(slices.Clip(r.FormerNames), r.Repo.Name)...)
 	return err
 }
 

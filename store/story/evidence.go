@@ -16,6 +16,10 @@ type Landing struct {
 	How string     `json:"landed_how"`
 	SHA string     `json:"landed_sha,omitzero"`
 	By  string     `json:"landed_by,omitzero"`
+	// These are NULL in the merges view if they are left out.
+	RequiredApprovals *int   `json:"required_approvals,omitzero"`
+	RulesMet          *bool  `json:"rules_met,omitzero"`
+	RulesMissed       string `json:"rules_missed,omitzero"`
 	// These depend on the rest of the repository, so the store sets them.
 	Verdict    string     `json:"verdict"`
 	ReleasedIn string     `json:"released_in,omitzero"`
@@ -24,17 +28,28 @@ type Landing struct {
 
 // Approval is a row of the approvals view, as it stood at the story's moment.
 type Approval struct {
-	Approver    string     `json:"approver"`
-	How         string     `json:"how"`
-	SHA         string     `json:"sha,omitzero"`
-	At          model.Time `json:"occurred_at"`
-	WithdrawnAt model.Time `json:"withdrawn_at,omitzero"`
-	Insider     *bool      `json:"insider"` // the store sets it; nil if it cannot be told
-	Bearing     string     `json:"bearing,omitzero"`
-	Anchor      string     `json:"anchor"`
-	ID          int64      `json:"-"` // of the comment or the review
+	Approver    string      `json:"approver"`
+	How         string      `json:"how"`
+	SHA         string      `json:"sha,omitzero"`
+	At          model.Time  `json:"occurred_at"`
+	WithdrawnAt model.Time  `json:"withdrawn_at,omitzero"`
+	Insider     *bool       `json:"insider"` // the store sets it; nil if it cannot be told
+	Bearing     string      `json:"bearing,omitzero"`
+	Why         derive.Why  `json:"why,omitzero"`
+	Part        derive.Part `json:"part,omitzero"`
+	Anchor      string      `json:"anchor"`
+	ID          int64       `json:"-"` // of the comment or the review
 	// ChangedAt is when the pull request stopped being the change that was approved.
 	ChangedAt model.Time `json:"-"`
+}
+
+// Push is a push to the pull request's own branch. These are only archived if a verdict needed them.
+type Push struct {
+	At     model.Time `json:"occurred_at"`
+	Actor  string     `json:"actor,omitzero"`
+	How    string     `json:"how"`
+	Before string     `json:"before_sha,omitzero"`
+	After  string     `json:"after_sha"`
 }
 
 // Stands reports whether the approval stood at the landing, or stands at the story's moment if nothing has landed.
@@ -49,21 +64,31 @@ func (t builder) addEvidence(s *Story) {
 	}
 	if l := t.facts.Landing; l.How != "" && l.At <= t.at {
 		s.Landing, s.Head = &Landing{At: l.At, How: string(l.How), SHA: l.SHA, By: l.By.Login}, l.Head
+		rules := t.facts.Protection
+		if s.Landing.RequiredApprovals, s.Landing.RulesMissed = rules.Approvals, rules.Missed; rules.Met != nil {
+			s.Landing.RulesMet = new(*rules.Met == 1)
+		}
 		s.Audit = t.facts.Audit
 		s.ChecksAtMerge = derive.ChecksAtMerge(t.facts)
 		s.notPassed = derive.ChecksNotPassed(t.facts)
 	}
 	for _, a := range t.facts.Approvals {
 		if s.Landing == nil {
-			a.Bearing = ""
+			a.Bearing, a.Why = "", ""
 		}
 		if a.At <= t.at {
 			s.Approvals = append(s.Approvals, Approval{
 				Approver: a.Approver.Name(), How: string(a.How), SHA: a.SHA, At: a.At,
 				WithdrawnAt: t.past(a.WithdrawnAt),
 				Bearing:     string(a.Bearing), Anchor: strings.TrimPrefix(a.Anchor, "~"), ID: a.ID,
-				ChangedAt: t.past(a.ChangedAt),
+				ChangedAt: t.past(a.ChangedAt), Why: a.Why, Part: a.Part,
 			})
+		}
+	}
+	s.uncounted = slices.DeleteFunc(slices.Clone(t.facts.Uncounted), func(u derive.Uncounted) bool { return u.At > t.at })
+	for _, p := range t.Around.HeadPushes {
+		if p.At <= t.at && p.After != "" {
+			s.Pushes = append(s.Pushes, Push{p.At, p.Actor.Login, p.How, p.Before, p.After})
 		}
 	}
 }
@@ -85,21 +110,18 @@ type Fact struct {
 	Notable     bool   // an auditor would look twice
 }
 
-var verdictWords = map[string]string{
-	"approved":               "approved: an insider's approval covers what landed",
-	"outsiders_only":         "outsiders only: nobody who approved what landed is known to be an insider",
-	"unknown":                "unknown: the archive may lack an approval, or cannot tell whose counts",
-	"changed_after_approval": "changed after approval: no approval covers what landed",
-	"unapproved":             "unapproved: no approval stood when it landed",
-}
-
 // Evidence says who approved which commit and how, what changed afterwards, how the checks stood, and who landed it.
 func (s *Story) Evidence() (all []Fact) {
 	if l := s.Landing; l != nil {
-		all = append(all, Fact{Label: "Verdict", Text: verdictWords[l.Verdict], Notable: l.Verdict != "approved"})
+		all = append(all, Fact{Label: "Verdict", Text: s.verdictWords(), Notable: l.Verdict != "approved"})
 	}
 	for _, a := range s.Approvals {
 		all = append(all, Fact{Label: "Approval", Text: s.describe(a), Anchor: a.Anchor})
+	}
+	all = append(all, s.notCounted()...)
+	for _, p := range s.Pushes {
+		text := Minute(p.At) + " " + cmp.Or(p.Actor, "someone") + " pushed " + Short(p.After)
+		all = append(all, Fact{Label: "Push", Text: text})
 	}
 	all = append(all, s.afterwards()...)
 	if s.Landing == nil {
@@ -109,7 +131,7 @@ func (s *Story) Evidence() (all []Fact) {
 	if checks.Notable {
 		checks.Text += ": " + strings.Join(s.notPassed, ", ")
 	}
-	all = append(all, checks, Fact{Label: "Landed", Text: s.landed()})
+	all = append(append(append(all, checks), s.Landing.rules()...), Fact{Label: "Landed", Text: s.landed()})
 	if l := s.Landing; l.ReleasedIn != "" {
 		all = append(all, Fact{Label: "Released", Text: "in " + l.ReleasedIn + ", on " + Minute(l.ReleasedAt)})
 	}
@@ -129,7 +151,7 @@ func (s *Story) Evidence() (all []Fact) {
 
 var (
 	approvalWays = map[string]string{
-		"review": "a review", "ack": "an ACK", "command": "a command", "rule": "words that the rules name",
+		"review": "a review", "ack": "an ACK", "word": "an ACK with no hash", "command": "a command", "rule": "words that the rules name",
 	}
 	landingWays = map[string]string{
 		"merged": "merged", "commit": "closed by its commit", "patch": "found on the branch by its patch",
@@ -143,17 +165,15 @@ func (s *Story) describe(a Approval) string {
 	}
 	text := fmt.Sprintf("%s (%s) approved %s by %s on %s", a.Approver, standing,
 		cmp.Or(Short(a.SHA), "an unknown commit"), approvalWays[a.How], Minute(a.At))
-	switch bearing := derive.Bearing(a.Bearing); {
-	case bearing == derive.Covers && a.SHA != s.Head:
-		text += "; what landed is the same change"
-	case bearing == derive.Covers:
-		text += "; that is what landed"
-	case bearing == derive.Outdated:
-		text += "; that is not what landed"
-	case bearing == derive.Absent && a.At >= s.Landing.At:
-		text += ", after it had landed"
-	case bearing == "" && a.WithdrawnAt == "" && a.ChangedAt != "":
+	switch {
+	case a.Why == derive.TakenBack:
+	case a.Why != "":
+		text += "; " + derive.Whys[a.Why].Words
+	case a.WithdrawnAt == "" && a.ChangedAt != "":
 		text += "; the code has changed since"
+	}
+	if a.Part != "" {
+		text += "; " + a.Approver + " " + partWords[a.Part]
 	}
 	if a.WithdrawnAt != "" {
 		text += "; withdrawn on " + Minute(a.WithdrawnAt)

@@ -42,6 +42,7 @@ type Story struct {
 	Head          string       `json:"head_sha,omitzero"` // at the story's moment, or at the landing
 	Landing       *Landing     `json:"landing,omitzero"`
 	Approvals     []Approval   `json:"approvals"`
+	Pushes        []Push       `json:"pushes,omitzero"`
 
 	Hidden     []string          `json:"-"` // those of the gaps that say what a page has hidden
 	Host       string            `json:"-"`
@@ -54,6 +55,7 @@ type Story struct {
 	ReadAt     model.Time        `json:"-"`
 
 	lastHead      string
+	uncounted     []derive.Uncounted
 	patchesAreOld bool                    // they are of an earlier head, since those of the last could not be had
 	uploads       map[string]model.Upload // by address
 	notPassed     []string                // the checks that had not passed at the landing

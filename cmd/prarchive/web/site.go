@@ -86,7 +86,7 @@ func (b *builder) writeAll(progress func(done, total int)) (pulls int, err error
 	if err := chosen.Add("repo", b.repos...); err != nil {
 		return 0, err
 	}
-	err = b.archive.Extract(b.ctx, chosen, func(x *read.Extract) error {
+	err = b.archive.Extract(b.ctx, chosen, nil, func(x *read.Extract) error {
 		err := x.Stories(!b.NoHistory, progress, func(s *story.Story) error {
 			if s.GoneAt != "" && b.NoHistory {
 				return nil
