@@ -75,7 +75,7 @@ CREATE TABLE _pushes (
     after_sha   TEXT,
     number      INTEGER, -- derived
     PRIMARY KEY (repo, fork, branch, occurred_at, github_id)
-) WITHOUT ROWID;
+);
 CREATE INDEX _pushes_of_pull ON _pushes (repo, number);
 CREATE INDEX _pushes_by_hash ON _pushes (after_sha);
 CREATE INDEX _branch_commits_in_order ON _branch_commits (repo, branch, position);

@@ -81,7 +81,10 @@ func TestAQuietRepositoryCostsOneUnitAndChangesNothing(t *testing.T) {
 	w := scrapetest.NewWorld(t)
 	scrapetest.BusyPull(w)
 	w.Repo.Open("still open")
-	w.SetFlag("no-checks", true) // Watching checks takes a query more.
+	// Watching checks takes a query more, and so does watching the branches.
+	for _, flag := range []string{"no-checks", "no-branch-rules", "no-pushes"} {
+		w.SetFlag(flag, true)
+	}
 	w.SyncUntilQuiet()
 	w.Sync()
 	before := storetest.Rows(t, w.DB, storetest.Data()...)

@@ -12,7 +12,8 @@ import (
 	"github.com/prarchive/prarchive/store/model"
 )
 
-// pushOverlap is how far behind its last known push a branch's activity is read again, for pushes that GitHub lists late.
+// pushOverlap is how far behind its last known push a branch's activity is read again, for pushes that GitHub lists
+// late.
 const pushOverlap = time.Hour
 
 // readPushes reads the branches that work lands on, and then those on which a verdict still depends.
@@ -46,11 +47,15 @@ func (r *repoSync) landingBranches() (due []model.Activity, err error) {
 	bases, err := r.State.Bases(r.repo)
 	add := func(name string, goneAt model.Time) {
 		a := model.Activity{Branch: name}
-		if i := slices.IndexFunc(known, func(a model.Activity) bool { return a.In == "" && a.Branch == name }); i >= 0 &&
+		if i := slices.IndexFunc(known, func(a model.Activity) bool {
+			return a.In == "" &&
+				a.Branch == name
+		}); i >= 0 &&
 			known[i].Lands {
 			a = known[i]
 		}
-		if a.Lands, a.Default = true, name == r.overview.Default; name != "" && (goneAt == "" || a.ReadAt < goneAt) {
+		a.Lands, a.Default = true, name == r.overview.Default
+		if name != "" && (goneAt == "" || a.ReadAt < goneAt) {
 			due = append(due, a)
 		}
 	}

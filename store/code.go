@@ -90,7 +90,9 @@ func (w *Writer) SaveBranch(ctx context.Context, repo model.Repo, b model.Branch
 }
 
 // SaveTags notes where a repository's tags are, and gives those that are releases.
-func (w *Writer) SaveTags(ctx context.Context, repo model.Repo, tags []model.Release) (fixed []model.Release, err error) {
+func (w *Writer) SaveTags(
+	ctx context.Context, repo model.Repo, tags []model.Release,
+) (fixed []model.Release, err error) {
 	err = w.write(ctx, func(c *db.Conn) (err error) {
 		if fixed, err = code.PutTags(c, repo.Name, tags); err != nil {
 			return err
@@ -139,6 +141,13 @@ func (w *Writer) tieBranches(c *db.Conn) error {
 }
 
 func (w *Writer) tie(c *db.Conn, name string) error {
+	tips, err := code.Tips(c, name)
+	if err != nil {
+		return err
+	}
+	if len(tips) == 0 {
+		return branch.Tie(c, name)
+	}
 	named, history, err := readHistory(c, name, w.tombstones)
 	if err != nil {
 		return err

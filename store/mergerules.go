@@ -38,7 +38,8 @@ func (m *archiveMerge) copyRules(ctx context.Context, from *db.Conn, brought []r
 		if i >= 0 {
 			hasOwn, here = hasOwn || !ours.For(here[i].Name).Empty(), slices.Delete(here, i, i+1)
 		}
-		if rules := theirs.For(names...); !hasOwn && !rules.Empty() && !m.Forgotten(model.Repo{ID: r.ID, Name: r.Name}, 0) {
+		if rules := theirs.For(names...); !hasOwn && !rules.Empty() &&
+			!m.Forgotten(model.Repo{ID: r.ID, Name: r.Name}, 0) {
 			added[r.Name] = rules
 		}
 	}

@@ -116,7 +116,8 @@ func query(questions []Question) string {
 			alias(i), owner, name)
 		for j, branch := range q.Branches {
 			// GraphQL spells a string as JSON does.
-			fmt.Fprintf(&s, " %s: ref(qualifiedName: %s) { ...Rules }", alias(j), db.JSONText(new("refs/heads/"+branch)))
+			fmt.Fprintf(&s, " %s: ref(qualifiedName: %s) { ...Rules }", alias(j),
+				db.JSONText(new("refs/heads/"+branch)))
 		}
 		s.WriteString(" }\n")
 	}
@@ -142,9 +143,11 @@ func (o *Overview) add(q Question, key string, answer *transport.Answer[answerDa
 	}
 	for _, branch := range slices.Sorted(maps.Keys(refs)) {
 		r := refs[branch]
-		read := model.RuleRead{Branch: branch, At: o.At, Gone: r == nil, Sources: []string{model.Ruleset, model.Classic}}
+		read := model.RuleRead{Branch: branch, At: o.At, Gone: r == nil,
+			Sources: []string{model.Ruleset, model.Classic}}
 		if r != nil && r.Rules != nil {
-			if read.Rules = rulesetsOf(branch, r.Rules.Nodes); r.Rules.PageInfo.HasNextPage {
+			read.Rules = rulesetsOf(branch, r.Rules.Nodes)
+			if r.Rules.PageInfo.HasNextPage {
 				return false
 			}
 		}

@@ -32,7 +32,8 @@ func ReadREST(ctx context.Context, c *rest.Collector, q Question, withRules bool
 			continue
 		}
 		read, err := r.read(ctx, branch)
-		switch read.At = o.At; {
+		read.At = o.At
+		switch {
 		case err == nil:
 			o.Reads = append(o.Reads, read)
 		// A server from before rulesets has no such list.
@@ -74,7 +75,8 @@ func (r *restReader) read(ctx context.Context, branch string) (model.RuleRead, e
 		return read, nil // REST shows classic protection only to those who administer the repository.
 	}
 	var p restProtection
-	switch _, err := rest.One(ctx, r.Collector, fmt.Sprintf("%s/branches/%s/protection", r.path, url.PathEscape(branch)), &p); {
+	switch _, err := rest.One(ctx, r.Collector,
+		fmt.Sprintf("%s/branches/%s/protection", r.path, url.PathEscape(branch)), &p); {
 	case err == nil:
 		read.Rules = append(read.Rules, p.protection().rule(branch))
 	case transport.NotFound(err):

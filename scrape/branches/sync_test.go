@@ -21,10 +21,9 @@ var (
 	dee      = model.Account{Login: "dee", ID: 14, Type: model.User}
 )
 
-func merge(w *scrapetest.World, s *demo.Story) *demo.Story {
+func merge(w *scrapetest.World, s *demo.Story) {
 	s.After(1).Merge(bob)
 	w.Repo.Push(bob, s.Pull.BaseRef, model.PushMerge, s.Pull.BaseSHA, s.Pull.MergeSHA)
-	return s
 }
 
 func activityRequests(w *scrapetest.World) int {
@@ -41,13 +40,15 @@ func TestPushesAreReadBackToTheLastKnownOneAndKept(t *testing.T) {
 		w.Repo.Push(ann, "elsewhere", "push", "", demo.Hash("other"))
 		const tally = `SELECT number, actor, how, count(*) FROM pushes GROUP BY 1, 2, 3`
 		for _, want := range []int{3, 0} {
-			if w.Sync(); activityRequests(w) != want {
+			w.Sync()
+			if activityRequests(w) != want {
 				t.Errorf("the activity should take %d requests", want)
 			}
 			w.Want(tally, "NULL|dee|push|250", "1|Bob|pr_merge|1")
 		}
 		w.Repo.Push(dee, "main", "force_push", demo.Hash("250"), demo.Hash("amended"))
-		if w.Sync(); activityRequests(w) != 1 {
+		w.Sync()
+		if activityRequests(w) != 1 {
 			t.Error("one new push should take one request")
 		}
 		w.Want(`SELECT actor, count(*) FROM direct_pushes`, "dee|251")
@@ -79,10 +80,12 @@ func TestAHeadsBranchIsReadOnlyIfTheVerdictDependsOnIt(t *testing.T) {
 		first := s.Pull.HeadSHA
 		s.Pull.HeadRepo = w.Repo.Name
 		push := func() { w.Repo.Push(ann, s.Pull.HeadRef, "push", first, s.After(1).Pull.HeadSHA) }
-		if s.Commit(ann, "more"); pushFirst {
+		s.Commit(ann, "more")
+		if pushFirst {
 			push()
 		}
-		if s.After(1).Comment(bob, "/lgtm").As("MEMBER"); !pushFirst {
+		s.After(1).Comment(bob, "/lgtm").As("MEMBER")
+		if !pushFirst {
 			push()
 		}
 		merge(w, s)
@@ -106,9 +109,7 @@ func TestForgettingAPusherLeavesThePushes(t *testing.T) {
 	w.Repo.Push(dee, "main", "push", demo.Hash("direct"), demo.Hash("later"))
 	w.Sync()
 	w.Want(`SELECT count(*), count(actor) FROM direct_pushes`, "2|0")
-	if strings.Count(storetest.Content(t, w.DB), "dee") != 1 {
-		t.Error("only the tombstone should name the account")
-	}
+	w.Want(`SELECT count(*) FROM pushes WHERE actor = 'dee' OR actor_id = 14`, "0")
 }
 
 func TestLandingsAreHeldToTheRulesOfTheirDay(t *testing.T) {

@@ -11,7 +11,8 @@ import (
 func saveBranch(ctx context.Context, archive *store.Writer, landed []coded) error {
 	var pushes []model.Push
 	push := func(by model.Account, at model.Time, how, after string) {
-		p := model.Push{ID: int64(len(pushes) + 1), Branch: "main", Actor: by, At: at, How: how, Before: Hash("main"), After: after}
+		p := model.Push{ID: int64(len(pushes) + 1), Branch: "main", Actor: by, At: at, How: how, Before: Hash("main"),
+			After: after}
 		if len(pushes) > 0 {
 			p.Before = pushes[len(pushes)-1].After
 		}

@@ -57,8 +57,8 @@ func (r *pullReader) findBaseChange(ctx context.Context, oldBase []string) (mode
 	return model.OtherChange, err
 }
 
-// findLanding compares the head with the commit that landed. After a rebase or a cherry-pick that is the last of as many
-// commits as the pull request has, or of fewer.
+// findLanding compares the head with the commit that landed. After a rebase or a cherry-pick that is the last of as
+// many commits as the pull request has, or of fewer.
 func (r *pullReader) findLanding(ctx context.Context, want model.FindingWant) (model.Result, error) {
 	landed, landedErr := r.commit(ctx, want.About)
 	head, err := r.commit(ctx, want.HeadSHA)

@@ -2,6 +2,7 @@ package git_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/prarchive/prarchive/scrape/demo"
@@ -45,6 +46,8 @@ func TestAChangeOfBaseCountsIfItBringsInOtherWork(t *testing.T) {
 		approve(f.Pushed(upper))
 		if lowerLands {
 			f.Land(lower)
+			upper.Items = slices.DeleteFunc(upper.Items,
+				func(it model.Item) bool { return it.Subject == lower.Pull.HeadSHA })
 		}
 		upper.After(1).Event(model.BaseChanged, githubtest.Ann, "main").Last().Prior = lower.Pull.HeadRef
 		f.Land(upper)

@@ -180,7 +180,8 @@ func (r *pullReader) rebased(ctx context.Context, v *version, onto *commit) (rep
 	if shared == nil {
 		return replay{tree: v.head.tree}, err
 	}
-	out, err := r.lines(ctx, "", nil, "merge-tree", "--write-tree", "--no-messages", "--name-only", v.head.sha, onto.sha)
+	out, err := r.lines(ctx, "", nil, "merge-tree", "--write-tree", "--no-messages", "--name-only", v.head.sha,
+		onto.sha)
 	if conflict, ok := errors.AsType[*Error](err); err != nil && (!ok || conflict.Code != 1) || len(out) == 0 {
 		return replay{}, cmp.Or(err, io.ErrUnexpectedEOF)
 	}

@@ -46,7 +46,8 @@ func requiredChecks(rule model.BranchRule) []object {
 func (r *Repo) refNode(branch string) object {
 	var rules []object
 	for _, rule := range r.rulesOf(branch, model.Ruleset) {
-		set := object{"databaseId": rule.ID, "name": rule.Name, "createdAt": rule.NotBefore, "updatedAt": rule.StartedAt}
+		set := object{"databaseId": rule.ID, "name": rule.Name, "createdAt": rule.NotBefore,
+			"updatedAt": rule.StartedAt}
 		rules = append(rules, object{"type": "PULL_REQUEST", "repositoryRuleset": set, "parameters": object{
 			"__typename": "PullRequestParameters", "requiredApprovingReviewCount": rule.Approvals,
 		}}, object{"type": "REQUIRED_STATUS_CHECKS", "repositoryRuleset": set, "parameters": object{

@@ -227,7 +227,7 @@ func itemNode(r *Repo, story *demo.Story, it model.Item) object {
 		"__typename": typeOf(it.Kind), "id": nodeID(typeOf(it.Kind), it.ID), "actor": actorNode(it.Actor),
 		"state": strings.ToUpper(it.Subject), "submittedAt": it.OccurredAt, "source": issueNode(source),
 		"label": labelNode(r.label(it.Subject)), "milestoneTitle": it.Subject, "currentTitle": it.Subject,
-		"previousTitle":     it.Prior,
+		"previousTitle": it.Prior, "currentRefName": it.Subject, "previousRefName": it.Prior,
 		"requestedReviewer": actorNode(reviewerOf(it)), "previousReviewState": strings.ToUpper(it.Prior),
 		"review": object{"id": nodeID("PullRequestReview", it.TargetID)}, "beforeCommit": named("oid", it.Prior),
 		"afterCommit": named("oid", it.Subject),

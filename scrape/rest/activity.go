@@ -38,7 +38,8 @@ func (a *activity) push() (model.Push, bool) {
 	}, ok && a.At != ""
 }
 
-// LatestPushes reads one page of the pushes to all branches, the newest first, and reports whether that is all there is.
+// LatestPushes reads one page of the pushes to all branches, the newest first, and reports whether that is all there
+// is.
 func (c *Collector) LatestPushes(ctx context.Context, repo string) (pushes []model.Push, all bool, err error) {
 	var page []activity
 	reply, err := get(ctx, c, "repos/"+repo+"/activity?per_page=100", "", &page)

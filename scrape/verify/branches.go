@@ -33,7 +33,8 @@ func (v *verifier) checkBranch(ctx context.Context, r *repo, _ []compared) error
 	ref := model.Ref{Repo: r.Repo.Name}
 	for _, rule := range live.Reads[0].Rules {
 		if class := classOfRule(rule, stored); class != "" {
-			v.add(ref, class, fmt.Sprintf("a %s rule of %s is not in the archive as GitHub shows it", rule.Source, rule.Branch))
+			v.add(ref, class, fmt.Sprintf("a %s rule of %s is not in the archive as GitHub shows it", rule.Source,
+				rule.Branch))
 		}
 	}
 	if stored.ReadAt == "" {
@@ -46,7 +47,8 @@ func (v *verifier) checkBranch(ctx context.Context, r *repo, _ []compared) error
 	}
 	lost := slices.DeleteFunc(pushes, func(p model.Push) bool {
 		return p.Branch != live.Default || p.At > min(stored.PushedAt, stored.ReadAt.Add(-time.Minute)) ||
-			slices.ContainsFunc(stored.Pushes, func(own model.Push) bool { return own.ID == p.ID && own.After == p.After })
+			slices.ContainsFunc(stored.Pushes,
+				func(own model.Push) bool { return own.ID == p.ID && own.After == p.After })
 	})
 	if len(lost) > 0 {
 		v.add(ref, Loss, fmt.Sprintf("%d of the last pushes to %s are not in the archive", len(lost), live.Default))

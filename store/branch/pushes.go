@@ -121,7 +121,8 @@ func ForgetPushers(c *db.Conn, named *model.Record, t *model.Tombstones, really 
 		if err := c.Get(`SELECT count(*) FROM _pushes`+theirs, key, &count); err != nil {
 			return 0, err
 		}
-		if texts += count; !really || count == 0 {
+		texts += count
+		if !really || count == 0 {
 			continue
 		}
 		err := c.Exec(`UPDATE _pushes SET actor = NULL, actor_id = NULL, actor_type = ?4`+theirs,

@@ -45,10 +45,10 @@ func PutRules(c *db.Conn, repo string, read model.RuleRead) (from model.Time, er
 		return "", err
 	}
 	previous, err := RulesReadAt(c, repo, read.Branch)
-	if err != nil {
+	// An older read never undoes a newer one.
+	if err != nil || read.At < previous {
 		return "", err
 	}
-	read.At = max(read.At, previous)
 	merged := merge.RuleRead(known, previous, read)
 	if err := replaceRules(c, repo, read, merged); err != nil || len(merged) == 0 {
 		return "", err

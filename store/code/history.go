@@ -95,7 +95,8 @@ func (h *History) loadLine(name string, forgotten func(int) bool) error {
 			if i := slices.IndexFunc(r.Claims, forgotten); i >= 0 {
 				r.Number = r.Claims[i]
 			}
-			if r.Sum = r.print.Sum; len(r.Claims) > 0 {
+			r.Sum = r.print.Sum
+			if len(r.Claims) > 0 {
 				r.Print = r.print.Paths()
 			}
 			line, was = append(line, r.LineCommit), append(was, r.was)

@@ -67,7 +67,8 @@ func copyTags(c, from *db.Conn, repo, theirName string) error {
 	}
 	for _, t := range theirs {
 		err := c.Exec(`
-			INSERT INTO _tags VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET moves = moves OR ?4 OR sha <> ?3 AND ?5`,
+			INSERT INTO _tags VALUES (?1, ?2, ?3, ?4)
+			ON CONFLICT DO UPDATE SET moves = moves OR ?4 OR sha <> ?3 AND ?5`,
 			repo, t.name, t.sha, t.moves, !wholeVersion.MatchString(t.name))
 		if err != nil {
 			return err

@@ -123,7 +123,11 @@ func (t matcher) byWords(line []LineCommit, i int) {
 	for _, number := range c.Claims {
 		p := t.byNumber[number]
 		// A commit that was taken from another project can end in that project's number.
-		if p != nil && c.Number == 0 && (p.couldBring(c) && p.Print.SharesFile(c.Print) || i > 0 && line[i-1].Number == number && !p.Landed) {
+		if p == nil || c.Number != 0 {
+			continue
+		}
+		followsOwn := i > 0 && line[i-1].Number == number && !p.Landed
+		if followsOwn || p.couldBring(c) && p.Print.SharesFile(c.Print) {
 			p.take(c, derive.LandedByCommit)
 		}
 	}

@@ -52,7 +52,8 @@ var approvalsView = View{
 		occurredAt,
 		{"withdrawn_at", Time, Plain, "When it was taken back, dismissed, edited away or deleted"},
 		{"association", Text, Plain, "GitHub's word for the approver's standing, as first seen"},
-		{"insider", Flag, Plain, "The approver was [an insider](rules.md#whose-approval-counts) then. NULL if no source has said"},
+		{"insider", Flag, Plain, "The approver was [an insider](rules.md#whose-approval-counts) then. NULL if no " +
+			"source has said"},
 		{"github_id", Integer, ID, "GitHub's number for the comment or the review that gave it"},
 		idOf("approver"), typeOf("approver"),
 		{"bearing", Text, Plain, "What it means for what landed: `covers`, `outdated` (it was of other code), " +

@@ -9,7 +9,7 @@ import (
 // The grammar of an ACK, by the classes of words in clauses.go. Its examples are in ackwords_test.go.
 //
 //	approval    = [opening] {quality} ACK ([aside] hash | end)
-//	opening     = "I" | "this is an" | "here is my" | a clause of what is so, such as "looks good to me" or "tested and"
+//	opening     = "I" | "this is an" | "here is my" | a statement, such as "looks good to me" or "tested and"
 //	aside       = words with no subject, verb or condition, such as "mod nits"
 //	withdrawal  = NACK that is not denied, supposed or another's | "I cannot ACK" | retraction and "my ACK"
 //
@@ -95,8 +95,7 @@ func (m mention) supposed() bool {
 func (m mention) withdraws() bool {
 	lead, _ := m.before.governor()
 	mine := lead.last(1).has(own)
-	takenBack := m.before.has(retraction) || m.after.has(retraction) || m.before.hasWord("back") ||
-		m.after.first(1).hasWord("back")
+	takenBack := m.speaksOfTakingBack()
 	switch {
 	case m.flavour() == "un" || m.joined && m.before.last(1).hasWord("un"):
 		return true
@@ -113,6 +112,11 @@ func (m mention) withdraws() bool {
 		return m.after.has(denial) || m.after.hasWord("premature", "mistake", "wrong")
 	}
 	return m.before.hasWord("can't", "cannot", "longer", "won't") && !m.before.has(pointer)
+}
+
+func (m mention) speaksOfTakingBack() bool {
+	return m.before.has(retraction) || m.after.has(retraction) || m.before.hasWord("back") ||
+		m.after.first(1).hasWord("back")
 }
 
 // given reports whether the words before an ACK let it be the writer's approval.

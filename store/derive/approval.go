@@ -77,6 +77,7 @@ const (
 	BaseChanged   Why = "base_changed"
 	Forgotten     Why = "forgotten"
 	LostWording   Why = "lost_wording"
+	UnknownPart   Why = "unknown_part"
 	HiddenByGap   Why = "gap"
 )
 
@@ -101,6 +102,7 @@ var Whys = map[Why]struct {
 	BaseChanged:   {Unsure, "the base changed afterwards, and git has not shown what that brought in"},
 	Forgotten:     {Unsure, "a text that was forgotten may have withdrawn it"},
 	LostWording:   {Unsure, "a later text was edited, and what it said before may have withdrawn it"},
+	UnknownPart:   {Unsure, "the archive lacks its commits or its pushes, so the approver may have had a part in it"},
 	HiddenByGap:   {Unsure, "the archive lacks items that may have withdrawn it"},
 }
 
@@ -157,5 +159,7 @@ func MayHideApproval(f *Facts) bool {
 // WantsPushes reports whether the pushes to the pull request's own branch could change its verdict.
 func WantsPushes(f *Facts) bool {
 	return slices.ContainsFunc(f.Approvals, func(a Approval) bool { return a.Why == UndatedPush }) &&
-		!slices.ContainsFunc(f.Approvals, func(a Approval) bool { return a.Bearing == Covers && a.Trusted && a.Part == "" })
+		!slices.ContainsFunc(f.Approvals, func(a Approval) bool {
+			return a.Bearing == Covers && a.Trusted && a.Part == ""
+		})
 }

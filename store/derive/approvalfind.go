@@ -119,10 +119,10 @@ func (f *finder) newFound(it *model.Item, s statement, w wording) *found {
 func (f *finder) statements(it *model.Item, body string) (said []statement) {
 	var approvals []statement
 	for _, s := range f.read(body) {
-		switch {
-		case s.act == approves:
+		switch s.act {
+		case approves:
 			approvals = append(approvals, s)
-		case s.act == withdraws || s.act == cancels:
+		case withdraws, cancels:
 			approvals = slices.DeleteFunc(approvals, func(a statement) bool {
 				return s.act == withdraws || a.command != prowApprove
 			})
@@ -198,7 +198,8 @@ func (f *finder) passOn() {
 	for _, c := range f.passedOn {
 		for ; next < len(f.offers) && f.offers[next].seq < c.seq; next++ {
 			o := f.offers[next]
-			if last[strings.ToLower(o.Approver.Login)] = o; o.act == delegates {
+			last[strings.ToLower(o.Approver.Login)] = o
+			if o.act == delegates {
 				last[""] = o
 			}
 		}

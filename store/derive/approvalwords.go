@@ -61,7 +61,8 @@ type reader struct {
 func SpeaksOfApproving(r *model.Record) func(text string) bool {
 	words := reader{r.Rules, HeadsOf(r)}
 	return func(text string) bool {
-		return slices.ContainsFunc(words.read(text), func(s statement) bool { return s.act != concept && s.act != speaks })
+		return slices.ContainsFunc(words.read(text),
+			func(s statement) bool { return s.act != concept && s.act != speaks })
 	}
 }
 

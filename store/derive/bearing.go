@@ -145,6 +145,11 @@ func (j *judge) compare(a *found, named bool) Why {
 	default:
 		return NotCompared
 	}
+	return cmp.Or(j.doubtAboutSame(a, named), why)
+}
+
+// doubtAboutSame gives what speaks against an approval although its head makes the last head's change, or "".
+func (j *judge) doubtAboutSame(a *found, named bool) Why {
 	switch {
 	case j.otherBase != nil && j.otherBase.Seq > a.seq:
 		return OtherBase
@@ -155,7 +160,7 @@ func (j *judge) compare(a *found, named bool) Why {
 	case !named && !j.heads.ThereBy(a.SHA, a.At) && !j.botMadeSure(a):
 		return UndatedPush
 	}
-	return why
+	return ""
 }
 
 // takeNoCommands are the bots that land work by rules of their own.
@@ -191,6 +196,8 @@ func (j *judge) atLanding(a *found, of Why) Why {
 		return LostWording
 	case j.lacking:
 		return HiddenByGap
+	case !j.Shows(model.ListCommits | model.ListPushes):
+		return UnknownPart
 	}
 	return of
 }

@@ -79,7 +79,8 @@ func TestCheckStateAtAMoment(t *testing.T) {
 		},
 		{"a pass by hand", "failure", []model.Check{in("x", run("a", "failure", 1, 2)), on(byHand, in("x", passes))}},
 		{"a failure by hand", "success", []model.Check{on(byHand, in("x", run("b", "failure", 1, 2))), passes}},
-		{"another event's pass", "failure", []model.Check{in("x", run("a", "failure", 1, 2)), on("push", in("x", passes))}},
+		{"another event's pass", "failure", []model.Check{in("x", run("a", "failure", 1, 2)),
+			on("push", in("x", passes))}},
 		{"a workflow that could not start", "failure", []model.Check{neverStarted, in("y", passes)}},
 		{"one that started when tried again", "success", []model.Check{neverStarted, in("x", passes)}},
 	} {

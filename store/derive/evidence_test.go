@@ -55,7 +55,8 @@ func TestWhoIsIndependent(t *testing.T) {
 		s := demo.Open(1, copilot, "2026-01-01T00:00:00Z", "x", "")
 		return s.Event(model.Assigned, copilot, dee.Login).After(1)
 	}
-	named := demo.Open(1, copilot, "2026-01-01T00:00:00Z", "x\n\nCo-authored-by: Dee <5+dee@users.noreply.github.com>", "")
+	named := demo.Open(1, copilot, "2026-01-01T00:00:00Z", "x\n\nCo-authored-by: Dee <5+dee@users.noreply.github.com>",
+		"")
 	wantJudged(t, map[string]*demo.Story{
 		"a commit = self_approved bob:same_head:wrote": approves(opened().Commit(bob, "more"), bob),
 		"and another = approved bob:same_head:wrote dee:same_head": approves(
@@ -100,8 +101,9 @@ func TestACommitsDateIsNotWhenItWasPushed(t *testing.T) {
 		"nothing dates it = unknown bob:undated_push":       says(several(), bob, "/lgtm"),
 		"a check does = approved bob:same_head":             says(several().Check("test", "success"), bob, "/lgtm"),
 		"a later check does not = unknown bob:undated_push": says(several(), bob, "utACK").Check("test", "success"),
-		"a review does = approved bob:same_head":            says(several().Review(dee, model.ReviewCommented, "Hm"), bob, "ACK"),
-		"the bot made sure = approved bob:same_head":        says(several(), bob, "bors r+").Merge(app),
+		"a review does = approved bob:same_head": says(several().Review(dee, model.ReviewCommented, "Hm"),
+			bob, "ACK"),
+		"the bot made sure = approved bob:same_head": says(several(), bob, "bors r+").Merge(app),
 	})
 
 	s := opened()
@@ -153,8 +155,12 @@ func TestAPageShowsAnEditAndNotItsTime(t *testing.T) {
 func TestADeletionIsDatedByItsEvent(t *testing.T) {
 	for want, ending := range map[string]func(*demo.Story){
 		"unknown bob:undated_removal": func(s *demo.Story) { s.Merge(cy) },
-		"unapproved bob:withdrawn":    func(s *demo.Story) { s.Event(model.CommentDeleted, bob, "").After(1).Merge(cy) },
-		"approved bob:same_head":      func(s *demo.Story) { s.Merge(cy).After(1).Event(model.CommentDeleted, bob, "") },
+		"unapproved bob:withdrawn": func(s *demo.Story) {
+			s.Event(model.CommentDeleted, bob, "").After(1).Merge(cy)
+		},
+		"approved bob:same_head": func(s *demo.Story) {
+			s.Merge(cy).After(1).Event(model.CommentDeleted, bob, "")
+		},
 	} {
 		s := says(opened(), bob, "utACK")
 		first := s.Snapshot()
@@ -216,7 +222,8 @@ func TestImportedRulesReachOnlyTheRepositoriesThatTheyCameWith(t *testing.T) {
 		return opened().Review(bob, model.Approved, "").As("NONE").Merge(cy).Snapshot()
 	}
 	theirs := storetest.Archive(t, storetest.In(model.Repo{ID: 9, Name: "other/tool"}, stranger()))
-	storetest.SetRules(t, theirs, "approvers = ['bob']\napproval_patterns = ['^ship']\nworking_hours.zone = 'Asia/Tokyo'")
+	storetest.SetRules(t, theirs, "approvers = ['bob']\napproval_patterns = ['^ship']\nworking_hours.zone = "+
+		"'Asia/Tokyo'")
 	for _, ours := range []string{"", "bots = ['dee']\n[repos.'third/one']\napprovers = ['cy']"} {
 		path := storetest.Merge(t, storetest.SetRules(t, storetest.Archive(t, stranger()), ours), theirs, theirs)
 		storetest.Want(t, path, `SELECT repo, verdict FROM merges ORDER BY 1`,

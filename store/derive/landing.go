@@ -188,7 +188,8 @@ func closerOf(closed *model.Item) closer {
 // closesAsLanded takes a bot's word if the message is not known, as it never is through REST.
 func closesAsLanded(r *model.Record, closed *model.Item) bool {
 	c := closerOf(closed)
-	return c.SHA != "" && r.Finding(c.SHA) != model.NoLanding && (NamesPull(r, c.Message) || c.Message == "" && r.Rules.IsBot(closed.Who()))
+	return c.SHA != "" && r.Finding(c.SHA) != model.NoLanding &&
+		(NamesPull(r, c.Message) || c.Message == "" && r.Rules.IsBot(closed.Who()))
 }
 
 // isPushOf leaves out the pull request's own commits, which can name it long before anything lands.

@@ -55,7 +55,8 @@ func peopleOf(r *model.Record, landed Landing, changes changes) people {
 		}
 	}
 	for it := range r.Standing(model.Committed) {
-		if noWork[it.Subject] = noWork[it.Subject] || isMerge(it); !isMerge(it) {
+		noWork[it.Subject] = noWork[it.Subject] || isMerge(it)
+		if !isMerge(it) {
 			p.wrote.add(it.Who())
 			// A rebase makes whoever did it the committer of every commit.
 			if !rebased.has(it.Committer) {
@@ -63,10 +64,19 @@ func peopleOf(r *model.Record, landed Landing, changes changes) people {
 			}
 		}
 	}
+	p.addPushers(r, landed, changes, noWork)
+	p.addAskers(r)
+	return p
+}
+
+// addPushers goes by the activity of the head's branch. A push that ends on a commit of noWork is no part of the
+// change.
+func (p people) addPushers(r *model.Record, landed Landing, changes changes, noWork map[string]bool) {
 	byForgotten := false
 	for _, push := range r.Around.HeadPushes {
 		during := push.At >= r.Pull.CreatedAt && (landed.At == "" || push.At <= landed.At)
-		if during && push.After != "" && !push.Merges() && !noWork[push.After] && !changes.same(push.Before, push.After) {
+		if during && push.After != "" && !push.Merges() && !noWork[push.After] &&
+			!changes.same(push.Before, push.After) {
 			p.pushed.add(push.Actor)
 			byForgotten = byForgotten || push.Actor.Type == model.ForgottenAccount
 		}
@@ -77,8 +87,6 @@ func peopleOf(r *model.Record, landed Landing, changes changes) people {
 			p.pushed.add(it.Who())
 		}
 	}
-	p.addAskers(r)
-	return p
 }
 
 var mergeSubject = regexp.MustCompile(`^Merge (?:remote-tracking )?branch `)

@@ -29,7 +29,8 @@ func drawHistory(random *rand.Rand) *history {
 	}
 	edit := func() {
 		if it := h.Last(); it.Kind == model.Commented && it.EditedAt == "" {
-			h.revisions = append(h.revisions, model.Revision{Anchor: it.Anchor, Body: it.Body, WrittenAt: it.OccurredAt})
+			h.revisions = append(h.revisions, model.Revision{Anchor: it.Anchor, Body: it.Body,
+				WrittenAt: it.OccurredAt})
 			it.Body, it.EditedAt = words(), h.Now
 			it.Detail = source.CommentDetail{Association: "MEMBER", EditedBy: person().Login}.Encode()
 		}
@@ -86,7 +87,8 @@ func (h *history) losses() (all map[string]func(*model.Record)) {
 		if it.EditedAt != "" {
 			all["the editor and the history of "+it.Anchor] = func(r *model.Record) {
 				r.Items[i].Detail = source.CommentDetail{Association: "MEMBER"}.Encode()
-				r.Revisions = slices.DeleteFunc(r.Revisions, func(rev model.Revision) bool { return rev.Anchor == it.Anchor })
+				r.Revisions = slices.DeleteFunc(r.Revisions,
+					func(rev model.Revision) bool { return rev.Anchor == it.Anchor })
 			}
 		}
 	}
@@ -101,8 +103,9 @@ func (h *history) losses() (all map[string]func(*model.Record)) {
 		}
 	}
 	for list, kinds := range map[model.List][]model.Kind{
-		model.ListComments: {model.Commented}, model.ListReviews: {model.Reviewed}, model.ListCommits: {model.Committed},
-		model.ListEvents: {model.BaseChanged}, model.ListPushes: {model.ForcePushed},
+		model.ListComments: {model.Commented}, model.ListReviews: {model.Reviewed},
+		model.ListCommits: {model.Committed},
+		model.ListEvents:  {model.BaseChanged}, model.ListPushes: {model.ForcePushed},
 	} {
 		all[fmt.Sprint("the list of ", kinds)] = func(r *model.Record) {
 			r.Items = slices.DeleteFunc(r.Items, func(it model.Item) bool { return slices.Contains(kinds, it.Kind) })
@@ -130,7 +133,8 @@ func TestLessEvidenceNeverGivesAnAllClear(t *testing.T) {
 			r := h.record()
 			lose(r)
 			if nowApproved, nowPassed := favourable(r); nowApproved && !approved || nowPassed && !passed {
-				t.Fatalf("seed %d: without %s it is approved: %v, and has passed: %v", seed, what, nowApproved, nowPassed)
+				t.Fatalf("seed %d: without %s it is approved: %v, and has passed: %v", seed, what, nowApproved,
+					nowPassed)
 			}
 		}
 	}

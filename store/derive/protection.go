@@ -46,7 +46,8 @@ func protectionOf(f *Facts) (p Protection) {
 	case least < *p.Approvals:
 		sure = false
 	}
-	if p.Missed = strings.Join(missed, "; "); sure || len(missed) > 0 {
+	p.Missed = strings.Join(missed, "; ")
+	if sure || len(missed) > 0 {
 		p.Met = flag(len(missed) == 0)
 	}
 	return p

@@ -56,7 +56,8 @@ func BranchRules(all []model.BranchRule) (merged []model.BranchRule) {
 			continue
 		}
 		if lasts || last.EndedAt == next.StartedAt {
-			if last.EndedAt = next.StartedAt; next.Dated && last.Dated {
+			last.EndedAt = next.StartedAt
+			if next.Dated && last.Dated {
 				last.SeenAt = last.EndedAt
 			}
 		}
@@ -76,7 +77,8 @@ func join(into *model.BranchRule, same model.BranchRule) {
 	ends := slices.DeleteFunc([]model.Time{into.EndedAt, same.EndedAt}, func(end model.Time) bool {
 		return end < into.SeenAt
 	})
-	if into.EndedAt = ""; len(ends) > 0 {
+	into.EndedAt = ""
+	if len(ends) > 0 {
 		into.EndedAt = slices.Min(ends)
 	}
 }
@@ -95,7 +97,8 @@ func RuleRead(known []model.BranchRule, previous model.Time, read model.RuleRead
 			return compareRules(rule, old) == 0 && old.StartedAt == rule.StartedAt
 		})
 		// The date of a version that has ended, or that said something else, is not when this one began.
-		rule.Dated = rule.StartedAt != "" && (dated < 0 || known[dated].EndedAt == "" && saysTheSame(known[dated], rule))
+		rule.Dated = rule.StartedAt != "" &&
+			(dated < 0 || known[dated].EndedAt == "" && saysTheSame(known[dated], rule))
 		if !rule.Dated {
 			rule.StartedAt = read.At
 		}

@@ -56,7 +56,8 @@ func (m *merger) closed(gap model.Gap) bool {
 		return fuller || read.WholeAt != 0 && read.Source.Rank() > gap.Source.Rank()
 	})
 	switch {
-	case outranked || gap.Reason == model.GapStale || gap.Reason == model.GapMissing: // mergeGaps works these out afresh
+	case outranked || gap.Reason == model.GapStale ||
+		gap.Reason == model.GapMissing: // mergeGaps works these out afresh
 		return true
 	case gap.Field == 0:
 		return false

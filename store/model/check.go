@@ -86,11 +86,13 @@ func (c Check) groups() (all []attempts) {
 	case c.App != ActionsApp && c.Workflow == "":
 		return []attempts{own}
 	}
-	if inWorkflow := own; c.Workflow != "" {
+	inWorkflow := own
+	if c.Workflow != "" {
 		inWorkflow.workflow, inWorkflow.event = c.Workflow, c.Event
 		all = append(all, inWorkflow)
 	}
-	if own.suite = c.Suite; c.Suite != 0 {
+	own.suite = c.Suite
+	if c.Suite != 0 {
 		all = append(all, own)
 	}
 	return all
@@ -105,7 +107,8 @@ func MarkReplaced(checks []Check) {
 	last := map[attempts]Check{}
 	for _, c := range checks {
 		groups := c.groups()
-		if ofSuite := c; c.Kind == CheckRun {
+		ofSuite := c
+		if c.Kind == CheckRun {
 			ofSuite.Kind = CheckSuite
 			groups = append(groups, ofSuite.groups()...)
 		}
@@ -134,7 +137,8 @@ func MayBeReplaced(checks []Check) func(Check) bool {
 		if c.App != ActionsApp || c.State == "skipped" || c.Manual() {
 			continue
 		}
-		if last[c.namesakes()] = c; c.Workflow == "" || c.Event == "" {
+		last[c.namesakes()] = c
+		if c.Workflow == "" || c.Event == "" {
 			lastUnnamed[c.namesakes()] = c
 		}
 	}

@@ -145,7 +145,8 @@ func listRows(c *db.Conn, s Search, where string, params db.Args) ([]Listed, err
 			&l.Author, &l.AuthorDeleted, db.Optional(&l.FormerAuthor),
 			db.Optional(&l.Milestone), db.Optional(&l.CreatedAt), db.Optional(&l.LandedAt),
 			db.Optional(&l.Verdict), db.Optional(&l.Checks), db.Optional(&l.Release),
-			&l.Comments, &l.Gone, &l.ForcePushedAfterApproval, &l.Reverted, db.JSON(&l.Labels),
+			db.Optional(&l.Comments), &l.Gone, db.Optional(&l.ForcePushedAfterApproval), &l.Reverted,
+			db.JSON(&l.Labels),
 		}
 	})
 }

@@ -91,7 +91,8 @@ var qualifiers = []qualifier{
 
 	{
 		key: "verdict", single: true, where: among(verdictOf), commit: among("'unapproved'"),
-		choices: []string{"approved", "self_approved", "outsiders_only", "changed_after_approval", "unapproved", "unknown"},
+		choices: []string{"approved", "self_approved", "outsiders_only", "changed_after_approval", "unapproved",
+			"unknown"},
 	},
 	{
 		key: "checks", aliases: []string{"status"}, single: true, where: among("coalesce(" + checksOf + ", 'none')"),

@@ -117,7 +117,8 @@ func (w writer) sampleOrder() string {
 	for place := 1; place <= 7; place++ {
 		digits = fmt.Sprintf("(%s * 16 + instr('123456789abcdef', substr(landed_sha, %d, 1)))", digits, place)
 	}
-	order := fmt.Sprintf("coalesce(number, %s) + coalesce((SELECT id FROM repos WHERE repo = drawn.repo), 0) %% %d * 65537",
+	order := fmt.Sprintf("coalesce(number, %s) + coalesce((SELECT id FROM repos WHERE repo = drawn.repo), 0) %% %d "+
+		"* 65537",
 		digits, prime)
 	for range 3 {
 		order = fmt.Sprintf("(SELECT x * x %% %[1]d * x %% %[1]d FROM (SELECT (%[2]s + %[3]d) %% %[1]d AS x))", prime,

@@ -37,7 +37,8 @@ func (x *Index) chain(links []Link, patches Patches) []Link {
 		reverts = addReland(reverts, l)
 	}
 	reverts = patches.apply(reverts)
-	c := chains{Index: x, links: reverts, elsewhere: patches.Elsewhere, against: map[node][]int{}, stands: map[int]bool{}}
+	c := chains{Index: x, links: reverts, elsewhere: patches.Elsewhere, against: map[node][]int{},
+		stands: map[int]bool{}}
 	for i, l := range reverts {
 		c.against[nodeOf(l.Of, l.OfSHA)] = append(c.against[nodeOf(l.Of, l.OfSHA)], i)
 	}

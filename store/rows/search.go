@@ -19,9 +19,11 @@ func MarkOutdated(c *db.Conn) error { return c.SetSetting(outdatedSetting, "yes"
 const changedSetting = "changed "
 
 // MarkChanged is MarkOutdated for a change in one repository.
-// If that has branches, they have to be tied to its pull requests again.
+// If that has branches or pushes, they have to be tied to its pull requests again.
 func MarkChanged(c *db.Conn, repo string) error {
-	err := c.Exec(`INSERT OR IGNORE INTO _settings SELECT ?1 || ?2, ?2 FROM _branches WHERE repo = ?2 LIMIT 1`,
+	err := c.Exec(`
+		INSERT OR IGNORE INTO _settings SELECT ?1 || ?2, ?2
+		WHERE EXISTS (SELECT 1 FROM _branches WHERE repo = ?2) OR EXISTS (SELECT 1 FROM _activity WHERE repo = ?2)`,
 		changedSetting, repo)
 	if err != nil {
 		return err
@@ -29,7 +31,7 @@ func MarkChanged(c *db.Conn, repo string) error {
 	return MarkOutdated(c)
 }
 
-// ChangedRepos lists the repositories with branches that MarkChanged was told of since the last Update.
+// ChangedRepos lists the repositories that have to be tied again, since MarkChanged was told of them.
 func ChangedRepos(c *db.Conn) ([]string, error) { return marked(c, changedSetting) }
 
 func marked(c *db.Conn, setting string) ([]string, error) {

@@ -65,7 +65,8 @@ func (t builder) addEvidence(s *Story) {
 	if l := t.facts.Landing; l.How != "" && l.At <= t.at {
 		s.Landing, s.Head = &Landing{At: l.At, How: string(l.How), SHA: l.SHA, By: l.By.Login}, l.Head
 		rules := t.facts.Protection
-		if s.Landing.RequiredApprovals, s.Landing.RulesMissed = rules.Approvals, rules.Missed; rules.Met != nil {
+		s.Landing.RequiredApprovals, s.Landing.RulesMissed = rules.Approvals, rules.Missed
+		if rules.Met != nil {
 			s.Landing.RulesMet = new(*rules.Met == 1)
 		}
 		s.Audit = t.facts.Audit
@@ -85,7 +86,8 @@ func (t builder) addEvidence(s *Story) {
 			})
 		}
 	}
-	s.uncounted = slices.DeleteFunc(slices.Clone(t.facts.Uncounted), func(u derive.Uncounted) bool { return u.At > t.at })
+	s.uncounted = slices.DeleteFunc(slices.Clone(t.facts.Uncounted),
+		func(u derive.Uncounted) bool { return u.At > t.at })
 	for _, p := range t.Around.HeadPushes {
 		if p.At <= t.at && p.After != "" {
 			s.Pushes = append(s.Pushes, Push{p.At, p.Actor.Login, p.How, p.Before, p.After})
@@ -151,7 +153,8 @@ func (s *Story) Evidence() (all []Fact) {
 
 var (
 	approvalWays = map[string]string{
-		"review": "a review", "ack": "an ACK", "word": "an ACK with no hash", "command": "a command", "rule": "words that the rules name",
+		"review": "a review", "ack": "an ACK", "word": "an ACK with no hash", "command": "a command",
+		"rule": "words that the rules name",
 	}
 	landingWays = map[string]string{
 		"merged": "merged", "commit": "closed by its commit", "patch": "found on the branch by its patch",

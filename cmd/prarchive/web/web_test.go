@@ -55,7 +55,7 @@ func TestPages(t *testing.T) {
 		"/DEMO/lantern":          "<polyline",
 		"/demo/lantern/pull/1":   `<del>2</del><ins>0.3</ins>`,
 		"/demo/lantern/pull/2":   `<a href="/demo/lantern/pull/3">#3</a> reverted`,
-		"/demo/lantern/pull/4":   "changed after approval: no approval covers",
+		"/demo/lantern/pull/4":   "changed after approval: demo-reviewer approved, but",
 		"/demo/lantern/pull/99":  "&lt;script&gt;",
 		"/demo/lantern/pull/1?x": `id="issuecomment-5000001004"`,
 		"/demo/lantern/reports":  "Who does the reviewing?",
