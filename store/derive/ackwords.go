@@ -22,6 +22,8 @@ var (
 	abbreviation = regexp.MustCompile(`^[A-Z]{2,4}$`)
 	// notOfCode are the flavours that say nothing of the code, or stop short of approving it.
 	notOfCode = strings.Fields("c concept conceptual approach almost")
+	// orders are what a reviewer tells an author to do.
+	orders = strings.Fields("fix address squash rebase drop add rename change update")
 	// approvalNames are what people call their own approval when they take it back.
 	approvalNames = strings.Fields("approval lgtm r+")
 )
@@ -129,6 +131,10 @@ func (m mention) given() bool {
 	switch {
 	case len(lead) == 0:
 		return true
+	// "Fix that and ACK" sets a condition.
+	case governor.hasWord("and", "then") && (lead.first(1).hasWord(orders...) ||
+		m.earlier.first(1).hasWord(orders...)):
+		return false
 	case governor.hasWord("but", "so", "thus", "therefore", "hence"):
 		return !lead.has(unreal) || governor.hasWord("but")
 	case lead.has(unreal, denial):

@@ -62,6 +62,7 @@ func TestACKsThatAreNotGiven(t *testing.T) {
 		"This is not an ACK of $H", "No ACK for $H yet", "Not ready to ACK $H", "I will ACK $H after lunch",
 		"I\u2019d ACK $H with a test", "Happy to ACK $H then", "Once it builds, ACK $H", "If it builds then ACK $H",
 		"ACK $H once it is squashed", "Before I ACK $H, add a test", "I will test it and ACK $H", "ACK after squash",
+		"Fix that and ACK.", "Squash these, then ACK $H",
 		"I want to test and ACK $H", "utACK if it builds", "I haven't given an ACK to $H", "Almost ACK $H",
 		// It is asked about or reported.
 		"ACK $H?", "Can I ACK $H", "Could you ACK $H", "Please ACK $H", "Has anybody given an ACK to $H",
