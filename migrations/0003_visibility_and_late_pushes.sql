@@ -141,3 +141,65 @@ CREATE TABLE _tags (
     moves BOOLEAN NOT NULL,
     PRIMARY KEY (repo, tag)
 ) WITHOUT ROWID;
+
+-- The ledger. See package ledger, and docs/ledger.md for the form of its hashes.
+ALTER TABLE _runs ADD COLUMN state BLOB;
+ALTER TABLE _runs ADD COLUMN seal TEXT;
+UPDATE _runs SET outcome = 'killed' WHERE outcome = 'running';
+
+-- The run that fetched an upload. For those of earlier formats it is the upgrade.
+ALTER TABLE _uploads ADD COLUMN run INTEGER;
+UPDATE _uploads SET run = (SELECT coalesce(max(id), 0) + 1 FROM _runs);
+
+CREATE TABLE _ledger (
+    id        INTEGER PRIMARY KEY,
+    run       INTEGER NOT NULL,
+    repo      TEXT NOT NULL COLLATE NOCASE,
+    sealed_as TEXT, -- the name that the repository had in that run, if it has another now
+    number    INTEGER NOT NULL,
+    action    TEXT NOT NULL,
+    digest    BLOB,
+    landed_at TEXT,
+    verdict   TEXT
+);
+CREATE INDEX _ledger_of_pull ON _ledger (repo, number, run);
+CREATE INDEX _ledger_of_run ON _ledger (run);
+
+-- The salt of each pull request's last digest, and a short checksum of each of its rows.
+CREATE TABLE _sealed (
+    repo      TEXT NOT NULL COLLATE NOCASE,
+    number    INTEGER NOT NULL,
+    salt      BLOB NOT NULL,
+    checksums BLOB NOT NULL,
+    PRIMARY KEY (repo, number)
+);
+
+-- The digest of each table, or each repository's share of one, that belongs to no pull request.
+CREATE TABLE _parts (
+    name   TEXT NOT NULL,
+    repo   TEXT NOT NULL COLLATE NOCASE,
+    digest BLOB,
+    open   BOOLEAN NOT NULL, -- the run that is not sealed yet has changed it
+    PRIMARY KEY (name, repo)
+) WITHOUT ROWID;
+
+-- The pull requests that the run which is not sealed yet may have changed, with a hash of what the views showed before.
+CREATE TABLE _touched (
+    repo   TEXT NOT NULL COLLATE NOCASE,
+    number INTEGER NOT NULL,
+    shown  BLOB,
+    broken BOOLEAN NOT NULL,
+    PRIMARY KEY (repo, number)
+) WITHOUT ROWID;
+
+-- The columns that the digests cover, for other programs that check a seal.
+CREATE TABLE _form (
+    name    TEXT PRIMARY KEY,
+    per     TEXT NOT NULL,
+    columns TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE INDEX _approvals_of_strangers ON _approvals (repo, approver, judged_at) WHERE NOT trusted;
+CREATE INDEX _branch_commits_by_hash ON _branch_commits (repo, sha);
+CREATE INDEX _items_that_quote ON _items (lower(subject))
+    WHERE kind IN ('cross_referenced', 'referenced', 'merged', 'closed') AND subject IS NOT NULL;

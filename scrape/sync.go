@@ -27,7 +27,6 @@ var ErrTimeUp = errors.New("the time allowed by --max-time is up")
 type Options struct {
 	Via      model.Source // GraphQL, REST or Page
 	Full     bool         // read everything again
-	Version  string       // the program's version, for the syncs view
 	Observer Observer     // may be nil
 	GitCache string       // the folder of git's mirrors; "" for one in the user's cache
 }
@@ -65,7 +64,7 @@ func Sync(
 	}
 	report := &Report{
 		Run: store.Run{
-			Command: "sync", Version: options.Version, Via: viaName(run.Via), Targets: strings.Join(names, " "),
+			Command: "sync", Via: viaName(run.Via), Targets: strings.Join(names, " "),
 		},
 	}
 	if err := archive.StartRun(context.WithoutCancel(ctx), &report.Run); err != nil {

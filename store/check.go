@@ -1,25 +1,33 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/prarchive/prarchive/store/branch"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/forget"
+	"github.com/prarchive/prarchive/store/ledger"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/revert"
 	"github.com/prarchive/prarchive/store/rows"
+	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/uploads"
+	"golang.org/x/sync/errgroup"
 )
 
 // Findings are the result of a check.
 type Findings struct {
 	Damage []string `json:"damage"` // faults of the file itself
+	// Doctored is what does not match the ledger, since another program has changed it.
+	Doctored []Mismatch `json:"doctored"`
 	// Mismatches are pull requests that have lost items since they were read, or no longer lead to their state.
 	Mismatches []Mismatch `json:"mismatches"`
 	// Oddities are timelines that already disagreed with the state when GitHub gave them.
@@ -31,64 +39,134 @@ type Findings struct {
 	// Unfinished means that a writer is at work or was killed, so that reverts and the search index
 	// could not be compared.
 	Unfinished bool `json:"unfinished"`
+	ledger.Mark
+	Since *Since `json:"since,omitzero"`
 }
 
-// Mismatch is one way in which a timeline and its pull request disagree.
+// Since is what has become of the file that had some seal.
+type Since struct {
+	Run      int64           `json:"run"` // 0 if this file did not grow out of that one
+	Landings []ledger.Change `json:"changed_landings"`
+	Rules    []int64         `json:"rules_set_in"` // the later runs that replaced the rules
+}
+
+// Mismatch is one way in which a pull request is wrong, or with no Ref the archive.
 type Mismatch struct {
 	model.Ref
 	Problem string `json:"problem"`
 }
 
 // Sound reports whether nothing is wrong with the archive itself.
-func (f Findings) Sound() bool { return len(f.Damage)+len(f.Mismatches)+len(f.Wrong) == 0 }
-
-// Check verifies the file, replays each timeline against its pull request's state,
-// and derives everything again to compare it.
-func (a *Reader) Check(ctx context.Context, progress func(done, total int)) (Findings, error) {
-	return Interruptible(ctx, a, func() (Findings, error) {
-		return Ask(ctx, a, func(c *db.Conn) (f Findings, err error) {
-			if f.Damage, err = damage(c); err != nil || len(f.Damage) > 0 {
-				return f, err
-			}
-			if f.Damage, err = uploads.Damage(c); err != nil {
-				return f, err
-			}
-			if err := f.checkPulls(ctx, c, progress); err != nil {
-				return f, err
-			}
-			if f.Unfinished, err = rows.Outdated(c); err != nil || f.Unfinished {
-				return f, err
-			}
-			err = f.checkIndexes(c)
-			return f, err
-		})
-	})
+func (f Findings) Sound() bool {
+	return len(f.Damage)+len(f.Doctored)+len(f.Mismatches)+len(f.Wrong) == 0 && (f.Since == nil || f.Since.Run != 0)
 }
 
-func (f *Findings) checkPulls(ctx context.Context, c *db.Conn, progress func(done, total int)) error {
-	all, err := rows.Repos(c)
-	if err != nil {
-		return err
+func (f *Findings) add(other Findings) {
+	join := func(to *[]Mismatch, more []Mismatch) {
+		*to = append(*to, more...)
+		slices.SortStableFunc(*to, func(a, b Mismatch) int {
+			return cmp.Or(cmp.Compare(a.Repo, b.Repo), cmp.Compare(a.Number, b.Number))
+		})
 	}
-	labels := map[int64][]model.Label{}
-	for _, r := range all {
-		labels[r.ID] = append([]model.Label{}, r.Marks.Labels...)
+	join(&f.Doctored, other.Doctored)
+	join(&f.Mismatches, other.Mismatches)
+	join(&f.Oddities, other.Oddities)
+	join(&f.Wrong, other.Wrong)
+	f.Damage = append(f.Damage, other.Damage...)
+	f.Replayed += other.Replayed
+	f.Skipped += other.Skipped
+	f.Unfinished = f.Unfinished || other.Unfinished
+	f.Mark, f.Since = cmp.Or(f.Mark, other.Mark), cmp.Or(f.Since, other.Since)
+}
+
+// checkTask is a share of a check. Each has a connection and a moment of its own, so it must judge by that alone.
+type checkTask func(*db.Conn, *Findings) error
+
+// Check verifies the file, holds it to its ledger, replays each timeline against its pull request's state, and derives
+// everything again to compare it. Given a seal, it also looks for that among the file's own.
+func (a *Reader) Check(ctx context.Context, seal string, progress func(done, total int)) (Findings, error) {
+	tasks := []checkTask{checkFile, a.checkSeals, checkIndexes}
+	if seal != "" {
+		tasks = append(tasks, func(c *db.Conn, f *Findings) error { return f.checkSince(c, seal) })
 	}
-	renamed, err := rows.RenamedRepos(c)
-	if err != nil {
-		return err
-	}
-	refs, err := rows.All(c)
-	if err != nil {
-		return err
-	}
-	return rows.Each(ctx, c, refs, progress, func(stored rows.Stored) error {
-		f.replay(stored, labels[stored.Record.Repo.ID])
-		if slices.Contains(renamed, stored.Record.Repo.Name) {
-			return nil
+	var turn sync.Mutex
+	done := 0
+	step := func(total int) {
+		turn.Lock()
+		defer turn.Unlock()
+		if done++; progress != nil {
+			progress(min(done, total), total)
 		}
-		return f.checkDerived(c, stored)
-	})
+	}
+	// With more shares than processors, none of those waits long for the last share.
+	shares := 4 * runtime.GOMAXPROCS(0)
+	for share := range shares {
+		tasks = append(tasks, a.checkPulls(ctx, share, shares, step))
+	}
+	return Interruptible(ctx, a, func() (Findings, error) { return a.runChecks(ctx, tasks) })
+}
+
+func (a *Reader) runChecks(ctx context.Context, tasks []checkTask) (all Findings, err error) {
+	found := make([]Findings, len(tasks))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, task := range tasks {
+		group.Go(func() (err error) {
+			found[i], err = Ask(ctx, a, func(c *db.Conn) (f Findings, err error) {
+				err = task(c, &f)
+				return f, err
+			})
+			return err
+		})
+	}
+	err = group.Wait()
+	for _, f := range found {
+		all.add(f)
+	}
+	// What cannot be read in a damaged or doctored file is no news. Nor is what follows from it, and deriving that
+	// again would mend nothing.
+	if ctx.Err() == nil && len(all.Damage)+len(all.Doctored) > 0 {
+		all.Wrong, err = nil, nil
+	}
+	return all, err
+}
+
+func checkFile(c *db.Conn, f *Findings) (err error) {
+	if f.Damage, err = damage(c); err != nil || len(f.Damage) > 0 {
+		return err
+	}
+	f.Damage, err = uploads.Damage(c)
+	return err
+}
+
+// checkPulls takes one share of the pull requests.
+func (a *Reader) checkPulls(ctx context.Context, share, shares int, step func(total int)) checkTask {
+	return func(c *db.Conn, f *Findings) error {
+		all, err := rows.Repos(c)
+		if err != nil {
+			return err
+		}
+		labels := map[int64][]model.Label{}
+		for _, r := range all {
+			labels[r.ID] = append([]model.Label{}, r.Marks.Labels...)
+		}
+		renamed, err := rows.RenamedRepos(c)
+		if err != nil {
+			return err
+		}
+		return a.checkDigests(ctx, share, shares, func(ref model.Ref, total int) error {
+			defer step(total)
+			stored, err := rows.Require(c, ref)
+			if err != nil {
+				return err
+			}
+			f.replay(stored, labels[stored.Record.Repo.ID])
+			if slices.Contains(renamed, ref.Repo) {
+				return nil
+			}
+			return f.checkDerived(c, stored)
+		})(c, f)
+	}
 }
 
 func (f *Findings) checkDerived(c *db.Conn, stored rows.Stored) error {
@@ -119,7 +197,17 @@ func numberedInOrder(r *model.Record) bool {
 	return true
 }
 
-func (f *Findings) checkIndexes(c *db.Conn) error {
+func checkIndexes(c *db.Conn, f *Findings) error {
+	views, err := schema.ChangedViews(c)
+	for _, view := range views {
+		f.Wrong = append(f.Wrong, Mismatch{Problem: "the view " + view + " is not the one that prarchive made"})
+	}
+	if err != nil {
+		return err
+	}
+	if f.Unfinished, err = rows.Outdated(c); err != nil || f.Unfinished {
+		return err
+	}
 	if err := f.checkBranches(c); err != nil {
 		return err
 	}
@@ -173,8 +261,8 @@ func damage(c *db.Conn) ([]string, error) {
 		return found, err
 	}
 	return db.All(c, `
-		SELECT repo || '#' || number || ' has items but no pull request; a sync reads it again' FROM (
-			SELECT repo, number FROM _items EXCEPT SELECT repo, number FROM _pulls)
+		SELECT DISTINCT repo || ' has items of another repository' FROM _items JOIN _repos AS r USING (repo)
+		WHERE repo_id IS NOT r.id
 		UNION ALL
 		SELECT repo || ' has pull requests but is no repository'
 		FROM (SELECT repo FROM _pulls EXCEPT SELECT repo FROM _repos)

@@ -44,6 +44,7 @@ func (w *Writer) Forgotten(repo model.Repo, number int) bool {
 func (w *Writer) remove(ctx context.Context, plan forget.Plan) (loss forget.Loss, err error) {
 	var tombstones *model.Tombstones
 	err = w.write(ctx, func(c *db.Conn) error {
+		w.book.Forgetting(plan.Named)
 		removed, err := plan.Apply(c)
 		if err != nil {
 			return err
@@ -124,5 +125,5 @@ func (w *Writer) vacuum() error {
 	if err := w.conn.EmptyLog(); err != nil {
 		return err
 	}
-	return w.conn.SetSetting(eraseSetting, "")
+	return w.write(context.Background(), func(c *db.Conn) error { return c.SetSetting(eraseSetting, "") })
 }

@@ -59,7 +59,13 @@ func (w *Writer) MergeArchive(
 	}
 	defer other.Close()
 	m := archiveMerge{Writer: w, wanted: wanted}
-	_, err = Ask(ctx, other, func(from *db.Conn) (struct{}, error) { return struct{}{}, m.run(ctx, from, progress) })
+	_, err = Ask(ctx, other, func(from *db.Conn) (struct{}, error) {
+		from.MarkForeign()
+		if err := m.accept(ctx, other, from); err != nil {
+			return struct{}{}, err
+		}
+		return struct{}{}, m.run(ctx, from, progress)
+	})
 	return m.loss, cmp.Or(m.writeErr, inOtherFile(err))
 }
 
@@ -84,7 +90,6 @@ func (m *archiveMerge) ours(err error) error {
 }
 
 func (m *archiveMerge) run(ctx context.Context, from *db.Conn, progress func(Saved, int, int)) error {
-	from.MarkForeign()
 	// The ids and logins in another GitHub's tombstones stand for other things here, so this comes first.
 	host, err := rows.Host(from)
 	if err != nil {
@@ -210,6 +215,9 @@ func (m *archiveMerge) copyPulls(
 			return m.ours(err)
 		}
 		return m.ours(m.write(ctx, func(c *db.Conn) error {
+			if err := m.admit(c, r.Ref(), true); err != nil {
+				return err
+			}
 			stored, err := rows.Load(c, r.Repo, r.Pull.Number)
 			if err != nil {
 				return err

@@ -12,10 +12,27 @@ import (
 
 // Rederive works out again all that follows from the archived rows: metrics, spans, reverts and the search index.
 func (w *Writer) Rederive(ctx context.Context) error {
-	if err := w.write(ctx, rows.ClearSearch); err != nil {
+	err := w.write(ctx, func(c *db.Conn) error {
+		if err := w.restoreViews(ctx, c); err != nil {
+			return err
+		}
+		return rows.ClearSearch(c)
+	})
+	if err != nil {
 		return err
 	}
 	return w.deriveAll(ctx)
+}
+
+// restoreViews makes the views anew if another program has changed any.
+func (w *Writer) restoreViews(ctx context.Context, c *db.Conn) error {
+	if changed, err := schema.ChangedViews(c); err != nil || len(changed) == 0 {
+		return err
+	}
+	if _, err := schema.Upgrade(ctx, c, schema.Current()); err != nil {
+		return err
+	}
+	return w.book.ViewsChanged()
 }
 
 // deriveAll gives each pull request a transaction of its own. The mark comes last, so an interrupted run starts over.
@@ -54,6 +71,12 @@ func (w *Writer) updateIndexes() error {
 		}
 	}
 	return w.write(context.Background(), func(c *db.Conn) error {
+		// The news needs a run to belong to.
+		if !w.temporary {
+			if _, err := w.openRun(); err != nil {
+				return err
+			}
+		}
 		if err := w.tieBranches(c); err != nil {
 			return err
 		}
@@ -63,6 +86,6 @@ func (w *Writer) updateIndexes() error {
 		if err := rows.UpdateSearch(c); err != nil {
 			return err
 		}
-		return dataset.RecordNews(c, w.run)
+		return dataset.RecordNews(c)
 	})
 }

@@ -1,11 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/ledger"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -39,30 +41,76 @@ type Run struct {
 	Requests   int        `json:"requests"`
 	Units      int        `json:"units"`
 	Error      string     `json:"error"`
+	Seal       string     `json:"seal"`
 }
 
-// StartRun records the start of a run, and sets its ID and StartedAt.
+// ProgramVersion goes into each run's row.
+var ProgramVersion = "devel"
+
+// SetCommand names the run that this Writer's first change starts.
+func (w *Writer) SetCommand(name string) { w.command = name }
+
+// openRun gives the run that is not sealed yet, and starts one if there is none. It is part of a transaction.
+func (w *Writer) openRun() (int64, error) {
+	if run, err := ledger.Unsealed(w.conn); err != nil || run != 0 {
+		return run, err
+	}
+	return w.conn.Insert(`INSERT INTO _runs (command, version, started_at, outcome) VALUES (?, ?, ?, ?)`,
+		w.command, ProgramVersion, model.TimeOf(time.Now()), Running)
+}
+
+// StartRun records the start of a run even if that will change nothing, and fills in what it knows of it.
 func (w *Writer) StartRun(ctx context.Context, run *Run) error {
-	run.StartedAt, run.Outcome = model.TimeOf(time.Now()), Running
+	run.Version, run.Outcome = ProgramVersion, Running
 	return w.write(ctx, func(c *db.Conn) (err error) {
-		// We hold the lock, so no other run can still be running.
-		if err := c.Exec(`UPDATE _runs SET outcome = ? WHERE outcome = ?`, Killed, Running); err != nil {
+		if run.ID, err = w.openRun(); err != nil {
 			return err
 		}
-		run.ID, err = c.Insert(`
-			INSERT INTO _runs (command, version, via, targets, started_at, outcome)
-			VALUES (?, ?, nullif(?, ''), nullif(?, ''), ?, ?)`,
-			run.Command, run.Version, run.Via, run.Targets, run.StartedAt, run.Outcome)
-		w.run = run.ID
-		return err
+		return c.Get(`
+			UPDATE _runs SET command = ?, via = nullif(?, ''), targets = nullif(?, '') WHERE id = ? RETURNING started_at`,
+			db.Args{run.Command, run.Via, run.Targets, run.ID}, &run.StartedAt)
 	})
 }
 
-// FinishRun records a run's outcome and cost, also after an interruption.
+// FinishRun does what was put off until the end, records a run's outcome and cost, and seals it.
+// It does so after an interruption too.
 func (w *Writer) FinishRun(ctx context.Context, run *Run) error {
+	err := w.finish()
 	run.FinishedAt = model.TimeOf(time.Now())
-	return w.exec(context.WithoutCancel(ctx), `
-		UPDATE _runs SET finished_at = ?, outcome = ?, pulls = ?, requests = ?, units = ?, error = nullif(?, '')
-		WHERE id = ?`,
-		run.FinishedAt, run.Outcome, run.Pulls, run.Requests, run.Units, model.CleanText(run.Error), run.ID)
+	return cmp.Or(err, w.seal(ctx, run))
 }
+
+func (w *Writer) seal(ctx context.Context, run *Run) error {
+	err := w.write(context.WithoutCancel(ctx), func(c *db.Conn) error {
+		err := c.Exec(`
+			UPDATE _runs
+			SET finished_at = nullif(?, ''), pulls = ?, requests = ?, units = ?, error = nullif(?, '')
+			WHERE id = ?`,
+			run.FinishedAt, run.Pulls, run.Requests, run.Units, model.CleanText(run.Error), run.ID)
+		if err == nil {
+			run.Seal, err = w.book.Seal(run.ID, string(run.Outcome))
+		}
+		return err
+	})
+	if err != nil {
+		run.Seal = ""
+		return err
+	}
+	w.sealed = ledger.Mark{Run: run.ID, Seal: run.Seal}
+	return nil
+}
+
+// sealOpenRun ends the run that no FinishRun has, if there is one.
+func (w *Writer) sealOpenRun(outcome Outcome) (err error) {
+	run := Run{Outcome: outcome}
+	if run.ID, err = ledger.Unsealed(w.conn); err != nil || run.ID == 0 || w.temporary {
+		return err
+	}
+	if outcome != Killed {
+		run.FinishedAt = model.TimeOf(time.Now())
+	}
+	return w.seal(context.Background(), &run)
+}
+
+// Sealed gives the last run that this Writer has sealed, if any.
+func (w *Writer) Sealed() ledger.Mark { return w.sealed }

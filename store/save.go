@@ -68,6 +68,9 @@ func (w *Writer) save(
 		if saved.Forgotten = w.Forgotten(read.Repo, read.Pull.Number); saved.Forgotten {
 			return syncstate.RemoveDue(c, saved.Ref)
 		}
+		if err := w.admit(c, saved.Ref, read.Source&(model.Fragments|model.Listing) == 0); err != nil {
+			return err
+		}
 		stored, err := rows.Load(c, read.Repo, read.Pull.Number)
 		if err != nil {
 			return err

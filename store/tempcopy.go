@@ -47,7 +47,7 @@ func (a *Reader) upgradedCopy(ctx context.Context) (path string, err error) {
 	if err := c.CopyPages(ctx, path); err != nil {
 		return "", db.Explain(path, err)
 	}
-	w, err := OpenWriter(ctx, path)
+	w, err := openWriter(ctx, path, true)
 	if err != nil {
 		return "", err
 	}

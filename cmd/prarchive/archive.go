@@ -4,13 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/ledger"
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/schema"
 )
@@ -55,9 +59,16 @@ func (a *app) writing(ctx context.Context, work func(*store.Writer) error) error
 		}
 		a.sayRenamed(upgrade, "it is now called")
 	}
+	archive.SetCommand(a.command)
 	err = work(archive)
+	outcome := store.Done
+	if err != nil {
+		outcome = store.Failed
+	}
+	closeErr := archive.CloseAs(outcome)
+	a.sayLedger(archive)
 	// If the file has failed, a second error about it would only repeat the first.
-	switch closeErr := archive.Close(); {
+	switch {
 	case err == nil:
 		return closeErr
 	case closeErr != nil && !errors.Is(err, db.ErrFile) && !errors.Is(err, db.ErrBeingRead):
@@ -79,4 +90,32 @@ func (a *app) sayRenamed(upgrade *store.Upgrade, where string) {
 	for _, r := range upgrade.Renamed {
 		a.say("prarchive needs the name of your own %s %s, so %s %s.", r.Type, r.From, where, r.To)
 	}
+}
+
+func (a *app) sayLedger(archive *store.Writer) {
+	broken, mended := archive.Doctored()
+	if len(mended) > 0 {
+		a.say("Another program had changed %s. What it wrote was replaced, and the ledger says so.", someRefs(mended))
+	}
+	if len(broken) > 0 {
+		a.say("Another program has changed %s, and that was not sealed. See `prarchive check`.", someRefs(broken))
+	}
+	if last := archive.Sealed(); last.Run != 0 {
+		a.say("%s", sealLine(last))
+	}
+}
+
+func sealLine(m ledger.Mark) string { return fmt.Sprintf("Seal of run %d: %s", m.Run, m.Seal) }
+
+// someRefs names the first few pull requests of a list.
+func someRefs(refs []model.Ref) string {
+	const shown = 10
+	var names []string
+	for _, ref := range refs[:min(len(refs), shown)] {
+		names = append(names, ref.String())
+	}
+	if more := len(refs) - shown; more > 0 {
+		names = append(names, fmt.Sprintf("and %s more", thousands(more)))
+	}
+	return strings.Join(names, ", ")
 }

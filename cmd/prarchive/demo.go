@@ -22,7 +22,7 @@ func (a *app) demoCommand() *cobra.Command {
 
 func (a *app) demo(ctx context.Context, _ []string) error {
 	return a.writing(ctx, func(archive *store.Writer) error {
-		pulls, err := demo.Fill(ctx, archive, programVersion())
+		pulls, err := demo.Fill(ctx, archive)
 		if err != nil {
 			return err
 		}

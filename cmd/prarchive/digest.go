@@ -90,7 +90,7 @@ func (o *digestOptions) printMarkdown(d read.Digest) {
 		o.print("\n## %s (%s)\n", s.Heading, thousands(len(s.News)))
 		for _, n := range s.News[:min(len(s.News), o.limit)] {
 			if n.Number == 0 {
-				o.print("- %s, %s", tabular.MarkdownText(n.Repo), tabular.MarkdownText(n.Detail))
+				o.print("- %s%s", when(n.Repo != "", tabular.MarkdownText(n.Repo)+", "), tabular.MarkdownText(n.Detail))
 				continue
 			}
 			o.print("- [%s](https://%s/%s/pull/%d) %s%s", tabular.MarkdownText(n.String()), d.Host, n.Repo, n.Number,
@@ -99,5 +99,8 @@ func (o *digestOptions) printMarkdown(d read.Digest) {
 		if more := len(s.News) - o.limit; more > 0 {
 			o.print("- and %s more", thousands(more))
 		}
+	}
+	if d.Sealed.Run != 0 {
+		o.print("\n%s", sealLine(d.Sealed))
 	}
 }

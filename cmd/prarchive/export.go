@@ -17,6 +17,7 @@ type exportOptions struct {
 	filterFlags
 	job     export.Job
 	keyFile string
+	after   int64
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -30,16 +31,23 @@ Targets (owner, owner/repo, owner/repo#N), dates and --filter choose pull reques
 The dates keep those that were open at some moment between them, or with --landed those that landed then.
 The files of an earlier export to the same folder are replaced or removed.`,
 		Example: `  prarchive export --format parquet --partition --out data
+  prarchive export --format parquet --after "$(jq .run data/manifest.json)" --out changes
   prarchive export owner/repo --view prs,merges --since 2026-01-01 --until 2026-03-31 --out q1
   prarchive export owner/repo#12 owner/repo#40 --format markdown --out evidence
   prarchive export --landed --since 2026 --until 2026 --sample 25 --seed 7 --format markdown --out audit
   prarchive export --pseudonymise --format parquet --out study`,
+		PreRun: func(command *cobra.Command, _ []string) {
+			if command.Flags().Changed("after") {
+				o.job.After = &o.after
+			}
+		},
 		RunE: a.action(o.run),
 	}
 	choiceFlag(command, &o.job.Format, "format", export.Formats, "the kind of files")
 	flags := command.Flags()
 	flags.StringVar(&o.job.Dir, "out", "", "the folder `DIR` to write to")
 	flags.StringSliceVar(&o.job.Views, "view", nil, "export only these `VIEWS` (default all)")
+	flags.Int64Var(&o.after, "after", 0, "only what has changed after this `RUN`, which an earlier manifest gives")
 	o.addFilters(command)
 	addPeriodFlags(command, &o.job.Period)
 	flags.BoolVar(&o.job.Landed, "landed", false, "only what landed between the dates, as in the report audit")
@@ -71,6 +79,10 @@ func (o *exportOptions) prepare(arguments []string) (err error) {
 		return usagef("Markdown is one file for each pull request, so --view and --partition do not apply")
 	case job.Sample < 0 || job.Sample > 0 && !job.Landed:
 		return usagef("--sample draws from the audit, so it needs --landed and a number of 1 or more")
+	case o.after < 0:
+		return usagef("--after takes the run of an earlier export's manifest")
+	case job.After != nil && job.Sample > 0:
+		return usagef("a sample is drawn from all landings, so --sample does not go with --after")
 	case job.Format != export.Markdown && job.History:
 		return usagef("--history is for Markdown. The views always have it; --view chooses among them")
 	}
@@ -133,6 +145,9 @@ func (o *exportOptions) run(ctx context.Context, arguments []string) error {
 		}
 		if len(manifest.Gaps) > 0 {
 			o.say("The data has gaps, which %s lists.", export.ManifestName)
+		}
+		for _, sentence := range manifest.Rewritten {
+			o.say("%s.", sentence)
 		}
 		if manifest.Removed > 0 {
 			o.say("Removed %s of an earlier export.", counted(manifest.Removed, "file"))

@@ -133,7 +133,7 @@ func (o *forgetOptions) sayRepeats(loss forget.Loss) {
 }
 
 func describeLoss(loss forget.Loss) string {
-	var parts, places []string
+	var parts []string
 	for _, part := range []struct {
 		count int
 		noun  string
@@ -153,12 +153,5 @@ func describeLoss(loss forget.Loss) string {
 	case len(loss.Touched) == 0:
 		return strings.Join(parts, ", ") + "."
 	}
-	const shown = 10
-	for _, ref := range loss.Touched[:min(len(loss.Touched), shown)] {
-		places = append(places, ref.String())
-	}
-	if more := len(loss.Touched) - shown; more > 0 {
-		places = append(places, fmt.Sprintf("and %s more", thousands(more)))
-	}
-	return fmt.Sprintf("%s, in %s.", strings.Join(parts, ", "), strings.Join(places, ", "))
+	return fmt.Sprintf("%s, in %s.", strings.Join(parts, ", "), someRefs(loss.Touched))
 }

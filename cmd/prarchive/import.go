@@ -60,8 +60,8 @@ func (a *app) importPaths(ctx context.Context, paths, only []string) error {
 		progress := &progressMeter{console: a.console, unit: "item"}
 		forgot := false
 		job := importer.Import{
-			Archive: archive, Version: programVersion(),
-			Only: only,
+			Archive: archive,
+			Only:    only,
 			Progress: func(done, total int) {
 				progress.unit = "item"
 				progress.show("importing", done, total)

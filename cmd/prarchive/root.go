@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"runtime/debug"
+	"strings"
 
+	"github.com/prarchive/prarchive/store"
 	"github.com/spf13/cobra"
 )
 
@@ -22,10 +24,14 @@ func programVersion() string {
 type app struct {
 	console
 	db      string
-	running bool // the arguments were accepted, so an error is no longer one of usage
+	command string // as in "rules set"
+	running bool   // the arguments were accepted, so an error is no longer one of usage
 }
 
-func newApp() *app { return &app{console: newConsole()} }
+func newApp() *app {
+	store.ProgramVersion = programVersion()
+	return &app{console: newConsole()}
+}
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -51,7 +57,7 @@ func (a *app) rootCommand() *cobra.Command {
 // action adapts a command's work to cobra.
 func (a *app) action(work func(ctx context.Context, arguments []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, arguments []string) error {
-		a.running = true
+		a.running, a.command = true, strings.TrimPrefix(command.CommandPath(), "prarchive ")
 		return work(command.Context(), arguments)
 	}
 }

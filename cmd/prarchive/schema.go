@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -45,28 +43,21 @@ func (o *schemaOptions) run(_ context.Context, arguments []string) error {
 	if err != nil {
 		return err
 	}
-	if o.format != tabular.Table {
-		header := []string{"column", "meaning", "type"}
-		return writeRows(o.writer(o.console), view.Columns, header, func(c dataset.Column) []tabular.Value {
-			return []tabular.Value{c.Name, withoutMarkup(c.Meaning), string(c.Type)}
-		})
+	if o.format == tabular.Table {
+		o.print("%s", view.Entry())
+		return nil
 	}
-	o.print("%s\n", withoutMarkup(view.About))
-	for _, c := range view.Columns {
-		o.print("%s\n    %s", c.Name, withoutMarkup(c.Meaning))
-	}
-	if view.More != "" {
-		o.print("\n%s", strings.TrimSpace(withoutMarkup(view.More)))
-	}
-	return nil
+	header := []string{"column", "meaning", "type"}
+	return writeRows(o.writer(o.console), view.Entry().Columns, header, func(c dataset.EntryColumn) []tabular.Value {
+		return []tabular.Value{c.Name, c.Meaning, string(c.Type)}
+	})
 }
 
 func (o *schemaOptions) listViews() error {
 	views := dataset.Views()
 	slices.SortFunc(views, func(a, b dataset.View) int { return strings.Compare(a.Name, b.Name) })
 	return writeRows(o.writer(o.console), views, []string{"view", "holds"}, func(v dataset.View) []tabular.Value {
-		first, _, _ := strings.Cut(withoutMarkup(v.About), ". ")
-		return []tabular.Value{v.Name, strings.TrimSuffix(first, ".")}
+		return []tabular.Value{v.Name, v.Entry().Holds()}
 	})
 }
 
@@ -77,7 +68,3 @@ func findView(name string) (dataset.View, error) {
 	}
 	return view, nil
 }
-
-var markup = regexp.MustCompile("\\[([^\\]]*)\\]\\([^)]*\\)|`|\\*\\*|#### |\r")
-
-func withoutMarkup(markdown string) string { return markup.ReplaceAllString(markdown, "$1") }

@@ -51,6 +51,9 @@ func (o *statusOptions) run(ctx context.Context, _ []string) error {
 			err = printJSON(o.console, status)
 		} else {
 			err = o.printStatus(status)
+			if status.Run != 0 {
+				o.print("\n%s", sealLine(status.Mark))
+			}
 		}
 		if err != nil || o.maxAge == 0 {
 			return err

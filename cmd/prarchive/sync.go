@@ -134,7 +134,7 @@ func (o *syncOptions) sync(
 	return o.withClient(o.path(), config, func(client *transport.Client) error {
 		started := time.Now()
 		report, err := scrape.Sync(ctx, archive, client, targets, scrape.Options{
-			Via: via, Full: o.full, GitCache: o.gitCache, Version: programVersion(), Observer: observer,
+			Via: via, Full: o.full, GitCache: o.gitCache, Observer: observer,
 		})
 		observer.finish()
 		if report == nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +33,11 @@ so make a backup first if you may want to go back.`,
 func (a *app) upgrade(ctx context.Context, rederive bool) error {
 	return a.changing(ctx, func(archive *store.Writer) error {
 		if rederive {
-			return archive.Rederive(ctx)
+			err := archive.Rederive(ctx)
+			if broken, _ := archive.Doctored(); err == nil && len(broken) > 0 {
+				return errors.New("deriving cannot mend rows that another program has changed")
+			}
+			return err
 		}
 		if upgrade := archive.Upgraded(); upgrade == nil || upgrade.From == schema.Current() {
 			a.say("%s is up to date: it has format %d.", a.path(), schema.Current())

@@ -21,5 +21,8 @@ SELECT repo, iif(id > 0, id, NULL) AS id, coalesce(former_names, '[]') AS former
 FROM _repos AS r;
 
 CREATE VIEW syncs AS
-SELECT id, command, version, via, targets, started_at, finished_at, outcome, pulls, requests, units, error
+SELECT id, command, version, via, targets, started_at, finished_at, outcome, pulls, requests, units, error, seal
 FROM _runs;
+
+CREATE VIEW ledger AS
+SELECT repo, number, run, action, nullif(lower(hex(digest)), '') AS digest, landed_at, verdict FROM _ledger;

@@ -18,7 +18,7 @@ var Repo = model.Repo{ID: 1 << 52, Name: "demo/lantern", Visibility: model.Publi
 func Snapshots() []*model.Snapshot { return append(stories(), routine()...) }
 
 // Fill stores the repository, and gives the number of its pull requests. Filling twice changes nothing.
-func Fill(ctx context.Context, archive *store.Writer, version string) (int, error) {
+func Fill(ctx context.Context, archive *store.Writer) (int, error) {
 	repos, err := archive.State.Repos()
 	if err != nil {
 		return 0, err
@@ -32,7 +32,7 @@ func Fill(ctx context.Context, archive *store.Writer, version string) (int, erro
 	if err := setRules(ctx, archive); err != nil {
 		return 0, err
 	}
-	run := store.Run{Command: "demo", Version: version, Targets: Repo.Name}
+	run := store.Run{Command: "demo", Targets: Repo.Name}
 	if err := archive.StartRun(ctx, &run); err != nil {
 		return 0, err
 	}

@@ -179,7 +179,7 @@ func TestCodeIsForgottenAndMergedLikeAnyOtherData(t *testing.T) {
 	for _, w := range []*scrapetest.World{f.World, merged} {
 		w.Want(`SELECT number, message IS NULL FROM branch_commits ORDER BY seq`, "NULL|0", "1|1", "2|0")
 		archive := storetest.Open(t, w.DB)
-		findings, err := archive.Check(t.Context(), nil)
+		findings, err := archive.Check(t.Context(), "", nil)
 		content, readErr := os.ReadFile(w.DB)
 		storetest.Must(t, errors.Join(err, readErr, archive.Close()))
 		if !findings.Sound() || regexp.MustCompile("secret(code|title)").Match(content) {

@@ -20,7 +20,6 @@ import (
 // Import reads files into an archive.
 type Import struct {
 	Archive *store.Writer
-	Version string
 	Stdin   io.Reader // is read for the path "-"
 	// Only keeps to some owners and repositories, each given as owner or owner/name. If it is empty, all are imported.
 	Only []string
@@ -53,7 +52,7 @@ type ImportReport struct {
 // Run imports files and folders, telling them apart by content. A bad file does not stop the rest.
 func (im *Import) Run(ctx context.Context, paths []string) (ImportReport, error) {
 	im.pulls = map[model.Ref]bool{}
-	run := store.Run{Command: "import", Version: im.Version}
+	run := store.Run{Command: "import"}
 	if err := im.Archive.StartRun(ctx, &run); err != nil {
 		return im.report, err
 	}

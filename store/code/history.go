@@ -210,11 +210,8 @@ func Prints(c *db.Conn, ref model.Ref, sha string) (prints []model.Print, err er
 // Ship works out the release of each pull request that has landed.
 // One that was merged into another's branch ships with that one.
 func Ship(c *db.Conn, repo string) error {
-	if err := c.Exec(`DELETE FROM _shipped WHERE repo = ?`, repo); err != nil {
-		return err
-	}
 	// SQLite takes the tag from the row that has the least time.
-	return c.Exec(`
+	const shipped = `
 		WITH RECURSIVE own AS MATERIALIZED (
 			SELECT number, base_ref, head_ref, head_repo, landed_at, coalesce(
 				(SELECT sha FROM _branch_commits WHERE repo = ?1 AND number = p.number AND gone_ms IS NULL
@@ -232,5 +229,11 @@ func Ship(c *db.Conn, repo string) error {
 			WHERE released_in IS NOT NULL
 			UNION SELECT carriers.number, tag, at FROM shipped JOIN carriers ON carrier = shipped.number
 		)
-		INSERT INTO _shipped SELECT ?1, number, tag, min(at) FROM shipped GROUP BY number`, repo)
+		SELECT number, tag, min(at) AS at FROM shipped GROUP BY number`
+	// Only the rows that differ are written, since the ledger looks at each pull request that is.
+	err := c.Exec(`DELETE FROM _shipped WHERE repo = ?1 AND (number, released_in, released_at) NOT IN (`+shipped+`)`, repo)
+	if err != nil {
+		return err
+	}
+	return c.Exec(`INSERT OR IGNORE INTO _shipped SELECT ?1, * FROM (`+shipped+`)`, repo)
 }

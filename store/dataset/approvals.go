@@ -11,7 +11,7 @@ import (
 var approvals = Dataset{
 	Title: "Approvals",
 	Tables: []Table{
-		listIn(seenHeadRows, func(r *model.Record) *[]model.SeenHead { return &r.SeenHeads }),
+		listIn(seenHeadRows, func(r *model.Record) *[]model.SeenHead { return &r.SeenHeads }).withNotes(Every),
 		listIn(silencedRows, func(r *model.Record) *[]model.Silenced { return &r.Silenced }),
 		derivedIn(approvalRows, storedApprovals),
 		derivedIn(latePushRows, func(f *derive.Facts) []derive.LatePush { return f.LatePushes }),

@@ -11,14 +11,15 @@ var archive = Dataset{
 	Title: "The archive itself",
 	Tables: []Table{
 		listIn(gapRows, func(r *model.Record) *[]model.Gap { return &r.Gaps }),
-		{Name: "_due", Of: OfPull},
+		{Name: "_due", Of: OfPull, ByRepo: true, ShownBy: itsPull},
 		{Name: "_repos", Of: OfRepo},
 		{Name: "_repo_gaps", Of: OfRepo},
 		// A tombstone has to outlive what it names.
 		{Name: "_tombstones", Of: OfArchive},
 		{Name: "_targets", Of: OfArchive},
-		{Name: "_runs", Of: OfArchive},
-		{Name: "_settings", Of: OfArchive},
+		{Name: "_runs", Of: OfArchive, Unsealed: "state seal"},
+		// Each pull request's address has the host.
+		{Name: "_settings", Of: OfArchive, ShownBy: `SELECT repo, number FROM _pulls WHERE ROW.name = 'host'`},
 		{Name: "_indexed", Of: OfArchive},
 		{Name: "_views", Of: OfArchive},
 	},
@@ -61,7 +62,7 @@ var syncsView = View{
 	About: "One row for each run that wrote to the archive.",
 	Columns: []Column{
 		{"id", Integer, ID, "The run"},
-		{"command", Text, Plain, "`sync`, `import` or `demo`"},
+		{"command", Text, Plain, "`sync`, `import`, `demo`, `forget`, `rules set` or `upgrade`"},
 		{"version", Text, Plain, "The version of prarchive"},
 		{"via", Text, Plain, "The value of `--via`"},
 		{"targets", Text, Secret, "The targets that it read"},
@@ -72,6 +73,7 @@ var syncsView = View{
 		{"requests", Integer, Plain, "How many requests it made"},
 		{"units", Integer, Plain, "Its cost. A unit is a GraphQL point or a counted REST request"},
 		{"error", Text, Secret, "Why it did not finish"},
+		{"seal", Text, Plain, "[Its seal](ledger.md). NULL while it runs, and before format 3"},
 	},
 }
 

@@ -12,8 +12,8 @@ var attachments = Dataset{
 	Tables: []Table{
 		derivedIn(attachmentRows, func(f *derive.Facts) []model.Attachment { return uploads.In(f.Record) }),
 		// The rows of these two go with the last text that names them.
-		{Name: "_uploads", Of: OfArchive},
-		{Name: "_contents", Of: OfArchive},
+		{Name: "_uploads", Of: OfArchive, ShownBy: `SELECT repo, number FROM _attachments WHERE address = ROW.address`},
+		{Name: "_contents", Of: OfArchive, Unsealed: "content"},
 	},
 	Views:      []View{attachmentsView, attachmentContentsView},
 	CopyShared: uploads.Copy,

@@ -9,7 +9,7 @@ var checks = Dataset{
 	Title: "Checks",
 	Tables: []Table{
 		listIn(checkRows, func(r *model.Record) *[]model.Check { return &r.Checks }),
-		listIn(checkReadRows, func(r *model.Record) *[]model.CheckRead { return &r.CheckReads }),
+		listIn(checkReadRows, func(r *model.Record) *[]model.CheckRead { return &r.CheckReads }).withNotes(Every),
 	},
 	Views:        []View{checksView},
 	MoreAccounts: `SELECT app, NULL FROM _checks WHERE kind = 'status'`,

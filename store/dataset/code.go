@@ -9,9 +9,9 @@ import (
 var patches = Dataset{
 	Title: "Patches",
 	Tables: []Table{
-		{Name: "_heads", Of: OfPull},
+		{Name: "_heads", Of: OfPull, Notes: "tried_at"},
 		{Name: "_patches", Of: OfPull},
-		{Name: comparisonRows.name, Of: OfPull, Load: func(c *db.Conn, into *model.Record) (err error) {
+		{Name: comparisonRows.name, Of: OfPull, Notes: "tried_at", Load: func(c *db.Conn, into *model.Record) (err error) {
 			into.Comparisons, err = comparisonRows.Load(c, into.Ref())
 			return err
 		}},
@@ -29,8 +29,11 @@ var branches = Dataset{
 	Title: "Branches",
 	Tables: []Table{
 		{Name: "_branches", Of: OfRepo},
-		{Name: "_branch_commits", Of: OfRepo},
-		{Name: "_commits", Of: OfRepo},
+		{Name: "_branch_commits", Of: OfRepo, Unsealed: "number", ShownBy: itsPull},
+		{
+			Name: "_commits", Of: OfRepo,
+			ShownBy: `SELECT repo, number FROM _branch_commits WHERE repo = ROW.repo AND sha = ROW.sha`,
+		},
 		{Name: "_tags", Of: OfRepo},
 		{Name: "_undos", Of: OfRepo},
 		{Name: "_shipped", Of: OfPull},

@@ -17,7 +17,7 @@ import (
 // All lists the datasets, in the order of the manual.
 var All = []Dataset{
 	pulls, timeline, history, checks, attachments, patches, branches, pushes, branchRules, reverts, approvals, metrics,
-	rules, news, archive,
+	rules, news, archive, ledger,
 }
 
 // Dataset is one kind of data. What its tables hold of a pull request's record is merged and forgotten with that
@@ -65,6 +65,25 @@ type Table struct {
 	// Holds and Derive are set if its rows are derived. Holds reports whether Derive would change nothing.
 	Holds  func(c *db.Conn, f *derive.Facts) bool
 	Derive func(c *db.Conn, f *derive.Facts) error
+
+	// The ledger covers every column but the Unsealed ones, which check has another way to test. Notes say when and how
+	// a pull request was read. They change with every read, so they get a checksum and no part in its digest.
+	// Both have names with spaces between, or are Every.
+	Unsealed, Notes string
+	// Borrows is an expression for what a row keeps in another table.
+	Borrows string
+	// ByRepo has a table of pull requests sealed with their repository, since it says nothing about them.
+	ByRepo bool
+	// ShownBy is a query for the pull requests, besides its own, whose rows in the views depend on the row ROW.
+	ShownBy string
+}
+
+// Every stands for all columns of a table.
+const Every = "*"
+
+func (t Table) withNotes(columns string) Table {
+	t.Notes = columns
+	return t
 }
 
 // Tables lists the tables of all datasets.

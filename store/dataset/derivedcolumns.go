@@ -148,3 +148,11 @@ func workingTime(name string, to func(*derive.Facts) model.Time) DerivedColumn {
 const DerivedIndexes = `
 	CREATE INDEX IF NOT EXISTS _pulls_by_landing ON _pulls (landed_sha) WHERE landed_sha IS NOT NULL;
 	CREATE INDEX IF NOT EXISTS _pulls_by_lander ON _pulls (landed_by, repo, landed_at) WHERE landed_by IS NOT NULL`
+
+func derivedNames() string {
+	var names []string
+	for _, column := range DerivedColumns {
+		names = append(names, column.Name)
+	}
+	return strings.Join(names, " ")
+}

@@ -8,8 +8,8 @@ import (
 var history = Dataset{
 	Title: "What was edited or deleted",
 	Tables: []Table{
-		listIn(revisionRows, func(r *model.Record) *[]model.Revision { return &r.Revisions }),
-		listIn(wordingRows, func(r *model.Record) *[]model.Wording { return &r.Wordings }),
+		listIn(revisionRows, func(r *model.Record) *[]model.Revision { return &r.Revisions }).withNotes("id"),
+		listIn(wordingRows, func(r *model.Record) *[]model.Wording { return &r.Wordings }).withNotes(Every),
 	},
 	Views: []View{revisionsView, vanishedView},
 }

@@ -94,7 +94,7 @@ func derivedIn[T comparable](t *Mapping[T], rowsOf func(*derive.Facts) []T) Tabl
 		return err == nil && slices.Equal(old, rows)
 	}
 	return Table{
-		Name: t.name, Of: OfPull,
+		Name: t.name, Of: OfPull, Unsealed: Every,
 		Holds: func(c *db.Conn, f *derive.Facts) bool { return holds(c, f.Record.Ref(), rowsOf(f)) },
 		Derive: func(c *db.Conn, f *derive.Facts) error {
 			rows := rowsOf(f)

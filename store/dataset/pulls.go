@@ -7,7 +7,17 @@ import (
 var pulls = Dataset{
 	Title: "Pull requests",
 	Tables: []Table{
-		{Name: "_pulls", Of: OfPull},
+		{
+			Name: "_pulls", Of: OfPull, Unsealed: "id " + derivedNames(),
+			Notes: "origin field_times body_since_ms reads earlier_proofs api_read_ms fingerprint watch " +
+				"head_without_checks rechecks at_odds",
+			// Someone's first landing makes an insider of them.
+			ShownBy: `
+				SELECT repo, number FROM _approvals
+				WHERE repo = ROW.repo AND approver = ROW.landed_by AND judged_at >= ROW.landed_at AND NOT trusted
+				  AND NOT EXISTS (SELECT 1 FROM _pulls
+				      WHERE landed_by = ROW.landed_by AND repo = ROW.repo AND landed_at < ROW.landed_at)`,
+		},
 		listIn(labelRows, func(r *model.Record) *[]model.Label { return &r.Pull.Labels }),
 		listIn(fileRows, func(r *model.Record) *[]model.File { return &r.Pull.Files }),
 	},

@@ -5,7 +5,7 @@ import "github.com/prarchive/prarchive/store/branch"
 var pushes = Dataset{
 	Title: "Pushes",
 	Tables: []Table{
-		{Name: "_pushes", Of: OfRepo, Around: branch.LoadPushes},
+		{Name: "_pushes", Of: OfRepo, Around: branch.LoadPushes, Unsealed: "number", ShownBy: itsPull},
 		{Name: "_activity", Of: OfRepo},
 	},
 	Views:      []View{pushesView, pushPeriodsView, directPushesView},

@@ -3,8 +3,11 @@ package dataset
 var reverts = Dataset{
 	Title: "Reverts",
 	// Reverts are found anew after a rename or a removal.
-	Tables: []Table{{Name: "_reverts", Of: OfArchive}},
-	Views:  []View{revertsView},
+	Tables: []Table{{
+		Name: "_reverts", Of: OfArchive, Unsealed: Every,
+		ShownBy: itsPull + ` UNION SELECT ROW.reverted_repo, ROW.reverted_number`,
+	}},
+	Views: []View{revertsView},
 }
 
 var revertsView = View{

@@ -5,7 +5,14 @@ import _ "embed"
 var timeline = Dataset{
 	Title: "Timelines",
 	// The rows of _hunks go with the last item that uses them.
-	Tables: []Table{{Name: "_items", Of: OfPull}, {Name: "_hunks", Of: OfArchive}},
+	Tables: []Table{
+		{
+			Name: "_items", Of: OfPull, Unsealed: "id repo_id",
+			Notes:   "origin field_times body_since_ms standing hunk_id hunk_length",
+			Borrows: `(SELECT substr(CAST(hunk AS BLOB), 1, coalesce(hunk_length, 1e9)) FROM _hunks WHERE id = hunk_id)`,
+		},
+		{Name: "_hunks", Of: OfArchive, Unsealed: Every},
+	},
 	Views: []View{
 		timelineView, reviewsView, reviewCommentsView, commitsView, forcePushesView, labelChangesView,
 		milestoneChangesView, reactionsView,

@@ -56,6 +56,8 @@ type Conn struct {
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
 	foreign    bool
+	// BeforeCommit, if set, adds its own work to the end of each Write.
+	BeforeCommit func() error
 }
 
 // Args holds the parameters of a statement, or the targets of a scan.
@@ -87,15 +89,17 @@ func (c *Conn) Write(ctx context.Context, work func(*Conn) error) error {
 	if err := c.Exec("BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
-	if err := work(c); err != nil {
-		c.rollback()
-		return err
+	err := work(c)
+	if err == nil && c.BeforeCommit != nil {
+		err = c.BeforeCommit()
 	}
-	if err := c.Exec("COMMIT"); err != nil {
-		c.rollback()
-		return err
+	if err == nil {
+		err = c.Exec("COMMIT")
 	}
-	return nil
+	if err != nil {
+		c.rollback()
+	}
+	return err
 }
 
 // Read runs work on one consistent moment of the file.

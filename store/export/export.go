@@ -35,8 +35,10 @@ type Job struct {
 	model.Period
 	Landed bool
 	// Sample, with Landed, keeps only the rows that the report audit draws with that size and that Seed.
-	Sample    int
-	Seed      uint64
+	Sample int
+	Seed   uint64
+	// After, unless it is nil, keeps only what has changed after that run.
+	After     *int64
 	Format    Format
 	Dir       string
 	Views     []string // all of them if empty
@@ -90,6 +92,9 @@ func (j Job) Run(ctx context.Context, archive *read.Archive) (manifest *Manifest
 	}
 	err = archive.Extract(ctx, filter, sample, func(x *read.Extract) error {
 		e := exporter{Job: j, extract: x, folder: out}
+		if err := e.keepChanged(); err != nil {
+			return err
+		}
 		if err := e.prepareMask(); err != nil {
 			return err
 		}
@@ -161,6 +166,11 @@ func (e *exporter) published(repo string) string {
 }
 
 func (e *exporter) writeAll() error {
+	if e.After != nil {
+		if err := e.writeChanged(); err != nil {
+			return err
+		}
+	}
 	if e.Format == Markdown {
 		return e.writeMarkdown()
 	}

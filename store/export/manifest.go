@@ -17,6 +17,9 @@ type Manifest struct {
 	SchemaVersion int        `json:"schema_version"`
 	Format        Format     `json:"format"`
 	Host          string     `json:"host"`
+	Run           int64      `json:"run"` // the changes after this run bring the export up to date
+	Seal          string     `json:"seal"`
+	After         *int64     `json:"after,omitzero"`
 	Repos         []string   `json:"repos"`
 	Since         model.Time `json:"since,omitzero"`
 	Until         model.Time `json:"until,omitzero"`
@@ -35,6 +38,9 @@ type Manifest struct {
 	Pseudonymised bool   `json:"pseudonymised,omitzero"`
 	// Filter has the qualifiers that chose the pull requests, besides the repositories and the period.
 	Filter string `json:"filter,omitzero"`
+	// Rewritten says, with Landed, how many landings of the period were forgotten or changed afterwards.
+	Rewritten  []string        `json:"rewritten,omitempty"`
+	Dictionary []dataset.Entry `json:"dictionary,omitempty"`
 }
 
 // File is one file of an export.
@@ -61,6 +67,16 @@ func (e *exporter) manifest() (*Manifest, error) {
 		SchemaVersion: schema.Current(), Format: e.Format, Host: x.Host, Landed: e.Landed,
 		Pseudonymised: e.Pseudonymise,
 		Since:         e.Since, Until: e.Until, Pulls: x.Pulls, FormulaGuard: e.Format == CSV && !e.Raw,
+	}
+	m.Run, m.Seal, m.After, m.Dictionary = x.Mark.Run, x.Mark.Seal, e.After, e.dictionary()
+	if e.Landed {
+		var err error
+		if m.Rewritten, err = x.Rewritten(e.Period); err != nil {
+			return nil, err
+		}
+	}
+	if e.Pseudonymise && !e.KeepIDs && len(m.Rewritten) > 0 {
+		m.Rewritten = []string{"some landings were forgotten or changed afterwards; the ledger has them"}
 	}
 	if e.Sample != 0 {
 		m.Sample, m.Seed = e.Sample, e.Seed
@@ -96,4 +112,16 @@ func (e *exporter) manifest() (*Manifest, error) {
 		}
 	}
 	return m, nil
+}
+
+func (e *exporter) dictionary() (entries []dataset.Entry) {
+	if e.After != nil {
+		entries = append(entries, dataset.Changed.Entry())
+	}
+	for _, view := range dataset.Views() {
+		if e.Format != Markdown && slices.Contains(e.Views, view.Name) {
+			entries = append(entries, view.Entry())
+		}
+	}
+	return entries
 }

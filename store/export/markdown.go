@@ -28,7 +28,7 @@ func (e *exporter) writeMarkdown() error {
 		return err
 	}
 	written := map[string]bool{}
-	return e.extract.Stories(e.History, func(done, total int) {
+	return e.extract.Stories(e.extract.Refs(), e.History, func(done, total int) {
 		e.Progress("markdown", done, total)
 	}, func(s *story.Story) error {
 		for _, a := range s.Attachments {

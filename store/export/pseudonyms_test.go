@@ -17,7 +17,7 @@ import (
 func withPeople(t *testing.T) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "a.db")
-	storetest.Write(t, path, func(w *store.Writer) error { _, err := demo.Fill(t.Context(), w, "test"); return err })
+	storetest.Write(t, path, func(w *store.Writer) error { _, err := demo.Fill(t.Context(), w); return err })
 	owner := model.Account{Login: "Repo-Owner", ID: 7001, Type: model.User}
 	gone := model.Account{Login: "since-deleted", ID: 7002, Type: model.User}
 	s := demo.Open(1, owner, "2025-01-01T00:00:00Z", "For since-deleted", "cc @never-acted, secretword").

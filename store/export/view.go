@@ -38,6 +38,13 @@ func (e *exporter) writeView(name string, progress func(pulls int)) error {
 	return nil
 }
 
+func (e *exporter) rowWriter(to io.Writer, columns []dataset.Column) tabular.Writer {
+	if e.Format == Parquet {
+		return &parquetWriter{to: to, columns: columns}
+	}
+	return tabular.New(to, tabular.Format(e.Format), tabular.Options{Raw: e.Raw, Guarded: &e.guarded})
+}
+
 // table writes the rows of one view.
 type table struct {
 	*exporter
@@ -48,10 +55,7 @@ type table struct {
 
 func (t table) write(name string, repos []string) error {
 	return t.folder.write(File{Path: name, View: t.view.Name}, func(to io.Writer) (rows int, err error) {
-		var out tabular.Writer = &parquetWriter{to: to, columns: t.view.Columns[t.skip:]}
-		if t.Format != Parquet {
-			out = tabular.New(to, tabular.Format(t.Format), tabular.Options{Raw: t.Raw, Guarded: &t.guarded})
-		}
+		out := t.rowWriter(to, t.view.Columns[t.skip:])
 		if err := out.Header(t.view.ColumnNames()[t.skip:]); err != nil {
 			return 0, err
 		}

@@ -42,6 +42,7 @@ type Loss struct {
 type Plan struct {
 	Tombstones []model.Tombstone
 	Affected   []model.Ref // the pull requests that may hold something to remove
+	Named      []model.Ref // those of them that are not affected only because they hold a copy
 	whole      texts
 	inForce    *model.Tombstones // the Tombstones under every name of their repositories
 	repeated   bool

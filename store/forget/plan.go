@@ -69,7 +69,7 @@ func (p Plan) complete(c *db.Conn, everywhere bool) (Plan, error) {
 	if err != nil {
 		return p, err
 	}
-	p.repeated = len(fresh) == 0
+	p.repeated, p.Named = len(fresh) == 0, slices.Clone(p.Affected)
 	if err := p.addCopies(c, everywhere); err != nil {
 		return p, err
 	}

@@ -24,6 +24,7 @@ const (
 	CauseDoubt    Cause = "a batched read left a doubt"
 	CauseRecheck  Cause = "its last read may have been too early"
 	CauseRolling  Cause = "it has not been checked for a long time"
+	CauseBroken   Cause = "its rows do not match the ledger"
 	CauseGap      Cause = "the token may now read more of it"
 )
 

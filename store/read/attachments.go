@@ -34,11 +34,20 @@ func (x *Extract) Content(sha256 string) ([]byte, error) { return uploads.Conten
 // eachContent visits the rows of attachment_contents that the selected pull requests name.
 func (x *Extract) eachContent(visit func([]tabular.Value) error) error {
 	var hashes []string
+	// A pull request that has only now come to match a filter brings its old attachments too.
+	after := int64(-1)
+	if x.after != nil && !x.filter.picksPulls() {
+		after = *x.after
+	}
 	for _, repo := range x.Repos {
 		numbers := x.numbers[repo]
 		named, err := uploads.Where(x.conn, `
 			sha256 IS NOT NULL AND address IN (SELECT address FROM _attachments
-			    WHERE repo = ? AND number IN (SELECT value FROM json_each(?)))`, repo, db.JSON(&numbers))
+			    WHERE repo = ? AND number IN (SELECT value FROM json_each(?)))
+			AND NOT EXISTS (
+				SELECT 1 FROM _uploads AS u CROSS JOIN _attachments AS a USING (address)
+				WHERE u.sha256 = _uploads.sha256 AND u.run <= ? AND a.repo = ?1)`,
+			repo, db.JSON(&numbers), after)
 		if err != nil {
 			return err
 		}

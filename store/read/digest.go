@@ -9,6 +9,7 @@ import (
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/ledger"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/rows"
 )
@@ -17,7 +18,7 @@ import (
 type Digest struct {
 	Host        string     `json:"host"`
 	Since       model.Time `json:"since,omitzero"`
-	Run         *store.Run `json:"run,omitzero"` // the last one, if no time was given
+	Run         *store.Run `json:"run,omitzero"` // the last that read from a source, if no time was given
 	Opened      []News     `json:"opened"`
 	Landed      []News     `json:"landed"`
 	Reverted    []News     `json:"reverted"`
@@ -25,7 +26,11 @@ type Digest struct {
 	Edited      []News     `json:"edited"`
 	Deleted     []News     `json:"deleted"`
 	Rules       []News     `json:"rules_changed"` // they have no number and no title
-	Stale       []string   `json:"stale"`         // a sentence for each repository whose data is out of date
+	// Rewritten is what was forgotten or repaired, the landings that got another verdict, and with no repository each
+	// time that the rules were set.
+	Rewritten []News      `json:"rewritten"`
+	Sealed    ledger.Mark `json:"sealed"`
+	Stale     []string    `json:"stale"` // a sentence for each repository whose data is out of date
 }
 
 // News is one thing in a Digest.
@@ -57,6 +62,12 @@ func (a *Archive) Digest(ctx context.Context, f Filter, since model.Time, histor
 		if d.Stale, err = db.All(c, Stale(f, model.Period{}), nil, db.One[string]); err != nil {
 			return d, err
 		}
+		if d.Sealed, err = ledger.Last(c); err != nil {
+			return d, err
+		}
+		if err := d.addRewritten(c, f); err != nil {
+			return d, err
+		}
 		if since != "" {
 			// A repository's whole past is no news, although its first sync has just seen it.
 			err = d.addNews(c, f, `
@@ -64,7 +75,7 @@ func (a *Archive) Digest(ctx context.Context, f Filter, since model.Time, histor
 				db.Args{history, since})
 			return d, err
 		}
-		runs, err := lastRuns(c)
+		runs, err := lastRuns(c, "command IN "+dataset.Reading)
 		if err != nil || len(runs) == 0 {
 			return d, err
 		}
@@ -100,6 +111,45 @@ func (d *Digest) addNews(c *db.Conn, f Filter, condition string, params db.Args)
 	}, func(n News) { *lists[n.What] = append(*lists[n.What], n) })
 }
 
+// addRewritten takes, with no time, all runs since the last but one that read from a source. So a nightly digest also
+// tells what was done during the day.
+func (d *Digest) addRewritten(c *db.Conn, f Filter) error {
+	type row struct {
+		News
+		action ledger.Action
+		whole  bool
+		was    string
+	}
+	return db.Each(c, `
+		WITH runs AS (
+			SELECT id, command, started_at FROM _runs WHERE iif(?1 <> '', started_at >= ?1, id > coalesce((
+				SELECT id FROM _runs WHERE command IN `+dataset.Reading+` ORDER BY id DESC LIMIT 1 OFFSET 1), 0)))
+		SELECT repo, number, (SELECT title FROM _pulls WHERE repo = l.repo AND number = l.number AND gone_ms IS NULL),
+		       started_at, action, whole, was, verdict, run
+		FROM runs CROSS JOIN (`+ledger.Rewritings+`) AS l ON run = runs.id
+		WHERE iif(whole, `+f.InRepos()+`, `+f.Chosen()+`)
+		UNION ALL
+		SELECT '', 0, NULL, started_at, '', false, NULL, NULL, id FROM runs WHERE command = 'rules set'
+		ORDER BY run DESC, repo, number`, db.Args{d.Since}, func(r *row) db.Args {
+		return db.Args{
+			&r.Repo, &r.Number, db.Optional(&r.Title), &r.At, &r.action, &r.whole, db.Optional(&r.was),
+			db.Optional(&r.Verdict), new(int64),
+		}
+	}, func(r row) {
+		words := []string{rewritings[r.action], ledger.VerdictChange(r.was, r.Verdict)}
+		if r.whole && r.action == ledger.Forgotten {
+			words[0] = "it was forgotten"
+		}
+		r.Detail = strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), "; ")
+		d.Rewritten = append(d.Rewritten, r.News)
+	})
+}
+
+var rewritings = map[ledger.Action]string{
+	"": "the archive's rules were replaced", ledger.Forgotten: "something of it was forgotten",
+	ledger.Repaired: "another program had changed it, and it was read anew",
+}
+
 // Section is a part of a Digest, for a reader.
 type Section struct {
 	Heading string
@@ -117,7 +167,7 @@ func (d Digest) Sections() []Section {
 		}
 	}
 	return slices.DeleteFunc([]Section{
-		{"Rules of branches", d.Rules},
+		{"Changed in the archive afterwards", d.Rewritten}, {"Rules of branches", d.Rules},
 		{"Landed without approval, or with failed checks", others}, {"Reverted", d.Reverted},
 		{"Force-pushed after approval", d.ForcePushed},
 		{"Landed with approval", approved}, {"Opened", d.Opened}, {"Edited", d.Edited}, {"Deleted", d.Deleted},

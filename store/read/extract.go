@@ -9,6 +9,7 @@ import (
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/ledger"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/rows"
 	"github.com/prarchive/prarchive/store/story"
@@ -22,7 +23,12 @@ type Extract struct {
 	Pulls int
 	// Owners are the names, such as owner/*, under which the gaps view has a gap of a whole owner that is selected.
 	Owners []string
+	// Mark is the run whose changes the Extract is sure to hold, with the last seal.
+	Mark    ledger.Mark
+	Changed []model.Ref // see KeepChanged
 
+	after   *int64
+	changed map[string][]int // Changed, by repository
 	ctx     context.Context
 	conn    *db.Conn
 	filter  Filter
@@ -39,7 +45,7 @@ const pullsPerQuery = 256
 // Sample may be nil. Otherwise it gives a query for the repo, the number and the commit of all that is to be taken.
 func (a *Archive) Extract(ctx context.Context, f Filter, sample func(Filter) string, work func(*Extract) error) error {
 	_, err := store.Ask(ctx, a.Reader, func(c *db.Conn) (struct{}, error) {
-		x := &Extract{ctx: ctx, conn: c, filter: f, numbers: map[string][]int{}, whole: map[string]bool{}}
+		x := &Extract{ctx: ctx, conn: c, filter: f, whole: map[string]bool{}}
 		if err := x.resolve(sample); err != nil {
 			return struct{}{}, err
 		}
@@ -55,9 +61,9 @@ func (x *Extract) resolve(sample func(Filter) string) (err error) {
 	if err := x.choose(sample); err != nil {
 		return err
 	}
-	x.Pulls = len(x.refs)
-	for _, ref := range x.refs {
-		x.numbers[ref.Repo] = append(x.numbers[ref.Repo], ref.Number)
+	x.setRefs(x.refs)
+	if x.Mark, err = ledger.Continuable(x.conn); err != nil {
+		return err
 	}
 	type repo struct {
 		name  string
@@ -82,6 +88,16 @@ func (x *Extract) resolve(sample func(Filter) string) (err error) {
 	x.Host, err = rows.Host(x.conn)
 	return err
 }
+
+func (x *Extract) setRefs(refs []model.Ref) {
+	x.refs, x.Pulls, x.numbers = refs, len(refs), map[string][]int{}
+	for _, ref := range refs {
+		x.numbers[ref.Repo] = append(x.numbers[ref.Repo], ref.Number)
+	}
+}
+
+// Refs lists the selected pull requests in order.
+func (x *Extract) Refs() []model.Ref { return x.refs }
 
 func (x *Extract) choose(sample func(Filter) string) error {
 	query := `SELECT repo, number, NULL FROM prs AS p WHERE ` + x.filter.Where()
@@ -147,10 +163,13 @@ func (x *Extract) EachRow(
 		return x.eachLoose(of, repo, visit)
 	case !of.Has("number"):
 		return x.scan(visit, all+` WHERE repo = ?`, repo)
-	// Gaps and reverts can name pull requests that are not archived.
-	case (of.Name == "gaps" || of.DatedBy != "") && x.whole[repo] && !x.filter.picksPulls() && x.drawn == nil:
-		defer progress(len(x.numbers[repo]))
-		return x.scan(visit, all+` WHERE repo = ? ORDER BY number`, repo)
+	case of.Name == "gaps" || of.Name == "ledger" || of.DatedBy != "":
+		if x.whole[repo] && !x.filter.picksPulls() && x.drawn == nil {
+			defer progress(len(x.numbers[repo]))
+			return x.eachOfRepo(of, repo, visit)
+		}
+	}
+	switch {
 	// A gap of the whole repository bears on each of its pull requests.
 	case of.Name == "gaps":
 		err = x.scan(visit, all+` WHERE repo = ? AND number IS NULL`, repo)
@@ -171,6 +190,19 @@ func (x *Extract) EachRow(
 	return nil
 }
 
+// eachOfRepo is for the views that can name a pull request which is not archived, or none.
+func (x *Extract) eachOfRepo(of dataset.View, repo string, visit func([]tabular.Value) error) error {
+	all := `SELECT * FROM ` + of.Name + ` WHERE repo = ?1`
+	if x.after == nil {
+		return x.scan(visit, all+` ORDER BY number`, repo)
+	}
+	if err := x.scan(visit, all+` AND number IS NULL`, repo); err != nil {
+		return err
+	}
+	return x.scan(visit, all+` AND number IN (SELECT value FROM json_each(?2)) ORDER BY number`, repo,
+		db.JSON(new(x.changed[repo])))
+}
+
 func (x *Extract) scan(visit func([]tabular.Value) error, query string, params ...any) error {
 	found, err := x.conn.Query(query, params...) //nolint:rowserrcheck // EachRow checks it.
 	if err != nil {
@@ -179,14 +211,16 @@ func (x *Extract) scan(visit func([]tabular.Value) error, query string, params .
 	return cmp.Or(db.EachRow(found, visit), context.Cause(x.ctx))
 }
 
-// Stories visits the story of each selected pull request.
+// Stories visits the stories of some pull requests.
 // Only with history has it what was edited away, deleted or pushed away.
-func (x *Extract) Stories(history bool, progress func(done, total int), visit func(*story.Story) error) error {
+func (x *Extract) Stories(
+	refs []model.Ref, history bool, progress func(done, total int), visit func(*story.Story) error,
+) error {
 	dropper, err := newHistoryDropper(x.conn)
 	if err != nil {
 		return err
 	}
-	return rows.Each(x.ctx, x.conn, x.refs, progress, func(stored rows.Stored) error {
+	return rows.Each(x.ctx, x.conn, refs, progress, func(stored rows.Stored) error {
 		s, err := storyOf(x.conn, stored.Record, "")
 		if err == nil && !history {
 			err = dropper.drop(s)

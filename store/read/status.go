@@ -6,6 +6,7 @@ import (
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/ledger"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/rows"
 	"github.com/prarchive/prarchive/store/syncstate"
@@ -13,11 +14,12 @@ import (
 
 // Status is how fresh and how whole an archive is.
 type Status struct {
-	Host    string             `json:"host"`
-	Repos   []RepoStatus       `json:"repos"`
-	Targets []syncstate.Target `json:"targets"`
-	Gaps    []GapGroup         `json:"gaps"`
-	Runs    []store.Run        `json:"runs"` // the latest first
+	Host        string             `json:"host"`
+	Repos       []RepoStatus       `json:"repos"`
+	Targets     []syncstate.Target `json:"targets"`
+	Gaps        []GapGroup         `json:"gaps"`
+	Runs        []store.Run        `json:"runs"` // the latest first
+	ledger.Mark                    // the last run that is sealed
 }
 
 // RepoStatus is one repository's part of a Status.
@@ -58,7 +60,10 @@ func (a *Archive) Status(ctx context.Context) (Status, error) {
 		if status.Repos, err = repoStatuses(c); err != nil {
 			return status, err
 		}
-		status.Runs, err = lastRuns(c)
+		if status.Mark, err = ledger.Last(c); err != nil {
+			return status, err
+		}
+		status.Runs, err = lastRuns(c, "true")
 		return status, err
 	})
 }
@@ -88,14 +93,14 @@ func repoStatuses(c *db.Conn) ([]RepoStatus, error) {
 	})
 }
 
-func lastRuns(c *db.Conn) ([]store.Run, error) {
+func lastRuns(c *db.Conn, condition string) ([]store.Run, error) {
 	return db.All(c, `
 		SELECT id, command, version, coalesce(via, ''), coalesce(targets, ''), started_at, coalesce(finished_at, ''),
-		       outcome, pulls, requests, units, coalesce(error, '')
-		FROM _runs ORDER BY id DESC LIMIT ?`, db.Args{statusRuns}, func(r *store.Run) db.Args {
+		       outcome, pulls, requests, units, coalesce(error, ''), coalesce(seal, '')
+		FROM _runs WHERE `+condition+` ORDER BY id DESC LIMIT ?`, db.Args{statusRuns}, func(r *store.Run) db.Args {
 		return db.Args{
 			&r.ID, &r.Command, &r.Version, &r.Via, &r.Targets, &r.StartedAt, &r.FinishedAt, &r.Outcome, &r.Pulls,
-			&r.Requests, &r.Units, &r.Error,
+			&r.Requests, &r.Units, &r.Error, &r.Seal,
 		}
 	})
 }

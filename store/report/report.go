@@ -39,6 +39,7 @@ const (
 	WholeCode      // git has given all that it was asked for
 	Pushes         // GitHub or git shows what was pushed in the whole period
 	BranchRules
+	Ledger // no landing of the period has been forgotten or changed afterwards
 )
 
 func withFiles(reports []Report) []Report {

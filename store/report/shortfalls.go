@@ -30,6 +30,9 @@ func (r Report) Shortfalls(o Options) string {
 		GROUP BY repo`,
 	}
 	parts = slices.Insert(parts, 0, read.Stale(o.Filter, o.Period))
+	if r.Needs&Ledger != 0 {
+		parts = slices.Insert(parts, 0, read.Rewritten(o.Filter, o.Period))
+	}
 	if r.Needs&Checks != 0 {
 		parts = append(parts, `
 			SELECT repo || ': no checks are archived for ' || count(*) || ' of its landings' FROM merges

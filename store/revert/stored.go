@@ -88,11 +88,15 @@ func pushedClaims(c *db.Conn) (claimants []Pull, err error) {
 	return claimants, err
 }
 
-// Refresh fills the table _reverts anew.
+// Refresh brings the table _reverts up to date. It keeps the order of its rows, so it writes all or none.
 func Refresh(c *db.Conn) error {
 	links, err := findReverts(c)
 	if err != nil {
 		return err
+	}
+	// Rows that cannot be read are damaged, and are replaced like any others that differ.
+	if stored, err := db.All(c, storedLinks, nil, storedLink); err == nil && slices.Equal(stored, links) {
+		return nil
 	}
 	if err := c.Exec(`DELETE FROM _reverts`); err != nil {
 		return err

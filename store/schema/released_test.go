@@ -88,7 +88,7 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 				SELECT count(*), sum(reverted), (SELECT count(*) FROM revisions), (SELECT count(*) FROM vanished)
 				FROM prs`, []string{"25|1|2|2", "33|2|2|2"}[version-1])
 			archive := storetest.Open(t, path)
-			findings, err := archive.Check(t.Context(), nil)
+			findings, err := archive.Check(t.Context(), "", nil)
 			hits := storetest.Found(t, path, "wrong branch", true)
 			if err != nil || !findings.Sound() || findings.Replayed != pulls || !strings.Contains(hits, "deleted") {
 				t.Errorf("version %d: %+v, %q, %v", version, findings, hits, err)

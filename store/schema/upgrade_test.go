@@ -48,7 +48,7 @@ func TestCheckSeesTheDamageOfAnOlderFileThroughItsCopy(t *testing.T) {
 		WHERE name = '_vanished'`)
 	archive := storetest.Open(t, path)
 	defer archive.Close()
-	if findings, err := archive.Check(t.Context(), nil); err != nil || len(findings.Damage) == 0 {
+	if findings, err := archive.Check(t.Context(), "", nil); err != nil || len(findings.Damage) == 0 {
 		t.Errorf("got %+v and %v", findings, err)
 	}
 }

@@ -68,6 +68,12 @@ func ownViews(c *db.Conn) (names []string, err error) {
 	return names, err
 }
 
+// ChangedViews names those of our views that are missing, or that the user has rewritten.
+func ChangedViews(c *db.Conn) ([]string, error) {
+	ours, err := ownViews(c)
+	return slices.DeleteFunc(Views(), func(name string) bool { return slices.Contains(ours, name) }), err
+}
+
 func recordViews(c *db.Conn) error {
 	for _, name := range Views() {
 		view, err := find(c, name)

@@ -138,7 +138,7 @@ func All(views ...string) []string {
 // Data gives a query for the whole of each view of pull request data.
 func Data() []string {
 	return All(slices.DeleteFunc(schema.Views(), func(view string) bool {
-		return view == "syncs" || view == "repos"
+		return view == "syncs" || view == "repos" || view == "ledger"
 	})...)
 }
 

@@ -40,7 +40,7 @@ func Demo(t *testing.T) string {
 	t.Helper()
 	path := Archive(t)
 	Write(t, path, func(w *store.Writer) error {
-		_, err := demo.Fill(t.Context(), w, "test")
+		_, err := demo.Fill(t.Context(), w)
 		return err
 	})
 	return path
@@ -58,7 +58,7 @@ func Check(t *testing.T, path string) store.Findings {
 	t.Helper()
 	archive := Open(t, path)
 	defer archive.Close()
-	findings, err := archive.Check(t.Context(), nil)
+	findings, err := archive.Check(t.Context(), "", nil)
 	Must(t, err)
 	return findings
 }

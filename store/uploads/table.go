@@ -74,7 +74,9 @@ func Put(c *db.Conn, u model.Upload, content func() ([]byte, error)) error {
 			return err
 		}
 	}
-	return c.Exec(`INSERT OR REPLACE INTO _uploads (`+columns+`) VALUES (?, ?, ?, ?, ?, ?, ?)`, places(&u)...)
+	return c.Exec(`
+		INSERT OR REPLACE INTO _uploads (`+columns+`, run) VALUES (?, ?, ?, ?, ?, ?, ?, (
+			SELECT coalesce(max(id), 0) + 1 FROM _runs WHERE outcome <> 'running'))`, places(&u)...)
 }
 
 func putContent(c *db.Conn, u model.Upload, read func() ([]byte, error)) error {

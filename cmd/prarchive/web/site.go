@@ -87,7 +87,7 @@ func (b *builder) writeAll(progress func(done, total int)) (pulls int, err error
 		return 0, err
 	}
 	err = b.archive.Extract(b.ctx, chosen, nil, func(x *read.Extract) error {
-		err := x.Stories(!b.NoHistory, progress, func(s *story.Story) error {
+		err := x.Stories(x.Refs(), !b.NoHistory, progress, func(s *story.Story) error {
 			if s.GoneAt != "" && b.NoHistory {
 				return nil
 			}

@@ -21,7 +21,7 @@ import (
 func serve(t *testing.T) (url, path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "a.db")
-	storetest.Write(t, path, func(w *store.Writer) error { _, err := demo.Fill(t.Context(), w, "test"); return err })
+	storetest.Write(t, path, func(w *store.Writer) error { _, err := demo.Fill(t.Context(), w); return err })
 	storetest.Save(t, path, append(eventful(), hostile(), hiding())...)
 	storetest.Write(t, path, func(w *store.Writer) error {
 		return w.SaveMissing(t.Context(), demo.Repo, 96, model.Time("2026-07-20T00:00:00Z").Instant(), true)

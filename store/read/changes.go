@@ -1,0 +1,112 @@
+package read
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/ledger"
+	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/revert"
+)
+
+func refPlaces(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} }
+
+// GrewOutOf reports whether the archive has a run with that seal.
+func (x *Extract) GrewOutOf(m ledger.Mark) (bool, error) {
+	run, err := ledger.RunOf(x.conn, m.Seal)
+	return run != 0 && run >= m.Run, err
+}
+
+// ChangedAfter lists the pull requests of the selected repositories that a later run has changed or forgotten,
+// under each name that they have had since.
+func (x *Extract) ChangedAfter(run int64) ([]model.Ref, error) {
+	switch last, err := ledger.Last(x.conn); {
+	case err != nil:
+		return nil, err
+	case last.Run == 0:
+		return nil, fmt.Errorf("the archive has no ledger yet, so it cannot tell what has changed. " +
+			"Run `prarchive upgrade`, and start with a whole export")
+	case run > last.Run:
+		return nil, fmt.Errorf("run %d is %w, whose last is %d. If this is an older copy, start with a whole export",
+			run, db.ErrNotFound, last.Run)
+	}
+	scope := slices.DeleteFunc(slices.Clone(x.filter), func(t Term) bool { return t.Key != repoKey })
+	return db.All(x.conn, `
+		SELECT DISTINCT name, number
+		FROM (SELECT repo AS name, now COLLATE NOCASE AS repo, number FROM (`+ledger.ChangedAfter+`))
+		WHERE `+scope.Where()+` ORDER BY name, number`, db.Args{run}, refPlaces)
+}
+
+// Dependents lists the pull requests whose stories tell of those that have changed after a run: they quote a title or
+// a commit, or are in the same chain of reverts. It also has those that quote a commit which has left its branch.
+func (x *Extract) Dependents(run int64) ([]model.Ref, error) {
+	quoting, err := db.All(x.conn, `
+		WITH later AS MATERIALIZED (`+ledger.ChangedAfter+`), quoted (subject) AS MATERIALIZED (
+			SELECT lower(name || '#' || number) FROM later JOIN (
+				SELECT repo AS now, repo AS name FROM _repos UNION SELECT repo, value FROM _repos, json_each(former_names)
+			) USING (now)
+			UNION SELECT iif(kind = 'head_ref_force_pushed', prior, subject) FROM later CROSS JOIN _items USING (repo, number)
+			WHERE kind IN ('committed', 'merged', 'head_ref_force_pushed')
+			UNION SELECT sha FROM _branch_commits WHERE gone_ms IS NOT NULL)
+		SELECT DISTINCT repo, number FROM _items INDEXED BY _items_that_quote
+		WHERE `+quotes+` AND lower(subject) IN quoted`, db.Args{run}, refPlaces)
+	if err != nil {
+		return nil, err
+	}
+	reverting, err := db.All(x.conn, `
+		SELECT repo, number FROM (`+ledger.ChangedAfter+`)
+		INTERSECT SELECT * FROM (SELECT repo, number FROM _reverts UNION SELECT reverted_repo, reverted_number FROM _reverts)`,
+		db.Args{run}, refPlaces)
+	for _, ref := range reverting {
+		chain, err := revert.ChainOf(x.conn, ref)
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range chain {
+			quoting = append(quoting, l.By, l.Of)
+		}
+	}
+	return quoting, err
+}
+
+// quotes is the condition of the index _items_that_quote.
+const quotes = `kind IN ('cross_referenced', 'referenced', 'merged', 'closed') AND subject IS NOT NULL`
+
+// KeepChanged narrows the Extract to what has changed after a run, and to the rows that belong to no pull request.
+// More names other pull requests to keep.
+func (x *Extract) KeepChanged(run int64, more ...model.Ref) (err error) {
+	if x.Changed, err = x.ChangedAfter(run); err != nil {
+		return err
+	}
+	x.after, x.changed = &run, map[string][]int{}
+	kept := map[model.Ref]bool{}
+	for _, ref := range x.Changed {
+		x.changed[ref.Repo] = append(x.changed[ref.Repo], ref.Number)
+	}
+	for _, ref := range slices.Concat(x.Changed, more) {
+		kept[ref] = true
+	}
+	x.setRefs(slices.DeleteFunc(x.refs, func(ref model.Ref) bool { return !kept[ref] }))
+	return nil
+}
+
+// Rewritten is a query for a sentence about each way in which the chosen repositories' landings of a period have been
+// changed afterwards. An audit has to state these.
+func Rewritten(f Filter, p model.Period) string {
+	return `
+		SELECT repo || ': ' || count(DISTINCT number) || ' of its landings ' || words || ', such as #' || max(number)
+		       || '; the ledger has them'
+		FROM (
+			SELECT repo, number, CASE WHEN action = 'forgotten' AND whole THEN 'were forgotten'
+			    WHEN action = 'forgotten' THEN 'had something forgotten'
+			    WHEN action = 'repaired' THEN 'were repaired'
+			    ELSE 'got another verdict later' END AS words
+			FROM (` + ledger.Rewritings + `) WHERE ` + f.InRepos() + ` AND ` + During("landed_at", p) + `)
+		GROUP BY repo, words`
+}
+
+// Rewritten gives the sentences of that query.
+func (x *Extract) Rewritten(p model.Period) ([]string, error) {
+	return db.All(x.conn, Rewritten(x.filter, p), nil, db.One[string])
+}
