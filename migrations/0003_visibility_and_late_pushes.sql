@@ -201,5 +201,5 @@ CREATE TABLE _form (
 
 CREATE INDEX _approvals_of_strangers ON _approvals (repo, approver, judged_at) WHERE NOT trusted;
 CREATE INDEX _branch_commits_by_hash ON _branch_commits (repo, sha);
-CREATE INDEX _items_that_quote ON _items (lower(subject))
+CREATE INDEX _items_that_quote ON _items (lower(substr(subject, -8)))
     WHERE kind IN ('cross_referenced', 'referenced', 'merged', 'closed') AND subject IS NOT NULL;

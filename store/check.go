@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/prarchive/prarchive/store/branch"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
@@ -20,7 +22,6 @@ import (
 	"github.com/prarchive/prarchive/store/rows"
 	"github.com/prarchive/prarchive/store/schema"
 	"github.com/prarchive/prarchive/store/uploads"
-	"golang.org/x/sync/errgroup"
 )
 
 // Findings are the result of a check.
@@ -94,7 +95,8 @@ func (a *Reader) Check(ctx context.Context, seal string, progress func(done, tot
 	step := func(total int) {
 		turn.Lock()
 		defer turn.Unlock()
-		if done++; progress != nil {
+		done++
+		if progress != nil {
 			progress(min(done, total), total)
 		}
 	}

@@ -23,6 +23,7 @@ type Reader struct {
 	copyDir   string // the folder of the upgraded copy, if one is read in place of the file
 	copyLock  *flock.Flock
 	upgrade   *Upgrade
+	pinned    *db.Conn    // see On
 	abandoned atomic.Bool // an interrupted statement may still be running
 }
 
@@ -99,8 +100,17 @@ func (a *Reader) Path() string { return a.path }
 // Upgraded says how the temporary copy was upgraded. It gives nil if the file itself is being read.
 func (a *Reader) Upgraded() *Upgrade { return a.upgrade }
 
+// On gives a Reader whose every Ask uses a connection that an Ask has given, and so sees the same moment.
+// It is for one goroutine, and is not closed.
+func (a *Reader) On(c *db.Conn) *Reader {
+	return &Reader{path: a.path, pool: a.pool, copyDir: a.copyDir, upgrade: a.upgrade, pinned: c}
+}
+
 // Ask runs work on one consistent moment of the archive.
 func Ask[T any](ctx context.Context, a *Reader, work func(*db.Conn) (T, error)) (result T, err error) {
+	if a.pinned != nil {
+		return work(a.pinned)
+	}
 	c, err := db.Connect(ctx, a.pool)
 	if err != nil {
 		return result, db.Explain(a.path, err)

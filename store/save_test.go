@@ -56,9 +56,11 @@ func TestTheLaterSyncOfTwoArchivesSaysWhatIsMissing(t *testing.T) {
 	synced := func(at, gap string) string {
 		path := filepath.Join(t.TempDir(), "a.db")
 		storetest.Save(t, path, storetest.Story(1, "x").Snapshot())
-		storetest.Tamper(t, path, `
-			UPDATE _repos SET synced_at = '`+at+`'; INSERT INTO _repo_gaps SELECT repo, 'partial', '`+gap+
-			`' FROM _repos`)
+		storetest.Write(t, path, func(w *store.Writer) error {
+			return store.Miswrite(w, `
+				UPDATE _repos SET synced_at = '`+at+`';
+				INSERT INTO _repo_gaps SELECT repo, 'partial', '`+gap+`' FROM _repos`)
+		})
 		return path
 	}
 	for _, order := range storetest.Permutations([]string{

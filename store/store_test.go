@@ -58,7 +58,9 @@ func TestCheckTellsOurLossFromGitHubsOddity(t *testing.T) {
 	if f := storetest.Check(t, path); !f.Sound() || len(f.Oddities) != 1 || f.Replayed != 2 {
 		t.Errorf("got %+v", f)
 	}
-	storetest.Tamper(t, path, `DELETE FROM _items WHERE kind = 'merged'`)
+	storetest.Write(t, path, func(w *store.Writer) error {
+		return store.Miswrite(w, `DELETE FROM _items WHERE kind = 'merged'`)
+	})
 	f := storetest.Check(t, path)
 	if f.Sound() || f.Mismatches[0].Problem != "it is merged, but its events leave it closed" {
 		t.Errorf("got %+v", f)

@@ -144,9 +144,10 @@ func (w *Writer) upgradeFrom(ctx context.Context, version int) (*Upgrade, error)
 	done := &Upgrade{From: version}
 	return done, w.write(ctx, func(c *db.Conn) (err error) {
 		var run int64
-		switch done.Renamed, err = schema.Upgrade(ctx, c, version); {
-		case err != nil:
+		if done.Renamed, err = schema.Upgrade(ctx, c, version); err != nil {
 			return err
+		}
+		switch {
 		case w.book != nil:
 			return w.book.ViewsChanged()
 		case w.temporary:

@@ -21,7 +21,7 @@ func (a *app) siteCommand() *cobra.Command {
 They work from any folder of any file host, and from a disk.
 A target is an owner or a repository, and the default is all.
 A private repository, and what it says in other timelines, is left out unless you name that repository itself.
-A second run rewrites only what has changed, and removes what the archive has forgotten.`,
+A second run draws only the pull requests that have changed, and removes what the archive has forgotten.`,
 		Example: `  prarchive site --out public
   prarchive site owner/repo --out public --history`,
 		RunE: a.action(func(ctx context.Context, arguments []string) error {
@@ -54,8 +54,8 @@ func (a *app) writeSite(ctx context.Context, site web.Site, arguments []string) 
 			return err
 		}
 		a.say("The site has %s in %s: %s written, %s removed. Open %s.", counted(report.Pulls, "pull request"),
-			counted(report.Files, "file"),
-			thousands(report.Written), thousands(report.Removed), filepath.Join(site.Dir, "index.html"))
+			counted(report.Files, "file"), thousands(report.Written), thousands(report.Removed),
+			filepath.Join(site.Dir, "index.html"))
 		if len(report.LeftOut) > 0 {
 			a.say("Left out, since GitHub has not shown them to be public: %s. To publish one, name it.",
 				strings.Join(report.LeftOut, ", "))

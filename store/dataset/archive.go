@@ -20,7 +20,7 @@ var archive = Dataset{
 		{Name: "_runs", Of: OfArchive, Unsealed: "state seal"},
 		// Each pull request's address has the host.
 		{Name: "_settings", Of: OfArchive, ShownBy: `SELECT repo, number FROM _pulls WHERE ROW.name = 'host'`},
-		{Name: "_indexed", Of: OfArchive},
+		{Name: "_indexed", Of: OfArchive, Unsealed: Every},
 		{Name: "_views", Of: OfArchive},
 	},
 	Views: []View{gapsView, reposView, syncsView},

@@ -12,10 +12,30 @@ import (
 
 func refPlaces(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} }
 
-// GrewOutOf reports whether the archive has a run with that seal.
-func (x *Extract) GrewOutOf(m ledger.Mark) (bool, error) {
-	run, err := ledger.RunOf(x.conn, m.Seal)
-	return run != 0 && run >= m.Run, err
+// Secret gives bytes that only this archive has, and those that grow out of it after a run. They are nil if it has no
+// such run.
+func (x *Extract) Secret(run int64) (secret []byte, err error) {
+	err = x.conn.Get(`SELECT state FROM _runs WHERE id = ? AND seal IS NOT NULL`, db.Args{run}, &secret)
+	return secret, err
+}
+
+// changedNames has each pull request that has changed after the run ?1, under every name that its repository has had.
+const changedNames = `
+	later AS MATERIALIZED (` + ledger.ChangedAfter + `),
+	names AS (
+		SELECT repo AS name, number FROM later
+		UNION SELECT value, number FROM later JOIN _repos AS r ON r.repo = now, json_each(former_names))`
+
+// NamesChanged gives all by which a link can name a pull request that has changed after a run: its number with each
+// name of its repository, and its commits.
+func (x *Extract) NamesChanged(run int64) (refs []model.Ref, hashes []string, err error) {
+	if refs, err = db.All(x.conn, `WITH `+changedNames+` SELECT * FROM names`, db.Args{run}, refPlaces); err != nil {
+		return nil, nil, err
+	}
+	hashes, err = db.All(x.conn, `
+		SELECT subject FROM (`+ledger.ChangedAfter+`) CROSS JOIN _items USING (repo, number)
+		WHERE kind IN ('committed', 'merged') AND subject IS NOT NULL`, db.Args{run}, db.One[string])
+	return refs, hashes, err
 }
 
 // ChangedAfter lists the pull requests of the selected repositories that a later run has changed or forgotten,
@@ -42,15 +62,14 @@ func (x *Extract) ChangedAfter(run int64) ([]model.Ref, error) {
 // a commit, or are in the same chain of reverts. It also has those that quote a commit which has left its branch.
 func (x *Extract) Dependents(run int64) ([]model.Ref, error) {
 	quoting, err := db.All(x.conn, `
-		WITH later AS MATERIALIZED (`+ledger.ChangedAfter+`), quoted (subject) AS MATERIALIZED (
-			SELECT lower(name || '#' || number) FROM later JOIN (
-				SELECT repo AS now, repo AS name FROM _repos UNION SELECT repo, value FROM _repos, json_each(former_names)
-			) USING (now)
+		WITH `+changedNames+`, quoted (subject) AS MATERIALIZED (
+			SELECT lower(name || '#' || number) FROM names
 			UNION SELECT iif(kind = 'head_ref_force_pushed', prior, subject) FROM later CROSS JOIN _items USING (repo, number)
 			WHERE kind IN ('committed', 'merged', 'head_ref_force_pushed')
 			UNION SELECT sha FROM _branch_commits WHERE gone_ms IS NOT NULL)
 		SELECT DISTINCT repo, number FROM _items INDEXED BY _items_that_quote
-		WHERE `+quotes+` AND lower(subject) IN quoted`, db.Args{run}, refPlaces)
+		WHERE `+quotes+` AND lower(substr(subject, -8)) IN (SELECT substr(subject, -8) FROM quoted)
+		  AND lower(subject) IN quoted`, db.Args{run}, refPlaces)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +89,7 @@ func (x *Extract) Dependents(run int64) ([]model.Ref, error) {
 	return quoting, err
 }
 
-// quotes is the condition of the index _items_that_quote.
+// quotes is the condition of the index _items_that_quote, which has only the end of each subject so as to stay small.
 const quotes = `kind IN ('cross_referenced', 'referenced', 'merged', 'closed') AND subject IS NOT NULL`
 
 // KeepChanged narrows the Extract to what has changed after a run, and to the rows that belong to no pull request.

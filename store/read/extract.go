@@ -18,9 +18,11 @@ import (
 
 // Extract is one consistent moment of some pull requests, to be read in bulk.
 type Extract struct {
-	Host  string
-	Repos []string // in order
-	Pulls int
+	// Archive answers other questions about the same moment.
+	Archive *Archive
+	Host    string
+	Repos   []string // in order
+	Pulls   int
 	// Owners are the names, such as owner/*, under which the gaps view has a gap of a whole owner that is selected.
 	Owners []string
 	// Mark is the run whose changes the Extract is sure to hold, with the last seal.
@@ -45,7 +47,7 @@ const pullsPerQuery = 256
 // Sample may be nil. Otherwise it gives a query for the repo, the number and the commit of all that is to be taken.
 func (a *Archive) Extract(ctx context.Context, f Filter, sample func(Filter) string, work func(*Extract) error) error {
 	_, err := store.Ask(ctx, a.Reader, func(c *db.Conn) (struct{}, error) {
-		x := &Extract{ctx: ctx, conn: c, filter: f, whole: map[string]bool{}}
+		x := &Extract{Archive: &Archive{a.On(c)}, ctx: ctx, conn: c, filter: f, whole: map[string]bool{}}
 		if err := x.resolve(sample); err != nil {
 			return struct{}{}, err
 		}

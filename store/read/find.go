@@ -2,6 +2,7 @@ package read
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -45,7 +46,10 @@ const pathPlaces = `
 	    UNION ALL SELECT repo, number, old_path FROM _patches)
 	WHERE path = ?2 OR path GLOB ?2 OR instr(path, rtrim(?2, '/') || '/') = 1`
 
-var hashStart = regexp.MustCompile(`^[0-9a-fA-F]{6,64}$`)
+// ShortestHash is how many digits of a hash it takes to name a commit.
+const ShortestHash = 6
+
+var hashStart = regexp.MustCompile(fmt.Sprintf(`^[0-9a-fA-F]{%d,64}$`, ShortestHash))
 
 // Find names the pull requests behind a hash, which may be short, or else behind a path. The latest come first.
 // Repo is "" for all.

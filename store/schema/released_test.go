@@ -73,6 +73,7 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 				SELECT group_concat(iif(name GLOB '*pushed_after_approval', name || ' AND number <> 31',
 				           '"' || name || '"'))
 				FROM pragma_table_info(v.name)) || ' FROM ' || name
+				|| iif(name = 'syncs', ' WHERE command <> ''upgrade''', '')
 			FROM sqlite_schema AS v WHERE type = 'view'`)
 		if len(queries) < 20 {
 			t.Fatalf("version %d has only %d views", version, len(queries))

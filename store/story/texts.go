@@ -112,3 +112,12 @@ func (s *Story) Entries(yield func(*Entry) bool) {
 		}
 	}
 }
+
+// LastActive is when the last thing happened to the pull request.
+func (s *Story) LastActive() model.Time {
+	last := s.CreatedAt
+	for e := range s.Entries {
+		last = max(last, e.OccurredAt)
+	}
+	return last
+}

@@ -24,7 +24,9 @@ const listName = ".prarchive-site"
 type siteFolder struct {
 	root    *os.Root
 	list    *os.File
-	ours    map[string]bool // true once this run has put it
+	ours    map[string]bool  // true once this run has put it
+	sizes   map[string]int64 // of the files that this run has put or kept
+	trusted map[string]int64 // see Trust
 	written int
 	mode    fs.FileMode
 }
@@ -38,7 +40,7 @@ func openFolder(dir string, mode fs.FileMode) (*siteFolder, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	f := &siteFolder{root: root, ours: map[string]bool{}, mode: mode}
+	f := &siteFolder{root: root, ours: map[string]bool{}, sizes: map[string]int64{}, mode: mode}
 	if f.list, err = root.OpenFile(listName, os.O_RDWR|os.O_CREATE|os.O_APPEND, mode); err != nil {
 		return nil, errors.Join(explain(err), root.Close())
 	}
@@ -78,7 +80,7 @@ func (f *siteFolder) Put(name string, content []byte) error {
 			return explain(err)
 		}
 	}
-	f.ours[name] = true
+	f.ours[name], f.sizes[name] = true, int64(len(content))
 	if same {
 		return nil
 	}
@@ -87,6 +89,37 @@ func (f *siteFolder) Put(name string, content []byte) error {
 		return explain(err)
 	}
 	return explain(f.root.WriteFile(name, content, f.mode))
+}
+
+// Trust gives the sizes that the last run's files had. They can then be kept.
+func (f *siteFolder) Trust(sizes map[string]int64) { f.trusted = sizes }
+
+// Keep counts files of the last run as put. It keeps none unless all are still there with the same size.
+func (f *siteFolder) Keep(names ...string) bool {
+	for _, name := range names {
+		if f.ours[name] {
+			continue
+		}
+		size, trusted := f.trusted[name]
+		info, err := f.root.Stat(name)
+		if !trusted || err != nil || info.Size() != size || info.Mode().Perm()&^f.mode != 0 {
+			return false
+		}
+	}
+	for _, name := range names {
+		if !f.ours[name] {
+			f.ours[name], f.sizes[name] = true, f.trusted[name]
+		}
+	}
+	return true
+}
+
+// Remove removes a file if it is there.
+func (f *siteFolder) Remove(name string) error {
+	if err := f.root.Remove(name); !errors.Is(err, fs.ErrNotExist) {
+		return explain(err)
+	}
+	return nil
 }
 
 // Finish removes the files of earlier runs that this one has not put, and counts what was done.
@@ -98,8 +131,8 @@ func (f *siteFolder) Finish() (files, written, removed int, err error) {
 			list.WriteString(name + "\n")
 			continue
 		}
-		if err := f.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return 0, 0, 0, explain(err)
+		if err := f.Remove(name); err != nil {
+			return 0, 0, 0, err
 		}
 		removed++
 		// Removing a folder fails unless it is empty.
@@ -107,8 +140,8 @@ func (f *siteFolder) Finish() (files, written, removed int, err error) {
 			dir = path.Dir(dir)
 		}
 	}
-	if err := f.list.Close(); err != nil || removed == 0 {
-		return files, f.written, 0, explain(err)
+	if err := f.list.Close(); err != nil {
+		return 0, 0, 0, explain(err)
 	}
 	if err := f.root.WriteFile(listName+".new", list.Bytes(), f.mode); err != nil {
 		return 0, 0, 0, explain(err)

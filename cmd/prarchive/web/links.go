@@ -19,15 +19,20 @@ import (
 // links gives the addresses on one page. They lead into the archive if it has the thing, and to GitHub if not.
 type links struct {
 	mode
-	ctx     context.Context
-	archive *read.Archive
-	host    string // GitHub's; "" until it is needed
-	known   map[string]string
-	err     error // the first failure of a lookup, which a template cannot return
+	ctx      context.Context
+	archive  *read.Archive
+	host     string // GitHub's; "" until it is needed
+	known    map[string]read.Place
+	mentions map[string]bool // see drawnPull
+	err      error           // the first failure of a lookup, which a template cannot return
 }
 
 func (s *server) newLinks(ctx context.Context) *links {
-	return &links{mode: s.mode, ctx: ctx, archive: s.archive, known: map[string]string{}}
+	known := map[string]read.Place{}
+	if s.remembered != nil {
+		known = s.remembered.places
+	}
+	return &links{mode: s.mode, ctx: ctx, archive: s.archive, known: known, mentions: map[string]bool{}}
 }
 
 func onGitHub(host, path string) string { return "https://" + cmp.Or(host, "github.com") + path }
@@ -42,33 +47,44 @@ func (l *links) github() string {
 	return l.host
 }
 
-// lookUp gives the path of a place, or "" if the pages do not show it.
-func (l *links) lookUp(key string, locate func() (read.Place, error)) string {
-	if path, ok := l.known[key]; ok {
-		return path
+func (l *links) lookUp(key string, locate func() (read.Place, error)) read.Place {
+	place, ok := l.known[key]
+	if !ok {
+		var err error
+		place, err = locate()
+		l.known[key], l.err = place, cmp.Or(l.err, err)
 	}
-	place, err := locate()
-	path := pullPath(place.Ref)
-	l.err = cmp.Or(l.err, err)
-	switch {
-	case place.Number == 0 || !l.shows(place.Repo) || place.Gone && l.NoHistory:
-		path = ""
-	case place.Anchor != "" && (!place.AnchorGone || !l.NoHistory):
-		path += (&url.URL{Fragment: place.Anchor}).String()
+	return place
+}
+
+// pathOf gives the path of a place, or "" if the pages do not show it.
+func (l *links) pathOf(place read.Place) string {
+	if place.Number == 0 || !l.shows(place.Repo) || place.Gone && l.NoHistory {
+		return ""
 	}
-	l.known[key] = path
-	return path
+	l.mentions[mention(place.Ref, "")] = true
+	if place.Anchor == "" || place.AnchorGone && l.NoHistory {
+		return pullPath(place.Ref)
+	}
+	return pullPath(place.Ref) + (&url.URL{Fragment: place.Anchor}).String()
 }
 
 var commentOnFiles = regexp.MustCompile(`^(?:r|discussion-diff-)(\d+)$`)
 
-func (l *links) archived(ref model.Ref, anchor string) string {
-	anchor = commentOnFiles.ReplaceAllString(anchor, "discussion_r$1")
+func (l *links) locate(ref model.Ref, anchor string) read.Place {
+	l.mentions[mention(ref, "")] = true
 	return l.lookUp(ref.String()+"#"+anchor, func() (read.Place, error) { return l.archive.Locate(l.ctx, ref, anchor) })
 }
 
+func (l *links) archived(ref model.Ref, anchor string) string {
+	return l.pathOf(l.locate(ref, commentOnFiles.ReplaceAllString(anchor, "discussion_r$1")))
+}
+
 func (l *links) archivedCommit(repo, hash string) string {
-	return l.lookUp(repo+"@"+hash, func() (read.Place, error) { return l.archive.LocateCommit(l.ctx, repo, hash) })
+	l.mentions[mention(model.Ref{}, hash)] = true
+	return l.pathOf(l.lookUp(repo+"@"+hash, func() (read.Place, error) {
+		return l.archive.LocateCommit(l.ctx, repo, hash)
+	}))
 }
 
 // Pull gives the address of a pull request or an issue.

@@ -57,7 +57,7 @@ func (s *server) list(v *request) error {
 		Landings: read.Choices("landing"), Findable: hashOrPath.MatchString(v.field("q")) && search.Words != nil,
 		MoreFilters: slices.ContainsFunc(foldedFields, v.query.Has),
 	}
-	if page.List, err = s.archive.List(v.Context(), search, part); err != nil {
+	if page.List, err = s.listed(v, search, part); err != nil {
 		return err
 	}
 	if page.Named, err = s.named(v); err != nil {

@@ -99,8 +99,8 @@ func (s *server) overviewPlots(v *request) (plots []*draw.Plot, err error) {
 		if err != nil {
 			return nil, err
 		}
-		found := &result{links: v.links}
-		if err := s.archive.Query(v.Context(), query, nil, found); err != nil {
+		found, err := s.ask(v, query)
+		if err != nil {
 			return nil, err
 		}
 		if plot := found.plotMonths(shown.title, shown.how, shown.columns); plot != nil {

@@ -59,15 +59,19 @@ func (s *server) report(v *request) error {
 	if page.SQLText, err = chosen.Query(options); err != nil {
 		return badInput{err}
 	}
-	found := &result{links: v.links}
-	if err := s.archive.Query(v.Context(), page.SQLText, nil, found); err != nil {
+	found, err := s.ask(v, page.SQLText)
+	if err != nil {
 		return err
 	}
 	if v.field("format") == "csv" {
 		return download(v, chosen, found)
 	}
-	if page.Shortfalls, err = s.archive.Texts(v.Context(), chosen.Shortfalls(options)); err != nil {
+	shortfalls, err := s.ask(v, chosen.Shortfalls(options))
+	if err != nil {
 		return err
+	}
+	for _, row := range shortfalls.rows {
+		page.Shortfalls = append(page.Shortfalls, tabular.Text(row[0]))
 	}
 	for _, by := range report.Groupings {
 		page.Groupings = append(page.Groupings, string(by))

@@ -27,22 +27,22 @@ func (r *result) Header(columns []string) error {
 	return nil
 }
 
-// Row leaves out what is gone and what is private, if the pages do.
 func (r *result) Row(values []tabular.Value) error {
-	if ref := r.refOf(values); r.links.NoHistory && ref.Number != 0 {
-		if place, err := r.links.archive.Locate(r.links.ctx, ref, ""); err != nil || place.Gone {
-			return err
+	r.rows = append(r.rows, slices.Clone(values))
+	return nil
+}
+
+// dropHidden leaves out what is gone and what is private, if the pages do.
+func (r *result) dropHidden() {
+	r.rows = slices.DeleteFunc(r.rows, func(row []tabular.Value) bool {
+		ref := r.refOf(row)
+		return r.links.NoHistory && (r.get(row, "gone_at") != nil || ref.Number != 0 && r.links.locate(ref, "").Gone)
+	})
+	if i := slices.Index(r.columns, "reverted_by"); i >= 0 {
+		for _, row := range r.rows {
+			row[i] = r.links.withoutHidden(tabular.Text(row[i]))
 		}
 	}
-	if r.links.NoHistory && r.get(values, "gone_at") != nil {
-		return nil
-	}
-	values = slices.Clone(values)
-	if i := slices.Index(r.columns, "reverted_by"); i >= 0 {
-		values[i] = r.links.withoutHidden(tabular.Text(values[i]))
-	}
-	r.rows = append(r.rows, values)
-	return nil
 }
 
 // get gives nil for a column that the report does not have.

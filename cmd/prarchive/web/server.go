@@ -31,6 +31,7 @@ type server struct {
 	hosts   []string
 	routes  *http.ServeMux
 	mode
+	remembered *remembered // nil for pages that are served
 }
 
 // New serves an archive to localhost, to IP addresses, and to the given host names.
@@ -39,7 +40,7 @@ func New(archive *read.Archive, hosts []string) http.Handler {
 }
 
 func newServer(archive *read.Archive, hosts []string, m mode) *server {
-	s := &server{archive, append(hosts, "localhost"), http.NewServeMux(), m}
+	s := &server{archive, append(hosts, "localhost"), http.NewServeMux(), m, nil}
 	for _, name := range []string{"style.css", "icon.svg"} {
 		s.routes.HandleFunc("GET /-/"+name, func(w http.ResponseWriter, r *http.Request) {
 			http.ServeFileFS(w, r, files, "static/"+name)

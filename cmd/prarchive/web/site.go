@@ -3,14 +3,15 @@ package web
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
-	"html"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/url"
 	"path"
 	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
@@ -29,11 +30,12 @@ type Site struct {
 
 // SiteReport says what a run has done.
 type SiteReport struct {
-	Pulls, Files, Written, Removed int
-	LeftOut                        []string // the private repositories that were not named
+	Pulls, Drawn            int // of the pull requests, those that were drawn anew
+	Files, Written, Removed int
+	LeftOut                 []string // the private repositories that were not named
 }
 
-// builder is one run. It writes every pull request, and then whatever their pages and the home page link to.
+// builder is one run. It writes the pull requests, and then whatever the home page leads to.
 type builder struct {
 	*server
 	ctx     context.Context
@@ -41,6 +43,7 @@ type builder struct {
 	index   searchIndex
 	queued  map[string]bool // by file
 	waiting []*url.URL
+	drawn   map[string]drawnPull
 }
 
 // Write brings the folder up to date with an archive.
@@ -63,14 +66,16 @@ func (site Site) Write(ctx context.Context, archive *read.Archive) (report SiteR
 	}
 	defer out.Close()
 	b := &builder{
-		server: newServer(archive, nil, chosen.mode), ctx: ctx, out: out, index: searchIndex{out: out},
-		queued: map[string]bool{},
+		server: newServer(archive, nil, chosen.mode), ctx: ctx, out: out, index: newSearchIndex(out),
+		queued: map[string]bool{}, drawn: map[string]drawnPull{},
 	}
+	b.remembered = &remembered{archive, map[string]*result{}, map[string]read.List{}, map[string]read.Place{}}
 	report.LeftOut = chosen.leftOut
 	if len(chosen.repos) == 0 {
-		err = out.Put("index.html", []byte(emptySite))
+		err = errors.Join(out.Remove(stateName), out.Put("index.html", []byte(emptySite)))
 	} else {
-		report.Pulls, err = b.writeAll(site.Progress)
+		report.Drawn, err = b.writeAll(site.Progress)
+		report.Pulls = len(b.drawn)
 	}
 	if err == nil {
 		report.Files, report.Written, report.Removed, err = out.Finish()
@@ -81,49 +86,69 @@ func (site Site) Write(ctx context.Context, archive *read.Archive) (report SiteR
 const emptySite = `<!doctype html><html lang="en"><meta charset="utf-8"><title>prarchive</title><p>This site has no ` +
 	`repository.</p></html>`
 
-func (b *builder) writeAll(progress func(done, total int)) (pulls int, err error) {
+func (b *builder) writeAll(progress func(done, total int)) (drawn int, err error) {
 	var chosen read.Filter
 	if err := chosen.Add("repo", b.repos...); err != nil {
 		return 0, err
 	}
 	err = b.archive.Extract(b.ctx, chosen, nil, func(x *read.Extract) error {
-		err := x.Stories(x.Refs(), !b.NoHistory, progress, func(s *story.Story) error {
+		b.archive = x.Archive
+		refs, err := b.toDraw(x)
+		if err != nil {
+			return err
+		}
+		err = x.Stories(refs, !b.NoHistory, progress, func(s *story.Story) error {
 			if s.GoneAt != "" && b.NoHistory {
 				return nil
 			}
-			pulls++
+			drawn++
 			return b.writePull(s)
 		})
 		if err != nil {
 			return err
 		}
-		return b.writeRest()
+		if err := b.writeRest(); err != nil {
+			return err
+		}
+		return b.putState(x)
 	})
-	return pulls, err
+	return drawn, err
 }
 
 func (b *builder) writePull(s *story.Story) error {
 	s.DropForeign(b.quotes)
+	// A page must not change only because its pull request was read again.
+	s.ReadAt = s.LastActive()
 	tabs := []string{""}
 	if len(s.Patches) > 0 {
 		tabs = append(tabs, "files")
 	}
+	links, files := b.newLinks(b.ctx), []string{partOf(s.Ref).path()}
 	for _, tab := range tabs {
-		err := b.write(&url.URL{Path: path.Join(pullPath(s.Ref), tab)},
-			func(w http.ResponseWriter, r *http.Request) error {
-				v := b.newRequest(w, r)
-				v.repo = model.Repo{Name: s.Repo}
-				return showPull(v, s, tab)
-			})
+		page := &url.URL{Path: path.Join(pullPath(s.Ref), tab)}
+		linked, err := b.write(page, func(w http.ResponseWriter, r *http.Request) error {
+			v := b.newRequest(w, r)
+			v.repo, v.links = model.Repo{Name: s.Repo}, links
+			return showPull(v, s, tab)
+		})
 		if err != nil {
 			return err
 		}
+		files = append(files, fileOf(page))
+		for _, to := range linked {
+			if attachment.MatchString(to.Path) {
+				files = append(files, fileOf(to))
+				b.queue(to)
+			}
+		}
 	}
+	slices.Sort(files)
+	b.drawn[s.Ref.String()] = drawnPull{slices.Compact(files), slices.Sorted(maps.Keys(links.mentions))}
 	return b.index.add(s)
 }
 
 func (b *builder) writeRest() error {
-	err := b.write(&url.URL{Path: everywhere + "/search"}, func(w http.ResponseWriter, r *http.Request) error {
+	_, err := b.write(&url.URL{Path: everywhere + "/search"}, func(w http.ResponseWriter, r *http.Request) error {
 		return render(b.newRequest(w, r), http.StatusOK, "search", "Search", struct{}{})
 	})
 	if err != nil {
@@ -139,12 +164,19 @@ func (b *builder) writeRest() error {
 	for b.queue(&url.URL{Path: "/"}); len(b.waiting) > 0; {
 		next := b.waiting[0]
 		b.waiting = b.waiting[1:]
-		err := b.write(next, func(w http.ResponseWriter, r *http.Request) error {
+		// An attachment is named by its content.
+		if attachment.MatchString(next.Path) && b.out.Keep(fileOf(next)) {
+			continue
+		}
+		linked, err := b.write(next, func(w http.ResponseWriter, r *http.Request) error {
 			b.route(w, r)
 			return context.Cause(b.ctx)
 		})
 		if err != nil {
 			return err
+		}
+		for _, to := range linked {
+			b.queue(to)
 		}
 	}
 	return nil
@@ -158,58 +190,23 @@ func (b *builder) queue(page *url.URL) {
 	}
 }
 
-// write saves what a handler answers for an address.
-func (b *builder) write(page *url.URL, serve func(http.ResponseWriter, *http.Request) error) error {
+// write saves what a handler answers for an address, and gives what that links to.
+func (b *builder) write(
+	page *url.URL, serve func(http.ResponseWriter, *http.Request) error,
+) (linked []*url.URL, err error) {
 	reply := &recorder{header: http.Header{}, status: http.StatusOK}
 	r := &http.Request{Method: http.MethodGet, URL: page, Header: http.Header{}}
 	if err := serve(reply, r.WithContext(b.ctx)); err != nil {
-		return err
+		return nil, err
 	}
 	if reply.status != http.StatusOK {
-		return fmt.Errorf("the page %s could not be made: %s", page, bytes.TrimSpace(reply.Bytes()))
+		return nil, fmt.Errorf("the page %s could not be made: %s", page, bytes.TrimSpace(reply.Bytes()))
 	}
 	file, content := fileOf(page), reply.Bytes()
 	if path.Ext(file) == ".html" {
-		content = b.relink(file, content)
+		content, linked = relink(file, content)
 	}
-	return b.out.Put(file, content)
-}
-
-// ownLink matches the attributes that name our own paths. No text can match, since its quotes are escaped.
-var ownLink = regexp.MustCompile(` (href|src|action)="(/(?:[^/"][^"]*)?)"`)
-
-// relink makes a page's links relative, and queues what they lead to.
-func (b *builder) relink(file string, page []byte) []byte {
-	up := strings.Repeat("../", strings.Count(file, "/"))
-	return ownLink.ReplaceAllFunc(page, func(attribute []byte) []byte {
-		match := ownLink.FindSubmatch(attribute)
-		to, err := url.Parse(html.UnescapeString(string(match[2])))
-		if err != nil {
-			return nil
-		}
-		b.queue(&url.URL{Path: to.Path, RawQuery: to.RawQuery})
-		relative := url.URL{Path: up + fileOf(to), Fragment: to.Fragment}
-		if to.Path == everywhere+"/search" {
-			relative.RawQuery = to.RawQuery
-		}
-		return fmt.Appendf(nil, ` %s="%s"`, match[1], html.EscapeString(relative.String()))
-	})
-}
-
-var plainFile = regexp.MustCompile(`^/(?:-/.*\.\w+|[^/]+/[^/]+/attachments/.*)$`)
-
-// fileOf names the file for an address. A page is the index of a folder, so that GitHub's own paths work on a host.
-func fileOf(page *url.URL) string {
-	name, query := strings.TrimPrefix(page.Path, "/"), page.Query()
-	switch {
-	case plainFile.MatchString(page.Path):
-		return name
-	case query.Get("format") == "csv":
-		return name + ".csv"
-	case page.RawQuery == "" || page.Path == everywhere+"/search":
-		return path.Join(name, "index.html")
-	}
-	return name + "/" + strings.NewReplacer("=", "-", "&", "-").Replace(query.Encode()) + ".html"
+	return linked, b.out.Put(file, content)
 }
 
 // recorder keeps a handler's answer.

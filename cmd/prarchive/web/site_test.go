@@ -213,3 +213,37 @@ func TestASiteHasAPrivateRepositoryOnlyIfItIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestASecondRunEqualsAFreshSiteAndDrawsLittle(t *testing.T) {
+	_, archive := serve(t)
+	site := web.Site{Dir: t.TempDir()}
+	linking := demo.Open(50, ann, "2026-07-01T00:00:00Z", "Links ahead", "See #51 and "+demo.MergeHash(52)[:9])
+	quoted := demo.Open(53, ann, "2026-07-01T00:00:00Z", "An early title", "")
+	storetest.Save(t, archive, linking.MentionedIn(bob, 53, "An early title").Snapshot(), quoted.Snapshot())
+	writeSite(t, archive, site)
+	save := func(s *demo.Story) func() { return func() { storetest.Save(t, archive, s.Snapshot()) } }
+	for i, step := range []struct {
+		change func()
+		drawn  int
+	}{
+		{save(linking.After(9)), 0},
+		{save(demo.Open(51, ann, "2026-07-02T00:00:00Z", "Linked by number", "")), 2},
+		{save(demo.Open(52, ann, "2026-07-02T00:00:00Z", "Linked by hash", "").Merge(ann)), 2},
+		{save(quoted.After(1).Event(model.Renamed, ann, "Another title")), 2},
+		{func() { storetest.Forget(t, archive, forget.Request{Repo: demo.Repo.Name, Number: 51}) }, 1},
+		{func() { storetest.Must(t, os.Remove(filepath.Join(site.Dir, lantern, "pull/50/index.html"))) }, 1},
+		{func() { site.History = true }, -1},
+	} {
+		step.change()
+		report, fresh := writeSite(t, archive, site), web.Site{Dir: t.TempDir(), History: site.History}
+		if all := writeSite(t, archive, fresh); report.Drawn != step.drawn && (step.drawn >= 0 || report.Drawn != all.Drawn) {
+			t.Errorf("step %d draws %d", i, report.Drawn)
+		}
+		got, want := siteFiles(t, site.Dir), siteFiles(t, fresh.Dir)
+		for _, name := range slices.Concat(slices.Collect(maps.Keys(got)), slices.Collect(maps.Keys(want))) {
+			if got[name] != want[name] {
+				t.Fatalf("after step %d, %s is not that of a fresh site", i, name)
+			}
+		}
+	}
+}

@@ -1,8 +1,11 @@
 package web
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -16,17 +19,35 @@ import (
 // searchIndex writes what search.js looks through. Each part has a fixed range of numbers,
 // so that a change rewrites only one.
 type searchIndex struct {
-	out   *siteFolder
-	parts []indexPart
-	pulls []indexedPull // those of the last part
+	out     *siteFolder
+	kept    map[indexPart]map[int]bool // the numbers whose entries in the last run's parts are still right
+	changed map[indexPart]bool         // they have an entry that is not right any more
+	done    map[indexPart]bool
+	pulls   []indexedPull // those of the part that is being filled
+}
+
+func newSearchIndex(out *siteFolder) searchIndex {
+	return searchIndex{
+		out: out, kept: map[indexPart]map[int]bool{}, changed: map[indexPart]bool{}, done: map[indexPart]bool{},
+	}
 }
 
 const numbersInPart = 200
 
 type indexPart struct {
-	Repo string `json:"repo"`
-	File string `json:"file"`
+	Repo  string `json:"repo"`
+	File  string `json:"file"`
+	place int
 }
+
+func partOf(ref model.Ref) indexPart {
+	place := ref.Number / numbersInPart
+	return indexPart{ref.Repo, fmt.Sprintf("%s/%d.js", ref.Repo, place), place}
+}
+
+func (p indexPart) path() string { return searchFolder + p.File }
+
+const searchFolder = "-/search/"
 
 type indexedPull struct {
 	model.Ref
@@ -45,14 +66,20 @@ type indexedText struct {
 	Text   string `json:"text"`
 }
 
+func (x *searchIndex) keep(ref model.Ref) {
+	part := partOf(ref)
+	if x.kept[part] == nil {
+		x.kept[part] = map[int]bool{}
+	}
+	x.kept[part][ref.Number] = true
+}
+
 // add takes the stories in the order of their repositories and numbers.
 func (x *searchIndex) add(s *story.Story) error {
-	part := indexPart{s.Repo, fmt.Sprintf("%s/%d.js", s.Repo, s.Number/numbersInPart)}
-	if len(x.parts) == 0 || x.parts[len(x.parts)-1] != part {
-		if err := x.flush(); err != nil {
+	if len(x.pulls) > 0 && partOf(x.pulls[0].Ref) != partOf(s.Ref) {
+		if err := x.flush(partOf(x.pulls[0].Ref)); err != nil {
 			return err
 		}
-		x.parts = append(x.parts, part)
 	}
 	p := indexedPull{
 		s.Ref, tabular.Line(s.Title), s.State, s.Author, day(s.CreatedAt), s.Labels, s.Milestone,
@@ -77,27 +104,52 @@ func (x *searchIndex) add(s *story.Story) error {
 	return nil
 }
 
-func (x *searchIndex) flush() error {
-	if len(x.pulls) == 0 {
-		return nil
-	}
+// flush writes a part, from the entries that were added and those that are kept.
+func (x *searchIndex) flush(part indexPart) error {
 	pulls := x.pulls
-	x.pulls = nil
-	return putCall(x.out, x.parts[len(x.parts)-1].File, "searchPulls", pulls)
+	x.pulls, x.done[part] = nil, true
+	if kept := x.kept[part]; kept != nil {
+		var old []indexedPull
+		script, err := x.out.root.ReadFile(part.path())
+		if err == nil {
+			err = json.Unmarshal(bytes.TrimRight(bytes.TrimPrefix(script, []byte("searchPulls(")), ");\n"), &old,
+				jsontext.AllowInvalidUTF8(true))
+		}
+		if err != nil {
+			return fmt.Errorf("cannot read the search index: %w. Run site again, and it draws everything", err)
+		}
+		pulls = append(pulls, slices.DeleteFunc(old, func(p indexedPull) bool { return !kept[p.Number] })...)
+		slices.SortFunc(pulls, func(a, b indexedPull) int { return a.Number - b.Number })
+	}
+	return putCall(x.out, part.File, "searchPulls", pulls)
 }
 
 func (x *searchIndex) finish() error {
+	if len(x.pulls) > 0 {
+		if err := x.flush(partOf(x.pulls[0].Ref)); err != nil {
+			return err
+		}
+	}
+	for part := range x.changed {
+		if x.kept[part] != nil && !x.done[part] {
+			if err := x.flush(part); err != nil {
+				return err
+			}
+		}
+	}
+	for part := range x.kept {
+		x.done[part] = true
+	}
 	script, err := files.ReadFile("static/search.js")
 	if err != nil {
 		return err
 	}
-	if err := x.flush(); err != nil {
+	if err := x.out.Put(searchFolder+"search.js", script); err != nil {
 		return err
 	}
-	if err := x.out.Put("-/search/search.js", script); err != nil {
-		return err
-	}
-	return putCall(x.out, "parts.js", "searchParts", x.parts)
+	return putCall(x.out, "parts.js", "searchParts", slices.SortedFunc(maps.Keys(x.done), func(a, b indexPart) int {
+		return cmp.Or(strings.Compare(a.Repo, b.Repo), a.place-b.place)
+	}))
 }
 
 // putCall writes a script that calls a function of search.js with some data.
@@ -107,5 +159,5 @@ func putCall[T any](out *siteFolder, file, function string, data []T) error {
 	if err != nil {
 		return err
 	}
-	return out.Put("-/search/"+file, fmt.Appendf(nil, "%s(%s);\n", function, encoded))
+	return out.Put(searchFolder+file, fmt.Appendf(nil, "%s(%s);\n", function, encoded))
 }

@@ -23,11 +23,11 @@ var functions = template.FuncMap{
 	"words": spaced, "commas": spacedList, "reactions": reactions,
 	// line stops right-to-left marks in a title or a name from reversing the text around it.
 	"line":    tabular.Line,
-	"second":  func(t model.Time) string { return strings.NewReplacer("T", " ", "Z", "").Replace(string(t)) },
+	"second":  func(t model.Time) string { return plainTime(string(t)) },
 	"number":  func(n int) string { return humanize.Comma(int64(n)) },
 	"counted": func(n int, noun string) string { return english.Plural(n, noun, "") },
 	"sign": func(diffLine string) string {
-		return map[string]string{"+": "added", "-": "removed", "@": "place"}[diffLine[:min(len(diffLine), 1)]]
+		return signs[diffLine[:min(len(diffLine), 1)]]
 	},
 	"more": func(message string) string {
 		_, rest, _ := strings.Cut(message, "\n")
@@ -37,9 +37,14 @@ var functions = template.FuncMap{
 	"row":    func(f frame[listPage], l read.Listed) listed { return listed{l, f} },
 }
 
+var signs = map[string]string{"+": "added", "-": "removed", "@": "place"}
+
 func day(t model.Time) string { return string(t[:min(len(t), len(time.DateOnly))]) }
 
-func spaced(name string) string { return strings.NewReplacer("_", " ", "-", " ").Replace(name) }
+var (
+	spaced    = strings.NewReplacer("_", " ", "-", " ").Replace
+	plainTime = strings.NewReplacer("T", " ", "Z", "").Replace
+)
 
 func spacedList(list string) string { return strings.ReplaceAll(list, ",", ", ") }
 
