@@ -203,3 +203,98 @@ CREATE INDEX _approvals_of_strangers ON _approvals (repo, approver, judged_at) W
 CREATE INDEX _branch_commits_by_hash ON _branch_commits (repo, sha);
 CREATE INDEX _items_that_quote ON _items (lower(substr(subject, -8)))
     WHERE kind IN ('cross_referenced', 'referenced', 'merged', 'closed') AND subject IS NOT NULL;
+
+-- Derived: the issues that each pull request closes.
+CREATE TABLE _closes (
+    repo         TEXT NOT NULL COLLATE NOCASE,
+    number       INTEGER NOT NULL,
+    issue_repo   TEXT NOT NULL COLLATE NOCASE,
+    issue_number INTEGER NOT NULL,
+    how          TEXT NOT NULL
+);
+CREATE INDEX _closes_of_pull ON _closes (repo, number);
+CREATE INDEX _closes_of_issue ON _closes (issue_number, issue_repo);
+
+-- Each pull request has its own copy of those issues, so that they go wherever it goes. See package issue.
+CREATE TABLE _issues (
+    id           INTEGER PRIMARY KEY,
+    repo         TEXT NOT NULL COLLATE NOCASE,
+    number       INTEGER NOT NULL,
+    issue_repo   TEXT NOT NULL COLLATE NOCASE,
+    issue_number INTEGER NOT NULL,
+    earlier      BOOLEAN NOT NULL, -- its text has been edited away
+    visibility   TEXT,
+    author       TEXT COLLATE NOCASE,
+    author_id    INTEGER,
+    author_type  TEXT,
+    author_gone  BOOLEAN NOT NULL,
+    state        TEXT,
+    created_at   TEXT,
+    updated_at   TEXT,
+    closed_at    TEXT,
+    gone_at      TEXT,
+    labels       TEXT,
+    title        TEXT,
+    body         TEXT
+);
+CREATE INDEX _issues_of_pull ON _issues (repo, number);
+CREATE INDEX _issues_by_number ON _issues (issue_number, issue_repo);
+
+-- What each pull request was like when its issues were last asked for.
+CREATE TABLE _issue_reads (
+    repo   TEXT NOT NULL COLLATE NOCASE,
+    number INTEGER NOT NULL,
+    basis  TEXT NOT NULL,
+    PRIMARY KEY (repo, number)
+) WITHOUT ROWID;
+
+-- Derived from all of _pulls and the branches at once. See package backport.
+CREATE TABLE _backports (
+    repo            TEXT NOT NULL COLLATE NOCASE,
+    number          INTEGER,
+    original_repo   TEXT NOT NULL COLLATE NOCASE,
+    original_number INTEGER NOT NULL,
+    branch          TEXT,
+    landed          BOOLEAN NOT NULL,
+    evidence        TEXT NOT NULL,
+    sha             TEXT,
+    occurred_at     TEXT
+);
+CREATE INDEX _backports_by ON _backports (repo, number);
+CREATE INDEX _backports_of ON _backports (original_repo, original_number);
+
+-- These find what was said and tried about a file.
+CREATE INDEX _threads_by_path ON _items (path) WHERE kind = 'review_comment';
+CREATE INDEX _patches_by_path ON _patches (path);
+CREATE INDEX _renames ON _patches (repo, path) WHERE old_path IS NOT NULL;
+
+-- The search index also has issues, under 3 * 2^40 plus their id, and the reasons for dismissals.
+CREATE TRIGGER _search_issue_added AFTER INSERT ON _issues BEGIN
+    INSERT INTO _search (rowid, title, body) VALUES ((3 << 40) + new.id, new.title, new.body);
+END;
+
+CREATE TRIGGER _search_issue_removed AFTER DELETE ON _issues BEGIN
+    INSERT INTO _search (_search, rowid, title, body) VALUES ('delete', (3 << 40) + old.id, old.title, old.body);
+END;
+
+DROP TRIGGER _search_item_changed;
+CREATE TRIGGER _search_item_changed AFTER UPDATE OF kind, body ON _items
+WHEN (old.kind <> new.kind OR old.body IS NOT new.body) AND old.id <= (SELECT items FROM _indexed) BEGIN
+    INSERT INTO _search (_search, rowid, body) SELECT 'delete', (1 << 40) + old.id, old.body
+    WHERE old.kind IN ('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented', 'review_dismissed')
+      AND old.body <> '';
+    INSERT INTO _search (rowid, body) SELECT (1 << 40) + new.id, new.body
+    WHERE new.kind IN ('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented', 'review_dismissed')
+      AND new.body <> '';
+END;
+
+DROP TRIGGER _search_item_removed;
+CREATE TRIGGER _search_item_removed AFTER DELETE ON _items WHEN old.id <= (SELECT items FROM _indexed) BEGIN
+    INSERT INTO _search (_search, rowid, body) SELECT 'delete', (1 << 40) + old.id, old.body
+    WHERE old.kind IN ('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented', 'review_dismissed')
+      AND old.body <> '';
+    UPDATE _indexed SET items = min(items, coalesce((SELECT max(id) FROM _items), 0));
+END;
+
+INSERT INTO _search (rowid, body) SELECT (1 << 40) + id, body FROM _items
+WHERE kind = 'review_dismissed' AND body <> '' AND id <= (SELECT items FROM _indexed);

@@ -62,14 +62,14 @@ func (r *repoSync) needOverview(ctx context.Context) error {
 	}
 	overview, err := branches.ReadREST(ctx, r.REST, q, r.task.takes(Rules))
 	if r.overviewFailed = err != nil; r.overviewFailed {
-		return r.branchFailure(ctx, model.GapRules, "branches", err)
+		return r.stepFailure(ctx, model.GapRules, "branches", err)
 	}
 	r.overview = overview
 	return nil
 }
 
-// branchFailure lets the sync go on without something about its branches, unless the error ends the whole run.
-func (r *repoSync) branchFailure(ctx context.Context, reason model.GapReason, what string, cause error) error {
+// stepFailure lets the sync go on without what a step reads, unless the error ends the whole run.
+func (r *repoSync) stepFailure(ctx context.Context, reason model.GapReason, what string, cause error) error {
 	if stopsRun(ctx, cause) {
 		return cause
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/prarchive/prarchive/scrape/branches"
 	"github.com/prarchive/prarchive/scrape/crawl"
 	"github.com/prarchive/prarchive/scrape/graphql"
+	"github.com/prarchive/prarchive/scrape/issues"
 	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
@@ -40,6 +41,7 @@ type collector struct {
 
 	// overviews reads the rules of many branches at once. Without it, REST reads them one by one.
 	overviews func(context.Context, *transport.Client, []branches.Question) (map[int64]*branches.Overview, error)
+	issues    func(context.Context, *transport.Client, []model.Ref) ([]model.Issue, error)
 	// These are for an estimate before anything has been read. docs/performance.md says where they come from.
 	perPull      price
 	unitsPerRepo float64
@@ -70,6 +72,7 @@ var collectors = []collector{
 		// It shows more than whatever read a pull request before, and costs little.
 		changed:   func(model.Entry, syncstate.Known) bool { return true },
 		readHeads: (*checkSync).readInBatches, sizes: graphql.Sizes, overviews: branches.ReadGraphQL,
+		issues:  issues.ReadGraphQL,
 		perPull: price{0.08, 0.3}, unitsPerRepo: 0.12, spendsPoints: true,
 	},
 	{
@@ -79,8 +82,8 @@ var collectors = []collector{
 		changed: func(entry model.Entry, known syncstate.Known) bool {
 			return !readByAPI(known) || entry.UpdatedAt != known.UpdatedAt
 		},
-		readHeads: (*checkSync).readOneByOne,
-		perPull:   price{4.5, 1.5}, unitsPerRepo: 4,
+		readHeads: (*checkSync).readOneByOne, issues: issues.ReadREST,
+		perPull: price{4.5, 1.5}, unitsPerRepo: 4,
 	},
 	{
 		via:     model.Page,

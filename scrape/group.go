@@ -57,6 +57,7 @@ func (s *Run) syncGroup(ctx context.Context, tasks []*task, targets *targetList)
 		g.shared(g.readPulls),
 		g.shared(g.readChecks),
 		g.shared(g.askOverviews),
+		g.shared(g.askIssues),
 		g.each((*repoSync).finish),
 	} {
 		if err := step(ctx); err != nil {

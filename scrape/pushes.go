@@ -34,7 +34,7 @@ func (r *repoSync) readPushes(ctx context.Context) error {
 			"Give it read access to contents, or use --no-pushes")
 		return nil
 	case errors.Is(err, transport.ErrServer):
-		return r.branchFailure(ctx, model.GapPushes, "pushes", err)
+		return r.stepFailure(ctx, model.GapPushes, "pushes", err)
 	case err != nil:
 		return err
 	}
@@ -126,7 +126,7 @@ func (r *repoSync) readHeadPushes(ctx context.Context) error {
 		case errors.Is(err, transport.ErrUnavailable):
 			read.Refusal = model.CleanText(err.Error())
 		case err != nil:
-			return r.branchFailure(ctx, model.GapPushes, "pushes", err)
+			return r.stepFailure(ctx, model.GapPushes, "pushes", err)
 		case len(pushes) > 0:
 			read.From = pushes[len(pushes)-1].At
 		}

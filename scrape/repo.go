@@ -37,6 +37,7 @@ type repoSync struct {
 	checkFailures  int
 	overview       *branches.Overview
 	overviewFailed bool
+	issuesRead     bool
 	ended          bool
 	tokenGaps      []syncstate.TokenGap // those that it had before this run
 	hasThreads     bool                 // a listed pull request has review comments

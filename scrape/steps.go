@@ -18,6 +18,7 @@ const (
 	Checks      StepName = "checks"
 	Rules       StepName = "rules"
 	Pushes      StepName = "pushes"
+	Issues      StepName = "issues"
 	Code        StepName = "code"
 	Attachments StepName = "attachments"
 )
@@ -63,6 +64,12 @@ var Steps = []Step{
 		Usage: "do not archive who pushed to the branches that pull requests land on",
 		Cost:  "Pushes add a unit for each branch, and for each hundred pushes.",
 		work:  (*repoSync).readPushes, needsAPI: true,
+	},
+	{
+		Name: Issues, Flag: "no-issues", ByDefault: true,
+		Usage: "do not archive the issues that pull requests close",
+		Cost:  "Issues add a unit for each hundred, or through REST for each one.",
+		work:  (*repoSync).readIssues, needsAPI: true,
 	},
 	{
 		Name: Code, Flag: "git",

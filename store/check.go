@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/prarchive/prarchive/store/backport"
 	"github.com/prarchive/prarchive/store/branch"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
@@ -212,6 +213,12 @@ func checkIndexes(c *db.Conn, f *Findings) error {
 	}
 	if err := f.checkBranches(c); err != nil {
 		return err
+	}
+	switch holds, err := backport.Holds(c); {
+	case err != nil:
+		return err
+	case !holds:
+		f.Wrong = append(f.Wrong, Mismatch{Problem: "the backports are not those that the archived texts give"})
 	}
 	refs, err := revert.Faults(c)
 	if err != nil {

@@ -166,10 +166,16 @@ func (w *Writer) tie(c *db.Conn, name string) error {
 	if err := markErased(c, texts); err != nil {
 		return err
 	}
-	if err := branch.Tie(c, name); err != nil {
-		return err
+	return branch.Tie(c, name)
+}
+
+// shipChanged comes after the backports and the reverts, on which releases depend.
+func shipChanged(c *db.Conn) error {
+	names, err := rows.ChangedRepos(c)
+	for i := 0; i < len(names) && err == nil; i++ {
+		err = code.Ship(c, names[i])
 	}
-	return code.Ship(c, name)
+	return err
 }
 
 // readHistory also gives a record with the repository's names.

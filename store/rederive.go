@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/prarchive/prarchive/store/backport"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/revert"
@@ -80,7 +81,13 @@ func (w *Writer) updateIndexes() error {
 		if err := w.tieBranches(c); err != nil {
 			return err
 		}
+		if err := backport.Refresh(c); err != nil {
+			return err
+		}
 		if err := revert.Refresh(c); err != nil {
+			return err
+		}
+		if err := shipChanged(c); err != nil {
 			return err
 		}
 		if err := rows.UpdateSearch(c); err != nil {

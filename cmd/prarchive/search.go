@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mattn/go-runewidth"
 	"github.com/spf13/cobra"
 
 	"github.com/prarchive/prarchive/store/read"
@@ -23,7 +24,7 @@ func (a *app) searchCommand() *cobra.Command {
 	o := &searchOptions{app: a}
 	command := &cobra.Command{
 		Use:   "search WORDS...",
-		Short: "Find words in titles, texts, review comments and commit messages",
+		Short: "Find words in titles, texts, review comments, commit messages and closed issues",
 		Long: `Find the texts that hold all the words, the best match first. Case and accents do not matter.
 Double quotes make a phrase and a final * a prefix. Qualifiers such as is:merged or label:bug choose the pull
 requests, as 'prarchive help filters' explains. With no words, search lists those pull requests.`,
@@ -63,12 +64,12 @@ func (o *searchOptions) run(ctx context.Context, arguments []string) (err error)
 		if o.format == tabular.Table && o.outWidth > 0 {
 			return o.printHits(hits.List)
 		}
-		columns := []string{"repo", "number", "kind", "author", "occurred_at", "status", "anchor", "snippet", "title"}
+		columns := strings.Fields("repo number kind author occurred_at status anchor snippet title state")
 		defer func() { o.sayGuarded(o.guarded) }()
 		return writeRows(o.writer(o.console), hits.List, columns, func(h read.Hit) []tabular.Value {
 			return []tabular.Value{h.Repo, int64(h.Number), string(h.Kind), orNull(h.Author),
 				orNull(string(h.OccurredAt)), orNull(h.Status), orNull(h.Anchor),
-				snippet(h, func(_ style, text string) string { return text }), h.Title}
+				snippet(h, func(_ style, text string) string { return text }), h.Title, orNull(h.State)}
 		})
 	})
 }
@@ -92,12 +93,31 @@ func snippet(h read.Hit, paint func(style, string) string) string {
 	return text.String()
 }
 
+// fitSnippet cuts a snippet to one line that still has its first match.
+func fitSnippet(fragments []read.Fragment, width int) (fitted []read.Fragment) {
+	for _, f := range fragments {
+		f.Text = tabular.Line(f.Text)
+		if len(fitted) == 0 && !f.Match && len(fragments) > 1 && runewidth.StringWidth(f.Text) > width/3 {
+			f.Text = runewidth.TruncateLeft(f.Text, runewidth.StringWidth(f.Text)-width/3, "…")
+		}
+		if runewidth.StringWidth(f.Text) >= width {
+			return append(fitted, read.Fragment{Text: runewidth.Truncate(f.Text+" ", width, "…"), Match: f.Match})
+		}
+		fitted, width = append(fitted, f), width-runewidth.StringWidth(f.Text)
+	}
+	return fitted
+}
+
 // printHits is for a terminal, where a table would cut off the snippets.
 func (o *searchOptions) printHits(hits []read.Hit) error {
 	for _, h := range hits {
 		about := strings.Join(strings.Fields(fmt.Sprintln(story.Minute(h.OccurredAt), h.Author,
 			strings.ReplaceAll(string(h.Kind), "_", " "))), " ")
-		_, err := fmt.Fprintf(o.out, "%s %s\n  %s %s\n  %s\n\n", o.paint(cyan, h.String()), o.paint(bold, h.Title),
+		name := h.String() + " " + h.State
+		h.Snippet = fitSnippet(h.Snippet, o.outWidth-2)
+		_, err := fmt.Fprintf(o.out, "%s %s %s\n  %s %s\n  %s\n\n", o.paint(cyan, h.String()),
+			o.paint(stateStyles[h.State], h.State),
+			o.paint(bold, runewidth.Truncate(tabular.Line(h.Title), max(o.outWidth-len(name)-1, 20), "…")),
 			o.paint(faint, about), o.paint(red, h.Status), snippet(h, o.paint))
 		if err != nil {
 			return err

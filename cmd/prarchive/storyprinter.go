@@ -41,6 +41,7 @@ func (p *storyPrinter) line(indent string, parts ...string) {
 func (p *storyPrinter) format(s *story.Story) string {
 	p.header(s)
 	p.evidence(s)
+	p.links(s)
 	if s.Body != "" || len(s.Earlier) > 0 {
 		p.line("")
 		p.line("", p.paint(faint, "Description"), p.edits(s.Text))
@@ -110,6 +111,20 @@ func (p *storyPrinter) evidence(s *story.Story) {
 			look = yellow
 		}
 		p.line(when(i == 0, "\n"), p.paint(faint, fmt.Sprintf("%-10s", fact.Label)), p.paint(look, fact.Text))
+	}
+}
+
+func (p *storyPrinter) links(s *story.Story) {
+	for _, r := range s.Related() {
+		p.line("", p.paint(faint, r.Label), p.paint(cyan, r.Name), p.paint(plain, r.Text))
+	}
+	for _, one := range s.Closes {
+		p.line("", p.paint(faint, fmt.Sprintf("%-10s", "Closes")), p.paint(cyan, s.Name(one.Ref, "")),
+			p.paint(plain, one.Title), p.paint(faint, "("+cmp.Or(one.State, "not archived")+")"),
+			p.paint(red, when(one.GoneAt != "", "(deleted)")), p.edits(one.Text))
+		if p.all {
+			p.body("    ", one.Text)
+		}
 	}
 }
 

@@ -31,11 +31,6 @@ SELECT repo, number, nullif(json_extract(r.value, '$.login'), '') COLLATE NOCASE
        json_extract(r.value, '$.id') AS reviewer_id, json_extract(r.value, '$.type') AS reviewer_type
 FROM _pulls, json_each(reviewers) AS r;
 
-CREATE VIEW pr_closing_issues AS
-SELECT repo, number, json_extract(c.value, '$.repo') COLLATE NOCASE AS issue_repo,
-       json_extract(c.value, '$.number') AS issue_number
-FROM _pulls, json_each(closes) AS c;
-
 CREATE VIEW reactions AS
 SELECT repo, number, 'pull_request' AS kind, github_id, r.key AS reaction, r.value AS count
 FROM _pulls, json_each(reactions) AS r

@@ -208,7 +208,7 @@ func Prints(c *db.Conn, ref model.Ref, sha string) (prints []model.Print, err er
 }
 
 // Ship works out the release of each pull request that has landed.
-// One that was merged into another's branch ships with that one.
+// One that was merged into another's branch ships with that one, and an original with its backports.
 func Ship(c *db.Conn, repo string) error {
 	// SQLite takes the tag from the row that has the least time.
 	const shipped = `
@@ -227,11 +227,14 @@ func Ship(c *db.Conn, repo string) error {
 		), shipped (number, tag, at) AS (
 			SELECT number, released_in, released_at FROM own JOIN _commits AS c ON c.repo = ?1 AND c.sha = own.sha
 			WHERE released_in IS NOT NULL
+			UNION SELECT original_number, c.released_in, c.released_at FROM backports AS b JOIN _commits AS c USING (repo, sha)
+			WHERE repo = ?1 AND original_repo = ?1 AND landed AND NOT reverted AND c.released_in IS NOT NULL
 			UNION SELECT carriers.number, tag, at FROM shipped JOIN carriers ON carrier = shipped.number
 		)
 		SELECT number, tag, min(at) AS at FROM shipped GROUP BY number`
 	// Only the rows that differ are written, since the ledger looks at each pull request that is.
-	err := c.Exec(`DELETE FROM _shipped WHERE repo = ?1 AND (number, released_in, released_at) NOT IN (`+shipped+`)`, repo)
+	err := c.Exec(`
+		DELETE FROM _shipped WHERE repo = ?1 AND (number, released_in, released_at) NOT IN (`+shipped+`)`, repo)
 	if err != nil {
 		return err
 	}

@@ -16,8 +16,8 @@ import (
 
 // All lists the datasets, in the order of the manual.
 var All = []Dataset{
-	pulls, timeline, history, checks, attachments, patches, branches, pushes, branchRules, reverts, approvals, metrics,
-	rules, news, archive, ledger,
+	pulls, timeline, history, checks, attachments, patches, branches, pushes, branchRules, reverts, issues,
+	backports, approvals, metrics, rules, news, archive, ledger,
 }
 
 // Dataset is one kind of data. What its tables hold of a pull request's record is merged and forgotten with that

@@ -5,6 +5,7 @@ import (
 	"database/sql/driver"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/backport"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
@@ -104,6 +105,7 @@ var DerivedColumns = []DerivedColumn{
 		return f.Week.Seconds(cmp.Or(f.Metrics.ReadyAt, f.Record.Pull.CreatedAt), f.Landing.At)
 	}),
 	text("hashes", func(f *derive.Facts) string { return revert.Hashes(f.Record) }),
+	text("backport_claims", func(f *derive.Facts) string { return db.JSONText(new(backport.ClaimsOf(f.Record))) }),
 	text("revert_claims", func(f *derive.Facts) string { return db.JSONText(new(revert.ClaimsOf(f.Record))) }),
 }
 
@@ -147,6 +149,8 @@ func workingTime(name string, to func(*derive.Facts) model.Time) DerivedColumn {
 // DerivedIndexes makes the indexes on derived columns, which no migration can count on.
 const DerivedIndexes = `
 	CREATE INDEX IF NOT EXISTS _pulls_by_landing ON _pulls (landed_sha) WHERE landed_sha IS NOT NULL;
+	CREATE INDEX IF NOT EXISTS _landed_by_title ON _pulls (title) WHERE landed_how IS NOT NULL;
+	CREATE INDEX IF NOT EXISTS _claim_backports ON _pulls (repo) WHERE backport_claims IS NOT NULL;
 	CREATE INDEX IF NOT EXISTS _pulls_by_lander ON _pulls (landed_by, repo, landed_at) WHERE landed_by IS NOT NULL`
 
 func derivedNames() string {

@@ -11,18 +11,19 @@ var pulls = Dataset{
 			Name: "_pulls", Of: OfPull, Unsealed: "id " + derivedNames(),
 			Notes: "origin field_times body_since_ms reads earlier_proofs api_read_ms fingerprint watch " +
 				"head_without_checks rechecks at_odds",
-			// Someone's first landing makes an insider of them.
+			// Someone's first landing makes an insider of them, and a number that was taken for an issue's is none.
 			ShownBy: `
 				SELECT repo, number FROM _approvals
 				WHERE repo = ROW.repo AND approver = ROW.landed_by AND judged_at >= ROW.landed_at AND NOT trusted
 				  AND NOT EXISTS (SELECT 1 FROM _pulls
-				      WHERE landed_by = ROW.landed_by AND repo = ROW.repo AND landed_at < ROW.landed_at)`,
+				      WHERE landed_by = ROW.landed_by AND repo = ROW.repo AND landed_at < ROW.landed_at)
+				UNION SELECT repo, number FROM _closes WHERE issue_repo = ROW.repo AND issue_number = ROW.number`,
 		},
 		listIn(labelRows, func(r *model.Record) *[]model.Label { return &r.Pull.Labels }),
 		listIn(fileRows, func(r *model.Record) *[]model.File { return &r.Pull.Files }),
 	},
 	Views: []View{
-		prsView, prLabelsView, prFilesView, prAssigneesView, prReviewRequestsView, prClosingIssuesView,
+		prsView, prLabelsView, prFilesView, prAssigneesView, prReviewRequestsView,
 	},
 	// The owner of a fork is an account too.
 	MoreAccounts: `
@@ -118,15 +119,5 @@ var prReviewRequestsView = View{
 		repo, number,
 		{"reviewer", Text, Login, "An account or a team whose review is still asked for"},
 		idOf("reviewer"), typeOf("reviewer"),
-	},
-}
-
-var prClosingIssuesView = View{
-	Name:  "pr_closing_issues",
-	About: "The issues that each pull request is linked to.",
-	Columns: []Column{
-		repo, number,
-		{"issue_repo", Text, RepoName, "The repository of an issue that merging closes"},
-		{"issue_number", Integer, Number, "That issue"},
 	},
 }

@@ -27,7 +27,7 @@ var revertsView = View{
 		{"landed", Flag, Plain, "It is merged or pushed"},
 		{"partial", Flag, Plain, "It undoes only part of its target, or does other work too"},
 		{"evidence", Text, Plain, "What the link rests on: `button`, `branch`, `commit`, `title`, `prose`, `bot`, " +
-			"`cross-reference`, `reland`, and with `--git` [`patch`](code.md#reverts)"},
+			"`cross-reference`, `reland`, `backport`, and with `--git` [`patch`](code.md#reverts)"},
 		{"occurred_at", Time, Plain, "When it landed, or else when it was opened"},
 		{"standing", Flag, Plain, "It has landed, its extent is whole, and it has not been undone"},
 		{"reverted_sha", Text, Hash, "The commit that is undone"},

@@ -16,6 +16,7 @@ func findAccount(c *db.Conn, name string) (model.Account, error) {
 		SELECT min(login), id FROM (
 			SELECT actor AS login, coalesce(actor_id, 0) AS id FROM _items WHERE actor = ?1
 			UNION SELECT author, coalesce(author_id, 0) FROM _pulls WHERE author = ?1
+			UNION SELECT author, coalesce(author_id, 0) FROM _issues WHERE author = ?1
 			UNION SELECT actor, coalesce(actor_id, 0) FROM _pushes WHERE actor = ?1
 			UNION SELECT former_actor ->> 'login', coalesce(former_actor ->> 'id', 0) FROM _items
 			WHERE former_actor ->> 'login' = ?1 COLLATE NOCASE

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/issue"
 	"github.com/prarchive/prarchive/store/merge"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/rows"
@@ -103,6 +104,13 @@ func (p *Plan) addHolders(c *db.Conn) error {
 	if err != nil {
 		return err
 	}
+	closers, err := issue.Holders(c, p.inForce)
+	if err != nil {
+		return err
+	}
+	for _, ref := range closers {
+		affected[ref] = true
+	}
 	all, err := refsWhere(c, `SELECT repo, number FROM _pulls ORDER BY repo, number`)
 	p.Affected = slices.DeleteFunc(all, func(ref model.Ref) bool { return !affected[ref] })
 	return err
@@ -125,6 +133,9 @@ func (r Request) resolve(c *db.Conn) (Plan, error) {
 	if r.Account != "" {
 		return planAccount(c, r.Account)
 	}
+	if plan, err := r.planIssue(c); err != nil || len(plan.Affected) > 0 {
+		return plan, err
+	}
 	repo, err := rows.RequireRepo(c, r.Repo)
 	if err != nil {
 		return Plan{}, err
@@ -141,6 +152,19 @@ func (r Request) resolve(c *db.Conn) (Plan, error) {
 	}
 	affected, err := refsWhere(c, `SELECT repo, number FROM _pulls WHERE repo = ?1 AND ?2 IN (0, number)`,
 		repo.Name, r.Number)
+	return Plan{Tombstones: []model.Tombstone{t}, Affected: affected}, err
+}
+
+// planIssue gives an empty Plan unless the Request names an archived issue.
+func (r Request) planIssue(c *db.Conn) (Plan, error) {
+	repo, err := rows.RepoByName(c, r.Repo)
+	if err != nil || r.Item != "" && r.Item != model.PullAnchor && !descriptionAnchor.MatchString(r.Item) {
+		return Plan{}, err
+	}
+	t := model.Tombstone{Repo: model.Repo{ID: repo.ID, Name: cmp.Or(repo.Name, r.Repo)}, Number: r.Number}
+	affected, err := refsWhere(c, `
+		SELECT DISTINCT repo, number FROM _issues WHERE issue_repo IN (?, ?) AND issue_number = ?`,
+		t.Repo.Name, r.Repo, r.Number)
 	return Plan{Tombstones: []model.Tombstone{t}, Affected: affected}, err
 }
 

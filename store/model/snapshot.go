@@ -54,6 +54,7 @@ const (
 	GapCode        GapReason = "code"        // git could not give a commit, or the repository
 	GapPushes      GapReason = "pushes"      // GitHub did not give the pushes of a branch
 	GapRules       GapReason = "rules"       // GitHub did not give the rules of a branch
+	GapIssues      GapReason = "issues"      // GitHub did not give the issues that pull requests close
 	GapMissing     GapReason = "missing"     // no source has given all of some list
 	GapStale       GapReason = "stale"       // a page is ahead of the last API read
 )

@@ -59,7 +59,8 @@ func (x *Extract) ChangedAfter(run int64) ([]model.Ref, error) {
 }
 
 // Dependents lists the pull requests whose stories tell of those that have changed after a run: they quote a title or
-// a commit, or are in the same chain of reverts. It also has those that quote a commit which has left its branch.
+// a commit, are in the same chain of reverts, or were backported.
+// It also has those that quote a commit which has left its branch.
 func (x *Extract) Dependents(run int64) ([]model.Ref, error) {
 	quoting, err := db.All(x.conn, `
 		WITH `+changedNames+`, quoted (subject) AS MATERIALIZED (
@@ -73,9 +74,19 @@ func (x *Extract) Dependents(run int64) ([]model.Ref, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The ledger does not tell of a commit that no pull request brought.
+	originals, err := db.All(x.conn, `
+		SELECT original_repo, original_number FROM _backports
+		WHERE number IS NULL OR (repo, number) IN (SELECT repo, number FROM (`+ledger.ChangedAfter+`))`,
+		db.Args{run}, refPlaces)
+	if err != nil {
+		return nil, err
+	}
+	quoting = append(quoting, originals...)
 	reverting, err := db.All(x.conn, `
 		SELECT repo, number FROM (`+ledger.ChangedAfter+`)
-		INTERSECT SELECT * FROM (SELECT repo, number FROM _reverts UNION SELECT reverted_repo, reverted_number FROM _reverts)`,
+		INTERSECT SELECT * FROM (
+			SELECT repo, number FROM _reverts UNION SELECT reverted_repo, reverted_number FROM _reverts)`,
 		db.Args{run}, refPlaces)
 	for _, ref := range reverting {
 		chain, err := revert.ChainOf(x.conn, ref)
@@ -106,7 +117,7 @@ func (x *Extract) KeepChanged(run int64, more ...model.Ref) (err error) {
 	for _, ref := range slices.Concat(x.Changed, more) {
 		kept[ref] = true
 	}
-	x.setRefs(slices.DeleteFunc(x.refs, func(ref model.Ref) bool { return !kept[ref] }))
+	x.setRefs(slices.DeleteFunc(slices.Clone(x.refs), func(ref model.Ref) bool { return !kept[ref] }))
 	return nil
 }
 

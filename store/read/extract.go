@@ -35,6 +35,7 @@ type Extract struct {
 	conn    *db.Conn
 	filter  Filter
 	refs    []model.Ref
+	chosen  []model.Ref         // the refs before KeepChanged
 	numbers map[string][]int    // the selected pull requests of each repository
 	drawn   map[string][]string // if it is a sample, the direct pushes in it, by repository
 	whole   map[string]bool     // the repositories that are selected as such
@@ -63,6 +64,7 @@ func (x *Extract) resolve(sample func(Filter) string) (err error) {
 	if err := x.choose(sample); err != nil {
 		return err
 	}
+	x.chosen = x.refs
 	x.setRefs(x.refs)
 	if x.Mark, err = ledger.Continuable(x.conn); err != nil {
 		return err
@@ -159,6 +161,12 @@ func (x *Extract) EachRow(
 		return x.scan(visit, `SELECT `+columns+` FROM syncs`)
 	case of.Name == "attachment_contents":
 		return x.eachContent(visit)
+	case of.Name == "issues":
+		// They belong to no one pull request, so an export of changes has them all.
+		return x.scan(visit, all+` WHERE (issue_repo, issue_number) IN (
+			SELECT issue_repo, issue_number FROM pr_closing_issues
+			WHERE (repo, number) IN (SELECT value ->> 'repo', value ->> 'number' FROM json_each(?))) ORDER BY 1, 2`,
+			db.JSON(&x.chosen))
 	case repo == "":
 		return x.scan(visit, all)
 	case !of.Has("number") && of.DatedBy != "":

@@ -119,7 +119,8 @@ func matchesByPull(c *db.Conn, s Search) (map[model.Ref][]match, error) {
 		WITH found (at, rank) AS MATERIALIZED (`+query+`)
 		SELECT at, rank, repo, number FROM found CROSS JOIN _pulls ON id = at
 		UNION ALL SELECT at, rank, repo, number FROM found CROSS JOIN _items ON id = at - (1 << 40)
-		UNION ALL SELECT at, rank, repo, number FROM found CROSS JOIN _revisions ON id = at - (1 << 41)`, params,
+		UNION ALL SELECT at, rank, repo, number FROM found CROSS JOIN _revisions ON id = at - (1 << 41)
+		UNION ALL SELECT at, rank, repo, number FROM found CROSS JOIN _issues ON id = at - (3 << 40)`, params,
 		func(m *placed) db.Args { return db.Args{&m.rowid, &m.rank, &m.Repo, &m.Number} },
 		func(m placed) { found[m.Ref] = append(found[m.Ref], m.match) })
 }

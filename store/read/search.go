@@ -34,13 +34,13 @@ func (s *Search) AddText(typed string) error {
 // Hit is one text that a search found.
 type Hit struct {
 	model.Ref
-	Title      string // of its pull request
-	Kind       model.Kind
-	Anchor     string
-	Author     string
-	OccurredAt model.Time
-	Status     string // "", "edited" or "deleted"
-	Snippet    []Fragment
+	Title, State string // of its pull request
+	Kind         model.Kind
+	Anchor       string
+	Author       string
+	OccurredAt   model.Time
+	Status       string // "", "edited" or "deleted"
+	Snippet      []Fragment
 }
 
 // Hits is the result of a search, the best first.
@@ -64,7 +64,12 @@ const indexed = `
 	WHERE _search MATCH ?1 AND CASE s.rowid >> 40
 		WHEN 0 THEN (SELECT CHOSEN FROM _pulls WHERE id = s.rowid)
 		WHEN 1 THEN (SELECT CHOSEN AND (?2 OR gone_ms IS NULL) FROM _items WHERE id = s.rowid - (1 << 40))
-		ELSE ?2 AND (SELECT CHOSEN FROM _revisions WHERE id = s.rowid - (1 << 41)) END`
+		WHEN 2 THEN ?2 AND (SELECT CHOSEN FROM _revisions WHERE id = s.rowid - (1 << 41))
+		ELSE (SELECT CHOSEN AND (?2 OR NOT ` + issueIsPast + `) FROM _issues AS i WHERE id = s.rowid - (3 << 40)) END`
+
+// issueIsPast is true of the row i of _issues if it was edited away or deleted, or its pull request no longer names it.
+const issueIsPast = `(earlier OR gone_at IS NOT NULL OR NOT EXISTS (SELECT 1 FROM _closes AS c
+	WHERE (c.repo, c.number, c.issue_repo, c.issue_number) = (i.repo, i.number, i.issue_repo, i.issue_number)))`
 
 // scanned does the same for words that the index cannot find. Its ?1 is a JSON list of texts that must all occur.
 const scanned = `
@@ -72,7 +77,8 @@ const scanned = `
 		SELECT id, repo, number, 0 AS past, coalesce(title, '') || ' ' || coalesce(body, '') AS text FROM _pulls
 		UNION ALL SELECT (1 << 40) + id, repo, number, gone_ms IS NOT NULL, body FROM _items
 		WHERE kind IN ` + rows.SearchedKinds + ` AND body <> ''
-		UNION ALL SELECT (1 << 41) + id, repo, number, 1, coalesce(body, subject) FROM _revisions)
+		UNION ALL SELECT (1 << 41) + id, repo, number, 1, coalesce(body, subject) FROM _revisions
+		UNION ALL SELECT (3 << 40) + id, repo, number, ` + issueIsPast + `, concat_ws(' ', title, body) FROM _issues AS i)
 	WHERE CHOSEN AND (?2 OR NOT past)
 	  AND NOT EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(lower(text), lower(value)) = 0)`
 
@@ -97,6 +103,22 @@ func (s Search) matches() (query string, params db.Args) {
 	return strings.ReplaceAll(query, "CHOSEN", s.Filter.Chosen()), params
 }
 
+// phraseFirst ranks the texts that have the words in a row above all others.
+func (s Search) phraseFirst(c *db.Conn, found []match) ([]match, error) {
+	if len(s.Words) < 2 || !s.Words.Indexed() {
+		return found, nil
+	}
+	const lead = 1e6 // bm25 is negative, and never nearly as low.
+	s.Words = s.Words.asPhrase()
+	query, params := s.matches()
+	exact := map[int64]bool{}
+	var first []match
+	err := db.Each(c, fmt.Sprint(query, " LIMIT ", MaxRanked), params,
+		func(m *match) db.Args { return db.Args{&m.rowid, &m.rank} },
+		func(m match) { exact[m.rowid], first = true, append(first, match{m.rowid, m.rank - lead}) })
+	return append(first, slices.DeleteFunc(found, func(m match) bool { return exact[m.rowid] })...), err
+}
+
 // Search finds texts in titles, descriptions, comments, reviews, review comments and commit messages.
 func (a *Archive) Search(ctx context.Context, search Search) (Hits, error) {
 	return store.Interruptible(ctx, a.Reader, func() (Hits, error) {
@@ -112,6 +134,9 @@ func (a *Archive) Search(ctx context.Context, search Search) (Hits, error) {
 			}
 			hits.More = len(found) > search.Limit
 			hits.Capped = search.Words != nil && len(found) > max(MaxRanked, search.Limit)
+			if found, err = search.phraseFirst(c, found); err != nil {
+				return hits, err
+			}
 			slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(a.rank, b.rank) })
 			for _, m := range found[:min(len(found), search.Limit)] {
 				hit, err := describeHit(c, m.rowid, search.Words)
@@ -126,7 +151,8 @@ func (a *Archive) Search(ctx context.Context, search Search) (Hits, error) {
 	})
 }
 
-// hitRows holds the query for a pull request, an item and a revision, in the order of their rowids in the search index.
+// hitRows holds the query for a pull request, an item, a revision and an issue,
+// in the order of their rowids in the search index.
 var hitRows = [...]string{
 	`
 		SELECT repo, number, 'pull_request' AS kind, '' AS anchor, author, created_at AS at,
@@ -138,14 +164,19 @@ var hitRows = [...]string{
 	`
 		SELECT repo, number, kind, anchor, editor AS author, occurred_at AS at, 'edited' AS status,
 		       coalesce(body, subject) AS text FROM _revisions WHERE id = ?`,
+	`
+		SELECT repo, number, 'issue' AS kind, 'closes-' || issue_number AS anchor, iif(author_gone, NULL, author) AS author,
+		       created_at AS at, iif(earlier, 'edited', iif(gone_at IS NULL, '', 'deleted')) AS status,
+		       concat_ws(char(10), title, body) AS text FROM _issues WHERE id = ?`,
 }
 
 func describeHit(c *db.Conn, rowid int64, q Words) (h Hit, err error) {
 	var text string
 	err = c.Get(`
-		SELECT repo, number, coalesce(p.title, ''), kind, anchor, coalesce(h.author, ''), coalesce(at, ''), status, text
+		SELECT repo, number, coalesce(p.title, ''), kind, anchor, coalesce(h.author, ''), coalesce(at, ''), status, text,
+		       coalesce(iif(landed_how IS NOT NULL AND state = 'closed', 'landed', state), '')
 		FROM (`+hitRows[rowid>>40]+`) AS h JOIN _pulls AS p USING (repo, number)`, db.Args{rowid & (1<<40 - 1)},
-		&h.Repo, &h.Number, &h.Title, &h.Kind, &h.Anchor, &h.Author, &h.OccurredAt, &h.Status, &text)
+		&h.Repo, &h.Number, &h.Title, &h.Kind, &h.Anchor, &h.Author, &h.OccurredAt, &h.Status, &text, &h.State)
 	h.Snippet = q.Snippet(text)
 	return h, err
 }

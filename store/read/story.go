@@ -5,8 +5,10 @@ import (
 	"context"
 
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/backport"
 	"github.com/prarchive/prarchive/store/code"
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/issue"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/revert"
 	"github.com/prarchive/prarchive/store/rows"
@@ -53,7 +55,26 @@ func storyOf(c *db.Conn, r *model.Record, at model.Time) (*story.Story, error) {
 		return nil, err
 	}
 	s.AddCode(patches)
+	issues, err := closedIssues(c, s.Host, r.Ref())
+	if err != nil {
+		return nil, err
+	}
+	backports, err := backport.Around(c, r.Ref())
+	if err != nil {
+		return nil, err
+	}
+	s.AddLinks(issues, backports)
 	return s, addVerdict(c, s)
+}
+
+func closedIssues(c *db.Conn, host string, pull model.Ref) ([]story.Issue, error) {
+	closes, err := db.All(c, `SELECT issue_repo, issue_number, how FROM pr_closing_issues WHERE repo = ? AND number = ?`,
+		db.Args{pull.Repo, pull.Number}, func(l *model.Closing) db.Args { return db.Args{&l.Repo, &l.Number, &l.How} })
+	if err != nil || len(closes) == 0 {
+		return nil, err
+	}
+	copies, err := issue.Of(c, pull)
+	return story.IssuesOf(host, closes, copies), err
 }
 
 // addVerdict adds what depends on the repository's other pull requests.

@@ -111,3 +111,7 @@ func fold(word string) string {
 		return unicode.ToLower(r)
 	}, norm.NFD.String(word))
 }
+
+func (q Words) asPhrase() Words {
+	return Words{{strings.Join(q.Literals(), " "), q[len(q)-1].prefix}}
+}

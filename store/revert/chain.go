@@ -36,7 +36,7 @@ func (x *Index) chain(links []Link, patches Patches) []Link {
 	for _, l := range relands {
 		reverts = addReland(reverts, l)
 	}
-	reverts = patches.apply(reverts)
+	reverts = patches.apply(addBackported(reverts, patches.Backports))
 	c := chains{Index: x, links: reverts, elsewhere: patches.Elsewhere, against: map[node][]int{},
 		stands: map[int]bool{}}
 	for i, l := range reverts {

@@ -27,6 +27,7 @@ const (
 	Bot       Evidence = "bot"             // a merge bot's message or comment
 	Reference Evidence = "cross-reference" // the title under which the target's timeline shows it
 	Reland    Evidence = "reland"          // it brings back what the target had reverted
+	Backport  Evidence = "backport"        // it is the backport of a revert
 	Patch     Evidence = "patch"           // its code is the inverse of the target's
 )
 

@@ -1,6 +1,7 @@
 package revert
 
 import (
+	"github.com/prarchive/prarchive/store/backport"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -15,6 +16,8 @@ func extentOf(partly bool) model.Extent {
 type Patches struct {
 	// Elsewhere reports whether a revert is on another branch than its target. It may be nil.
 	Elsewhere func(Link) bool
+	// Backports carry reverts to other branches.
+	Backports []backport.Link
 	// Undos has a link for each change that holds the whole inverse of an earlier one.
 	Undos []Link
 	// Extent compares the two ends of a link that rests on words. It gives "" if their patches do not tell.

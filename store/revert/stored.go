@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/backport"
 	"github.com/prarchive/prarchive/store/code"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
@@ -56,6 +57,9 @@ func findReverts(c *db.Conn) ([]Link, error) {
 		elsewhere, readErr := onAnotherBranch(c, l)
 		err = cmp.Or(err, readErr)
 		return elsewhere
+	}
+	if patches.Backports, err = backport.Stored(c); err != nil {
+		return nil, err
 	}
 	links := index.Resolve(patches)
 	return links, err

@@ -11,7 +11,7 @@ const outdatedSetting = "indexes outdated"
 
 // SearchedKinds lists, for use in SQL, the kinds of item whose bodies are searched.
 // The triggers on _items have the same list.
-const SearchedKinds = `('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented')`
+const SearchedKinds = `('commented', 'reviewed', 'review_comment', 'committed', 'commit_commented', 'review_dismissed')`
 
 // MarkOutdated notes that pull requests have changed.
 func MarkOutdated(c *db.Conn) error { return c.SetSetting(outdatedSetting, "yes") }
@@ -76,7 +76,8 @@ func UpdateSearch(c *db.Conn) error {
 const searched = `
 	SELECT id FROM _pulls
 	UNION ALL SELECT (1 << 40) + id FROM _items WHERE kind IN ` + SearchedKinds + ` AND body <> ''
-	UNION ALL SELECT (1 << 41) + id FROM _revisions`
+	UNION ALL SELECT (1 << 41) + id FROM _revisions
+	UNION ALL SELECT (3 << 40) + id FROM _issues`
 
 // SearchFaults counts the texts that the search index lacks, and the entries that it has for no text.
 func SearchFaults(c *db.Conn) (count int, err error) {
@@ -90,7 +91,8 @@ func SearchFaults(c *db.Conn) (count int, err error) {
 func ClearSearch(c *db.Conn) error {
 	err := c.Script(`
 		INSERT INTO _search (_search) VALUES ('delete-all'); DELETE FROM _indexed; INSERT INTO _indexed
-		VALUES (0, 0, 0)`)
+		VALUES (0, 0, 0);
+		INSERT INTO _search (rowid, title, body) SELECT (3 << 40) + id, title, body FROM _issues`)
 	if err != nil {
 		return err
 	}
@@ -98,7 +100,8 @@ func ClearSearch(c *db.Conn) error {
 }
 
 // AddNewTexts adds to the search index the rows that came since its last call. Triggers keep the older rows up to date.
-// A text's rowid in the index is the id of its row, plus 2^40 for an item and 2^41 for a revision.
+// A text's rowid in the index is the id of its row, plus 2^40 times 1 for an item, 2 for a revision and 3 for an
+// issue. Triggers alone add those of issues.
 func AddNewTexts(c *db.Conn) error {
 	// The two options let FTS5 collect more in memory before it writes, and merge what it wrote less often.
 	return c.Script(`

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/backport"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/revert"
 )
@@ -16,6 +17,13 @@ func (e Entry) Foreign() bool { return e.origin.Name != "" }
 func (s *Story) DropForeign(quoted func(model.Repo) bool) {
 	s.Timeline = slices.DeleteFunc(s.Timeline, func(e Entry) bool { return e.Foreign() && !quoted(e.origin) })
 	hidden := func(repo string) bool { return repo != "" && repo != s.Repo && !quoted(model.Repo{Name: repo}) }
+	s.Backports = slices.DeleteFunc(s.Backports, func(b backport.Outcome) bool { return hidden(b.By.Repo) || hidden(b.Of.Repo) })
+	for i, one := range s.Closes {
+		if one.Repo != s.Repo && !quoted(model.Repo{Name: one.Repo, Visibility: one.visibility}) {
+			s.Closes[i] = Issue{}
+		}
+	}
+	s.Closes = slices.DeleteFunc(s.Closes, func(one Issue) bool { return one.Number == 0 })
 	// What a pull request reverts, its own words say.
 	s.Reverts = slices.DeleteFunc(s.Reverts, func(l revert.Link) bool {
 		return hidden(l.By.Repo) || l.By != s.Ref && hidden(l.Of.Repo)
@@ -26,7 +34,10 @@ func (s *Story) DropForeign(quoted func(model.Repo) bool) {
 // Outdated reports whether the title or the message that an entry quotes from elsewhere is such a thing.
 func (s *Story) DropHistory(outdated func(*Entry) bool) {
 	if s.GoneAt != "" {
-		s.Title, s.HeadRef, s.Text, s.Timeline, s.Files = "", "", Text{}, nil, nil
+		s.Title, s.HeadRef, s.Text, s.Timeline, s.Files, s.Closes = "", "", Text{}, nil, nil, nil
+	}
+	for i := range s.Closes {
+		s.Closes[i] = s.Closes[i].WithoutHistory()
 	}
 	s.Earlier, s.Interdiffs = nil, nil
 	if s.GoneAt != "" || s.patchesAreOld {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/prarchive/prarchive/store/backport"
 	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/revert"
@@ -36,13 +37,15 @@ type Story struct {
 	Reverts  []revert.Link `json:"reverts"`
 	Gaps     []string      `json:"gaps"`
 
-	Checks        []HeadChecks `json:"checks"`
-	ChecksAtMerge string       `json:"checks_at_merge,omitzero"`
-	Attachments   []Attachment `json:"attachments"`
-	Head          string       `json:"head_sha,omitzero"` // at the story's moment, or at the landing
-	Landing       *Landing     `json:"landing,omitzero"`
-	Approvals     []Approval   `json:"approvals"`
-	Pushes        []Push       `json:"pushes,omitzero"`
+	Checks        []HeadChecks       `json:"checks"`
+	ChecksAtMerge string             `json:"checks_at_merge,omitzero"`
+	Attachments   []Attachment       `json:"attachments"`
+	Head          string             `json:"head_sha,omitzero"` // at the story's moment, or at the landing
+	Landing       *Landing           `json:"landing,omitzero"`
+	Approvals     []Approval         `json:"approvals"`
+	Pushes        []Push             `json:"pushes,omitzero"`
+	Closes        []Issue            `json:"closes"`
+	Backports     []backport.Outcome `json:"backports"`
 
 	Hidden     []string          `json:"-"` // those of the gaps that say what a page has hidden
 	Host       string            `json:"-"`

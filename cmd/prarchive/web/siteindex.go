@@ -93,6 +93,9 @@ func (x *searchIndex) add(s *story.Story) error {
 		}
 	}
 	addText(model.PullAnchor, s.Title+" ", s.Text)
+	for _, one := range s.Closes {
+		addText(fmt.Sprint("closes-", one.Number), one.Title+" ", one.Text)
+	}
 	for e := range s.Entries {
 		if e.Kind == model.Committed {
 			addText(e.Anchor, e.Subject+" ", e.Text)
