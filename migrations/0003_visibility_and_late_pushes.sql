@@ -298,3 +298,9 @@ END;
 
 INSERT INTO _search (rowid, body) SELECT (1 << 40) + id, body FROM _items
 WHERE kind = 'review_dismissed' AND body <> '' AND id <= (SELECT items FROM _indexed);
+
+CREATE INDEX _reverts_of_commit ON _reverts (reverted_sha);
+
+-- See derive.Turn.
+ALTER TABLE _turns ADD COLUMN approver TEXT COLLATE NOCASE;
+ALTER TABLE _turns ADD COLUMN otherwise BOOLEAN NOT NULL DEFAULT false;

@@ -37,7 +37,9 @@ func (r *repoSync) dueMirror(context.Context) ([]string, error) {
 // readCode reads a repository's branches and the code of its pull requests. It costs no rate-limit unit.
 func (r *repoSync) readCode(ctx context.Context, mirror []string) error {
 	dir := mirror[0]
-	switch err := r.readMirror(ctx, dir); {
+	remote := git.Remote{URL: r.Client.WebAddress(r.repo.Name + ".git"), Header: r.Client.GitHeader}
+	c := codeSync{repoSync: r, moved: r.summary.Read > 0}
+	switch err := c.readMirror(ctx, dir, remote); {
 	case errors.Is(err, git.ErrRefused):
 		r.addGap(model.GapCode, err.Error())
 	case stopsRun(ctx, err):
@@ -74,21 +76,20 @@ type codeSync struct {
 	refs   git.Refs
 	lines  *git.Lines
 	moved  bool // a branch or a pull request has changed
+	// local means that a clone is read. What that lacks says nothing of what GitHub has.
+	local   bool
+	lacking int // how many pull requests have a head that the clone lacks
 }
 
-func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
-	c := codeSync{repoSync: r, moved: r.summary.Read > 0}
-	if err := r.State.RememberGitCache(ctx, filepath.Dir(dir)); err != nil {
+func (c *codeSync) readMirror(ctx context.Context, dir string, remote git.Remote) (err error) {
+	if err := c.State.RememberGitCache(ctx, filepath.Dir(dir)); err != nil {
 		return err
 	}
-	c.mirror, err = git.Open(ctx, dir, git.Remote{
-		URL: r.Client.WebAddress(r.repo.Name + ".git"), Header: r.Client.GitHeader,
-	})
-	if err != nil {
+	if c.mirror, err = git.Open(ctx, dir, remote); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.closeMirror(ctx)) }()
-	r.Observer.Step(r.repo.Name, fetching, 0, 0)
+	c.Observer.Step(c.repo.Name, fetching, 0, 0)
 	if c.refs, err = c.mirror.Update(ctx); err != nil || c.refs.Branches[c.refs.Default] == "" {
 		return err
 	}
@@ -98,6 +99,9 @@ func (r *repoSync) readMirror(ctx context.Context, dir string) (err error) {
 		return err
 	}
 	if err := c.readBranches(ctx); err != nil {
+		return err
+	}
+	if behind, err := c.cloneIsBehind(ctx); err != nil || behind {
 		return err
 	}
 	return c.readFindings(ctx)
@@ -124,6 +128,9 @@ func (c *codeSync) readFindings(ctx context.Context) error {
 				return err
 			}
 			asked[question{w.Number, w.About}], ruledOut = true, ruledOut || result == model.NoLanding
+			if c.local && result == model.NoResult {
+				continue
+			}
 			read := model.PullCode{Findings: []model.Finding{{About: w.About, Result: result}}}
 			if err := c.Archive.SaveCode(ctx, c.repo, w.Number, read); err != nil {
 				return err
@@ -142,7 +149,7 @@ func (c *codeSync) closeMirror(ctx context.Context) error {
 
 func (c *codeSync) readPulls(ctx context.Context) error {
 	retryBefore := model.TimeOf(time.Now().Add(-retryCode))
-	if c.Full || c.task.number != 0 {
+	if c.Full || c.task.number != 0 || c.local {
 		retryBefore = model.EndOfTime
 	}
 	wants, err := c.State.CodeWants(c.repo, c.task.number, retryBefore)
@@ -167,7 +174,7 @@ func (c *codeSync) readPulls(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := c.Archive.SaveCode(ctx, c.repo, w.Number, code); err != nil {
+		if err := c.Archive.SaveCode(ctx, c.repo, w.Number, c.withoutFailures(code)); err != nil {
 			return err
 		}
 	}
@@ -186,8 +193,15 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 		if tip == "" || tip == state.Tips[name] && (!isDefault || name == state.Default) {
 			continue
 		}
-		if err := c.readBranch(ctx, name, state); err != nil {
+		switch at, err := c.readAt(ctx, name, state); {
+		case err != nil:
 			return err
+		case at == 0:
+			continue
+		default:
+			if err := c.readBranch(ctx, name, state, at); err != nil {
+				return err
+			}
 		}
 		state.Tips[name], c.moved = tip, true
 		if isDefault {
@@ -212,7 +226,7 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 	return c.State.Cache(ctx, key, digest)
 }
 
-func (c *codeSync) readBranch(ctx context.Context, name string, state syncstate.BranchState) error {
+func (c *codeSync) readBranch(ctx context.Context, name string, state syncstate.BranchState, at model.Instant) error {
 	line, err := c.lines.Of(ctx, name)
 	if err != nil {
 		return err
@@ -232,7 +246,7 @@ func (c *codeSync) readBranch(ctx context.Context, name string, state syncstate.
 		formerName = state.Default
 	}
 	return c.Archive.SaveBranch(ctx, c.repo, model.Branch{
-		Name: name, Default: name == c.refs.Default, ReadAt: max(c.firstPage.At, state.ReadAt+1),
+		Name: name, Default: name == c.refs.Default, ReadAt: at,
 		Tip: c.refs.Branches[name], Shared: line.Shared, Line: line.Own,
 	}, formerName)
 }

@@ -6,8 +6,6 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/git"
 	"github.com/prarchive/prarchive/store"
-	"github.com/prarchive/prarchive/store/model"
-	"github.com/prarchive/prarchive/store/read"
 )
 
 // RemoveForgottenMirrors deletes the mirrors that may hold something forgotten, and lists their folders.
@@ -32,20 +30,4 @@ func RemoveForgottenMirrors(ctx context.Context, archive *store.Writer, cache st
 		}
 	}
 	return removed, err
-}
-
-// Blame gives the commit that last changed a line of a file, as of the archived tip of the default branch.
-// It needs the mirror, and no network.
-func Blame(
-	ctx context.Context, archive *read.Archive, cache string, repo model.Repo, path string, line int,
-) (string, error) {
-	tip, err := archive.DefaultTip(ctx, repo.Name)
-	if err != nil {
-		return "", err
-	}
-	dir, err := git.Dir(cache, repo)
-	if err != nil {
-		return "", err
-	}
-	return git.Blame(ctx, dir, tip, path, line)
 }

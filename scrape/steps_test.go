@@ -19,9 +19,9 @@ func TestATargetOfAnEarlierReleaseKeepsItsSteps(t *testing.T) {
 	storetest.Write(t, path, func(w *store.Writer) error {
 		targets, err := w.State.Targets()
 		for ref, want := range map[model.Ref]string{
-			{Repo: "a/any", Number: 1}:  "[rules pushes attachments]",
-			{Repo: "A/code", Number: 1}: "[rules pushes code attachments]",
-			{Repo: "a/code", Number: 2}: "[checks rules pushes code attachments]",
+			{Repo: "a/any", Number: 1}:  "[rules pushes issues attachments]",
+			{Repo: "A/code", Number: 1}: "[rules pushes issues code attachments]",
+			{Repo: "a/code", Number: 2}: "[checks rules pushes issues code attachments]",
 			{Repo: "a/old", Number: 1}:  "[]",
 		} {
 			if got := fmt.Sprint(scrape.StepsFor(targets, ref)); got != want {
@@ -38,7 +38,8 @@ func TestAFlagOnOneTargetLeavesItsCopiesAlone(t *testing.T) {
 	for _, step := range scrape.Steps {
 		step.SetFlag(&second, step.Flag != "git")
 	}
-	const want = "map[git:true] map[attachments:true no_branch_rules:true no_checks:true no_pushes:true]"
+	const want = "map[git:true] map[attachments:true no_branch_rules:true no_checks:true no_issues:true " +
+		"no_pushes:true]"
 	if got := fmt.Sprint(first.Switches, second.Switches); got != want {
 		t.Errorf("got %s", got)
 	}

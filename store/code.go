@@ -173,7 +173,10 @@ func (w *Writer) tie(c *db.Conn, name string) error {
 func shipChanged(c *db.Conn) error {
 	names, err := rows.ChangedRepos(c)
 	for i := 0; i < len(names) && err == nil; i++ {
-		err = code.Ship(c, names[i])
+		var tips []model.Branch
+		if tips, err = code.Tips(c, names[i]); len(tips) > 0 {
+			err = code.Ship(c, names[i])
+		}
 	}
 	return err
 }

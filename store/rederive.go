@@ -6,6 +6,7 @@ import (
 	"github.com/prarchive/prarchive/store/backport"
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/issue"
 	"github.com/prarchive/prarchive/store/revert"
 	"github.com/prarchive/prarchive/store/rows"
 	"github.com/prarchive/prarchive/store/schema"
@@ -75,6 +76,11 @@ func (w *Writer) updateIndexes() error {
 		// The news needs a run to belong to.
 		if !w.temporary {
 			if _, err := w.openRun(); err != nil {
+				return err
+			}
+		}
+		for _, repo := range renamed {
+			if err := issue.FollowRename(c, repo); err != nil {
 				return err
 			}
 		}

@@ -175,9 +175,8 @@ func (w *Writer) Close() error { return w.CloseAs(Done) }
 // CloseAs is Close, and gives the outcome of a run that no FinishRun has ended.
 func (w *Writer) CloseAs(outcome Outcome) error {
 	err := w.finish()
-	if sealErr := w.sealOpenRun(outcome); err == nil {
-		err = sealErr
-	}
+	sealErr := w.sealOpenRun(outcome)
+	err = cmp.Or(err, sealErr)
 	used := true
 	if err == nil {
 		err = w.conn.Get(`

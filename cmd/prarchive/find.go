@@ -1,17 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"regexp"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/prarchive/prarchive/scrape"
-	"github.com/prarchive/prarchive/scrape/git"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -26,11 +19,11 @@ type findOptions struct {
 func (a *app) findCommand() *cobra.Command {
 	o := &findOptions{app: a}
 	command := &cobra.Command{
-		Use:   "find HASH|PATH[:LINE]",
+		Use:   "find HASH|PATH[:LINE[-LINE]|:FUNCTION]",
 		Short: "Name the pull requests behind a commit, a file or a line, with their approvals",
 		Long: `A hash may be short, and may be of a commit that was squashed, rebased or force-pushed away.
-A path is a file, a folder or a pattern with *.
-A line is one of the default branch, and needs the mirror that sync --git keeps.`,
+A path is a file, its bare name, a folder or a pattern with *. A file is followed through its renames.
+Lines are found as why finds them. A commit's or a file's address on GitHub works too.`,
 		Example: `  prarchive find 1a2b3c4
   prarchive find src/net
   prarchive find src/net/dial.go:120 --repo owner/repo`,
@@ -44,24 +37,18 @@ A line is one of the default branch, and needs the mirror that sync --git keeps.
 	return command
 }
 
-var pathAndLine = regexp.MustCompile(`^(?:\./)?(.+):([1-9]\d{0,8})$`)
-
 func (o *findOptions) run(ctx context.Context, arguments []string) (err error) {
 	if o.repo, err = repoName(o.repo); err != nil {
 		return err
 	}
 	return o.reading(ctx, func(archive *read.Archive) error {
-		what, err := o.resolve(ctx, archive, arguments[0])
+		found, err := asker(archive, o.repo, o.gitCache).Find(ctx, arguments[0])
 		if err != nil {
-			return err
-		}
-		found, err := archive.Find(ctx, o.repo, what)
-		if err != nil {
-			return err
+			return explainPlace(err)
 		}
 		if len(found) == 0 {
-			defer o.say("No archived pull request has %s. "+
-				"With `sync --git`, the archive also knows the commits on the branches.", what)
+			defer o.say("No archived pull request has %s as a commit or a file. "+
+				"With `sync --git`, the archive also knows the commits on the branches.", arguments[0])
 		}
 		defer func() { o.sayGuarded(o.guarded) }()
 		columns := []string{
@@ -80,34 +67,6 @@ func (o *findOptions) run(ctx context.Context, arguments []string) (err error) {
 			}
 		})
 	})
-}
-
-// resolve gives --repo its current name, and turns a line into the commit that last changed it.
-func (o *findOptions) resolve(ctx context.Context, archive *read.Archive, what string) (string, error) {
-	match := pathAndLine.FindStringSubmatch(what)
-	if match != nil && o.repo == "" {
-		names, err := archive.RepoNames(ctx)
-		if err != nil || len(names) != 1 {
-			return "", cmp.Or(err, usagef("the archive holds %s, so say with --repo which has that line",
-				counted(len(names), "repository")))
-		}
-		o.repo = names[0]
-	}
-	if o.repo == "" {
-		return what, nil
-	}
-	repo, err := archive.Repo(ctx, o.repo)
-	o.repo = repo.Name
-	if err != nil || match == nil {
-		return what, err
-	}
-	line, _ := strconv.Atoi(match[2]) // The pattern allows at most nine digits.
-	sha, err := scrape.Blame(ctx, archive, o.gitCache, repo, match[1], line)
-	if errors.Is(err, git.ErrNoMirror) {
-		return "", fmt.Errorf("%w of %s here, which a line needs. "+
-			"`prarchive sync %[2]s --git` makes one, or --git-cache names its folder", err, repo.Name)
-	}
-	return sha, err
 }
 
 // repoName reads a --repo flag, which may be empty.

@@ -5,7 +5,9 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/prarchive/prarchive/store/storetest"
 )
@@ -39,4 +41,25 @@ func BenchmarkGit(b *testing.B) {
 		b.ReportMetric(peak/plainPeak, "memory-ratio")
 		b.ReportMetric(size(db)/plainSize, "size-ratio")
 	}
+}
+
+// BenchmarkWhy compares why on some ranges with `git log -L` on them, by the clock.
+func BenchmarkWhy(b *testing.B) {
+	program, clone := builtProgram(b), os.Getenv("PRARCHIVE_BENCH_CLONE")
+	if clone == "" {
+		b.Skip("needs a clone; see docs/performance.md")
+	}
+	where := []string{"--db", filepath.Join(b.TempDir(), "a.db"), "--git-cache", b.TempDir()}
+	runOnce(b, program, slices.Concat(startStandIn(b, "1", "--git", clone), where, []string{"--git"})...)
+	var why, log time.Duration
+	for b.Loop() {
+		for _, path := range []string{"src/secp256k1.c", "src/ecmult_impl.h", "src/tests.c", "configure.ac", "src/util.h"} {
+			started := time.Now()
+			runOnce(b, program, append([]string{"why", path + ":100-140"}, where...)...)
+			between := time.Now()
+			runOnce(b, "git", "--git-dir", clone, "log", "-L100,140:"+path)
+			why, log = why+between.Sub(started), log+time.Since(between)
+		}
+	}
+	b.ReportMetric(float64(why)/float64(log), "time-ratio-to-git-log")
 }

@@ -99,7 +99,7 @@ func (s *surface) addFlags(command []string) {
 			}
 		}
 	}
-	_, commands, _ := strings.Cut(help, "Available Commands:")
+	commands, _, _ := strings.Cut(help, "Flags:")
 	for _, match := range helpCommand.FindAllStringSubmatch(commands, -1) {
 		s.addFlags(append(slices.Clip(command), match[1]))
 	}

@@ -6,8 +6,9 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/prarchive/prarchive/store"
 	"github.com/spf13/cobra"
+
+	"github.com/prarchive/prarchive/store"
 )
 
 // version is set by `make dist`.
@@ -34,6 +35,7 @@ func newApp() *app {
 }
 
 func (a *app) rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "prarchive",
 		Short: "Archive the whole timeline of GitHub pull requests into one SQLite file",
@@ -45,12 +47,30 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().StringVar(&a.db, "db", "", "the archive `FILE` (default $PRARCHIVE_DB, else prarchive.db)")
-	root.AddCommand(a.syncCommand(), a.importCommand(), a.showCommand(), a.queryCommand(), a.reportCommand(),
-		a.searchCommand(),
-		a.exportCommand(), a.serveCommand(), a.siteCommand(), a.demoCommand(),
-		a.statusCommand(), a.checkCommand(), a.verifyCommand(), a.backupCommand(), a.forgetCommand(),
-		a.upgradeCommand(),
-		a.rulesCommand(), a.schemaCommand(), a.digestCommand(), a.findCommand(), a.diffCommand(), filtersTopic())
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Fill an archive:", []*cobra.Command{a.syncCommand(), a.importCommand(), a.demoCommand(), a.rulesCommand()}},
+		{"Read about a change or some code:", []*cobra.Command{
+			a.whyCommand(), a.showCommand(), a.diffCommand(), a.findCommand(), a.searchCommand(),
+		}},
+		{"Ask about the project:", []*cobra.Command{
+			a.reportCommand(), a.digestCommand(), a.queryCommand(), a.schemaCommand(),
+		}},
+		{"Browse and share:", []*cobra.Command{a.serveCommand(), a.siteCommand(), a.exportCommand(), a.mcpCommand()}},
+		{"Look after an archive:", []*cobra.Command{
+			a.statusCommand(), a.checkCommand(), a.verifyCommand(), a.backupCommand(), a.forgetCommand(),
+			a.upgradeCommand(),
+		}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	root.AddCommand(filtersTopic())
 	return root
 }
 

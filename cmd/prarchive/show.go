@@ -1,14 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/prarchive/prarchive/cmd/prarchive/brief"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
@@ -17,8 +16,8 @@ import (
 
 type showOptions struct {
 	*app
-	at        model.Time
-	json, all bool
+	at               model.Time
+	json, all, brief bool
 }
 
 func (a *app) showCommand() *cobra.Command {
@@ -38,14 +37,23 @@ func (a *app) showCommand() *cobra.Command {
 		"show it as it stood then; a date means the end of that day")
 	command.Flags().BoolVar(&o.all, "all", false,
 		"also print earlier wordings, every check, whole interdiffs, mentions and subscriptions")
+	command.Flags().BoolVar(&o.brief, "brief", false, "print only what it was for and what came of it")
 	command.Flags().BoolVar(&o.json, "json", false, "print JSON")
+	command.MarkFlagsMutuallyExclusive("brief", "all")
 	return command
 }
 
 func (o *showOptions) run(ctx context.Context, arguments []string) error {
 	return o.withStory(ctx, arguments[0], o.at, func(pull *story.Story) error {
-		if o.json {
+		switch {
+		case o.json && o.brief:
+			pull.Timeline, pull.Checks, pull.Attachments, pull.Earlier = nil, nil, nil, nil
+			fallthrough
+		case o.json:
 			return printJSON(o.console, pull)
+		case o.brief:
+			_, err := io.WriteString(o.out, brief.Summary(pull))
+			return err
 		}
 		_, err := io.WriteString(o.out, (&storyPrinter{console: o.console, all: o.all}).format(pull))
 		return err
@@ -54,22 +62,15 @@ func (o *showOptions) run(ctx context.Context, arguments []string) error {
 
 // withStory runs work on the pull request that an argument names.
 func (a *app) withStory(ctx context.Context, argument string, at model.Time, work func(*story.Story) error) error {
-	var ref model.Ref
-	if number, err := strconv.Atoi(strings.TrimPrefix(argument, "#")); err == nil && number > 0 {
-		ref.Number = number
-	} else if t, err := target.Parse(argument); err == nil && t.Number != 0 {
-		ref = t.Ref()
-	} else {
+	ref, ok := target.ParsePull(argument)
+	if !ok {
 		return usagef("name a pull request, as owner/repo#N or by its URL")
 	}
-	return a.reading(ctx, func(archive *read.Archive) error {
-		if ref.Repo == "" {
-			names, err := archive.RepoNames(ctx)
-			if err != nil || len(names) != 1 {
-				return cmp.Or(err, usagef("the archive holds %s, so say which, as in owner/repo#%d",
-					counted(len(names), "repository"), ref.Number))
-			}
-			ref.Repo = names[0]
+	return a.reading(ctx, func(archive *read.Archive) (err error) {
+		if ref.Repo, err = archive.OnlyRepo(ctx, ref.Repo); errors.Is(err, read.ErrWhichRepo) {
+			return usagef("%v, as in owner/repo#%d", err, ref.Number)
+		} else if err != nil {
+			return err
 		}
 		pull, err := archive.Story(ctx, ref, at)
 		if err != nil {

@@ -34,10 +34,11 @@ func withCode() []coded {
 		return Open(number, regular, at, title, "").Touch(file, 1, 1).After(2).Review(reviewer, model.Approved, "").
 			After(3)
 	}
+	fix := approved(31, "2026-06-29T09:00:00Z", "Give up sooner on slow drives")
+	fix.Pull.Body = "Fixes #90."
 	return []coded{
 		{
-			approved(31, "2026-06-29T09:00:00Z", "Give up sooner on slow drives").
-				ForcePush(regular, "Give up sooner on slow drives").After(1).Merge(lead),
+			fix.ForcePush(regular, "Give up sooner on slow drives").After(1).Merge(lead),
 			edit(file, long, short),
 			model.Interdiff{Comparison: model.Comparison{Change: model.ChangeRebase, Same: true}},
 		},
@@ -104,5 +105,24 @@ func saveCode(ctx context.Context, archive *store.Writer, all []coded) error {
 	if err := archive.SaveCommits(ctx, Repo, commits, releases); err != nil {
 		return err
 	}
-	return archive.SaveBranch(ctx, Repo, branch, "")
+	if err := archive.SaveBranch(ctx, Repo, branch, ""); err != nil {
+		return err
+	}
+	return saveLinks(ctx, archive)
+}
+
+// saveLinks stores the issue that the first of those pull requests closes, and a backport of the second.
+func saveLinks(ctx context.Context, archive *store.Writer) error {
+	backport := Open(34, regular, "2026-07-02T09:00:00Z", "[release-1] Index larger files", "Backport of #32.").
+		Touch("src/limits.go", 1, 1)
+	backport.Pull.BaseRef = "release-1"
+	if err := Save(ctx, archive, backport); err != nil {
+		return err
+	}
+	_, err := archive.SaveIssues(ctx, []model.Issue{{
+		Ref: model.Ref{Repo: Repo.Name, Number: 90}, Title: "The search hangs on a network drive",
+		Body: "It waits half a minute for each file.", Author: reviewer, State: model.Closed, Labels: []string{"bug"},
+		CreatedAt: "2026-06-27T10:00:00Z", UpdatedAt: "2026-06-29T15:00:00Z", ClosedAt: "2026-06-29T15:00:00Z",
+	}}, nil)
+	return err
 }

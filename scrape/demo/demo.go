@@ -62,6 +62,6 @@ func Fill(ctx context.Context, archive *store.Writer) (int, error) {
 	if err := archive.State.EndRepo(ctx, Repo, true, true, nil); err != nil {
 		return 0, err
 	}
-	run.Outcome, run.Pulls = store.Done, len(numbers)+len(coded)
+	run.Outcome, run.Pulls = store.Done, len(numbers)+len(coded)+1
 	return run.Pulls, archive.FinishRun(ctx, &run)
 }

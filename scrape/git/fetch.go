@@ -19,6 +19,9 @@ var (
 
 // online runs a command that talks to the remote.
 func (m *Mirror) online(ctx context.Context, input []string, arguments ...string) ([]string, error) {
+	if m.remote.Local {
+		return m.lines(ctx, "", input, arguments...)
+	}
 	header, err := m.remote.Header(ctx)
 	if err != nil {
 		return nil, err
@@ -57,6 +60,9 @@ func (m *Mirror) FetchCommits(ctx context.Context, tip string, hashes []string) 
 	if err != nil || len(lacking) == 0 {
 		return err
 	}
+	if m.remote.Local {
+		return m.copyCommits(ctx, lacking)
+	}
 	there, err := m.serverHas(ctx, tip, lacking)
 	if err != nil {
 		there = lacking // An old server cannot be asked. If it is out of reach, the fetch says so.
@@ -76,6 +82,15 @@ func (m *Mirror) FetchCommits(ctx context.Context, tip string, hashes []string) 
 		return err
 	}
 	return m.fetchAll(ctx, rest[len(checked):])
+}
+
+// copyCommits takes those of some commits that a local remote has.
+func (m *Mirror) copyCommits(ctx context.Context, hashes []string) error {
+	listed, err := (&Mirror{dir: m.remote.URL}).lines(ctx, "", hashes, "cat-file", "--batch-check=%(objectname)")
+	if err != nil {
+		return err
+	}
+	return m.fetchAll(ctx, slices.DeleteFunc(listed, func(line string) bool { return !IsHash(line) }))
 }
 
 func (m *Mirror) lacking(ctx context.Context, hashes []string) (lacking []string, err error) {

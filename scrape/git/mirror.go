@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -35,6 +34,9 @@ type Remote struct {
 	URL string
 	// Header gives the header that signs a request in, or "". It is asked each time, since an App's token expires.
 	Header func(context.Context) (string, error)
+	// Local means that the URL is the folder of a Clone. Origin then names the remote whose branches are meant, if any.
+	Local  bool
+	Origin string
 }
 
 // Dir gives the folder of a repository's mirror. With no cache it takes the user's.
@@ -130,23 +132,6 @@ func Remove(ctx context.Context, dir string) (found bool, err error) {
 }
 
 const lockName = "in-use"
-
-// Blame gives the commit that last changed a line of a file, as of some commit.
-func Blame(ctx context.Context, dir, tip, path string, line int) (string, error) {
-	if _, err := os.Stat(dir); err != nil || !IsHash(tip) {
-		return "", ErrNoMirror
-	}
-	out, err := (&Mirror{dir: dir}).lines(ctx, "", nil, "blame", "--porcelain", "--no-textconv",
-		fmt.Sprintf("-L%d,%[1]d", line), tip, "--", path)
-	if err != nil {
-		return "", err
-	}
-	sha, _, _ := strings.Cut(out[0], " ")
-	return sha, nil
-}
-
-// ErrNoMirror means that a repository has not been synced with its code on this machine.
-var ErrNoMirror = errors.New("there is no mirror")
 
 var wholeHash = regexp.MustCompile(`^[0-9a-f]{40}(?:[0-9a-f]{24})?$`)
 

@@ -47,7 +47,8 @@ var inherited = strings.Fields(`PATH SYSTEMROOT TMPDIR TEMP TMP GIT_EXEC_PATH
 const nullDevice = "/dev/null"
 
 var settings = []string{
-	"core.hooksPath=" + nullDevice, "core.quotePath=false", "core.bigFileThreshold=16m", "protocol.version=2",
+	"core.hooksPath=" + nullDevice, "core.fsmonitor=false",
+	"core.quotePath=false", "core.bigFileThreshold=16m", "protocol.version=2",
 	"http.followRedirects=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=60",
 	// A pack appears whole or not at all, so a killed fetch leaves no commit without its files.
 	"fetch.unpackLimit=1",
@@ -55,11 +56,23 @@ var settings = []string{
 	"gc.pruneExpire=never", "gc.cruftPacks=true", "gc.autoDetach=false", "maintenance.autoDetach=false",
 }
 
+// protocols allows none to a Clone, for which git would otherwise fetch the objects that a partial one lacks.
+func (r Remote) protocols() string {
+	switch {
+	case r.Local:
+		return "file"
+	case r.URL == "":
+		return "none"
+	}
+	return "http:https"
+}
+
 func (m *Mirror) environment(header string) []string {
 	env := []string{
 		"GIT_DIR=" + m.dir, "GIT_CONFIG_GLOBAL=" + nullDevice, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1",
 		"GIT_TERMINAL_PROMPT=0",
-		"GIT_NO_REPLACE_OBJECTS=1", "GIT_LITERAL_PATHSPECS=1", "GIT_ALLOW_PROTOCOL=http:https", "LC_ALL=C",
+		"GIT_NO_REPLACE_OBJECTS=1", "GIT_LITERAL_PATHSPECS=1", "GIT_ALLOW_PROTOCOL=" + m.remote.protocols(), "LC_ALL=C",
+		"GIT_OPTIONAL_LOCKS=0",
 	}
 	for _, name := range inherited {
 		if value, ok := os.LookupEnv(name); ok {

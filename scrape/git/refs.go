@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -24,9 +25,12 @@ const tipRefs = "refs/tips/"
 
 // Update fetches the branches and the tags.
 func (m *Mirror) Update(ctx context.Context) (Refs, error) {
-	listed, err := m.online(ctx, nil, "ls-remote", "--symref", "--", m.remote.URL, "HEAD", "refs/heads/*",
-		"refs/tags/*")
-	refs, tips := parseRefs(listed)
+	arguments := []string{"ls-remote", "--symref", "--", m.remote.URL, "HEAD", "refs/heads/*", "refs/tags/*"}
+	if m.remote.Origin != "" {
+		arguments = append(arguments, "refs/remotes/"+m.remote.Origin+"/*")
+	}
+	listed, err := m.online(ctx, nil, arguments...)
+	refs, tips := parseRefs(asRemote(listed, m.remote.Origin))
 	if err != nil || len(tips) == 0 {
 		return Refs{}, err
 	}
@@ -107,4 +111,13 @@ func (m *Mirror) holdTips(ctx context.Context, tips []string) error {
 		_, err = m.lines(ctx, "", deletions, "update-ref", "--stdin")
 	}
 	return err
+}
+
+// MadeAt gives the date of a commit that the mirror has.
+func (m *Mirror) MadeAt(ctx context.Context, sha string) (model.Time, error) {
+	c, err := m.commit(ctx, sha)
+	if c == nil {
+		return "", cmp.Or(err, missingObject("the commit "+sha))
+	}
+	return c.time(), nil
 }

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/demo"
 	"github.com/prarchive/prarchive/scrape/githubtest"
 	"github.com/prarchive/prarchive/scrape/scrapetest"
+	"github.com/prarchive/prarchive/scrape/why"
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/forget"
 	"github.com/prarchive/prarchive/store/model"
@@ -199,12 +199,9 @@ func TestAMirrorHealsAndNamesTheCommitOfALine(t *testing.T) {
 	f.SyncCode()
 	archive := storetest.Open(t, f.DB)
 	defer archive.Close()
-	repo, err := archive.Repo(t.Context(), "o/r")
-	sha, blameErr := scrape.Blame(t.Context(), archive, f.Options.GitCache, repo, "a.txt", 3)
-	found, findErr := archive.Find(t.Context(), "", sha)
-	storetest.Must(t, errors.Join(err, blameErr, findErr))
-	if sha != s.Pull.HeadSHA || len(found) != 1 || found[0].Number != 1 {
-		t.Errorf("got %s and %+v", sha, found)
+	found, err := why.Asker{Archive: archive, GitCache: f.Options.GitCache}.Find(t.Context(), "a.txt:3")
+	if err != nil || len(found) != 1 || found[0].Number != 1 || found[0].What != s.Pull.HeadSHA {
+		t.Errorf("got %+v, %v", found, err)
 	}
 }
 

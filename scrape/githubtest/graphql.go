@@ -75,6 +75,7 @@ func (e *execution) repository(r *Repo) object {
 			}
 			return failure{"NOT_FOUND", "Could not resolve to a PullRequest."}
 		}),
+		"issue": resolver(func(args arguments) any { return r.wholeIssueNode(int(args["number"].(int64))) }),
 		"pullRequests": resolver(func(args arguments) any {
 			order, _ := args["orderBy"].(arguments)
 			byUpdate := order["field"] == "UPDATED_AT"

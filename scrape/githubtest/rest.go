@@ -82,6 +82,9 @@ func (r *Repo) route(route string, req *http.Request) any {
 		return r.rulesJSON(branch)
 	}
 	parts := append(strings.Split(route, "/"), "", "")
+	if number, _ := strconv.Atoi(parts[1]); parts[0] == "issues" && r.issue(number).Number != 0 {
+		return issueJSON(r.issue(number))
+	}
 	if parts[0] == "commits" {
 		return r.checksRoute(parts[1], parts[2])
 	}

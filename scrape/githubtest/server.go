@@ -59,6 +59,7 @@ type Repo struct {
 	Rules           []model.BranchRule // those that stand, dated by StartedAt and NotBefore
 	Labels          []model.Label
 	Pulls           []*demo.Story
+	Issues          []model.Issue
 	clock           *demo.Clock
 }
 

@@ -25,8 +25,8 @@ const mostNamed = 20
 
 // yield is what one file has given.
 type yield struct {
-	pulls, faults int
-	others        bool // it holds repositories that were not asked for
+	pulls, issues, faults int
+	others                bool // it holds repositories that were not asked for
 }
 
 // destinationFor puts what one file holds into the archive.
@@ -55,6 +55,16 @@ func (im *Import) destinationFor(ctx context.Context, path string, yield *yield)
 			return im.Archive.SaveUpload(ctx, model.Upload{Address: uploads.Address(link), Failure: why}, nil)
 		},
 		MergeArchive: func(path string) error { return im.mergeArchive(ctx, path, wanted, yield) },
+		SaveIssue: func(host string, one model.Issue) error {
+			yield.issues++
+			return im.issues.add(host, one)
+		},
+		SaveCode: func(dir, repo string) error {
+			if err := im.importClone(ctx, dir, repo); !errors.Is(err, errOtherClone) {
+				return err
+			}
+			return nil
+		},
 		PassOver: func(part string, fault error) error {
 			switch {
 			case ctx.Err() != nil:

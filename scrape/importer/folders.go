@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/scrape/git"
 	"github.com/prarchive/prarchive/scrape/importer/migrationarchive"
 	"github.com/prarchive/prarchive/store"
 )
@@ -15,42 +16,65 @@ import (
 // Input is one file to import.
 type Input struct {
 	Path      string
-	InFolder  bool  // it was found in a folder, and not named by the user
-	Migration bool  // it is the folder of an unpacked migration archive
-	Err       error // why its folder could not be listed
+	InFolder  bool // it was found in a folder, and not named by the user
+	Migration bool // it is the folder of an unpacked migration archive
+	Clone     bool // it is the folder of a git repository
+	// Files gives what a clone's working tree holds, in case that is what was meant.
+	Files func() []Input
+	Err   error // why its folder could not be listed
 }
 
-// Expand replaces each folder with the files in it. It leaves out hidden ones,
-// and the folder that a browser saves beside a page.
+// Expand replaces each folder with the files in it. It leaves out hidden ones, and the folder that a browser saves
+// beside a page. Clones come last, since only the pull requests tell whose code they are.
 func Expand(paths []string) (inputs []Input) {
 	for _, root := range paths {
 		if info, err := os.Stat(root); root == "-" || err != nil || !info.IsDir() {
 			inputs = append(inputs, Input{Path: root})
 			continue
 		}
-		// The final separator makes WalkDir follow a link to a folder.
-		start := filepath.Clean(root) + string(filepath.Separator)
-		_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil:
-				inputs = append(inputs, Input{Path: path, Err: err})
-			case entry.IsDir() && migrationarchive.IsFolder(path):
-				inputs = append(inputs, Input{Path: filepath.Clean(path), Migration: true})
-				return filepath.SkipDir
-			case path == start:
-			case entry.IsDir() && (hidden(path) || besideBackup(path)):
-				return filepath.SkipDir
-			// Opening the log of an archive that is in use would drop SQLite's locks on it.
-			case !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(path, "-wal") &&
-				!strings.HasSuffix(path, "-shm"):
-				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-					inputs = append(inputs, Input{Path: path, InFolder: true})
-				}
-			}
-			return nil
-		})
+		switch clone, isClone := git.CloneAt(root); {
+		case !isClone || has(root, "pulls", "issues", "repositories") || migrationarchive.IsFolder(root):
+			inputs = append(inputs, walk(root)...)
+		case clone.Top == "":
+			inputs = append(inputs, Input{Path: root, Clone: true})
+		default:
+			inputs = append(inputs, Input{Path: root, Clone: true, Files: func() []Input { return walk(root) }})
+		}
 	}
-	return inputs
+	return clonesLast(inputs)
+}
+
+func clonesLast(inputs []Input) []Input {
+	clones := slices.DeleteFunc(slices.Clone(inputs), func(in Input) bool { return !in.Clone })
+	return append(slices.DeleteFunc(inputs, func(in Input) bool { return in.Clone }), clones...)
+}
+
+func walk(root string) (inputs []Input) {
+	// The final separator makes WalkDir follow a link to a folder.
+	start := filepath.Clean(root) + string(filepath.Separator)
+	_ = filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			inputs = append(inputs, Input{Path: path, Err: err})
+		case entry.IsDir() && migrationarchive.IsFolder(path):
+			inputs = append(inputs, Input{Path: filepath.Clean(path), Migration: true})
+			return filepath.SkipDir
+		case path == start:
+		case entry.IsDir() && (hidden(path) || besideBackup(path)):
+			if _, isClone := git.CloneAt(path); isClone && entry.Name() == "repository" {
+				inputs = append(inputs, Input{Path: path, InFolder: true, Clone: true})
+			}
+			return filepath.SkipDir
+		// Opening the log of an archive that is in use would drop SQLite's locks on it.
+		case !strings.HasPrefix(entry.Name(), ".") && !strings.HasSuffix(path, "-wal") &&
+			!strings.HasSuffix(path, "-shm"):
+			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+				inputs = append(inputs, Input{Path: path, InFolder: true})
+			}
+		}
+		return nil
+	})
+	return clonesLast(inputs)
 }
 
 // Stray reports whether a file that could not be imported just lies in a folder, and so is not worth a complaint.

@@ -33,7 +33,7 @@ var (
 	// ErrUnknownKind means that a file is of no format in the table.
 	ErrUnknownKind = errors.New("it is no saved page, link listing, backup file or archive")
 	// ErrOtherJSON means that a file is valid JSON but holds something else,
-	// as a backup's issues and its state.json do.
+	// as a backup's state.json does.
 	ErrOtherJSON = errors.New("it is JSON, but no backup of a pull request, and holds no events")
 )
 
@@ -62,6 +62,7 @@ var formats = []knownFormat{
 	{"events", events.Recognise, readEvents},
 	{"github-metadata-backup", metadatabackup.Recognise, whole(metadatabackup.Parse)},
 	{"python-github-backup", pythonbackup.Recognise, whole(pythonbackup.Parse)},
+	{"issue", isIssue, readIssue},
 	{"page", isPage, whole(parsePage)},
 }
 

@@ -22,7 +22,8 @@ type Import struct {
 	Archive *store.Writer
 	Stdin   io.Reader // is read for the path "-"
 	// Only keeps to some owners and repositories, each given as owner or owner/name. If it is empty, all are imported.
-	Only []string
+	Only     []string
+	GitCache string // where the mirrors of imported clones go, as in a sync
 	// Progress, Reading, Refused, Empty and Removed may be nil.
 	// Reading is told how many bytes of a large file have been read. Total is 0 when it is not known.
 	Reading  func(path string, done, total int64)
@@ -35,6 +36,7 @@ type Import struct {
 
 	report ImportReport
 	pulls  map[model.Ref]bool
+	issues waitingIssues
 }
 
 // ImportReport is an import's summary.
@@ -45,6 +47,8 @@ type ImportReport struct {
 	Forgotten  int // pull requests left out because of an earlier forget
 	Skipped    int // files in folders that are of no kind that import reads
 	Unwanted   int // files in folders that hold only repositories outside Only
+	Issues     int // those that a pull request closes
+	Code       []Code
 	Refused    int
 	PassedOver int // lines, members and records of files that were otherwise imported
 }
@@ -56,14 +60,14 @@ func (im *Import) Run(ctx context.Context, paths []string) (ImportReport, error)
 	if err := im.Archive.StartRun(ctx, &run); err != nil {
 		return im.report, err
 	}
-	err := im.importAll(ctx, Expand(paths))
+	err := errors.Join(im.importAll(ctx, Expand(paths)), im.saveIssues(ctx))
 	im.report.Pulls += len(im.pulls)
 	run.Pulls, run.Outcome = im.report.Pulls, store.Failed
 	switch {
 	case ctx.Err() != nil:
 		run.Outcome = store.Interrupted
 	case err != nil:
-	case im.report.Files == 0 && im.report.Pulls == 0:
+	case im.report.Files+im.report.Pulls+im.report.Issues+len(im.report.Code) == 0:
 		err = errors.New("nothing was imported. `prarchive import --help` lists what it reads")
 	case im.report.Refused > 0:
 		run.Outcome = store.Unfinished
@@ -83,15 +87,22 @@ func (im *Import) Run(ctx context.Context, paths []string) (ImportReport, error)
 }
 
 func (im *Import) importAll(ctx context.Context, inputs []Input) error {
-	for i, in := range inputs {
+	for i := 0; i < len(inputs); i++ {
 		var got yield
+		in := inputs[i]
 		switch err := im.importFile(ctx, in, &got); {
+		case err == nil && in.Clone:
 		case err == nil:
 			im.noteRead(in, got)
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case errors.Is(err, db.ErrFile):
 			return err
+		// Saved pages and backups are often kept in a git repository of their own.
+		case errors.Is(err, errOtherClone) && in.Files != nil:
+			inputs = append(inputs, in.Files()...)
+		case errors.Is(err, errOtherClone) && in.InFolder:
+			im.report.Skipped++
 		case in.InFolder && (errors.Is(err, capture.ErrNoPage) || errors.Is(err, migrationarchive.ErrNotMigration)):
 			im.nameEmpty(in.Path, err.Error())
 		case in.Stray(err):
@@ -110,6 +121,9 @@ func (im *Import) importAll(ctx context.Context, inputs []Input) error {
 }
 
 func (im *Import) noteRead(in Input, got yield) {
+	if got.issues > 0 && got.pulls+got.faults == 0 {
+		return
+	}
 	im.report.Files++
 	switch {
 	case got.pulls > 0 || got.faults > 0:
@@ -144,6 +158,8 @@ func (im *Import) importFile(ctx context.Context, in Input, got *yield) error {
 	switch {
 	case in.Err != nil:
 		return in.Err
+	case in.Clone:
+		return im.importClone(ctx, in.Path, "")
 	case in.Migration:
 		return migrationarchive.Read(migrationarchive.InFolder(in.Path), into)
 	case in.Path == "-":
@@ -152,7 +168,7 @@ func (im *Import) importFile(ctx context.Context, in Input, got *yield) error {
 				ReadCloser: io.NopCloser(im.Stdin), ctx: ctx, path: "standard input", report: im.Reading,
 			},
 			Reopen: func() (io.ReadCloser, error) {
-				return nil, errors.New("its attachments cannot be read from standard input. Give its path")
+				return nil, errors.New("its attachments and its code cannot be read from standard input. Give its path")
 			},
 		}, into)
 	case im.Archive.Is(in.Path):

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/prarchive/prarchive/scrape/rest"
+	"github.com/prarchive/prarchive/scrape/source"
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -21,7 +22,7 @@ const PerQuery = 100
 
 const fragment = `fragment Said on Issue {
   title body state createdAt updatedAt closedAt labels(first: 100) { nodes { name } }
-  author { __typename login ... on User { databaseId } ... on Bot { databaseId } }
+  author { __typename login ... on Node { id } }
 }`
 
 type issueNode struct {
@@ -34,7 +35,7 @@ type issueNode struct {
 	Author    struct {
 		Type  string `json:"__typename"`
 		Login string `json:"login"`
-		ID    int64  `json:"databaseId"`
+		ID    string `json:"id"`
 	} `json:"author"`
 	Labels struct {
 		Nodes []struct {
@@ -93,7 +94,8 @@ func query(refs []model.Ref) string {
 func (n *issueNode) issue(ref model.Ref, visibility string) model.Issue {
 	one := model.Issue{
 		Ref: ref, Visibility: model.VisibilityOf(new(visibility != "PUBLIC")), Title: n.Title, Body: n.Body,
-		Author: model.NewAccount(n.Author.Login, n.Author.ID, n.Author.Type), State: model.State(strings.ToLower(n.State)),
+		Author:    model.NewAccount(n.Author.Login, source.DatabaseID(n.Author.ID), n.Author.Type),
+		State:     model.State(strings.ToLower(n.State)),
 		CreatedAt: n.CreatedAt, UpdatedAt: n.UpdatedAt, ClosedAt: n.ClosedAt,
 	}
 	for _, label := range n.Labels.Nodes {

@@ -147,3 +147,12 @@ func (t Target) String() string {
 	}
 	return t.Owner
 }
+
+// ParsePull reads the name of a pull request. A number alone gives a Ref with no repository.
+func ParsePull(text string) (model.Ref, bool) {
+	if n, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(text), "#")); err == nil {
+		return model.Ref{Number: n}, n > 0
+	}
+	t, err := Parse(text)
+	return t.Ref(), err == nil && t.Number != 0
+}

@@ -178,7 +178,7 @@ func (v *verifier) checkEvidence(ctx context.Context, r *repo, pulls []compared)
 		return v.failed(ctx, model.Ref{Repo: r.Repo.Name}, err)
 	}
 	for _, check := range []func(context.Context, *repo, []compared) error{
-		v.checkChecks, v.checkUploads, v.checkCode, v.checkBranch,
+		v.checkChecks, v.checkUploads, v.checkCode, v.checkIssues, v.checkBranch,
 	} {
 		if err := check(ctx, r, pulls); err != nil {
 			if err := v.failed(ctx, model.Ref{Repo: r.Repo.Name}, err); err != nil {

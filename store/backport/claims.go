@@ -36,18 +36,22 @@ type Claim struct {
 const (
 	ref  = `(?:https?://[\w.:-]+/([\w.-]+/[\w.-]+)/pull/|([\w.-]+/[\w.-]+)?#|GH-)(\d{1,9})\b`
 	verb = `(?:back-?port|cherry[- ]?pick)(?:s|ed|ing)?`
-	// named is the verb and what it is said of.
-	named = verb + `:?(?: to \S+)?(?: of| from| for)?:? (?:the )?(?:PRs? |pull requests? )?` +
-		`((?:\(?` + ref + `\)?(?:,? and |,? & |, ?| )?)+)`
+	// object comes between the verb and what it is said of.
+	object = verb + `:?(?: to \S+)?(?: of| from| for)?:? (?:parts? of |the )?(?:PRs? |pull requests? |commits? )?`
+	and    = `(?:,? and |,? & |, ?| )?`
+	refs   = `((?:\(?` + ref + `\)?` + and + `)+)`
+	// A sentence counts only if it starts with the verb, or says that this pull request is one.
+	opening = `(?im)(?:^[-*# \t]*|[.!] )(?:this (?:PR |pull request )?(?:is )?)?(?:an? )?` +
+		`(?:(?:automated|automatic|manual|partial|clean|straight|simple|direct|na[iï]ve) )?`
 )
 
 var (
-	reference = regexp.MustCompile(ref)
-	inTitle   = regexp.MustCompile(`(?i)\b` + named)
-	// A sentence counts only if it starts with the verb, or says that this pull request is one.
-	sentence = regexp.MustCompile(`(?im)(?:^[-*# \t]*|[.!] )(?:this (?:PR |pull request )?(?:is )?)?(?:an? )?` +
-		`(?:(?:automated|automatic|manual|partial|clean|straight) )?` + named)
-	listHead = regexp.MustCompile(`(?i)^[#*\s]*(?:this (?:PR |pull request )?(?:will )?)?` + verb +
+	reference = regexp.MustCompile(`(?i)` + ref)
+	anyHash   = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
+	inTitle   = regexp.MustCompile(`(?i)\b` + object + refs)
+	sentence  = regexp.MustCompile(opening + object + refs)
+	ofHashes  = regexp.MustCompile(opening + object + `((?:(?:https?://\S+/commit/|\x60)?[0-9a-f]{7,64}\b\x60?` + and + `)+)`)
+	listHead  = regexp.MustCompile(`(?i)^[#*\s]*(?:this (?:PR |pull request )?(?:will )?)?` + verb +
 		`(?: of)?(?: the following\b[^#]*)?[*:\s]*$`)
 	listItem = regexp.MustCompile(`^\s*(?:[-*+]|\d+\.) `)
 	// mark is how a title says which branch it is for, as in "[Backport 1.x] ", "[3.12] " and " (release-2 backport)".
@@ -93,11 +97,14 @@ func readTitle(title string) []Claim {
 	if m := inTitle.FindStringSubmatch(title); m != nil && !strings.Contains(plain, `"`+m[0]) {
 		return refsIn(m[1], Title)
 	}
-	if plain == title {
-		return nil
-	}
-	if m := squashed.FindStringSubmatch(plain); m != nil {
+	switch m := squashed.FindStringSubmatch(plain); {
+	case m != nil && plain != title:
 		return []Claim{{Evidence: Title, Ref: refIn(m[1:])}}
+	// With no mark, the number is as likely that of a related change, so the title has to be that one's too.
+	case m != nil:
+		return []Claim{{Evidence: Title, Ref: refIn(m[1:]), Title: strings.TrimSuffix(plain, m[0])}}
+	case plain == title:
+		return nil
 	}
 	return []Claim{{Evidence: Title, Title: plain}}
 }
@@ -110,8 +117,10 @@ func readDescription(body string) (claims []Claim) {
 	for _, m := range sentence.FindAllStringSubmatch(said, -1) {
 		claims = append(claims, refsIn(m[1], Description)...)
 	}
-	for _, m := range trailer.FindAllStringSubmatch(said, -1) {
-		claims = append(claims, Claim{Evidence: Description, SHA: m[1]})
+	for _, m := range slices.Concat(trailer.FindAllStringSubmatch(said, -1), ofHashes.FindAllStringSubmatch(said, -1)) {
+		for _, hash := range anyHash.FindAllString(m[1], -1) {
+			claims = append(claims, Claim{Evidence: Description, SHA: hash})
+		}
 	}
 	inList := false
 	for line := range strings.Lines(said) {

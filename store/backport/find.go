@@ -93,8 +93,9 @@ func lookUp(c *db.Conn, by claimant, claim Claim) (o original, err error) {
 			WHERE c.repo = ?1 AND c.sha >= ?2 AND c.sha < ?2 || 'g' AND b.repo = ?1 AND b.sha = c.via)
 			ORDER BY landed_at, number`, db.Args{by.By.Repo, claim.SHA}, places...)
 	case claim.Title != "":
-		err = c.Get(landed+`repo = ? AND title = ? AND base_ref <> ? AND landed_at <= ? ORDER BY landed_at DESC`,
-			db.Args{by.By.Repo, claim.Title, by.Branch, cmp.Or(by.closedAt, model.EndOfTime)}, places...)
+		err = c.Get(landed+`+repo = ? AND title = ? AND base_ref <> ? AND landed_at <= ? AND ? IN (0, number)
+			ORDER BY landed_at DESC`,
+			db.Args{by.By.Repo, claim.Title, by.Branch, cmp.Or(by.closedAt, model.EndOfTime), claim.Ref.Number}, places...)
 	default:
 		err = c.Get(landed+`number = ?2 AND repo = coalesce((SELECT repo FROM _repos WHERE repo = ?1),
 			(SELECT repo FROM _repos, json_each(former_names) WHERE value = ?1 COLLATE NOCASE))`,

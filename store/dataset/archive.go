@@ -30,7 +30,8 @@ var archive = Dataset{
 var reasons string
 
 var gapsView = View{
-	Name: "gaps",
+	Name:    "gaps",
+	History: []History{{"detail", "reason IN ('attachment', 'unread')"}},
 	About: "Every place where the archive is known to be incomplete. Gaps are written before reading starts, so " +
 		"they are true after a crash.",
 	More: reasons,

@@ -20,8 +20,9 @@ var attachments = Dataset{
 }
 
 var attachmentsView = View{
-	Name:  "attachments",
-	About: "One row for each upload that a text names, once `sync --attachments` has asked for it.",
+	Name:    "attachments",
+	History: always,
+	About:   "One row for each upload that a text names, once `sync --attachments` has asked for it.",
 	Columns: []Column{
 		repo, number,
 		{"url", Text, Secret, "Its address, as the text has it. That may be in an earlier wording only"},
@@ -34,8 +35,9 @@ var attachmentsView = View{
 }
 
 var attachmentContentsView = View{
-	Name:  "attachment_contents",
-	About: "The files that were attached. Equal bytes have one row.",
+	Name:    "attachment_contents",
+	History: always,
+	About:   "The files that were attached. Equal bytes have one row.",
 	Columns: []Column{
 		{"sha256", Text, Secret, "As in `attachments`"},
 		{"content", Bytes, Secret, "The bytes"},

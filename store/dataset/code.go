@@ -48,7 +48,8 @@ var branches = Dataset{
 }
 
 var patchesView = View{
-	Name: "patches",
+	Name:    "patches",
+	History: []History{{When: "sha IS NOT (SELECT head_sha FROM _pulls WHERE repo = v.repo AND number = v.number)"}},
 	About: "One row for each file that a pull request changes. It compares the last head with its merge base, and " +
 		"needs [`sync --git`](code.md).",
 	Columns: []Column{

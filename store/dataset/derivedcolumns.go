@@ -149,7 +149,7 @@ func workingTime(name string, to func(*derive.Facts) model.Time) DerivedColumn {
 // DerivedIndexes makes the indexes on derived columns, which no migration can count on.
 const DerivedIndexes = `
 	CREATE INDEX IF NOT EXISTS _pulls_by_landing ON _pulls (landed_sha) WHERE landed_sha IS NOT NULL;
-	CREATE INDEX IF NOT EXISTS _landed_by_title ON _pulls (title) WHERE landed_how IS NOT NULL;
+	CREATE INDEX IF NOT EXISTS _pulls_by_title ON _pulls (title) WHERE title IS NOT NULL;
 	CREATE INDEX IF NOT EXISTS _claim_backports ON _pulls (repo) WHERE backport_claims IS NOT NULL;
 	CREATE INDEX IF NOT EXISTS _pulls_by_lander ON _pulls (landed_by, repo, landed_at) WHERE landed_by IS NOT NULL`
 

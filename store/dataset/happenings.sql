@@ -15,7 +15,7 @@ UNION ALL
 SELECT repo, number, 'edited', kind || coalesce(github_id, '') || coalesce(occurred_at, subject, ''), replaced_at,
        editor, substr(coalesce(body, subject), 1, 100)
 FROM revisions AS r
-WHERE NOT EXISTS (SELECT 1 FROM _bots WHERE repo = r.repo AND number = r.number AND login = r.editor)
+WHERE kind <> 'issue' AND NOT EXISTS (SELECT 1 FROM _bots WHERE repo = r.repo AND number = r.number AND login = r.editor)
 UNION ALL
 SELECT repo, number, 'deleted', anchor, strftime('%Y-%m-%dT%H:%M:%SZ', gone_ms / 1000, 'unixepoch'), actor,
        substr(body, 1, 100)

@@ -15,8 +15,9 @@ var history = Dataset{
 }
 
 var revisionsView = View{
-	Name:  "revisions",
-	About: "An earlier text, one row each.",
+	Name:    "revisions",
+	History: always,
+	About:   "An earlier text, one row each.",
 	Columns: []Column{
 		repo, number,
 		{"kind", Text, Plain, "A timeline kind, `review_comment`, `pull_request`, or an `issue` that it closes"},

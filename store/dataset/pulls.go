@@ -34,8 +34,9 @@ var pulls = Dataset{
 }
 
 var prsView = View{
-	Name:  "prs",
-	About: "One row for each pull request.",
+	Name:    "prs",
+	History: []History{{"former_author", "true"}},
+	About:   "One row for each pull request.",
 	Columns: []Column{
 		repo, number,
 		{"title", Text, Prose, "Its current title"},

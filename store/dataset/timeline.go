@@ -28,6 +28,10 @@ var kinds string
 
 var timelineView = View{
 	Name: "timeline",
+	History: []History{
+		{"detail", "true"}, {"subject", "kind = 'renamed'"},
+		{"body", "kind IN ('head_ref_force_pushed', 'base_ref_force_pushed', 'referenced')"},
+	},
 	About: "One row for each event, comment, review and commit. Review comments have a view of their own. Pending " +
 		"reviews are left out, and so is the empty review that GitHub wraps around a single reply.",
 	More: kinds,
@@ -62,7 +66,10 @@ var reviewsView = View{
 }
 
 var reviewCommentsView = View{
-	Name:  "review_comments",
+	Name: "review_comments",
+	History: []History{{"diff_hunk", `EXISTS (
+		SELECT 1 FROM _items WHERE repo = v.repo AND number = v.number
+		  AND (kind = 'head_ref_force_pushed' OR kind = 'committed' AND gone_ms IS NOT NULL))`}},
 	About: "The comments on lines of the diff.",
 	Columns: []Column{
 		repo, number, githubID,
@@ -101,8 +108,9 @@ var commitsView = View{
 }
 
 var forcePushesView = View{
-	Name:  "force_pushes",
-	About: "One row for each force-push to a pull request's branch.",
+	Name:    "force_pushes",
+	History: []History{{"interdiff", "true"}},
+	About:   "One row for each force-push to a pull request's branch.",
 	Columns: []Column{
 		repo, number, githubID, actor, idOf("actor"), typeOf("actor"), occurredAt,
 		{"before_sha", Text, Hash, "The head before it. REST does not give this"},

@@ -14,6 +14,37 @@ type View struct {
 	Columns []Column
 	// DatedBy names the column that places a row in a period if the row belongs to no pull request.
 	DatedBy string
+	// History says which rows and values were deleted, edited away or pushed away, besides the rows that have a gone_at.
+	History []History
+}
+
+// History is a condition in SQL under which a column holds history. With no column, the whole row does.
+type History struct{ Column, When string }
+
+// always marks a view that holds nothing but history, or that cannot tell which of its rows are.
+var always = []History{{When: "true"}}
+
+// WithoutHistory is a query for the rest of the view.
+func (v View) WithoutHistory() string {
+	columns, gone := v.ColumnNames(), []string{"false"}
+	for i, name := range columns {
+		columns[i] = `"` + name + `"`
+	}
+	if v.Has("gone_at") {
+		gone = append(gone, "gone_at IS NOT NULL")
+	}
+	if v.Has("number") {
+		gone = append(gone, "EXISTS (SELECT 1 FROM _pulls WHERE repo = v.repo AND number = v.number AND gone_ms IS NOT NULL)")
+	}
+	for _, h := range v.History {
+		if i := slices.Index(v.ColumnNames(), h.Column); i >= 0 {
+			columns[i] = fmt.Sprintf("iif(%s, NULL, %s) AS %[2]s", h.When, h.Column)
+		} else {
+			gone = append(gone, h.When)
+		}
+	}
+	return fmt.Sprintf("SELECT %s FROM main.%s AS v WHERE (%s) IS NOT true", strings.Join(columns, ", "), v.Name,
+		strings.Join(gone, " OR "))
 }
 
 // Column is one column of a view.

@@ -49,6 +49,12 @@ func replace(c *db.Conn, pull model.Ref, old, versions []Version) error {
 	return err
 }
 
+// Closings lists the issues that a pull request closes.
+func Closings(c *db.Conn, pull model.Ref) ([]model.Closing, error) {
+	return db.All(c, `SELECT issue_repo, issue_number, how FROM pr_closing_issues WHERE repo = ? AND number = ?`,
+		db.Args{pull.Repo, pull.Number}, func(l *model.Closing) db.Args { return db.Args{&l.Repo, &l.Number, &l.How} })
+}
+
 // Closers lists the pull requests that close an issue. Its repository may be given by a former name.
 func Closers(c *db.Conn, issue model.Ref) (closers []Closer, err error) {
 	return db.All(c, `
@@ -181,7 +187,9 @@ func Holders(c *db.Conn, t *model.Tombstones) (holders []model.Ref, err error) {
 	return holders, err
 }
 
-// FollowRename gives a repository's own issues its new name.
-func FollowRename(c *db.Conn, from, to string) error {
-	return c.Exec(`UPDATE _issues SET issue_repo = ?2 WHERE repo = ?2 AND issue_repo = ?1`, from, to)
+// FollowRename gives a repository's own issues its present name.
+func FollowRename(c *db.Conn, repo string) error {
+	return c.Exec(`
+		UPDATE _issues SET issue_repo = repo
+		WHERE repo = ?1 AND issue_repo IN (SELECT value FROM _repos, json_each(former_names) WHERE repo = ?1)`, repo)
 }

@@ -140,9 +140,8 @@ func TestOnlyWhatHasChangedGetsARow(t *testing.T) {
 	defer archive.Close()
 	findings, err := archive.Check(t.Context(), seal, nil)
 	storetest.Must(t, err)
-	if got := fmt.Sprintf("%+v", findings.Since.Landings); !findings.Sound() || len(findings.Since.Landings) != 1 ||
-		findings.Since.Landings[0].Was != "outsiders_only" {
-		t.Errorf("got %s", got)
+	if got := findings.Since.Landings; !findings.Sound() || len(got) != 1 || got[0].Was != "outsiders_only" {
+		t.Errorf("got %+v", got)
 	}
 	if findings, _ = archive.Check(t.Context(), strings.Repeat("0", 64), nil); findings.Sound() {
 		t.Error("a seal that the file never had passes")

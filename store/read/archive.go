@@ -3,7 +3,10 @@
 package read
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/db"
@@ -31,6 +34,21 @@ func (a *Archive) Repo(ctx context.Context, name string) (model.Repo, error) {
 // RepoNames lists the repositories' current names.
 func (a *Archive) RepoNames(ctx context.Context) ([]string, error) {
 	return store.Ask(ctx, a.Reader, repoNames)
+}
+
+// ErrWhichRepo means that a repository has to be named.
+var ErrWhichRepo = errors.New("say which")
+
+// OnlyRepo gives a name back, or for "" that of the archive's only repository.
+func (a *Archive) OnlyRepo(ctx context.Context, name string) (string, error) {
+	if name != "" {
+		return name, nil
+	}
+	names, err := a.RepoNames(ctx)
+	if err != nil || len(names) != 1 {
+		return "", cmp.Or(err, fmt.Errorf("the archive holds %d repositories, so %w", len(names), ErrWhichRepo))
+	}
+	return names[0], nil
 }
 
 func repoNames(c *db.Conn) ([]string, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store"
@@ -39,21 +40,27 @@ const hashPlaces = `
 	          WHERE c.sha GLOB ?2 AND b.sha = via AND number IS NOT NULL
 	UNION ALL SELECT repo, number, 6, 'test merge', merge_sha FROM _pulls WHERE merge_sha GLOB ?2`
 
-// pathPlaces finds those that change the file or the folder ?2, or a file that matches it as a pattern.
+// pathPlaces finds those that change one of the files or folders in the JSON list ?2, or a file that matches one as a
+// pattern.
 const pathPlaces = `
-	SELECT repo, number, 1 AS rank, 'changes' AS how, path AS what
-	FROM (SELECT repo, number, path FROM _files UNION ALL SELECT repo, number, path FROM _patches
+	SELECT repo, number, 1 AS rank, 'changes' AS how, f_path AS what
+	FROM (SELECT repo, number, path AS f_path FROM _files UNION ALL SELECT repo, number, path FROM _patches
 	    UNION ALL SELECT repo, number, old_path FROM _patches)
-	WHERE path = ?2 OR path GLOB ?2 OR instr(path, rtrim(?2, '/') || '/') = 1`
+	WHERE EXISTS (
+		SELECT 1 FROM json_each(?2) AS name
+		WHERE name.value = f_path OR f_path GLOB name.value OR instr(f_path, name.value || '/') = 1)`
 
 // ShortestHash is how many digits of a hash it takes to name a commit.
 const ShortestHash = 6
 
 var hashStart = regexp.MustCompile(fmt.Sprintf(`^[0-9a-fA-F]{%d,64}$`, ShortestHash))
 
+// IsHash reports whether a text can be the start of a commit's hash.
+func IsHash(text string) bool { return hashStart.MatchString(text) }
+
 // Find names the pull requests behind a hash, which may be short, or else behind a path. The latest come first.
-// Repo is "" for all.
-func (a *Archive) Find(ctx context.Context, repo, hashOrPath string) ([]Match, error) {
+// Repo is "" for all. A file is followed through its renames, and through any earlier names that are given.
+func (a *Archive) Find(ctx context.Context, repo, hashOrPath string, earlier ...string) ([]Match, error) {
 	return store.Interruptible(ctx, a.Reader, func() ([]Match, error) {
 		return store.Ask(ctx, a.Reader, func(c *db.Conn) ([]Match, error) {
 			if hashStart.MatchString(hashOrPath) {
@@ -62,7 +69,15 @@ func (a *Archive) Find(ctx context.Context, repo, hashOrPath string) ([]Match, e
 					return found, err
 				}
 			}
-			return matchesIn(c, pathPlaces, repo, strings.TrimPrefix(strings.TrimPrefix(hashOrPath, "./"), "/"))
+			name := strings.Trim(strings.TrimPrefix(hashOrPath, "./"), "/")
+			paths, err := filesCalled(c, repo, name)
+			if err != nil {
+				return nil, err
+			}
+			if paths, err = formerPaths(c, repo, slices.Concat(paths, earlier, []string{name})); err != nil {
+				return nil, err
+			}
+			return matchesIn(c, pathPlaces, repo, db.JSONText(&paths))
 		})
 	})
 }

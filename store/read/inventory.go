@@ -9,6 +9,7 @@ import (
 	"github.com/prarchive/prarchive/store/code"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/forget"
+	"github.com/prarchive/prarchive/store/issue"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/rows"
 	"github.com/prarchive/prarchive/store/syncstate"
@@ -103,12 +104,14 @@ func (a *Archive) Record(ctx context.Context, ref model.Ref) (*model.Record, err
 
 // Evidence is what an archive has of a pull request besides its record.
 type Evidence struct {
-	Code model.PullCode
+	Code   model.PullCode
+	Closes []model.Closing
+	Issues []issue.Version
 	// Uploads has each that its texts name on the archive's GitHub. One that was never asked for has only its address.
 	Uploads []model.Upload
 }
 
-// Evidence gives the code and the uploads of a pull request.
+// Evidence gives the code, the issues and the uploads of a pull request.
 func (a *Archive) Evidence(ctx context.Context, ref model.Ref) (Evidence, error) {
 	return store.Ask(ctx, a.Reader, func(c *db.Conn) (e Evidence, err error) {
 		host, err := rows.Host(c)
@@ -118,17 +121,20 @@ func (a *Archive) Evidence(ctx context.Context, ref model.Ref) (Evidence, error)
 		if e.Uploads, err = uploads.Named(c, ref, cmp.Or(host, "github.com")); err != nil {
 			return e, err
 		}
+		if e.Closes, err = issue.Closings(c, ref); err != nil {
+			return e, err
+		}
+		if e.Issues, err = issue.Of(c, ref); err != nil {
+			return e, err
+		}
 		e.Code, err = code.Of(c, ref)
 		return e, err
 	})
 }
 
-// DefaultTip gives the last archived commit of a repository's default branch, or "".
-func (a *Archive) DefaultTip(ctx context.Context, repo string) (string, error) {
-	return store.Ask(ctx, a.Reader, func(c *db.Conn) (tip string, err error) {
-		err = c.Get(`SELECT tip FROM _branches WHERE repo = ? AND is_default`, db.Args{repo}, &tip)
-		return tip, err
-	})
+// Branches gives the archived branches of a repository with their tips, the default one first.
+func (a *Archive) Branches(ctx context.Context, repo string) ([]model.Branch, error) {
+	return store.Ask(ctx, a.Reader, func(c *db.Conn) ([]model.Branch, error) { return code.Tips(c, repo) })
 }
 
 // Watched is what an archive has of one branch that work lands on.

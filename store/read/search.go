@@ -19,6 +19,8 @@ type Search struct {
 	Words   Words // nil for none
 	History bool  // the words also match what was edited away or deleted
 	Limit   int
+	// AnyWord also lets texts match that have only some of the words.
+	AnyWord bool
 }
 
 // AddText takes what someone has typed: words, qualifiers, or both.
@@ -96,7 +98,7 @@ func (s Search) matches() (query string, params db.Args) {
 	case s.Words == nil:
 		query = described
 	case s.Words.Indexed():
-		query, params = indexed, db.Args{s.Words.FTS(), s.History}
+		query, params = indexed, db.Args{s.Words.FTS(s.AnyWord), s.History}
 	default:
 		query, params = scanned, db.Args{db.JSON(new(s.Words.Literals())), s.History}
 	}

@@ -1,6 +1,7 @@
 package read_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/prarchive/prarchive/store/model"
@@ -32,5 +33,19 @@ func TestSearch(t *testing.T) {
 	want := "commented edited:a [first] draft; commented deleted:a [doomed] zebra remark"
 	if got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAPhraseComesFirstAndDismissalsAreSearched(t *testing.T) {
+	s := storetest.Story(1, "time, time, constant").Review(storetest.Bob, model.Approved, "").
+		Comment(storetest.Bob, "A long remark, which among many other words says that it runs in constant time.").
+		Dismiss(storetest.Ann, storetest.Bob)
+	s.Last().Body = "outdated"
+	path := storetest.Archive(t, s.Snapshot())
+	if got := storetest.Found(t, path, "constant time", false); !strings.HasPrefix(got, "commented") {
+		t.Errorf("got %s", got)
+	}
+	if got := storetest.Found(t, path, "outdated", false); got != "review_dismissed :[outdated]" {
+		t.Errorf("got %s", got)
 	}
 }

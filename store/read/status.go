@@ -138,3 +138,17 @@ func (a *Archive) Freshness(ctx context.Context, repo string) (Freshness, error)
 		return Freshness{row.SyncedAt, slices.DeleteFunc(gaps, func(g GapGroup) bool { return g.Repo != repo })}, err
 	})
 }
+
+// Extent says in a sentence or two how fresh the archive is and what it lacks.
+func (a *Archive) Extent(ctx context.Context) (string, error) {
+	return store.Ask(ctx, a.Reader, func(c *db.Conn) (sentence string, err error) {
+		err = c.Get(`
+			SELECT iif(count(*) = 1, min(repo), count(*) || ' repositories') || ', with data until '
+			       || coalesce(min(data_until), 'a time that is not known') || '. '
+			       || coalesce('Gaps: ' || (SELECT group_concat(n || ' ' || reason, ', ') FROM (
+			           SELECT reason, count(*) AS n FROM gaps GROUP BY 1)) || '.', 'No gaps are known.')
+			       || iif(min(repo IN (SELECT repo FROM _branches)), '', ' Some code is not archived.')
+			FROM repos`, nil, &sentence)
+		return sentence, err
+	})
+}

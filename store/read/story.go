@@ -68,8 +68,7 @@ func storyOf(c *db.Conn, r *model.Record, at model.Time) (*story.Story, error) {
 }
 
 func closedIssues(c *db.Conn, host string, pull model.Ref) ([]story.Issue, error) {
-	closes, err := db.All(c, `SELECT issue_repo, issue_number, how FROM pr_closing_issues WHERE repo = ? AND number = ?`,
-		db.Args{pull.Repo, pull.Number}, func(l *model.Closing) db.Args { return db.Args{&l.Repo, &l.Number, &l.How} })
+	closes, err := issue.Closings(c, pull)
 	if err != nil || len(closes) == 0 {
 		return nil, err
 	}

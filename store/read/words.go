@@ -64,15 +64,18 @@ func (q Words) Indexed() bool {
 }
 
 // FTS spells the query for FTS5.
-func (q Words) FTS() string {
-	var fts strings.Builder
-	for _, t := range q {
-		fts.WriteString(` "` + t.text + `"`)
+func (q Words) FTS(anyWord bool) string {
+	terms := make([]string, len(q))
+	for i, t := range q {
+		terms[i] = `"` + t.text + `"`
 		if t.prefix {
-			fts.WriteString("*")
+			terms[i] += "*"
 		}
 	}
-	return fts.String()
+	if anyWord {
+		return strings.Join(terms, " OR ")
+	}
+	return strings.Join(terms, " ")
 }
 
 // Literals gives the terms as they were typed.

@@ -10,7 +10,6 @@ import (
 
 	"github.com/prarchive/prarchive/store/dataset"
 	"github.com/prarchive/prarchive/store/db"
-	"github.com/prarchive/prarchive/store/issue"
 	"github.com/prarchive/prarchive/store/model"
 )
 
@@ -146,9 +145,6 @@ func (r *Repo) rename(c *db.Conn, name string) error {
 		if err := c.Exec(`UPDATE `+table+` SET repo = ? WHERE repo = ?`, name, old); err != nil {
 			return err
 		}
-	}
-	if err := issue.FollowRename(c, old, name); err != nil {
-		return err
 	}
 	if err := MarkRenamed(c, name); err != nil {
 		return err

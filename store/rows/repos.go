@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/prarchive/prarchive/store/db"
@@ -91,4 +92,21 @@ func SetVisibility(c *db.Conn, id int64, v model.Visibility, at model.Instant, l
 		UPDATE _repos SET visibility = ?2, visibility_ms = max(?3, coalesce(visibility_ms, 0))
 		WHERE id = ?1 AND (?4 OR visibility IS NULL OR ?3 > visibility_ms OR ?3 = visibility_ms AND ?2 = 'private')`,
 		id, v, at, live)
+}
+
+// Whose finds the repository of a clone: by the first of some names that is archived, or else by the first of
+// some commits that has landed in one. It gives the zero Repo if there is none.
+func Whose(c *db.Conn, names, hashes []string) (model.Repo, error) {
+	for _, name := range names {
+		if repo, err := RequireRepo(c, name); !errors.Is(err, db.ErrNotFound) {
+			return repo, err
+		}
+	}
+	var name string
+	err := c.Get(`SELECT repo FROM json_each(?) CROSS JOIN _pulls ON landed_sha = value ORDER BY key, landed_at`,
+		db.Args{db.JSON(&hashes)}, &name)
+	if err != nil || name == "" {
+		return model.Repo{}, err
+	}
+	return RequireRepo(c, name)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/prarchive/prarchive/store/code"
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/rows"
 )
 
 // CodeWants lists what is still to be read from git about a repository's pull requests,
@@ -67,4 +68,16 @@ func (s *State) RememberGitCache(ctx context.Context, dir string) error {
 	return s.write(ctx, func(c *db.Conn) error {
 		return c.SetSetting(gitCachesSetting, strings.Join(append(known, dir), "\n"))
 	})
+}
+
+// LastLanding is when the last of a repository's pull requests landed.
+func (s *State) LastLanding(repo model.Repo) (at model.Time, err error) {
+	err = s.conn.Get(`SELECT max(landed_at) FROM _pulls WHERE repo = ?`, db.Args{repo.Name}, db.Optional(&at))
+	return at, db.Explain(s.path, err)
+}
+
+// RepoOfClone is rows.Whose.
+func (s *State) RepoOfClone(names, hashes []string) (model.Repo, error) {
+	known, err := rows.Whose(s.conn, names, hashes)
+	return known, db.Explain(s.path, err)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
 )
 
@@ -13,6 +14,7 @@ type remembered struct {
 	interruptible *read.Archive
 	reports       map[string]*result   // by their SQL
 	lists         map[string]read.List // whole, by their filters
+	gone          map[model.Ref]bool
 	places        map[string]read.Place
 }
 
@@ -20,7 +22,7 @@ func (s *server) ask(v *request, query string) (*result, error) {
 	found, archive := &result{links: v.links}, s.archive
 	if s.remembered != nil {
 		if earlier := s.remembered.reports[query]; earlier != nil {
-			found.columns, found.rows = earlier.columns, earlier.rows
+			found.Rows = earlier.Rows
 			return found, nil
 		}
 		s.remembered.reports[query], archive = found, s.remembered.interruptible
@@ -28,8 +30,11 @@ func (s *server) ask(v *request, query string) (*result, error) {
 	if err := archive.Query(v.Context(), query, nil, found); err != nil {
 		return nil, err
 	}
-	found.dropHidden()
-	return found, v.links.err
+	if !s.Static {
+		return found, nil
+	}
+	found.dropHidden(s.remembered.gone)
+	return found, nil
 }
 
 // listed reads a site's list once. Finding each of its pages anew would take the square of its length.

@@ -30,7 +30,7 @@ func (r *result) plot(name string, until model.Time) *draw.Plot {
 	if name == "milestone-burndown" {
 		return r.burndown(until)
 	}
-	if len(r.columns) == 0 || r.columns[0] != "month" {
+	if len(r.Columns) == 0 || r.Columns[0] != "month" {
 		return nil
 	}
 	return r.plotMonths("By month", monthly[name].how, monthly[name].columns)
@@ -40,8 +40,8 @@ func (r *result) plotMonths(title string, how draw.Scale, columns []string) *dra
 	var all []draw.Series
 	for _, column := range columns {
 		s := draw.Series{Name: strings.ReplaceAll(strings.TrimSuffix(column, "_hours"), "_", " ")}
-		for _, row := range r.rows {
-			if value, ok := numeric(r.get(row, column)); ok {
+		for _, row := range r.All {
+			if value, ok := numeric(r.Get(row, column)); ok {
 				s.Points = append(s.Points, draw.Point{Label: tabular.Text(row[0]), Value: value})
 			}
 		}
@@ -57,8 +57,8 @@ func (r *result) plotMonths(title string, how draw.Scale, columns []string) *dra
 func (r *result) burndown(until model.Time) *draw.Plot {
 	const most = 4
 	var all []draw.Series
-	for _, row := range r.rows {
-		get := func(column string) tabular.Value { return r.get(row, column) }
+	for _, row := range r.All {
+		get := func(column string) tabular.Value { return r.Get(row, column) }
 		if name := tabular.Text(get("milestone")); len(all) == 0 || all[len(all)-1].Name != name {
 			all = append(all, draw.Series{Name: name})
 		}

@@ -70,20 +70,20 @@ func (s *server) report(v *request) error {
 	if err != nil {
 		return err
 	}
-	for _, row := range shortfalls.rows {
+	for _, row := range shortfalls.All {
 		page.Shortfalls = append(page.Shortfalls, tabular.Text(row[0]))
 	}
 	for _, by := range report.Groupings {
 		page.Groupings = append(page.Groupings, string(by))
 	}
-	page.Plot, page.Total = found.plot(chosen.Name, options.Until), len(found.rows)
+	page.Plot, page.Total = found.plot(chosen.Name, options.Until), len(found.All)
 	page.Columns, page.Rows = found.table(v.repo.Name, barColumns[chosen.Name])
 	return render(v, http.StatusOK, "report", chosen.Question, page)
 }
 
 func download(v *request, chosen report.Report, found *result) error {
 	var file bytes.Buffer
-	if err := found.writeTo(tabular.New(&file, tabular.CSV, tabular.Options{})); err != nil {
+	if err := found.Send(tabular.New(&file, tabular.CSV, tabular.Options{})); err != nil {
 		return err
 	}
 	name := strings.ReplaceAll(cmp.Or(v.repo.Name, "all"), "/", "-") + "-" + chosen.Name + ".csv"

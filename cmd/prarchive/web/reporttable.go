@@ -8,6 +8,7 @@ import (
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
 )
@@ -17,45 +18,20 @@ const shownRows = 1000
 
 // result collects a report's rows.
 type result struct {
-	links   *links
-	columns []string
-	rows    [][]tabular.Value
+	links *links
+	tabular.Rows
 }
 
-func (r *result) Header(columns []string) error {
-	r.columns = columns
-	return nil
-}
-
-func (r *result) Row(values []tabular.Value) error {
-	r.rows = append(r.rows, slices.Clone(values))
-	return nil
-}
-
-// dropHidden leaves out what is gone and what is private, if the pages do.
-func (r *result) dropHidden() {
-	r.rows = slices.DeleteFunc(r.rows, func(row []tabular.Value) bool {
-		ref := r.refOf(row)
-		return r.links.NoHistory && (r.get(row, "gone_at") != nil || ref.Number != 0 && r.links.locate(ref, "").Gone)
-	})
-	if i := slices.Index(r.columns, "reverted_by"); i >= 0 {
-		for _, row := range r.rows {
+// dropHidden leaves out what is gone and what is private.
+func (r *result) dropHidden(gone map[model.Ref]bool) {
+	if r.links.NoHistory {
+		read.DropGone(&r.Rows, gone)
+	}
+	if i := slices.Index(r.Columns, "reverted_by"); i >= 0 {
+		for _, row := range r.All {
 			row[i] = r.links.withoutHidden(tabular.Text(row[i]))
 		}
 	}
-}
-
-// get gives nil for a column that the report does not have.
-func (r *result) get(row []tabular.Value, column string) tabular.Value {
-	if i := slices.Index(r.columns, column); i >= 0 {
-		return row[i]
-	}
-	return nil
-}
-
-func (r *result) refOf(row []tabular.Value) model.Ref {
-	number, _ := r.get(row, "number").(int64)
-	return model.Ref{Repo: tabular.Text(r.get(row, "repo")), Number: int(number)}
 }
 
 func numeric(value tabular.Value) (float64, bool) {
@@ -85,9 +61,9 @@ var barColumns = map[string]string{
 
 // table lays the rows out. Repo is "" on a page of all repositories.
 func (r *result) table(repo, barred string) (columns []cell, rows [][]cell) {
-	shown := r.rows[:min(len(r.rows), shownRows)]
+	shown := r.All[:min(len(r.All), shownRows)]
 	rows = make([][]cell, len(shown))
-	for i, name := range r.columns {
+	for i, name := range r.Columns {
 		if name == "repo" && repo != "" {
 			continue
 		}
@@ -104,7 +80,7 @@ func (r *result) table(repo, barred string) (columns []cell, rows [][]cell) {
 			if name == barred && top > 0 {
 				c.Bar = draw.Round(100 * value / top)
 			}
-			c.Parts = r.parts(head, tabular.Text(row[i]), r.refOf(row), repo)
+			c.Parts = r.parts(head, tabular.Text(row[i]), read.RefIn(&r.Rows, row), repo)
 			rows[j] = append(rows[j], c)
 		}
 	}
@@ -140,16 +116,4 @@ func (r *result) parts(head cell, text string, of model.Ref, repo string) (parts
 		return []part{{Text: spacedList(text)}}
 	}
 	return []part{{Text: text}}
-}
-
-func (r *result) writeTo(out tabular.Writer) error {
-	if err := out.Header(r.columns); err != nil {
-		return err
-	}
-	for _, row := range r.rows {
-		if err := out.Row(row); err != nil {
-			return err
-		}
-	}
-	return out.Close()
 }

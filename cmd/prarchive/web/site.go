@@ -69,7 +69,11 @@ func (site Site) Write(ctx context.Context, archive *read.Archive) (report SiteR
 		server: newServer(archive, nil, chosen.mode), ctx: ctx, out: out, index: newSearchIndex(out),
 		queued: map[string]bool{}, drawn: map[string]drawnPull{},
 	}
-	b.remembered = &remembered{archive, map[string]*result{}, map[string]read.List{}, map[string]read.Place{}}
+	gone, err := archive.Gone(ctx)
+	if err != nil {
+		return report, err
+	}
+	b.remembered = &remembered{archive, map[string]*result{}, map[string]read.List{}, gone, map[string]read.Place{}}
 	report.LeftOut = chosen.leftOut
 	if len(chosen.repos) == 0 {
 		err = errors.Join(out.Remove(stateName), out.Put("index.html", []byte(emptySite)))

@@ -144,7 +144,7 @@ func TestTheSiteWorksFromADisk(t *testing.T) {
 	b.open(home + "/index.html")
 	b.click("td a")
 	b.click(`.figures [href*="state-open"]`)
-	b.sees(".title", "Files|From a page|Search inside zip files")
+	b.sees(".title", "Files|From a page|[release-1] Index larger files|Search inside zip files")
 	b.follow(chromedp.SendKeys(chromedp.CSS(".jump [name=q]"), "“later QUINCE”"+kb.Enter))
 	b.sees(".count, mark", "1 pull request|later quince")
 	b.click(".title")

@@ -52,7 +52,7 @@ func TestTasksInABrowser(t *testing.T) {
 
 func useLists(b browser, url string) {
 	b.open(url + lantern)
-	b.sees(`.figures [href$="state=open"]`, "2 open")
+	b.sees(`.figures [href$="state=open"]`, "3 open")
 	b.click(`.figures [href$="state=open"]`)
 	b.sees(".count", "2 pull requests")
 	b.open(url + lantern + "/pulls?since=2026&author=demo-regular")

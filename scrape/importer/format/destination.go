@@ -5,6 +5,7 @@ package format
 import (
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/prarchive/prarchive/store/model"
 )
@@ -30,7 +31,22 @@ type Destination struct {
 	// MissUpload makes a gap of an attachment whose bytes the file should have had.
 	MissUpload   func(link, why string) error
 	MergeArchive func(path string) error
+	// SaveIssue keeps an issue, if a pull request closes it by the end of the import.
+	SaveIssue func(host string, one model.Issue) error
+	// SaveCode takes the folder of a git repository as the code of owner/name, if that is archived.
+	SaveCode func(dir, repo string) error
 	// PassOver reports the fault of one part of a file, if there is any.
 	// It gives an error only if the import has to stop.
 	PassOver func(part string, fault error) error
+}
+
+// Spool gives a temporary file. The caller closes and removes it.
+func Spool() (*os.File, error) {
+	file, err := os.CreateTemp("", "prarchive-import-")
+	if err != nil {
+		return nil, fmt.Errorf("%w. Set TMPDIR to a folder that can be written", err)
+	}
+	// With no name, not even a kill leaves the file behind. Windows refuses until it is closed.
+	_ = os.Remove(file.Name())
+	return file, nil
 }

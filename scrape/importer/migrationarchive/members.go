@@ -53,8 +53,6 @@ func InFolder(dir string) Members {
 			switch {
 			case err != nil:
 				return err
-			case entry.IsDir() && name == "repositories":
-				return fs.SkipDir
 			case !entry.Type().IsRegular():
 				return nil
 			}
@@ -73,15 +71,16 @@ func InFolder(dir string) Members {
 }
 
 // numbered allows a folder before the name, as there is once an archive has been unpacked and packed again.
-var numbered = regexp.MustCompile(`^(?:[^/]+/)?(?:pull_requests|issue_comments|issue_events|pull_request_review\w*?|` +
+var numbered = regexp.MustCompile(`^(?:[^/]+/)?(?:pull_requests|issues|issue_comments|issue_events|pull_request_review\w*?|` +
 	`milestones|attachments|repository_files|repositories)_\d+\.json$`)
 
 // IsFolder reports whether a folder is an unpacked archive.
 func IsFolder(dir string) bool {
 	entries, _ := os.ReadDir(dir) // What cannot be listed is reported as any other folder is.
 	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-		// Other tools number their lists of repositories too.
-		return numbered.MatchString(e.Name()) && !strings.HasPrefix(e.Name(), "repositories_")
+		// Other tools number their lists of repositories and issues too.
+		return numbered.MatchString(e.Name()) && !strings.HasPrefix(e.Name(), "repositories_") &&
+			!strings.HasPrefix(e.Name(), "issues_")
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -37,6 +38,7 @@ type reader struct {
 	milestones map[string]string
 	uploads    map[string][]upload         // by uploadName
 	visibility map[string]model.Visibility // by the repository's name
+	hasCode    map[string]bool             // by the repository's name in lower case
 	latest     model.Time
 	recognised bool
 }
@@ -50,17 +52,15 @@ type upload struct{ link, contentType string }
 
 type place struct{ offset, size int64 }
 
-// Read reads an archive. It goes through the members a second time if pull requests have attachments among them.
+// Read reads an archive. It goes through the members again if they have the attachments or the code of pull requests.
 func Read(members Members, into format.Destination) (err error) {
 	r := &reader{
 		Destination: into, places: map[pull][]place{}, milestones: map[string]string{}, uploads: map[string][]upload{},
-		visibility: map[string]model.Visibility{},
+		visibility: map[string]model.Visibility{}, hasCode: map[string]bool{},
 	}
-	if r.spool, err = os.CreateTemp("", "prarchive-import-"); err != nil {
-		return fmt.Errorf("%w. Set TMPDIR to a folder that can be written", err)
+	if r.spool, err = format.Spool(); err != nil {
+		return err
 	}
-	// With no name, not even a kill leaves the file behind. Windows refuses until it is closed.
-	_ = os.Remove(r.spool.Name())
 	defer os.Remove(r.spool.Name())
 	defer r.spool.Close()
 	readErr := members(r.gather)
@@ -71,6 +71,13 @@ func Read(members Members, into format.Destination) (err error) {
 	if !r.recognised {
 		return ErrNotMigration
 	}
+	if err := r.keepUploads(members); err != nil {
+		return err
+	}
+	return r.keepCode(members)
+}
+
+func (r *reader) keepUploads(members Members) error {
 	if len(r.uploads) == 0 {
 		return nil
 	}
@@ -90,6 +97,9 @@ func Read(members Members, into format.Destination) (err error) {
 func (r *reader) gather(name string, size int64, content io.Reader) error {
 	r.recognised = r.recognised || path.Base(name) == "schema.json"
 	if !numbered.MatchString(name) {
+		if m := gitMember.FindStringSubmatch(name); m != nil && strings.HasPrefix(m[2], "objects/") {
+			r.hasCode[strings.ToLower(m[1])] = true
+		}
 		return nil
 	}
 	r.recognised = true
@@ -138,6 +148,8 @@ func (r *reader) add(value jsontext.Value) error {
 		name := uploadName(cmp.Or(rec.AssetURL, rec.FileURL))
 		r.uploads[name] = append(r.uploads[name], upload{rec.URL, cmp.Or(rec.AssetType, rec.FileType)})
 		return nil
+	case "issue":
+		return r.SaveIssue(format.RepoAt(rec.URL).Host, rec.issue())
 	case "pull_request":
 		rec.Pull = rec.URL
 	}

@@ -250,3 +250,19 @@ func (t threads) comment(r *record) model.Item {
 	}
 	return it
 }
+
+// issue dates the record by the last thing that it tells of.
+func (r *record) issue() model.Issue {
+	one := model.Issue{
+		Ref: model.Ref{Repo: format.RepoAt(r.URL).Name, Number: int(idOf(r.URL))}, Title: r.Title, Body: r.Body,
+		Author: accountAt(r.User), State: model.Open, CreatedAt: r.CreatedAt, UpdatedAt: max(r.CreatedAt, r.ClosedAt),
+		ClosedAt: r.ClosedAt,
+	}
+	if r.ClosedAt != "" {
+		one.State = model.Closed
+	}
+	for _, label := range r.Labels {
+		one.Labels = append(one.Labels, nameOf(label))
+	}
+	return one
+}
