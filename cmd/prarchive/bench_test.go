@@ -46,6 +46,7 @@ func BenchmarkScale(b *testing.B) {
 			b.Run("sync", s.sync)
 			b.Run("read", s.read)
 			b.Run("export", s.export)
+			b.Run("reports", s.reports)
 		})
 	}
 }
@@ -138,6 +139,28 @@ func (s scale) read(b *testing.B) {
 	}
 	for _, r := range report.All {
 		s.run(b, "report/"+r.Name, "report", r.Name)
+	}
+}
+
+// reports holds each report to the slowest one of another build.
+func (s scale) reports(b *testing.B) {
+	baseline := os.Getenv("PRARCHIVE_BENCH_BASELINE")
+	if baseline == "" {
+		b.Skip("needs another build to compare with; see docs/performance.md")
+	}
+	theirs := filepath.Join(b.TempDir(), "theirs.db")
+	runOnce(b, baseline, append(startStandIn(b, s.copies), "--db", theirs)...)
+	slowest := func(program, db string) (most float64) {
+		names, err := exec.Command(program, "report", "--format", "tsv").Output()
+		storetest.Must(b, err)
+		for _, line := range slices.Collect(strings.Lines(string(names)))[1:] {
+			seconds, _ := runOnce(b, program, "report", strings.Fields(line)[0], "--db", db)
+			most = max(most, seconds)
+		}
+		return most
+	}
+	for b.Loop() {
+		b.ReportMetric(slowest(s.program, s.db)/slowest(baseline, theirs), "ratio-of-the-slowest")
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 
 // filterFlags are the flags that choose pull requests. Each has the name of its qualifier.
 type filterFlags struct {
-	values     map[string]*[]string
-	qualifiers []string
+	values, excluded map[string]*[]string
+	qualifiers       []string
 }
 
 var filterUsage = map[string]string{
@@ -38,6 +38,15 @@ func (f *filterFlags) addFilters(command *cobra.Command, keys ...string) {
 			"filters')")
 }
 
+// addExclusions gives a command flags such as --exclude-label.
+func (f *filterFlags) addExclusions(command *cobra.Command, keys ...string) {
+	f.excluded = map[string]*[]string{}
+	for _, key := range keys {
+		f.excluded[key] = command.Flags().StringArray("exclude-"+key, nil,
+			strings.Replace(filterUsage[key], "only", "leave out", 1))
+	}
+}
+
 // filter takes the targets that the command was given too. Those, --repo and --owner all add to one another.
 func (f *filterFlags) filter(targets ...string) (filter read.Filter, err error) {
 	for _, key := range slices.Sorted(maps.Keys(f.values)) {
@@ -45,6 +54,11 @@ func (f *filterFlags) filter(targets ...string) (filter read.Filter, err error) 
 		if key == "repo" || key == "owner" {
 			targets = append(targets, slices.DeleteFunc(values, func(value string) bool { return value == "" })...)
 		} else if err := filter.Add(key, values...); err != nil {
+			return nil, usageError{err}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(f.excluded)) {
+		if err := filter.Exclude(key, *f.excluded[key]...); err != nil {
 			return nil, usageError{err}
 		}
 	}

@@ -21,7 +21,18 @@ SELECT repo, number, state, author, author_id, author_type, author_is_bot,
        work_to_approved / 3600.0 AS working_hours_to_approved, work_to_land / 3600.0 AS working_hours_to_land,
        reviewed_at, max(unixepoch(reviewed_at) - unixepoch(ready_at), 0) / 3600.0 AS hours_to_reviewed,
        work_to_reviewed / 3600.0 AS working_hours_to_reviewed,
-       late_force_pushes, answered
+       late_force_pushes, answered, last_approval_at, formal_review_rounds, active_at, nacked_by
+FROM _pulls;
+
+CREATE VIEW pr_waits AS
+SELECT repo, number, wait_for_response / 3600.0 AS hours_to_first_response, wait_for_review / 3600.0 AS hours_to_reviewed,
+       wait_for_last_approval / 3600.0 AS hours_to_last_approval, wait_for_landing / 3600.0 AS hours_to_land,
+       work_wait_for_response / 3600.0 AS working_hours_to_first_response,
+       work_wait_for_review / 3600.0 AS working_hours_to_reviewed,
+       work_wait_for_last_approval / 3600.0 AS working_hours_to_last_approval,
+       work_wait_for_landing / 3600.0 AS working_hours_to_land,
+       phase_draft / 3600.0 AS draft_hours, phase_waiting / 3600.0 AS waiting_hours, phase_review / 3600.0 AS review_hours,
+       phase_approved / 3600.0 AS approved_hours, phase_queue / 3600.0 AS queue_hours
 FROM _pulls;
 
 CREATE VIEW review_waits AS

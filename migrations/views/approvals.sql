@@ -34,7 +34,12 @@ FROM _pulls AS p
 WHERE landed_how IS NOT NULL;
 
 CREATE VIEW turns AS
-SELECT repo, number, who AS waiting_on, reason, since AS started_at FROM _turns;
+SELECT repo, number, who AS waiting_on, reason, since AS started_at FROM _turns AS t
+WHERE approver IS NULL AND NOT otherwise OR iif(otherwise, 0, t.rowid) = (
+    SELECT coalesce(min(o.rowid), 0) FROM _turns AS o
+    WHERE o.repo = t.repo AND o.number = t.number AND EXISTS (
+        SELECT 1 FROM approvals
+        WHERE repo = t.repo AND number = t.number AND coalesce(approver, 'ghost') = o.approver AND insider));
 
 CREATE VIEW pr_owners AS
 SELECT repo, number, owner FROM _owners;

@@ -8,9 +8,7 @@ SELECT repo, number, kind, github_id, subject, body, occurred_at, editor, editor
                WHERE repo = r.repo AND number = r.number AND anchor = r.anchor AND edited_at IS NOT NULL),
            (SELECT edited_at FROM _pulls WHERE repo = r.repo AND number = r.number AND r.anchor = 'description')) END
                AS replaced_at
-FROM _revisions AS r
-UNION ALL
-SELECT repo, number, 'issue', NULL, title, body, NULL, NULL, NULL, NULL, NULL FROM _issues WHERE earlier;
+FROM _revisions AS r;
 
 CREATE VIEW vanished AS
 SELECT repo, number, nullif(seq, 0) AS seq, repo_id || '/' || number || '/' || anchor AS key, kind, github_id,

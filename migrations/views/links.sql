@@ -13,6 +13,9 @@ WHERE id = (
     WHERE issue_repo = i.issue_repo AND issue_number = i.issue_number AND NOT earlier
     ORDER BY updated_at DESC, gone_at DESC, repo, number LIMIT 1);
 
+CREATE VIEW issue_revisions AS
+SELECT repo, number, issue_repo, issue_number, title, body, updated_at FROM _issues WHERE earlier;
+
 CREATE VIEW backports AS
 SELECT repo, number, original_repo, original_number, branch, landed, evidence, sha, occurred_at,
        coalesce((SELECT released_in FROM _shipped WHERE repo = b.repo AND number = b.number),

@@ -110,7 +110,7 @@ var turnsView = View{
 		{"waiting_on", Text, Login, "An account or a team. NULL if it is nobody in particular"},
 		{"reason", Text, Plain, "For the author, `feedback` (a question, a request or a comment on the code is " +
 			"unanswered) or `label` (such as \"needs rebase\"). For a reviewer, `requested` or `answered`. Else " +
-			"`approved` or `unreviewed`"},
+			"`approved` by an insider, or `unreviewed`"},
 		{"started_at", Time, Plain, "When the wait began"},
 	},
 }
@@ -127,7 +127,10 @@ var approvalRows = newMapping("_approvals", "rowid", func(a *derive.Approval) []
 })
 
 var turnRows = newMapping("_turns", "rowid", func(t *derive.Turn) []field {
-	return []field{{"who", db.Optional(&t.Who)}, {"reason", &t.Reason}, {"since", db.Optional(&t.Since)}}
+	return []field{
+		{"who", db.Optional(&t.Who)}, {"reason", &t.Reason}, {"since", db.Optional(&t.Since)},
+		{"approver", db.Optional(&t.Approver)}, {"otherwise", &t.Otherwise},
+	}
 })
 
 var seenHeadRows = newMapping("_seen_heads", "sha", func(s *model.SeenHead) []field {

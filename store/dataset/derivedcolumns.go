@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"database/sql/driver"
+	"slices"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/backport"
@@ -31,7 +32,7 @@ const (
 
 // DerivedColumns lists the columns of _pulls that follow from a record. One that is added here needs no migration:
 // the next writer adds it to the table and fills it.
-var DerivedColumns = []DerivedColumn{
+var DerivedColumns = slices.Concat(waitColumns(), []DerivedColumn{
 	boolean("author_is_bot", func(f *derive.Facts) bool { return f.Metrics.AuthorIsBot }),
 	text("ready_at", func(f *derive.Facts) model.Time { return f.Metrics.ReadyAt }),
 	text("first_response_at", func(f *derive.Facts) model.Time { return f.Metrics.FirstResponseAt }).
@@ -46,6 +47,11 @@ var DerivedColumns = []DerivedColumn{
 		needing(model.ListEvents),
 	integer("review_rounds", func(f *derive.Facts) *int { return &f.Metrics.ReviewRounds }).
 		needing(reviewed),
+	integer("formal_review_rounds", func(f *derive.Facts) *int { return &f.Metrics.FormalRounds }).needing(reviewed),
+	text("author_kind", derive.AuthorKind),
+	text("active_at", derive.ActiveAt),
+	text("nacked_by", derive.NackedBy),
+	text("last_approval_at", func(f *derive.Facts) model.Time { return f.Metrics.LastApprovalAt }).needing(approved),
 	integer("force_pushes", func(f *derive.Facts) *int { return &f.Metrics.ForcePushes }).
 		needing(model.ListPushes),
 	integer("commits", func(f *derive.Facts) *int { return &f.Metrics.Commits }).
@@ -107,7 +113,7 @@ var DerivedColumns = []DerivedColumn{
 	text("hashes", func(f *derive.Facts) string { return revert.Hashes(f.Record) }),
 	text("backport_claims", func(f *derive.Facts) string { return db.JSONText(new(backport.ClaimsOf(f.Record))) }),
 	text("revert_claims", func(f *derive.Facts) string { return db.JSONText(new(revert.ClaimsOf(f.Record))) }),
-}
+})
 
 // needing makes the column NULL for a record that lacks some of the items from which it is worked out.
 func (c DerivedColumn) needing(lists model.List) DerivedColumn {

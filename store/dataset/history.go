@@ -20,7 +20,7 @@ var revisionsView = View{
 	About:   "An earlier text, one row each.",
 	Columns: []Column{
 		repo, number,
-		{"kind", Text, Plain, "A timeline kind, `review_comment`, `pull_request`, or an `issue` that it closes"},
+		{"kind", Text, Plain, "A timeline kind, `review_comment` or `pull_request`"},
 		githubID,
 		{"subject", Text, Subject, "For a pull request, its title at the time"},
 		{"body", Text, Prose, "The text. NULL in the row of an earlier title that no `renamed` event holds"},

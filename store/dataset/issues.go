@@ -13,7 +13,7 @@ var issues = Dataset{
 		{Name: "_issues", Of: OfPull, Notes: "id"},
 		{Name: "_issue_reads", Of: OfPull, Notes: Every},
 	},
-	Views:      []View{prClosingIssuesView, issuesView},
+	Views:      []View{prClosingIssuesView, issuesView, issueRevisionsView},
 	CopyPull:   issue.CopyPull,
 	ForgetPull: issue.ForgetPull,
 }
@@ -50,5 +50,14 @@ var issuesView = View{
 		{"labels", Text, Secret, "A JSON list"},
 		{"gone_at", Time, Plain, "When a sync found it deleted or transferred"},
 		idOf("author"), typeOf("author"),
+	},
+}
+
+var issueRevisionsView = View{
+	Name: "issue_revisions", History: always,
+	About: "The earlier texts of those issues.",
+	Columns: []Column{
+		repo, number, issueRepo, issueNumber, issuesView.of("title"), issuesView.of("body"),
+		{"updated_at", Time, Plain, "The issue's last update when that text was seen"},
 	},
 }

@@ -9,7 +9,7 @@ var metrics = Dataset{
 	Title:  "Times and counts",
 	Tables: []Table{derivedIn(spanRows, numberedSpans)},
 	Views: []View{
-		prMetricsView, reviewWaitsView, labelSpansView, milestoneSpansView, stateSpansView,
+		prMetricsView, prWaitsView, reviewWaitsView, labelSpansView, milestoneSpansView, stateSpansView,
 	},
 }
 
@@ -40,7 +40,7 @@ var prMetricsView = View{
 		{"hours_to_merge", Float, Plain, "The hours to `merged_at`"},
 		{"hours_in_draft", Float, Plain, "The time as a draft, without a period that still lasts"},
 		{"hours_in_queue", Float, Plain, "The time in the merge queue, without a period that still lasts"},
-		{"review_rounds", Integer, Plain, "How many different heads were reviewed"},
+		{"review_rounds", Integer, Plain, "How many different heads were reviewed, or approved in any way"},
 		{"force_pushes", Integer, Plain, "How many force-pushes it had"},
 		{"force_pushed_after_approval", Flag, Plain, "One of its `late_force_pushes` overtook an approving review"},
 		{"commits", Integer, Plain, "How many commits it has now"},
@@ -67,6 +67,10 @@ var prMetricsView = View{
 			"approval"},
 		{"answered", Flag, Plain, "A person responded before it was closed. NULL if none is known, and one could be " +
 			"missing"},
+		{"last_approval_at", Time, Plain, "The last approval of any kind that stood at its end, or stands now"},
+		{"formal_review_rounds", Integer, Plain, "`review_rounds` by GitHub's own reviews alone"},
+		{"active_at", Time, Plain, "When a person last wrote or pushed"},
+		{"nacked_by", Text, Logins, "Those whose NACK stood at the landing"},
 	},
 }
 

@@ -80,6 +80,7 @@ var prsView = View{
 			"ships with that one. It needs `--git`"},
 		{"released_at", Time, Plain, "The date of that tag"},
 		{"former_author", Text, Login, "Who the author was, if the account was deleted after a sync had seen it"},
+		{"author_kind", Text, Plain, "`person`, `bot`, or `agent` for a coding agent such as Copilot"},
 	},
 }
 

@@ -25,6 +25,7 @@ type Facts struct {
 	Audit      Audit
 	Protection Protection
 	Week       Week
+	Phases     []Phase // up to the landing, if there is one
 }
 
 // From derives everything from a record.
@@ -35,6 +36,9 @@ func From(r *model.Record) *Facts {
 	f.LatePushes = latePushes(r, f.Approvals, changes)
 	f.Turns = Turns(r, f.Approvals, f.Spans)
 	f.Metrics = measure(f)
+	if f.Landing.At != "" {
+		f.Phases = Phases(f, f.Landing.At)
+	}
 	f.Audit = auditMerge(f)
 	f.Protection = protectionOf(f)
 	f.Week, _ = NewWeek(r.Rules.Hours) // Rules are checked when they are read.

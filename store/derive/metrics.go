@@ -14,7 +14,10 @@ type Metrics struct {
 	ReadyAt, FirstResponseAt model.Time
 	// ReviewedAt is the first review or approval of any kind, and ApprovedAt the first approval of any kind.
 	ReviewedAt, ApprovedAt model.Time
+	// LastApprovalAt is the last approval that stood at the landing or the closing, or else stands now.
+	LastApprovalAt model.Time
 	// These count only GitHub's own reviews.
+	FormalRounds                   int
 	FirstReviewAt, FirstApprovalAt model.Time
 	ForcePushedAfterApproval       bool
 
@@ -54,22 +57,33 @@ func measure(f *Facts) Metrics {
 			m.DraftSeconds += seconds(s.Start, s.End)
 		}
 	}
-	rounds, reviews := rounds{heads: map[string]bool{}}, ReviewsOf(r)
+	formal, all, reviews := rounds{heads: map[string]bool{}}, rounds{heads: map[string]bool{}}, ReviewsOf(r)
+	approved := map[string]Approval{}
+	for _, a := range f.Approvals {
+		approved[a.Anchor] = a
+	}
 	for it := range r.Standing(model.Commented, model.Reviewed, model.ReviewComment, model.Committed,
 		model.ForcePushed) {
 		switch it.Kind {
 		case model.Committed:
-			m.Commits, rounds.pushed = m.Commits+1, true
+			m.Commits, formal.pushed, all.pushed = m.Commits+1, true, true
 		case model.ForcePushed:
-			m.ForcePushes, rounds.pushed = m.ForcePushes+1, true
+			m.ForcePushes, formal.pushed, all.pushed = m.ForcePushes+1, true, true
 		default:
 			m.count(it, r.Rules)
-			if r.ByAnother(it) && (r.Pull.ClosedAt == "" || it.Earliest() <= r.Pull.ClosedAt) {
-				m.respond(reviews, it, &rounds)
+			if r.Pull.ClosedAt != "" && it.Earliest() > r.Pull.ClosedAt {
+				continue
+			}
+			isReview := r.ByAnother(it) && m.respond(reviews, it)
+			if isReview {
+				formal.review(it.SHA)
+			}
+			if a, approves := approved[it.Anchor]; approves || isReview {
+				all.review(cmp.Or(a.SHA, it.SHA))
 			}
 		}
 	}
-	m.ReviewRounds = rounds.count
+	m.ReviewRounds, m.FormalRounds = all.count, formal.count
 	m.addApprovals(f)
 	return m
 }
@@ -80,6 +94,12 @@ func (m *Metrics) addApprovals(f *Facts) {
 			break
 		}
 		earliest(&m.ApprovedAt, a.At)
+		// An approval that has been deleted since is in no timeline, and was a round all the same.
+		m.ReviewRounds = max(m.ReviewRounds, 1)
+		if end := cmp.Or(f.Landing.At, f.Record.Pull.ClosedAt, model.EndOfTime); a.At <= end &&
+			(a.WithdrawnAt == "" || a.WithdrawnAt > end) {
+			m.LastApprovalAt = max(m.LastApprovalAt, a.At)
+		}
 		if a.InReview {
 			earliest(&m.FirstApprovalAt, a.At)
 		}
@@ -99,16 +119,18 @@ func (m *Metrics) count(it *model.Item, rules model.RepoRules) {
 	}
 }
 
-func (m *Metrics) respond(reviews Reviews, it *model.Item, rounds *rounds) {
+// respond reports whether the response is a review.
+func (m *Metrics) respond(reviews Reviews, it *model.Item) bool {
 	if reviews.hold(it) {
-		return
+		return false
 	}
 	earliest(&m.FirstResponseAt, it.OccurredAt)
 	// Before September 2016 there were no reviews, only comments on lines.
-	if it.Kind == model.Reviewed || it.Kind == model.ReviewComment && it.ThreadID == it.ID {
+	isReview := it.Kind == model.Reviewed || it.Kind == model.ReviewComment && it.ThreadID == it.ID
+	if isReview {
 		earliest(&m.FirstReviewAt, it.OccurredAt)
-		rounds.review(it.SHA)
 	}
+	return isReview
 }
 
 // rounds counts how many versions were reviewed. It tells versions apart by the reviewed commit, or else by whether
@@ -127,13 +149,9 @@ func (r *rounds) review(head string) {
 }
 
 func queueSeconds(r *model.Record) (total int) {
-	var since model.Time
-	for it := range r.Standing(model.AddedToMergeQueue, model.RemovedFromMergeQueue, model.MergedEvent,
-		model.ClosedEvent) {
-		if it.Kind == model.AddedToMergeQueue {
-			since = cmp.Or(since, it.OccurredAt)
-		} else {
-			total, since = total+max(seconds(since, it.OccurredAt), 0), ""
+	for _, stay := range queueStays(r) {
+		if stay.End != model.EndOfTime {
+			total += max(seconds(stay.Start, stay.End), 0)
 		}
 	}
 	return total

@@ -14,6 +14,10 @@ type Turn struct {
 	Who    string // "" if it is nobody in particular
 	Reason TurnReason
 	Since  model.Time
+	// Only an insider's approval makes a pull request ready, and one record cannot tell who is one. So a turn with an
+	// Approver holds if they are, and one marked Otherwise holds if none of them is.
+	Approver  string
+	Otherwise bool
 }
 
 // TurnReason is why it is someone's turn.
@@ -26,7 +30,7 @@ const (
 	Labelled   TurnReason = "label"      // a label says that it waits for the author
 	Answered   TurnReason = "answered"   // the author has answered them, or has pushed since they approved
 	ToLand     TurnReason = "approved"   // its head is approved, and someone has to land it
-	Unreviewed TurnReason = "unreviewed" // nobody has reviewed it or been asked to
+	Unreviewed TurnReason = "unreviewed" // nobody has reviewed it or been asked to, or only outsiders have approved it
 )
 
 var (
@@ -42,9 +46,11 @@ func Turns(r *model.Record, approvals []Approval, spans []Span) (turns []Turn) {
 		return nil
 	}
 	c, named := conversationOf(r, approvals), map[string]bool{}
+	ready, approved := lastReady(spans), false
 	add := func(who string, reason TurnReason, since model.Time) {
 		if !named[strings.ToLower(who)] {
-			turns, named[strings.ToLower(who)] = append(turns, Turn{who, reason, since}), true
+			turns = append(turns, Turn{Who: who, Reason: reason, Since: max(since, ready), Otherwise: approved})
+			named[strings.ToLower(who)] = true
 		}
 	}
 	author := r.Pull.Who().Name()
@@ -62,14 +68,18 @@ func Turns(r *model.Record, approvals []Approval, spans []Span) (turns []Turn) {
 	if named[strings.ToLower(author)] {
 		return turns
 	}
-	if i := slices.IndexFunc(approvals, func(a Approval) bool { return a.WithdrawnAt == "" && a.Current }); i >= 0 {
-		add("", ToLand, approvals[i].At)
-		return turns
+	for _, a := range approvals {
+		if a.WithdrawnAt == "" && a.Current {
+			turns = append(turns, Turn{Reason: ToLand, Since: max(a.At, ready), Approver: a.Approver.Name()})
+			// It does not wait for someone who has approved it as it is.
+			c.reviewers = slices.DeleteFunc(c.reviewers, func(name string) bool { return name == a.Approver.Name() })
+			approved = true
+		}
 	}
 	for _, reviewer := range c.reviewers {
 		add(reviewer, Answered, c.authorActed)
 	}
-	if len(turns) == 0 {
+	if len(named) == 0 {
 		add("", Unreviewed, readyAt(spans))
 	}
 	return turns

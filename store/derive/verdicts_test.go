@@ -209,7 +209,7 @@ func TestWhoseTurnItIs(t *testing.T) {
 		"ann feedback":               asked(),
 		"bob answered":               asked().Comment(ann, "It has to be ordered."),
 		"cy requested, bob answered": asked().ForcePush(ann, "x").Ask(ann, cy),
-		"NULL approved": storetest.Story(1, "x").After(1).Review(bob, model.Approved, "Maybe rename it?").
+		"NULL approved": storetest.Story(1, "x").After(1).Review(bob, model.Approved, "Maybe rename it?").As("MEMBER").
 			Thread("@@", "nit", false),
 		"cy answered": storetest.Story(1, "x").Review(cy, model.Approved, "").After(1).
 			ForcePush(ann, "x"),

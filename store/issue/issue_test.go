@@ -54,7 +54,7 @@ func save(t *testing.T, path string, versions ...model.Issue) {
 	})
 }
 
-const texts = `SELECT body, (SELECT group_concat(body) FROM revisions WHERE kind = 'issue') FROM issues`
+const texts = `SELECT body, (SELECT group_concat(body) FROM issue_revisions) FROM issues`
 
 func TestTheLaterTextStandsInAnyOrderAndTheEarlierIsKept(t *testing.T) {
 	for _, order := range storetest.Permutations([]model.Issue{version(1, "quince"), version(2, "medlar")}) {

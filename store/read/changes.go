@@ -51,7 +51,7 @@ func (x *Extract) ChangedAfter(run int64) ([]model.Ref, error) {
 		return nil, fmt.Errorf("run %d is %w, whose last is %d. If this is an older copy, start with a whole export",
 			run, db.ErrNotFound, last.Run)
 	}
-	scope := slices.DeleteFunc(slices.Clone(x.filter), func(t Term) bool { return t.Key != repoKey })
+	scope := x.filter.OnlyRepos()
 	return db.All(x.conn, `
 		SELECT DISTINCT name, number
 		FROM (SELECT repo AS name, now COLLATE NOCASE AS repo, number FROM (`+ledger.ChangedAfter+`))

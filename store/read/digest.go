@@ -3,6 +3,7 @@ package read
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -44,6 +45,8 @@ type News struct {
 	// Detail is who approved, what reverted it, or with history the start of the text that is gone.
 	Detail  string `json:"detail,omitzero"`
 	Verdict string `json:"verdict,omitzero"`
+	Author  string `json:"author,omitzero"` // of the pull request
+	Anchor  string `json:"anchor,omitzero"` // of the text or the event on its page
 	Checks  string `json:"checks_at_merge,omitzero"`
 }
 
@@ -75,7 +78,7 @@ func (a *Archive) Digest(ctx context.Context, f Filter, since model.Time, histor
 				db.Args{history, since})
 			return d, err
 		}
-		runs, err := lastRuns(c, "command IN "+dataset.Reading)
+		runs, err := lastRuns(c, "command IN "+dataset.Reading+" AND "+f.readBy())
 		if err != nil || len(runs) == 0 {
 			return d, err
 		}
@@ -83,6 +86,21 @@ func (a *Archive) Digest(ctx context.Context, f Filter, since model.Time, histor
 		err = d.addNews(c, f, `f.run = ?2`, db.Args{history, d.Run.ID})
 		return d, err
 	})
+}
+
+// readBy is true of a row of _runs that has read a chosen repository: it changed that, or had a target that covers it.
+func (f Filter) readBy() string {
+	if f.Named() == nil {
+		return "true"
+	}
+	return `(EXISTS (SELECT 1 FROM _ledger WHERE run = _runs.id AND ` + f.InRepos() + `) OR EXISTS (
+		SELECT 1 FROM _repos WHERE ` + f.InRepos() + ` AND (instr(lower(' ' || targets || ' '), lower(' ' || repo || ' '))
+		    OR instr(lower(' ' || targets || ' '), lower(' ' || substr(repo, 1, instr(repo, '/') - 1) || ' ')))))`
+}
+
+// Path is where the news is on GitHub, and on the archive's own pages.
+func (n News) Path() string {
+	return strings.TrimSuffix(fmt.Sprintf("/%s/pull/%d#%s", n.Repo, n.Number, n.Anchor), "#")
 }
 
 // addNews takes the happenings that meet a condition. The parameter ?1 says whether to quote what is gone.
@@ -96,7 +114,7 @@ func (d *Digest) addNews(c *db.Conn, f Filter, condition string, params db.Args)
 		SELECT h.repo, h.number, h.what, iif(?1 OR p.gone_ms IS NULL, p.title, NULL), h.at, r.started_at, h.actor,
 		       CASE WHEN h.what = 'landed' THEN m.approved_by
 		            WHEN ?1 OR h.what NOT IN ('edited', 'deleted') OR h.key = '' THEN h.detail END,
-		       m.verdict, m.checks_at_merge
+		       m.verdict, m.checks_at_merge, coalesce(p.author, iif(p.id, 'ghost', NULL)), ltrim(h.anchor, '~')
 		FROM (SELECT * FROM (`+dataset.Happenings+`) WHERE iif(number = 0, `+f.inWholeRepos()+`, `+f.Chosen()+`)) AS h
 		LEFT JOIN _first_seen AS f USING (repo, number, what, key)
 		LEFT JOIN _runs AS r ON r.id = f.run
@@ -107,6 +125,7 @@ func (d *Digest) addNews(c *db.Conn, f Filter, condition string, params db.Args)
 		return db.Args{
 			&n.Repo, &n.Number, &n.What, db.Optional(&n.Title), db.Optional(&n.At), db.Optional(&n.FirstSeenAt),
 			db.Optional(&n.Actor), db.Optional(&n.Detail), db.Optional(&n.Verdict), db.Optional(&n.Checks),
+			db.Optional(&n.Author), db.Optional(&n.Anchor),
 		}
 	}, func(n News) { *lists[n.What] = append(*lists[n.What], n) })
 }
@@ -184,7 +203,8 @@ func (n News) Remark() string {
 	}
 	switch n.What {
 	case "landed":
-		add("by ", n.Actor)
+		add("written by ", n.Author)
+		add("landed by ", n.Actor)
 		add("", strings.ReplaceAll(n.Verdict, "_", " "))
 		if n.Detail != "" {
 			parts[len(parts)-1] += " (" + n.Detail + ")"

@@ -55,8 +55,8 @@ func TestADigestHasWhatARunWasTheFirstToSee(t *testing.T) {
 	inRun(t, path, s.Snapshot(), storetest.Change(2, "Undo", "Reverts demo/lantern#1", "x").
 		Review(cy, model.Approved, "").After(1).Merge(bob).Snapshot())
 	second := []string{
-		"#1 landed by cy; changed after approval", "#1 reverted by #2", "#1 force_pushed by ann; approved by bob",
-		"#2 landed by bob; approved (cy)",
+		"#1 landed written by ann; landed by cy; changed after approval", "#1 reverted by #2", "#1 force_pushed by ann; approved by bob",
+		"#2 landed written by ann; landed by bob; approved (cy)",
 		"#2 opened by ann", "#1 edited was: first", "#1 deleted written by cy; was: regretted",
 	}
 	wantDigest(t, path, "", second...)
@@ -70,4 +70,23 @@ func TestWhatAnUpgradedArchiveHadIsNoNews(t *testing.T) {
 	path := storetest.Released(t, 1)
 	inRun(t, path, storetest.Story(99, "x").Snapshot())
 	wantDigest(t, path, "", "#99 opened by ann")
+}
+
+func TestADigestLinksToTheTextAndGoesByItsRepositorysLastRun(t *testing.T) {
+	s := storetest.Story(1, "x").Comment(storetest.Bob, "first")
+	path, anchor := storetest.Archive(t), s.Last().Anchor
+	other := storetest.In(model.Repo{ID: 5, Name: "other/one"}, storetest.Story(1, "y").Snapshot())
+	for _, snapshot := range []*model.Snapshot{s.Snapshot(), s.After(1).Edit("first", "second").Snapshot(), other} {
+		storetest.Write(t, path, func(w *store.Writer) error {
+			w.SetCommand("import")
+			_, err := w.Save(t.Context(), snapshot, nil)
+			return err
+		})
+	}
+	archive := storetest.Open(t, path)
+	defer archive.Close()
+	d, err := archive.Digest(t.Context(), storetest.Filter(t, "repo:demo/lantern"), "", false)
+	if err != nil || d.Run.ID != 2 || len(d.Edited) != 1 || d.Edited[0].Path() != "/demo/lantern/pull/1#"+anchor {
+		t.Errorf("got %+v, %v", d, err)
+	}
 }

@@ -233,3 +233,26 @@ func (f Filter) picksPulls() bool {
 		return t.Key != repoKey || t.Not && len(withoutPulls(t.Values)) < len(t.Values)
 	})
 }
+
+// Asks reports whether a qualifier chooses pull requests by some value, or with no value by any.
+func (f Filter) Asks(key string, value ...string) bool {
+	return slices.ContainsFunc(f, func(t Term) bool {
+		return t.Key == key && !t.Not && (value == nil || slices.Contains(t.Values, value[0]))
+	})
+}
+
+// OnlyRepos gives the rest of what BesidesRepos does.
+func (f Filter) OnlyRepos() Filter {
+	return slices.DeleteFunc(slices.Clone(f), func(t Term) bool { return t.Key != repoKey })
+}
+
+// Exclude leaves out the pull requests that Add would choose.
+func (f *Filter) Exclude(key string, values ...string) error {
+	var chosen Filter
+	err := chosen.Add(key, values...)
+	for _, t := range chosen {
+		t.Not = true
+		*f = append(*f, t)
+	}
+	return err
+}

@@ -58,6 +58,7 @@ var qualifiers = []qualifier{
 		"draft":        "draft",
 		"landed":       "landed_how IS NOT NULL",
 		"reverted":     "reverted",
+		"backport":     exists("backports", "true"),
 		"force-pushed": forcePushedLate,
 		"gone":         "gone_at IS NOT NULL",
 	}, "state", "type"),
@@ -74,6 +75,7 @@ var qualifiers = []qualifier{
 			return either([]string{among("author_name COLLATE NOCASE")(names), among("actor COLLATE NOCASE")(names)})
 		},
 	},
+	{key: "author-kind", single: true, choices: []string{"person", "bot", "agent"}, where: among("author_kind")},
 	{key: "assignee", parse: parseLogin, where: having("pr_assignees", among("assignee"))},
 	{key: "review-requested", parse: parseLogin, where: having("pr_review_requests", among("reviewer"))},
 	{key: "reviewed-by", parse: parseLogin, where: having("reviews", among("author"))},

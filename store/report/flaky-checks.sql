@@ -10,14 +10,16 @@ WITH tried AS (
     WHERE {{.Chosen}}
     GROUP BY repo, name, app, sha
 ), judged AS (
-    SELECT *, coalesce(failed_at <= passed_at, 0) AS flaky FROM tried
+    SELECT repo, name, app, number, failed_at, coalesce(failed_at <= passed_at, 0) AS flaky,
+           {{.Group "coalesce(failed_at, started_at)"}} AS part
+    FROM tried{{.GroupJoin}}
     WHERE {{.During "coalesce(failed_at, started_at)"}}
 )
-SELECT repo, name, app, sum(flaky) AS flaky_commits, count(*) AS commits,
+SELECT {{.GroupColumn}}repo, name, app, sum(flaky) AS flaky_commits, count(*) AS commits,
        round(100.0 * sum(flaky) / count(*), 1) AS percent,
        substr(max(failed_at) FILTER (WHERE flaky), 1, 10) AS last_failure,
        group_concat(DISTINCT '#' || number) FILTER (WHERE flaky) AS pull_requests
 FROM judged
-GROUP BY repo, name, app
+GROUP BY part, repo, name, app
 HAVING flaky_commits > 0
-ORDER BY flaky_commits DESC, repo, name;
+ORDER BY part, flaky_commits DESC, repo, name;

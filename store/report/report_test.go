@@ -35,12 +35,12 @@ var answers = map[string][]string{
 		landed(4, "02-02T21") + "app[bot]|bob|outsiders_only|ann|NULL|0|Bump|NULL|NULL",
 	},
 	"bots-and-people": {"2026-01|3|0|1|0", "2026-02|2|1|2|0"},
-	"cycle-time":      {"2026-01|3|3.0|6.0", "2026-02|1|12.0|12.0"},
+	"cycle-time":      {"2026-01|3|3.0|6.0"},
 	"edited-and-deleted": {
 		"demo/lantern|5|2026-02-04|edited|commented|5000005005|NULL|A cache would do|2026-02-05T09:00:00Z",
 	},
 	"first-response":   {"2026-01|3|1|3.0|4.0|0", "2026-02|2|1|24.0|24.0|0"},
-	"first-review":     {"2026-01|2|3.0|4.0", "2026-02|2|17.0|24.0"},
+	"first-review":     {"2026-01|2|3.0|4.0", "2026-02|1|24.0|24.0"},
 	"flaky-checks":     {"demo/lantern|test|github-actions|1|2|50.0|2026-01-05|#1"},
 	"merged-while-red": {`demo/lantern|3|2026-01-07|cy|cy|failure|test|Revert "Cache"`},
 	"merged-without-approval": {
@@ -52,12 +52,15 @@ var answers = map[string][]string{
 	"pushed-after-approval": {"demo/lantern|2|2026-01-06|ann|bob|bob|0|Theme"},
 	"revert-rate":           {"2026-01|3|1|33.3|1|0", "2026-02|1|0|0.0|0|0"},
 	"reverts":               {"demo/lantern|1|2026-01-07|1.9|#3|0|1|button,commit,title|Cache|whole"},
-	"review-load":           {"bob|3|3|2|1|2026-02-04", "ann|1|1|1|0|2026-02-02"},
-	"size-and-wait":         {"10-49|3|6.0|3.0|0.7", "200-999|1|4.0|6.0|0.0"},
-	"throughput":            {"2026-01|3|3|0", "2026-02|3|1|1"},
+	"review-load":           {"bob|3|3|2|1|2026-02-04|0", "ann|1|1|1|0|2026-02-02|0"},
+	"size-and-wait":         {"10-49|2|2.0|2.0|0.5", "200-999|1|4.0|6.0|1.0"},
+	"throughput":            {"2026-01|3|3|0", "2026-02|2|0|1"},
 	// The label was on one pull request for three hours, and on another for two days.
 	"time-under-label": {"bug|2|0|1.1|2.0", "good first issue|1|0|0.1|0.0"},
 	"verdicts":         {"2026-01|3|1|0|1|1|0|0", "2026-02|1|0|1|0|0|0|0"},
+	"who-knows": {
+		"demo/lantern|src/|3|3|2|ann (2), bob (1), cy (1)|33.0|0", "demo/lantern|docs/|1|2|1|ann (1), bob (1)|100.0|0",
+	},
 	// The wait ends where the data does.
 	"waiting-on": {"bob|1|0.0|demo/lantern#6|0"},
 }
@@ -88,6 +91,9 @@ func TestEveryReport(t *testing.T) {
 			july := report.Options{Period: model.Period{Since: "2026-07"}}
 			got, want = rowsOf(t, withCode, r.Name, july), answersWithCode[r.Name]
 		}
+		if slices.ContainsFunc(trapped, func(c trap) bool { return c.report == r.Name }) && want == nil {
+			continue
+		}
 		if len(want) == 0 || !slices.Equal(got, want) {
 			t.Errorf("%s:\n got %q\nwant %q", r.Name, got, want)
 		}
@@ -108,7 +114,15 @@ func TestEveryReportKeepsToItsFilterAndItsPeriod(t *testing.T) {
 			}
 		}
 		for _, by := range report.Groupings {
-			if r.Groups && len(rowsOf(t, path, r.Name, report.Options{By: by, WorkingHours: r.CountsHours})) == 0 {
+			if !r.Groups() || r.OfCommits && by != report.Year {
+				continue
+			}
+			plain := rowsOf(t, path, r.Name, report.Options{})
+			grouped := rowsOf(t, path, r.Name, report.Options{By: by, WorkingHours: r.CountsHours})
+			compared := rowsOf(t, path, r.Name, report.Options{By: by, Compare: true, Period: model.Period{
+				Since: "2026-04-01T00:00:00Z", Until: "2026-12-31T23:59:59Z",
+			}})
+			if len(plain) > 0 && len(grouped)*len(compared) == 0 {
 				t.Errorf("%s by %s has no rows", r.Name, by)
 			}
 		}
@@ -124,7 +138,7 @@ func TestAReportTakesJustTheOptionsThatItDeclares(t *testing.T) {
 		plain, _ := r.Query(report.Options{})
 		for i, options := range []report.Options{{By: "repo"}, {WorkingHours: true}, {Sample: 1}} {
 			query, err := r.Query(options)
-			if declared := []bool{r.Groups, r.CountsHours, r.Samples}[i]; declared != (err == nil) || query == plain {
+			if declared := []bool{r.Groups(), r.CountsHours, r.Samples}[i]; declared != (err == nil) || query == plain {
 				t.Errorf("%s with %+v: the query is unchanged, or wrongly refused: %v", r.Name, options, err)
 			}
 		}
@@ -135,7 +149,7 @@ func TestGroupings(t *testing.T) {
 	path := storetest.Demo(t)
 	for want, options := range map[string]report.Options{
 		"2026-06|1|1|0":      {Filter: storetest.Filter(t, "path:docs/ repo:DEMO,other/one")},
-		"demo/lantern|1|1|0": {Filter: storetest.Filter(t, "path:*.mod base:main"), By: "repo"},
+		"demo/lantern|1|1|0": {Filter: storetest.Filter(t, "path:*.mod base:main"), By: "repo", Everyone: true},
 		"2026-01-05|1|1|0": {
 			Filter: storetest.Filter(t, "label:Performance author:demo-regular,demo-lead"), By: "week",
 		},

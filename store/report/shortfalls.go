@@ -1,14 +1,20 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
 )
 
 // Shortfalls gives a query with one sentence for each way in which the archive is incomplete for a report.
 func (r Report) Shortfalls(o Options) string {
+	if o.Compare && o.Since != "" {
+		o.Since = previous(model.Period{Since: o.Since, Until: cmp.Or(o.Until, endOfDay(time.Now()))}).Since
+	}
 	w, inRepos := writer{o}, o.Filter.InRepos()
 	// A lost picture changes no report, and a lost commit only those that judge code.
 	harmless := "'attachment', 'code'"
@@ -37,6 +43,13 @@ func (r Report) Shortfalls(o Options) string {
 		parts = append(parts, `
 			SELECT repo || ': no checks are archived for ' || count(*) || ' of its landings' FROM merges
 			WHERE `+w.Chosen()+` AND `+w.During("landed_at")+` AND checks_at_merge IS NULL GROUP BY repo`)
+	}
+	if r.Needs&Drafts != 0 {
+		parts = append(parts, `
+			SELECT repo || ': no events are archived for ' || count(*) || ' of its pull requests, so any time that '
+			       || 'they were drafts counts as waiting'
+			FROM pr_metrics WHERE `+w.Chosen()+` AND `+w.During("coalesce(landed_at, ready_at)")+` AND hours_in_draft IS NULL
+			GROUP BY repo`)
 	}
 	if r.Needs&Git != 0 {
 		parts = append(parts, `

@@ -1,28 +1,12 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/read"
 )
-
-// Grouping is what a report has one row for.
-type Grouping string
-
-// Groupings lists them all.
-var Groupings = []Grouping{"month", "week", "repo", "team", "author", "label", "path-owner"}
-
-// members gives, for each Grouping that is not by time or by repository,
-// a query for the groups that a pull request is in.
-var members = map[Grouping]string{
-	"author":     `SELECT repo, number, coalesce(author, 'ghost') AS part FROM prs`,
-	"team":       `SELECT repo, number, team AS part FROM prs JOIN teams ON member = author`,
-	"label":      `SELECT repo, number, label AS part FROM pr_labels`,
-	"path-owner": `SELECT repo, number, owner AS part FROM pr_owners`,
-}
 
 // writer gives the templates their pieces of SQL. These name the columns repo and number with no table.
 type writer struct{ Options }
@@ -73,38 +57,39 @@ func (w writer) To() string { return read.Quote(w.Period.To()) }
 // During is true if a time is in the period.
 func (w writer) During(at string) string { return read.During(at, w.Period) }
 
-// GroupName names the first column of a report that groups.
-func (w writer) GroupName() string {
-	return strings.ReplaceAll(string(cmp.Or(w.By, "month")), "-", "_")
-}
-
-// Group is the group of a row that has this time. It needs GroupJoin.
-func (w writer) Group(at string) string {
-	switch w.By {
-	case "", "month":
-		return "substr(" + at + ", 1, 7)"
-	case "week":
-		return "date(" + at + ", '-6 days', 'weekday 1')"
-	case "repo":
-		return "repo"
-	}
-	return "coalesce(part, '(none)')"
-}
-
-// GroupJoin repeats a row for each group that its pull request is in.
-func (w writer) GroupJoin() string {
-	if members[w.By] == "" {
-		return ""
-	}
-	return " LEFT JOIN (" + members[w.By] + ") USING (repo, number)"
-}
-
-// Hours gives the column of pr_metrics to use for a duration.
+// Hours gives a wait of the pull request of a row of pr_metrics, which the query must call m.
 func (w writer) Hours(column string) string {
 	if w.WorkingHours {
-		return "working_" + column
+		column = "working_" + column
 	}
-	return column
+	if w.CountDrafts && !strings.HasSuffix(column, "last_approval") {
+		return "m." + column
+	}
+	return "(SELECT " + column + " FROM pr_waits WHERE repo = m.repo AND number = m.number)"
+}
+
+// Rounds gives the column of pr_metrics that counts rounds of review.
+func (w writer) Rounds() string {
+	if w.FormalReviews {
+		return "formal_review_rounds"
+	}
+	return "review_rounds"
+}
+
+// Ranked gives the columns that Median and P90 need, for the column hours within some partition.
+func (w writer) Ranked(partition string) string {
+	return "row_number() OVER (PARTITION BY " + partition + " ORDER BY hours NULLS LAST) AS place,\n" +
+		"           count(hours) OVER (PARTITION BY " + partition + ") AS n"
+}
+
+// Median is a column. Stock SQLite has no function for it.
+func (w writer) Median() string {
+	return "round(avg(hours) FILTER (WHERE place IN ((n + 1) / 2, (n + 2) / 2)), 1) AS median_hours"
+}
+
+// P90 is a column with the wait that nine in ten do not exceed.
+func (w writer) P90() string {
+	return "round(max(hours) FILTER (WHERE place = (9 * n + 9) / 10), 1) AS p90_hours"
 }
 
 // sampleOrder shuffles pull requests by the seed and by their own ids, so that a draw can be repeated in any SQLite.

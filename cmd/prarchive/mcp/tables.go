@@ -20,11 +20,14 @@ const reportHelp = `Answer a standard question about how the project works, such
 	`releases or unapproved merges. Prefer it to query, since its definitions avoid the traps. With no name it lists them.`
 
 type reportInput struct {
-	Name   string `json:"name,omitempty" jsonschema:"the report"`
-	Filter string `json:"filter,omitempty" jsonschema:"qualifiers, such as repo:OWNER/NAME label:bug -author:NAME"`
-	Since  string `json:"since,omitempty" jsonschema:"a year, a month or a day, such as 2026-02"`
-	Until  string `json:"until,omitempty" jsonschema:"the last year, month or day"`
-	By     string `json:"by,omitempty" jsonschema:"what to have a row for, such as month, year, author or all"`
+	Name     string `json:"name,omitempty" jsonschema:"the report"`
+	Filter   string `json:"filter,omitempty" jsonschema:"qualifiers, such as repo:OWNER/NAME label:bug -author:NAME"`
+	Since    string `json:"since,omitempty" jsonschema:"a year, a month or a day, such as 2026-02"`
+	Until    string `json:"until,omitempty" jsonschema:"the last year, month or day"`
+	By       string `json:"by,omitempty" jsonschema:"what to have a row for, such as month, year, author or all"`
+	Compare  bool   `json:"compare,omitempty" jsonschema:"also give the period of the same length before since"`
+	Everyone bool   `json:"everyone,omitempty" jsonschema:"in waits and throughput, also count bots and backports"`
+	Each     bool   `json:"each,omitempty" jsonschema:"in waiting-on, a row for each pull request"`
 	Paged
 }
 
@@ -37,6 +40,7 @@ func (in reportInput) options() (o report.Options, err error) {
 		until, err = model.ParseMoment(in.Until, time.Now())
 	}
 	o.Since, o.Until, o.By = since.Since, until.Until, report.Grouping(in.By)
+	o.Compare, o.Everyone, o.Each = in.Compare, in.Everyone, in.Each
 	err = errors.Join(err, o.Filter.AddOnlyQualifiers(in.Filter))
 	return o, err
 }
@@ -70,7 +74,7 @@ func (t Tools) report(ctx context.Context, in reportInput) (string, error) {
 		}
 		read.DropGone(&answer.Rows, gone)
 	}
-	said.Say(answer.Definition)
+	said.Say(answer.Definition, answer.WhyEmpty)
 	for _, note := range answer.Shortfalls {
 		said.Say("Incomplete:", note)
 	}

@@ -18,16 +18,23 @@ type remembered struct {
 	places        map[string]read.Place
 }
 
+func (s *server) forReports() *read.Archive {
+	if s.remembered != nil {
+		return s.remembered.interruptible
+	}
+	return s.archive
+}
+
 func (s *server) ask(v *request, query string) (*result, error) {
-	found, archive := &result{links: v.links}, s.archive
+	found := &result{links: v.links}
 	if s.remembered != nil {
 		if earlier := s.remembered.reports[query]; earlier != nil {
 			found.Rows = earlier.Rows
 			return found, nil
 		}
-		s.remembered.reports[query], archive = found, s.remembered.interruptible
+		s.remembered.reports[query] = found
 	}
-	if err := archive.Query(v.Context(), query, nil, found); err != nil {
+	if err := s.forReports().Query(v.Context(), query, nil, found); err != nil {
 		return nil, err
 	}
 	if !s.Static {

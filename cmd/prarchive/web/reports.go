@@ -22,13 +22,14 @@ func (s *server) reports(v *request) error {
 
 type reportPage struct {
 	report.Report
-	Groupings  []string
-	Shortfalls []string
-	Plot       *draw.Plot
-	Columns    []cell
-	Rows       [][]cell
-	Total      int
-	SQLText    string
+	Groupings        []string
+	Shortfalls       []string
+	Plot             *draw.Plot
+	Columns          []cell
+	Rows             [][]cell
+	Total            int
+	SQLText          string
+	Counts, WhyEmpty string // the definition with these options, and why there are no rows
 }
 
 func (s *server) reportOptions(v *request, chosen report.Report) (o report.Options, err error) {
@@ -39,7 +40,9 @@ func (s *server) reportOptions(v *request, chosen report.Report) (o report.Optio
 		return o, err
 	}
 	o.WorkingHours = v.query.Has("working_hours") && chosen.CountsHours
-	if chosen.Groups {
+	o.Everyone, o.Each = v.query.Has("everyone"), v.query.Has("each") && chosen.HasEach
+	if chosen.Groups() {
+		o.Compare = v.query.Has("compare")
 		o.By = report.Grouping(v.field("by"))
 	}
 	o.Period, err = v.period("")
@@ -55,7 +58,7 @@ func (s *server) report(v *request) error {
 	if err != nil {
 		return err
 	}
-	page := reportPage{Report: chosen}
+	page := reportPage{Report: chosen, Counts: chosen.Definition(options)}
 	if page.SQLText, err = chosen.Query(options); err != nil {
 		return badInput{err}
 	}
@@ -73,11 +76,16 @@ func (s *server) report(v *request) error {
 	for _, row := range shortfalls.All {
 		page.Shortfalls = append(page.Shortfalls, tabular.Text(row[0]))
 	}
+	if len(found.All) == 0 {
+		if page.WhyEmpty, err = chosen.WhyEmpty(v.Context(), s.forReports(), options); err != nil {
+			return err
+		}
+	}
 	for _, by := range report.Groupings {
 		page.Groupings = append(page.Groupings, string(by))
 	}
 	page.Plot, page.Total = found.plot(chosen.Name, options.Until), len(found.All)
-	page.Columns, page.Rows = found.table(v.repo.Name, barColumns[chosen.Name])
+	page.Columns, page.Rows = found.table(v.repo.Name, barColumns[chosen.Name], options.WorkingHours)
 	return render(v, http.StatusOK, "report", chosen.Question, page)
 }
 

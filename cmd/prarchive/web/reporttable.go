@@ -9,6 +9,7 @@ import (
 	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
 )
@@ -60,11 +61,11 @@ var barColumns = map[string]string{
 }
 
 // table lays the rows out. Repo is "" on a page of all repositories.
-func (r *result) table(repo, barred string) (columns []cell, rows [][]cell) {
+func (r *result) table(repo, barred string, working bool) (columns []cell, rows [][]cell) {
 	shown := r.All[:min(len(r.All), shownRows)]
 	rows = make([][]cell, len(shown))
 	for i, name := range r.Columns {
-		if name == "repo" && repo != "" {
+		if name == "repo" && repo != "" || name == "url" {
 			continue
 		}
 		head, top := cell{Column: name}, 0.0
@@ -81,6 +82,9 @@ func (r *result) table(repo, barred string) (columns []cell, rows [][]cell) {
 				c.Bar = draw.Round(100 * value / top)
 			}
 			c.Parts = r.parts(head, tabular.Text(row[i]), read.RefIn(&r.Rows, row), repo)
+			if words := report.Duration(name, row[i], working); words != "" {
+				c.Parts = []part{{Text: words}}
+			}
 			rows[j] = append(rows[j], c)
 		}
 	}
@@ -94,6 +98,9 @@ func (r *result) parts(head cell, text string, of model.Ref, repo string) (parts
 		return nil
 	case name == "number":
 		return []part{{"#" + text, r.links.Pull(of)}}
+	case name == "backport":
+		number, _ := strconv.Atoi(text) // Our own query wrote it.
+		return []part{{"#" + text, r.links.Pull(model.Ref{Repo: of.Repo, Number: number})}}
 	case name == "sha" || name == "landed_sha":
 		return []part{{story.Short(text), r.links.Commit(of.Repo, text)}}
 	case name == "verdict":
@@ -110,9 +117,9 @@ func (r *result) parts(head cell, text string, of model.Ref, repo string) (parts
 		return parts
 	case strings.HasSuffix(name, "_at"):
 		return []part{{Text: story.Minute(model.Time(text))}}
-	case slices.Contains([]string{"has_gaps", "self_merged", "partial", "standing"}, name):
+	case slices.Contains([]string{"has_gaps", "self_merged", "partial", "standing", "draft", "one_person"}, name):
 		return []part{{Text: map[string]string{"0": "no", "1": "yes"}[text]}}
-	case name == "approved_by" || name == "approvers" || name == "evidence":
+	case slices.Contains(strings.Fields("approved_by approvers evidence waiting_on nacked_by dismissed"), name):
 		return []part{{Text: spacedList(text)}}
 	}
 	return []part{{Text: text}}
