@@ -67,7 +67,8 @@ func (w *Writer) StartRun(ctx context.Context, run *Run) error {
 			return err
 		}
 		return c.Get(`
-			UPDATE _runs SET command = ?, via = nullif(?, ''), targets = nullif(?, '') WHERE id = ? RETURNING started_at`,
+			UPDATE _runs SET command = ?, via = nullif(?, ''), targets = nullif(?, '') WHERE id = ?
+			RETURNING started_at`,
 			db.Args{run.Command, run.Via, run.Targets, run.ID}, &run.StartedAt)
 	})
 }

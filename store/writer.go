@@ -37,7 +37,7 @@ type Writer struct {
 	eraseTried, queuedBroken bool
 	saves                    int // how many pull requests this Writer has saved
 	tombstones               *model.Tombstones
-	unspread                 []model.Tombstone         // those that this Writer has found, and not yet applied to other pull requests
+	unspread                 []model.Tombstone         // found, and not yet applied to other pull requests
 	resolved                 map[model.Repo]model.Repo // what each repository that a source showed is in the archive
 }
 

@@ -26,8 +26,8 @@ func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check",
 		Short: "Verify that the file is intact and matches its ledger, with no network",
-		Long: `Verify the file's integrity, hold all its rows to the ledger, replay each timeline against its pull request's
-state and labels, and derive everything again to compare it with what is stored.
+		Long: `Verify the file's integrity, hold all its rows to the ledger, replay each timeline against its
+pull request's state and labels, and derive everything again to compare it with what is stored.
 It prints what is wrong and how to mend it. To compare the archive with GitHub, use verify.`,
 		Example: `  prarchive check
   prarchive check --seal "$(cat last-years-seal)"
@@ -36,7 +36,8 @@ It prints what is wrong and how to mend it. To compare the archive with GitHub, 
 		RunE: a.action(o.run),
 	}
 	command.Flags().StringVar(&o.seal, "seal", "",
-		"also prove that the file grew out of the one that had this `SEAL`, and list the landings that have changed since")
+		"also prove that the file grew out of the one that had this `SEAL`, and list the landings that have "+
+			"changed since")
 	command.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	command.Flags().BoolVar(&o.verbose, "verbose", false,
 		"also list timelines that disagree with their state on GitHub too, which is no fault")
@@ -71,13 +72,15 @@ func adviceOn(f store.Findings) error {
 		return errors.New("the file is damaged. " +
 			"Restore it from a backup, or rescue its rows with the sqlite3 shell's .recover")
 	case f.Since != nil && f.Since.Run == 0:
-		return errors.New("no run of this file has that seal. Compare all its 64 characters. If they are right, this is " +
+		return errors.New("no run of this file has that seal. Compare all its 64 characters. If they are " +
+			"right, this is " +
 			"an older copy, another archive, or one whose ledger was rewritten: use the backup that has that seal")
 	// The list is sorted, and these have no pull request.
 	case len(f.Doctored) > 0 && f.Doctored[0].Number == 0:
 		return errors.New("another program has changed the file. Keep it as evidence, restore a backup and sync again")
 	case len(f.Doctored) > 0:
-		return fmt.Errorf("another program has changed the file. Keep a copy as evidence. Then import a backup, or read "+
+		return fmt.Errorf("another program has changed the file. Keep a copy as evidence. Then import a "+
+			"backup, or read "+
 			"each pull request anew, as in `prarchive sync %s`. The ledger will show the repair", f.Doctored[0].Ref)
 	case len(f.Mismatches) > 0:
 		return errors.New("some timelines have lost events. " +

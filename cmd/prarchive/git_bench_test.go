@@ -53,7 +53,8 @@ func BenchmarkWhy(b *testing.B) {
 	runOnce(b, program, slices.Concat(startStandIn(b, "1", "--git", clone), where, []string{"--git"})...)
 	var why, log time.Duration
 	for b.Loop() {
-		for _, path := range []string{"src/secp256k1.c", "src/ecmult_impl.h", "src/tests.c", "configure.ac", "src/util.h"} {
+		for _, path := range []string{"src/secp256k1.c", "src/ecmult_impl.h", "src/tests.c", "configure.ac",
+			"src/util.h"} {
 			started := time.Now()
 			runOnce(b, program, append([]string{"why", path + ":100-140"}, where...)...)
 			between := time.Now()

@@ -25,9 +25,9 @@ func (a *app) whyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "why PATH[:LINE[-LINE]|:FUNCTION]",
 		Short: "Tell the story behind some code: its changes, its review threads, and what was tried",
-		Long: `Tell which changes made some code, what reviewers said about it, and which attempts were closed or reverted.
-Inside a clone, a path is relative to the working folder and lines are those of your working tree.
-Elsewhere it uses the mirror that sync --git keeps. With neither, it answers for whole files.`,
+		Long: `Tell which changes made some code, what reviewers said about it, and which attempts were closed
+or reverted. Inside a clone, a path is relative to the working folder and lines are those of your working
+tree. Elsewhere it uses the mirror that sync --git keeps. With neither, it answers for whole files.`,
 		Example: `  prarchive why src/net/dial.go:120-135
   prarchive why dial.go:Connect --limit 0
   prarchive why https://github.com/owner/repo/blob/main/src/net/dial.go#L120`,

@@ -127,7 +127,10 @@ func (t *Trace) readLog(lines []string) {
 		}
 	}
 	for i, lines := range hunks {
-		if start := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "@@") }); start >= 0 {
+		if start := slices.IndexFunc(lines, func(line string) bool {
+			return strings.HasPrefix(line,
+				"@@")
+		}); start >= 0 {
 			t.Steps[i].Hunks = strings.Join(lines[start:], "\n")
 		}
 	}
@@ -163,7 +166,8 @@ func (t *Trace) readBlame(lines []string) {
 
 // Blame gives the commits that last changed some lines, as of a commit. They need not be of the first-parent history.
 func (c Clone) Blame(ctx context.Context, commit, path string, lines Range) (hashes []string, err error) {
-	blamed, err := c.lines(ctx, append(slices.Clone(plainBlame), fmt.Sprintf("-L%d,%d", lines.First, lines.Last), commit,
+	blamed, err := c.lines(ctx, append(slices.Clone(plainBlame), fmt.Sprintf("-L%d,%d", lines.First, lines.Last),
+		commit,
 		"--", path)...)
 	var t Trace
 	t.readBlame(blamed)

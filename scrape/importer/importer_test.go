@@ -40,7 +40,8 @@ func samples(t *testing.T) map[string][]string {
 			page, "HTTP/2 200\r\n\r\n" + page, "Content-Type: multipart/related; boundary=B\r\n\r\n--B\r\n\r\n" + page,
 		},
 		"issue": {
-			`{"type": "issue", "issue": {"number": 1}}`, `{"number": 8, "title": "x", "html_url": "https://h/o/r/issues/8"}`,
+			`{"type": "issue", "issue": {"number": 1}}`,
+			`{"number": 8, "title": "x", "html_url": "https://h/o/r/issues/8"}`,
 		},
 		"": {
 			text("listing.txt"), text("listing.txt") + "<html>",

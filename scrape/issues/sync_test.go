@@ -20,7 +20,8 @@ func TestIssuesAreReadOnlyWhenTheirPullRequestChanges(t *testing.T) {
 		}
 		for _, number := range []int{90, 91} {
 			w.Repo.Issues = append(w.Repo.Issues, model.Issue{
-				Ref: model.Ref{Number: number}, Title: "Stalls", Body: "Steps", Author: githubtest.Bob, State: model.Open,
+				Ref: model.Ref{Number: number}, Title: "Stalls", Body: "Steps", Author: githubtest.Bob,
+				State:     model.Open,
 				CreatedAt: w.Clock.Now, UpdatedAt: w.Clock.Now, Labels: []string{"bug"},
 			})
 			w.Repo.Open("x").Pull.Body = fmt.Sprintf("Fixes #%d, fixes hidden/repo#9", number)
@@ -30,7 +31,8 @@ func TestIssuesAreReadOnlyWhenTheirPullRequestChanges(t *testing.T) {
 		w.Want(issues, `90|Stalls|Bob|open|["bug"]|1`, `91|Stalls|Bob|open|["bug"]|1`)
 		first := asked()
 		w.Sync()
-		if again := asked(); first != map[model.Source]int{model.GraphQL: 1, model.REST: 3}[w.Options.Via] || again != 0 {
+		if again := asked(); first != map[model.Source]int{model.GraphQL: 1, model.REST: 3}[w.Options.Via] ||
+			again != 0 {
 			w.T.Fatalf("%d requests for issues, and then %d", first, again)
 		}
 		w.Repo.Issues = w.Repo.Issues[:1]

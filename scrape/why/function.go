@@ -13,7 +13,8 @@ import (
 
 var (
 	// aside starts a line that defines nothing.
-	aside = regexp.MustCompile(`^\s*(?://|/\*|\*|# |--|(?:return|if|else|while|for|switch|case|await|new|throw|assert)\b)`)
+	aside = regexp.MustCompile(
+		`^\s*(?://|/\*|\*|# |--|(?:return|if|else|while|for|switch|case|await|new|throw|assert)\b)`)
 	// continuing starts a line that stands as far out as its function's first, and still belongs to it.
 	continuing = regexp.MustCompile(`^\s*(?:[){]|#\s*(?:if|el|endif|define|undef|pragma)|\w+:\s*$|where\b)`)
 	ending     = regexp.MustCompile(`^\s*(?:\}|end\b)`)
@@ -23,7 +24,8 @@ var (
 // A name such as Type.method or Type::method is looked for whole, and then by its last part after its first.
 func findFunction(file []string, name string) (git.Range, bool) {
 	start := definition(file, name)
-	if parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == ':' }); start < 0 && len(parts) > 1 {
+	if parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == ':' }); start < 0 &&
+		len(parts) > 1 {
 		from := max(definition(file, parts[len(parts)-2]), 0)
 		if start = definition(file[from:], parts[len(parts)-1]); start >= 0 {
 			start += from
@@ -50,8 +52,10 @@ func findFunction(file []string, name string) (git.Range, bool) {
 // definition gives the place of the line that most looks like one, or -1.
 func definition(file []string, name string) int {
 	word := regexp.QuoteMeta(name)
-	keyword := regexp.MustCompile(`(?:^|[\s#])(?:func|def|c?pdef|fn|function|sub|class|struct|enum|type|interface|trait|` +
-		`module|define)\s+(?:\([^)]*\)\s*|[\w.]+[.:])?` + word + `(?:\s*[(<\[:{=]|\s+\w+\s*\{|\s*$|\s+(?:extends|implements|\d))`)
+	keyword := regexp.MustCompile(`(?:^|[\s#])(?:func|def|c?pdef|fn|function|sub|class|` +
+		`struct|enum|type|interface|trait|` +
+		`module|define)\s+(?:\([^)]*\)\s*|[\w.]+[.:])?` + word +
+		`(?:\s*[(<\[:{=]|\s+\w+\s*\{|\s*$|\s+(?:extends|implements|\d))`)
 	typed := regexp.MustCompile(`^[^=(]*(?:^|[\s*&:])` + word + `\s*(?:\(|[=:]\s*(?:async\s*)?(?:function\b|\(.*=>))`)
 	best, bestRank := -1, 0
 	for i, line := range file {

@@ -216,14 +216,15 @@ func (l *located) findLines(working []string) error {
 	if l.Function != "" {
 		var found bool
 		if l.Range, found = findFunction(working, l.Function); !found {
-			return fmt.Errorf("the definition of %s in %s is %w. Give its lines instead", l.Function, l.Path, db.ErrNotFound)
+			return fmt.Errorf("the definition of %s in %s is %w. Give its lines instead", l.Function, l.Path,
+				db.ErrNotFound)
 		}
 	}
 	if l.First > len(working) {
 		return fmt.Errorf("line %d of %s is %w: the file has %d lines", l.First, l.Path, db.ErrNotFound, len(working))
 	}
 	l.Last = min(l.Last, len(working))
-	l.shown = l.Place.String()
+	l.shown = l.String()
 	if slices.Equal(working, l.file) {
 		return nil
 	}

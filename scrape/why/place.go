@@ -66,10 +66,10 @@ func ParsePlace(text string) (p Place, err error) {
 func (p Place) Whole() bool { return p.First == 0 && p.Function == "" }
 
 func (p Place) String() string {
-	switch {
-	case p.First == 0:
+	switch p.First {
+	case 0:
 		return p.Path
-	case p.First == p.Last:
+	case p.Last:
 		return fmt.Sprintf("%s:%d", p.Path, p.First)
 	}
 	return fmt.Sprintf("%s:%d-%d", p.Path, p.First, p.Last)

@@ -28,10 +28,13 @@ func TestFunctions(t *testing.T) {
 		name, file string
 		want       git.Range
 	}{
-		{"get", "int get(void);\nint get_all(void) {\n}\nstatic int\nget(int a,\n    int b)\n{\n#ifdef X\n  x;\n#endif\n}\n", git.Range{First: 5, Last: 11}},
+		{"get", "int get(void);\nint get_all(void) {\n}\nstatic int\nget(int a,\n    int b)\n{\n#ifdef X\n  " +
+			"x;\n#endif\n}\n", git.Range{First: 5, Last: 11}},
 		{"get", "func f() {\n\tget()\n}\n\n// get does.\nfunc (p *P) get() {\n\tx\n}\n", git.Range{First: 6, Last: 8}},
-		{"B.get", "class A:\n  def get(s):\n    pass\nclass B:\n  def get(s):\n    a\n\n    b\n\n  def c():", git.Range{First: 5, Last: 8}},
-		{"get", "class A {\n  void f() {\n    get(1);\n  }\n  public int get(int a) {\n    x;\n  }\n}", git.Range{First: 5, Last: 7}},
+		{"B.get", "class A:\n  def get(s):\n    pass\nclass B:\n  def get(s):\n    a\n\n    b\n\n  def c():",
+			git.Range{First: 5, Last: 8}},
+		{"get", "class A {\n  void f() {\n    get(1);\n  }\n  public int get(int a) {\n    x;\n  }\n}",
+			git.Range{First: 5, Last: 7}},
 		{"get", "const get = async (a) => {\n  x\n};", git.Range{First: 1, Last: 3}},
 		{"get", "x = get(1);\nget(2);", git.Range{}},
 	} {

@@ -55,7 +55,8 @@ func (a Asker) Ask(ctx context.Context, place Place, limit int) (Answer, error) 
 		code.Lines = read.NewLines(l.file, l.First, l.Last, l.Function != "")
 	}
 	story, err := a.Archive.Why(ctx, code)
-	if err == nil && l.commit != "" && !l.isFile && story.Totals.Changes+story.Totals.Threads+story.Totals.Attempts == 0 {
+	if err == nil && l.commit != "" && !l.isFile &&
+		story.Totals.Changes+story.Totals.Threads+story.Totals.Attempts == 0 {
 		err = l.noSuchFile()
 	}
 	return Answer{l.repo.Name, l.shown, story, l.notes}, err
@@ -107,7 +108,8 @@ func (a Asker) findPlace(ctx context.Context, place Place) (found []read.Match, 
 			return nil, err
 		}
 		found = append(found, slices.DeleteFunc(matches, func(m read.Match) bool {
-			return m.Number != 0 && slices.ContainsFunc(found, func(other read.Match) bool { return other.Ref == m.Ref })
+			return m.Number != 0 && slices.ContainsFunc(found,
+				func(other read.Match) bool { return other.Ref == m.Ref })
 		})...)
 	}
 	return found, err
@@ -119,6 +121,7 @@ func noGit(repo model.Repo, so string) string {
 }
 
 func (l *located) noSuchFile() error {
-	return fmt.Errorf("the file %s of %s is %w. Outside a clone, give its path from the top folder", l.Path, l.repo.Name,
+	return fmt.Errorf("the file %s of %s is %w. Outside a clone, give its path from the top folder", l.Path,
+		l.repo.Name,
 		db.ErrNotFound)
 }

@@ -81,11 +81,13 @@ func TestTheStoryOfALineInTheMirrorInACloneAndWithNeither(t *testing.T) {
 		{mirror, "src/c.txt:5", ofLine + "|0 notes"}, {mirror, "c.txt:4-6", ofLine + "|0 notes"},
 		{mirror, "https://github.com/o/r/blob/main/src/c.txt#L5", ofLine + "|0 notes"},
 		{clone, "c.txt:7", ofLine + "|0 notes"}, {clone, "../src/c.txt:1", "First|1 notes"},
-		{mirror, "src/c.txt", "Move it|Tighten it|Far away|Check the length|First|thread Unrelated|" + talk + "|0 notes"},
+		{mirror, "src/c.txt", "Move it|Tighten it|Far away|Check the length|First|thread Unrelated|" + talk +
+			"|0 notes"},
 		{neither, "c.txt:5", "Move it|Far away|Check the length|thread Unrelated|" + talk + "|1 notes"},
 		{mirror, "c.txt:99", "the file has 30 lines"}, {mirror, "d.txt", "the file d.txt of o/r is not in"},
 	} {
-		if got := ask(t, c.asker, c.place); !strings.Contains(got, c.want) || strings.Contains(c.want, "|") && got != c.want {
+		if got := ask(t, c.asker, c.place); !strings.Contains(got, c.want) || strings.Contains(c.want, "|") &&
+			got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", c.place, got, c.want)
 		}
 	}

@@ -50,7 +50,8 @@ func TestWhatShowsABackport(t *testing.T) {
 	}
 	path := storetest.Archive(t, all...)
 	for i, c := range cases {
-		got := storetest.Rows(t, path, fmt.Sprint(`SELECT original_number || ' ' || evidence FROM backports WHERE number = `, 10+i))
+		got := storetest.Rows(t, path, fmt.Sprint(`SELECT original_number || ' ' || evidence FROM backports
+			WHERE number = `, 10+i))
 		if strings.Join(got, ",") != c.want {
 			t.Errorf("%+v gives %q", c, got)
 		}
@@ -68,7 +69,8 @@ func TestABackportedRevertUndoesTheBackport(t *testing.T) {
 		all = append(all, s.Merge(storetest.Bob).Snapshot())
 	}
 	path := storetest.Archive(t, all...)
-	storetest.Want(t, path, `SELECT number, reverted_number, evidence, standing FROM reverts`, "3|1|button|1", "4|2|backport|1")
+	storetest.Want(t, path, `SELECT number, reverted_number, evidence, standing FROM reverts`, "3|1|button|1",
+		"4|2|backport|1")
 	storetest.Want(t, path, `SELECT number, reverted FROM backports`, "2|1", "4|0")
 }
 

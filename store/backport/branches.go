@@ -44,8 +44,10 @@ func shownIn(c *db.Conn, repo string) (all []claimant, err error) {
 		  AND c.merged IS NULL AND NOT EXISTS (
 		      SELECT 1 FROM _branch_commits WHERE repo = ?1 AND branch = p.base_ref AND sha = b.sha))
 		UNION ALL
-		SELECT base_ref, head_sha, `+sameChange+`, NULL, number, created_at, true FROM _pulls JOIN _heads USING (repo, number)
-		WHERE repo = ?1 AND sha = head_sha AND base_ref IN (SELECT branch FROM _branches WHERE repo = ?1 AND NOT is_default)`,
+		SELECT base_ref, head_sha, `+sameChange+`, NULL, number, created_at, true FROM _pulls
+		JOIN _heads USING (repo, number)
+		WHERE repo = ?1 AND sha = head_sha AND base_ref IN (SELECT branch FROM _branches WHERE repo = ?1
+		AND NOT is_default)`,
 		db.Args{repo}, func(p *picked) db.Args {
 			return db.Args{
 				&p.branch, &p.sha, db.Optional(&p.change), db.Optional(&p.message), db.Optional(&p.number),
@@ -64,7 +66,8 @@ func shownIn(c *db.Conn, repo string) (all []claimant, err error) {
 		by.closedAt = p.at.Add(clockSlack)
 		if p.own && len(claims) > 0 {
 			by = claimant{}
-			err := c.Get(pullClaimants+` WHERE repo = ? AND number = ?`, db.Args{repo, p.number}, claimantPlaces(&by)...)
+			err := c.Get(pullClaimants+` WHERE repo = ? AND number = ?`, db.Args{repo, p.number},
+				claimantPlaces(&by)...)
 			if err != nil {
 				return nil, err
 			}

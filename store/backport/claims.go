@@ -50,8 +50,9 @@ var (
 	anyHash   = regexp.MustCompile(`\b[0-9a-f]{7,64}\b`)
 	inTitle   = regexp.MustCompile(`(?i)\b` + object + refs)
 	sentence  = regexp.MustCompile(opening + object + refs)
-	ofHashes  = regexp.MustCompile(opening + object + `((?:(?:https?://\S+/commit/|\x60)?[0-9a-f]{7,64}\b\x60?` + and + `)+)`)
-	listHead  = regexp.MustCompile(`(?i)^[#*\s]*(?:this (?:PR |pull request )?(?:will )?)?` + verb +
+	ofHashes  = regexp.MustCompile(opening + object + `((?:(?:https?://\S+/commit/|\x60)?[0-9a-f]{7,64}\b\x60?` + and +
+		`)+)`)
+	listHead = regexp.MustCompile(`(?i)^[#*\s]*(?:this (?:PR |pull request )?(?:will )?)?` + verb +
 		`(?: of)?(?: the following\b[^#]*)?[*:\s]*$`)
 	listItem = regexp.MustCompile(`^\s*(?:[-*+]|\d+\.) `)
 	// mark is how a title says which branch it is for, as in "[Backport 1.x] ", "[3.12] " and " (release-2 backport)".

@@ -95,7 +95,8 @@ func lookUp(c *db.Conn, by claimant, claim Claim) (o original, err error) {
 	case claim.Title != "":
 		err = c.Get(landed+`+repo = ? AND title = ? AND base_ref <> ? AND landed_at <= ? AND ? IN (0, number)
 			ORDER BY landed_at DESC`,
-			db.Args{by.By.Repo, claim.Title, by.Branch, cmp.Or(by.closedAt, model.EndOfTime), claim.Ref.Number}, places...)
+			db.Args{by.By.Repo, claim.Title, by.Branch, cmp.Or(by.closedAt, model.EndOfTime), claim.Ref.Number},
+			places...)
 	default:
 		err = c.Get(landed+`number = ?2 AND repo = coalesce((SELECT repo FROM _repos WHERE repo = ?1),
 			(SELECT repo FROM _repos, json_each(former_names) WHERE value = ?1 COLLATE NOCASE))`,

@@ -227,7 +227,8 @@ func Ship(c *db.Conn, repo string) error {
 		), shipped (number, tag, at) AS (
 			SELECT number, released_in, released_at FROM own JOIN _commits AS c ON c.repo = ?1 AND c.sha = own.sha
 			WHERE released_in IS NOT NULL
-			UNION SELECT original_number, c.released_in, c.released_at FROM backports AS b JOIN _commits AS c USING (repo, sha)
+			UNION SELECT original_number, c.released_in, c.released_at FROM backports AS b
+			JOIN _commits AS c USING (repo, sha)
 			WHERE repo = ?1 AND original_repo = ?1 AND landed AND NOT reverted AND c.released_in IS NOT NULL
 			UNION SELECT carriers.number, tag, at FROM shipped JOIN carriers ON carrier = shipped.number
 		)

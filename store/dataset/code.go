@@ -11,10 +11,11 @@ var patches = Dataset{
 	Tables: []Table{
 		{Name: "_heads", Of: OfPull, Notes: "tried_at"},
 		{Name: "_patches", Of: OfPull},
-		{Name: comparisonRows.name, Of: OfPull, Notes: "tried_at", Load: func(c *db.Conn, into *model.Record) (err error) {
-			into.Comparisons, err = comparisonRows.Load(c, into.Ref())
-			return err
-		}},
+		{Name: comparisonRows.name, Of: OfPull, Notes: "tried_at",
+			Load: func(c *db.Conn, into *model.Record) (err error) {
+				into.Comparisons, err = comparisonRows.Load(c, into.Ref())
+				return err
+			}},
 		{Name: "_findings", Of: OfPull, Load: func(c *db.Conn, into *model.Record) (err error) {
 			into.Findings, err = code.Findings(c, into.Ref())
 			return err

@@ -15,7 +15,8 @@ func TestEveryTableIsDeclaredWithItsOwner(t *testing.T) {
 	for _, table := range dataset.Tables {
 		owner := map[dataset.Owner]string{dataset.OfPull: "repo", dataset.OfRepo: "repo", dataset.OfArchive: "none"}
 		// These have a repo, and say why a rename or a removal must not go through them.
-		if slices.Contains(strings.Fields("_reverts _backports _tombstones _ledger _sealed _parts _touched"), table.Name) {
+		if slices.Contains(strings.Fields("_reverts _backports _tombstones _ledger _sealed _parts _touched"),
+			table.Name) {
 			owner[dataset.OfArchive] = "repo"
 		}
 		declared = append(declared, table.Name+"|"+owner[table.Of])

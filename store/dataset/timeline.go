@@ -8,8 +8,9 @@ var timeline = Dataset{
 	Tables: []Table{
 		{
 			Name: "_items", Of: OfPull, Unsealed: "id repo_id",
-			Notes:   "origin field_times body_since_ms standing hunk_id hunk_length",
-			Borrows: `(SELECT substr(CAST(hunk AS BLOB), 1, coalesce(hunk_length, 1e9)) FROM _hunks WHERE id = hunk_id)`,
+			Notes: "origin field_times body_since_ms standing hunk_id hunk_length",
+			Borrows: `(SELECT substr(CAST(hunk AS BLOB), 1, coalesce(hunk_length, 1e9)) FROM _hunks
+				WHERE id = hunk_id)`,
 		},
 		{Name: "_hunks", Of: OfArchive, Unsealed: Every},
 	},

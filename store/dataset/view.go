@@ -14,7 +14,8 @@ type View struct {
 	Columns []Column
 	// DatedBy names the column that places a row in a period if the row belongs to no pull request.
 	DatedBy string
-	// History says which rows and values were deleted, edited away or pushed away, besides the rows that have a gone_at.
+	// History says which rows and values were deleted, edited away or pushed away, besides the rows that have a
+	// gone_at.
 	History []History
 }
 
@@ -34,7 +35,8 @@ func (v View) WithoutHistory() string {
 		gone = append(gone, "gone_at IS NOT NULL")
 	}
 	if v.Has("number") {
-		gone = append(gone, "EXISTS (SELECT 1 FROM _pulls WHERE repo = v.repo AND number = v.number AND gone_ms IS NOT NULL)")
+		gone = append(gone, "EXISTS (SELECT 1 FROM _pulls WHERE repo = v.repo AND number = v.number AND "+
+			"gone_ms IS NOT NULL)")
 	}
 	for _, h := range v.History {
 		if i := slices.Index(v.ColumnNames(), h.Column); i >= 0 {

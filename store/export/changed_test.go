@@ -18,12 +18,14 @@ func TestTheManualsNightlyLoadGivesAFreshExport(t *testing.T) {
 	_, load, _ := strings.Cut(storetest.ProjectFile(t, "docs/scale.md"), "-- DuckDB, for each view\n")
 	load, _, _ = strings.Cut(load, "```")
 	changed := storetest.Story(1, "Cache")
-	path := storetest.Archive(t, changed.Snapshot(), storetest.Story(2, "x").Snapshot(), storetest.Story(3, "y").Snapshot())
+	path := storetest.Archive(t, changed.Snapshot(), storetest.Story(2, "x").Snapshot(), storetest.Story(3, "y").
+		Snapshot())
 	dir := t.TempDir()
 	write := func(name string, after *int64) *export.Manifest {
 		archive := storetest.Open(t, path)
 		defer archive.Close()
-		job := export.Job{Format: export.Parquet, Dir: filepath.Join(dir, name), Views: []string{"timeline"}, After: after}
+		job := export.Job{Format: export.Parquet, Dir: filepath.Join(dir, name), Views: []string{"timeline"},
+			After: after}
 		manifest, err := job.Run(t.Context(), archive)
 		storetest.Must(t, err)
 		return manifest

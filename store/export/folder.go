@@ -181,4 +181,5 @@ func (f *folder) removeEarlier() (removed int, err error) {
 	return removed, nil
 }
 
-var exported = regexp.MustCompile(`\.(?:csv|jsonl|parquet)$|(?:/\d+|/direct-pushes|^changed)\.md$|/attachments/[0-9a-f]{64}\.\w+$`)
+var exported = regexp.MustCompile(
+	`\.(?:csv|jsonl|parquet)$|(?:/\d+|/direct-pushes|^changed)\.md$|/attachments/[0-9a-f]{64}\.\w+$`)

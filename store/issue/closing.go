@@ -40,7 +40,8 @@ func ClosedBy(r *model.Record) (all []model.Closing) {
 	if !strings.Contains(lower, "fix") && !strings.Contains(lower, "close") && !strings.Contains(lower, "resolve") {
 		return all
 	}
-	for _, m := range closingWords.FindAllStringSubmatch(folded.ReplaceAllString(derive.Said(r.Pull.Body), ""), mostClosed) {
+	for _, m := range closingWords.FindAllStringSubmatch(folded.ReplaceAllString(derive.Said(r.Pull.Body), ""),
+		mostClosed) {
 		denial, host := m[1], strings.TrimPrefix(m[2], "www.")
 		number, _ := strconv.Atoi(m[5]) // The pattern allows at most nine digits.
 		if denial == "" && (host == "" || strings.EqualFold(host, cmp.Or(r.Repo.Host, "github.com"))) {

@@ -36,7 +36,8 @@ func TestClosingWords(t *testing.T) {
 func version(day int, body string) model.Issue {
 	return model.Issue{
 		Ref: model.Ref{Repo: demo.Repo.Name, Number: 9}, Title: "Stalls", Body: body, Author: storetest.Cy,
-		State: model.Open, CreatedAt: "2025-12-01T00:00:00Z", UpdatedAt: model.Time(fmt.Sprintf("2025-12-%02dT00:00:00Z", day)),
+		State: model.Open, CreatedAt: "2025-12-01T00:00:00Z",
+		UpdatedAt: model.Time(fmt.Sprintf("2025-12-%02dT00:00:00Z", day)),
 	}
 }
 

@@ -200,7 +200,8 @@ func (b *Book) addRow(ref model.Ref, action Action, digest []byte) error {
 	}
 	return b.conn.Exec(`
 		INSERT OR REPLACE INTO _ledger (id, run, repo, number, action, digest) VALUES (nullif(?, 0), ?, ?, ?, ?, ?)`,
-		id, run, ref.Repo, ref.Number, actions[max(slices.Index(actions, action), slices.Index(actions, earlier))], digest)
+		id, run, ref.Repo, ref.Number, actions[max(slices.Index(actions, action), slices.Index(actions, earlier))],
+		digest)
 }
 
 // addDerivedRows gives a row to each pull request that the views now show otherwise, although no source said so.
@@ -216,7 +217,8 @@ func (b *Book) addDerivedRows(run int64) error {
 		var before []byte
 		var listed, renamed bool
 		err := b.conn.Get(`
-			SELECT shown, l.id IS NOT NULL, sealed_as IS NOT NULL FROM _touched LEFT JOIN _ledger AS l USING (repo, number)
+			SELECT shown, l.id IS NOT NULL, sealed_as IS NOT NULL FROM _touched
+			LEFT JOIN _ledger AS l USING (repo, number)
 			WHERE repo = ? AND number = ? ORDER BY run DESC, id DESC`, db.Args{ref.Repo, ref.Number},
 			&before, &listed, &renamed)
 		// The name that a repository has just given up gets no rows.

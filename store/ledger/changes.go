@@ -39,7 +39,8 @@ func Continuable(c *db.Conn) (Mark, error) {
 // Rewritings is a query for the rows of the ledger that an auditor has to know of: something was forgotten or repaired,
 // or the verdict of a landing has changed. Its landed_at is the last that was known.
 const Rewritings = `
-	SELECT l.repo, l.number, l.run, l.action, l.digest IS NULL AS whole, coalesce(l.landed_at, e.landed_at) AS landed_at,
+	SELECT l.repo, l.number, l.run, l.action, l.digest IS NULL AS whole,
+	coalesce(l.landed_at, e.landed_at) AS landed_at,
 	       e.verdict AS was, l.verdict
 	FROM _ledger AS l JOIN _runs AS r ON r.id = l.run AND r.seal IS NOT NULL LEFT JOIN _ledger AS e ON e.id = (
 		SELECT id FROM _ledger WHERE repo = l.repo AND number = l.number AND run < l.run ORDER BY run DESC LIMIT 1)

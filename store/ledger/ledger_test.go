@@ -40,7 +40,8 @@ func TestAChangeToAnyStoredValueIsCaught(t *testing.T) {
 		t.Run(table.Name, func(t *testing.T) {
 			t.Parallel()
 			columns := storetest.Rows(t, path, `SELECT '"' || name || '"' FROM pragma_table_info('`+table.Name+`')`)
-			first := fmt.Sprintf(`(%[1]s) IS (SELECT %[1]s FROM %[2]s LIMIT 1)`, strings.Join(columns, ", "), table.Name)
+			first := fmt.Sprintf(`(%[1]s) IS (SELECT %[1]s FROM %[2]s LIMIT 1)`, strings.Join(columns, ", "),
+				table.Name)
 			statements := []string{`DELETE FROM ` + table.Name + ` WHERE ` + first}
 			for _, column := range columns {
 				// These only tell rows apart within the file, and say whether a run is at work.

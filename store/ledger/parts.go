@@ -36,7 +36,8 @@ func (f form) digestOf(c *db.Conn, p part) ([]byte, error) {
 
 func (f form) partHolds(c *db.Conn, p part) (bool, error) {
 	var stored []byte
-	if err := c.Get(`SELECT digest FROM _parts WHERE name = ? AND repo = ?`, db.Args{p.name, p.repo}, &stored); err != nil {
+	if err := c.Get(`SELECT digest FROM _parts WHERE name = ? AND repo = ?`, db.Args{p.name, p.repo},
+		&stored); err != nil {
 		return false, err
 	}
 	found, err := f.digestOf(c, p)

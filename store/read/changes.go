@@ -65,7 +65,8 @@ func (x *Extract) Dependents(run int64) ([]model.Ref, error) {
 	quoting, err := db.All(x.conn, `
 		WITH `+changedNames+`, quoted (subject) AS MATERIALIZED (
 			SELECT lower(name || '#' || number) FROM names
-			UNION SELECT iif(kind = 'head_ref_force_pushed', prior, subject) FROM later CROSS JOIN _items USING (repo, number)
+			UNION SELECT iif(kind = 'head_ref_force_pushed', prior, subject) FROM later
+			CROSS JOIN _items USING (repo, number)
 			WHERE kind IN ('committed', 'merged', 'head_ref_force_pushed')
 			UNION SELECT sha FROM _branch_commits WHERE gone_ms IS NOT NULL)
 		SELECT DISTINCT repo, number FROM _items INDEXED BY _items_that_quote

@@ -94,7 +94,8 @@ func (f Filter) readBy() string {
 		return "true"
 	}
 	return `(EXISTS (SELECT 1 FROM _ledger WHERE run = _runs.id AND ` + f.InRepos() + `) OR EXISTS (
-		SELECT 1 FROM _repos WHERE ` + f.InRepos() + ` AND (instr(lower(' ' || targets || ' '), lower(' ' || repo || ' '))
+		SELECT 1 FROM _repos WHERE ` + f.InRepos() +
+		` AND (instr(lower(' ' || targets || ' '), lower(' ' || repo || ' '))
 		    OR instr(lower(' ' || targets || ' '), lower(' ' || substr(repo, 1, instr(repo, '/') - 1) || ' ')))))`
 }
 

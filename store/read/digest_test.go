@@ -55,7 +55,8 @@ func TestADigestHasWhatARunWasTheFirstToSee(t *testing.T) {
 	inRun(t, path, s.Snapshot(), storetest.Change(2, "Undo", "Reverts demo/lantern#1", "x").
 		Review(cy, model.Approved, "").After(1).Merge(bob).Snapshot())
 	second := []string{
-		"#1 landed written by ann; landed by cy; changed after approval", "#1 reverted by #2", "#1 force_pushed by ann; approved by bob",
+		"#1 landed written by ann; landed by cy; changed after approval", "#1 reverted by #2",
+		"#1 force_pushed by ann; approved by bob",
 		"#2 landed written by ann; landed by bob; approved (cy)",
 		"#2 opened by ann", "#1 edited was: first", "#1 deleted written by cy; was: regretted",
 	}

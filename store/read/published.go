@@ -31,7 +31,8 @@ func Bounded(query string, mostRows int, history bool) (string, error) {
 			fmt.Fprintf(&shadows, "%s AS NOT MATERIALIZED (%s),\n", view.Name, view.WithoutHistory())
 		}
 	}
-	return fmt.Sprintf("WITH %s answer AS MATERIALIZED (SELECT * FROM (\n%s\n) LIMIT %d) SELECT * FROM answer", &shadows,
+	return fmt.Sprintf("WITH %s answer AS MATERIALIZED (SELECT * FROM (\n%s\n) LIMIT %d) SELECT * FROM answer",
+		&shadows,
 		query, mostRows), nil
 }
 
@@ -48,7 +49,8 @@ func staysInViews(query string) error {
 		switch {
 		case depth < 0:
 			return errors.New("the query closes a parenthesis that it has not opened")
-		case isTable || strings.HasPrefix(name, "_search") || name == "sqlite_dbpage" || previous == "main" && token == ".":
+		case isTable || strings.HasPrefix(name, "_search") || name == "sqlite_dbpage" || previous == "main" &&
+			token == ".":
 			return errors.New("only the views can be asked here, by their plain names. The tool schema lists them")
 		}
 		previous = name

@@ -41,7 +41,8 @@ func (a *Archive) Shipped(ctx context.Context, f Filter, p model.Period) ([]Ship
 					(SELECT released_in FROM _commits WHERE repo = v.repo AND sha = v.sha)))
 			SELECT repo, number, released_in, released_at, title, url, author, NOT author_is_bot,
 			       (repo, number) IN (SELECT repo, number FROM firsts), `+own("pr_labels", "json_group_array(label)")+`,
-			       `+own("pr_closing_issues", "json_group_array(json_object('repo', issue_repo, 'number', issue_number))")+`,
+			       `+own("pr_closing_issues", "json_group_array(json_object('repo', issue_repo, 'number', "+
+			"issue_number))")+`,
 			       `+own("undoing", "json_group_array(reverted_number)")+`,
 			       (repo, number) IN (SELECT repo, reverted_number FROM undoing),
 			       coalesce((SELECT min(s.released_in IS p.released_in) FROM _backports AS b

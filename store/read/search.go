@@ -80,7 +80,8 @@ const scanned = `
 		UNION ALL SELECT (1 << 40) + id, repo, number, gone_ms IS NOT NULL, body FROM _items
 		WHERE kind IN ` + rows.SearchedKinds + ` AND body <> ''
 		UNION ALL SELECT (1 << 41) + id, repo, number, 1, coalesce(body, subject) FROM _revisions
-		UNION ALL SELECT (3 << 40) + id, repo, number, ` + issueIsPast + `, concat_ws(' ', title, body) FROM _issues AS i)
+		UNION ALL SELECT (3 << 40) + id, repo, number, ` + issueIsPast +
+	`, concat_ws(' ', title, body) FROM _issues AS i)
 	WHERE CHOSEN AND (?2 OR NOT past)
 	  AND NOT EXISTS (SELECT 1 FROM json_each(?1) WHERE instr(lower(text), lower(value)) = 0)`
 
@@ -167,7 +168,8 @@ var hitRows = [...]string{
 		SELECT repo, number, kind, anchor, editor AS author, occurred_at AS at, 'edited' AS status,
 		       coalesce(body, subject) AS text FROM _revisions WHERE id = ?`,
 	`
-		SELECT repo, number, 'issue' AS kind, 'closes-' || issue_number AS anchor, iif(author_gone, NULL, author) AS author,
+		SELECT repo, number, 'issue' AS kind, 'closes-' || issue_number AS anchor,
+		iif(author_gone, NULL, author) AS author,
 		       created_at AS at, iif(earlier, 'edited', iif(gone_at IS NULL, '', 'deleted')) AS status,
 		       concat_ws(char(10), title, body) AS text FROM _issues WHERE id = ?`,
 }
@@ -175,7 +177,8 @@ var hitRows = [...]string{
 func describeHit(c *db.Conn, rowid int64, q Words) (h Hit, err error) {
 	var text string
 	err = c.Get(`
-		SELECT repo, number, coalesce(p.title, ''), kind, anchor, coalesce(h.author, ''), coalesce(at, ''), status, text,
+		SELECT repo, number, coalesce(p.title, ''), kind, anchor, coalesce(h.author, ''), coalesce(at, ''), status,
+		text,
 		       coalesce(iif(landed_how IS NOT NULL AND state = 'closed', 'landed', state), '')
 		FROM (`+hitRows[rowid>>40]+`) AS h JOIN _pulls AS p USING (repo, number)`, db.Args{rowid & (1<<40 - 1)},
 		&h.Repo, &h.Number, &h.Title, &h.Kind, &h.Anchor, &h.Author, &h.OccurredAt, &h.Status, &text, &h.State)

@@ -116,7 +116,8 @@ func formerPaths(c *db.Conn, repo string, paths []string) ([]string, error) {
 }
 
 // under joins a table with a column path to the files or folders that the JSON list ?2 names.
-const under = `(SELECT value FROM json_each(?2)) AS name CROSS JOIN %s ON path >= name.value AND path < name.value || '0'
+const under = `(SELECT value FROM json_each(?2)) AS name CROSS JOIN %s ON path >= name.value
+	AND path < name.value || '0'
 	AND (path = name.value OR path > name.value || '/')`
 
 // touching is a query for the pull requests of the repository ?1 that change those.
@@ -136,7 +137,8 @@ func (q whyQuery) changes() (all []Change, err error) {
 	if q.Commits == nil {
 		return db.All(q.conn, `
 			SELECT repo, number, landed_sha FROM _pulls
-			WHERE repo = ?1 AND number IN (`+touching+`) AND landed_how IS NOT NULL ORDER BY landed_at DESC, number DESC`,
+			WHERE repo = ?1 AND number IN (`+touching+
+			`) AND landed_how IS NOT NULL ORDER BY landed_at DESC, number DESC`,
 			q.params(), func(ch *Change) db.Args { return db.Args{&ch.Repo, &ch.Number, db.Optional(&ch.SHA)} })
 	}
 	places := map[int]int{}
@@ -173,7 +175,8 @@ func (q whyQuery) describe(ch *Change) (err error) {
 		ch.URL = fmt.Sprintf("https://%s/%s/commit/%s", q.host, q.Repo, ch.SHA)
 		var archived bool
 		err := q.conn.Get(`
-			SELECT true, message, author_name, released_in, EXISTS (SELECT 1 FROM _reverts WHERE reverted_sha = ?2 AND standing)
+			SELECT true, message, author_name, released_in, EXISTS (SELECT 1 FROM _reverts WHERE reverted_sha = ?2
+			AND standing)
 			FROM _commits WHERE repo = ?1 AND sha = ?2`, db.Args{q.Repo, ch.SHA},
 			&archived, db.Optional(&text), db.Optional(&ch.Author), db.Optional(&ch.ReleasedIn), &ch.Reverted)
 		if archived {
@@ -238,7 +241,8 @@ func filesCalled(c *db.Conn, repo, name string) ([]string, error) {
 		SELECT DISTINCT iif(instr(path || '/', ?2 || '/') = 1, ?2, path)
 		FROM (SELECT repo, path FROM _files UNION ALL SELECT repo, path FROM _patches
 		      UNION ALL SELECT repo, path FROM _items WHERE kind = 'review_comment')
-		WHERE (?1 = '' OR repo = ?1) AND (instr(path || '/', ?2 || '/') = 1 OR substr(path, -length(?2) - 1) = '/' || ?2)
+		WHERE (?1 = '' OR repo = ?1) AND (instr(path || '/', ?2 || '/') = 1
+		OR substr(path, -length(?2) - 1) = '/' || ?2)
 		ORDER BY 1`, db.Args{repo, name}, db.One[string])
 	if slices.Contains(paths, name) {
 		return []string{name}, err

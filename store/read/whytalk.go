@@ -50,7 +50,8 @@ func (q whyQuery) threads() (all []CodeThread, total int, err error) {
 		SELECT i.repo, i.number, path, line, coalesce(resolved, false), i.github_id, hunk_length,
 		       iif(?3, (SELECT hunk FROM _hunks WHERE id = hunk_id), NULL)
 		FROM `+fmt.Sprintf(under, "_items AS i INDEXED BY _threads_by_path")+`
-		WHERE kind = 'review_comment' AND +i.repo = ?1 AND i.gone_ms IS NULL AND coalesce(thread_id, github_id) = github_id
+		WHERE kind = 'review_comment' AND +i.repo = ?1 AND i.gone_ms IS NULL
+		AND coalesce(thread_id, github_id) = github_id
 		  AND NOT EXISTS (SELECT 1 FROM _pulls WHERE repo = ?1 AND number = i.number AND gone_ms IS NOT NULL)
 		GROUP BY i.id ORDER BY occurred_at DESC, github_id DESC`, q.params(q.Lines != nil), func(s *start) db.Args {
 		return db.Args{
@@ -63,7 +64,8 @@ func (q whyQuery) threads() (all []CodeThread, total int, err error) {
 	})
 	for _, s := range first(starts, q.Limit) {
 		if s.Comments, err = q.remarks(s.Number, `
-			kind = 'review_comment' AND coalesce(thread_id, github_id) = ?3 ORDER BY occurred_at, github_id`, s.id); err != nil {
+			kind = 'review_comment' AND coalesce(thread_id, github_id) = ?3 ORDER BY occurred_at, github_id`,
+			s.id); err != nil {
 			return nil, 0, err
 		}
 		all = append(all, s.CodeThread)
@@ -75,7 +77,8 @@ func (q whyQuery) threads() (all []CodeThread, total int, err error) {
 func (q whyQuery) remarks(number int, condition string, param any) ([]Remark, error) {
 	all, err := db.All(q.conn, `
 		SELECT coalesce(actor, 'ghost'), occurred_at, body, anchor FROM _items AS i
-		WHERE repo = ?1 AND number = ?2 AND gone_ms IS NULL AND body <> '' AND `+condition, db.Args{q.Repo, number, param},
+		WHERE repo = ?1 AND number = ?2 AND gone_ms IS NULL AND body <> '' AND `+condition,
+		db.Args{q.Repo, number, param},
 		func(r *Remark) db.Args { return db.Args{&r.Author, db.Optional(&r.At), &r.Body, &r.URL} })
 	for i := range all {
 		all[i].URL = q.pullURL(number, strings.TrimPrefix(all[i].URL, "~"))
@@ -146,7 +149,8 @@ func (q whyQuery) revertWords(a Attempt) (*Remark, error) {
 		       coalesce(nullif(concat_ws(char(10), p.title, p.body), ''), c.message)
 		FROM _reverts AS v LEFT JOIN _pulls AS p ON p.repo = v.repo AND p.number = v.number AND p.gone_ms IS NULL
 		LEFT JOIN _commits AS c ON c.repo = v.repo AND c.sha = v.sha AND v.number IS NULL
-		WHERE reverted_repo = ? AND reverted_number = ? AND landed ORDER BY occurred_at DESC`, db.Args{a.Repo, a.Number},
+		WHERE reverted_repo = ? AND reverted_number = ? AND landed ORDER BY occurred_at DESC`,
+		db.Args{a.Repo, a.Number},
 		&by.Repo, db.Optional(&by.Number), db.Optional(&sha), db.Optional(&r.Author), db.Optional(&r.At),
 		db.Optional(&r.Body))
 	r.URL = fmt.Sprintf("https://%s/%s/pull/%d", q.host, by.Repo, by.Number)

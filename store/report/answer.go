@@ -59,7 +59,8 @@ func (r Report) WhyEmpty(ctx context.Context, archive *read.Archive, o Options) 
 			o.Period != model.Period{}, func() { o.Period, o.Compare = model.Period{}, false },
 			"nothing of it falls in that period",
 		},
-		{o.Filter.BesidesRepos().String() != "", func() { o.Filter = o.Filter.OnlyRepos() }, "the filter lets none of it through"},
+		{o.Filter.BesidesRepos().String() != "", func() { o.Filter = o.Filter.OnlyRepos() },
+			"the filter lets none of it through"},
 	} {
 		if !lift.holds {
 			continue

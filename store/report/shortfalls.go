@@ -48,7 +48,8 @@ func (r Report) Shortfalls(o Options) string {
 		parts = append(parts, `
 			SELECT repo || ': no events are archived for ' || count(*) || ' of its pull requests, so any time that '
 			       || 'they were drafts counts as waiting'
-			FROM pr_metrics WHERE `+w.Chosen()+` AND `+w.During("coalesce(landed_at, ready_at)")+` AND hours_in_draft IS NULL
+			FROM pr_metrics WHERE `+w.Chosen()+` AND `+w.During("coalesce(landed_at, ready_at)")+
+			` AND hours_in_draft IS NULL
 			GROUP BY repo`)
 	}
 	if r.Needs&Git != 0 {

@@ -23,7 +23,8 @@ func traps(t *testing.T) string {
 	long := open(1, ann, "01-05", "Fix a leak").Ask(ann, bob).After(2).Event(model.ConvertToDraft, ann, "").
 		After(100).Event(model.ReadyForReview, ann, "").After(1).Review(cy, model.ChangesRequested, "No").
 		After(1).Dismiss(ann, cy).ForcePush(ann, "again").After(2)
-	long.Comment(bob, "ACK "+long.Pull.HeadSHA).As("MEMBER").After(4).Event(model.AddedToMergeQueue, bob, "").After(0.5).
+	long.Comment(bob, "ACK "+long.Pull.HeadSHA).As("MEMBER").After(4).Event(model.AddedToMergeQueue, bob, "").
+		After(0.5).
 		Event(model.RemovedFromMergeQueue, bob, "").Event(model.AddedToMergeQueue, bob, "").After(0.5).Merge(bob)
 	backport := open(2, ann, "01-12", "Fix a leak (backport #1)").After(1).Merge(bob)
 	backport.Pull.BaseRef = "release-1"
@@ -32,7 +33,8 @@ func traps(t *testing.T) string {
 	agent := open(4, model.NewAccount("Copilot", 9, "Bot"), "04-07", "Tidy").After(1).Merge(bob)
 	bot := open(5, app, "04-08", "Bump").After(1).Event(model.ClosedEvent, bob, "")
 	// An outsider's approval does not make it ready, and a bot's reminder does not make it fresh.
-	idle := open(6, cy, "04-09", "Zip").After(24).Review(model.Account{Login: "dee", ID: 8}, model.Approved, "").As("NONE").
+	idle := open(6, cy, "04-09", "Zip").After(24).Review(model.Account{Login: "dee", ID: 8}, model.Approved, "").
+		As("NONE").
 		After(24*40).Comment(app, "Is this alive?")
 	draft := open(7, cy, "04-09", "Sketch").Event(model.ConvertToDraft, cy, "")
 	var all []*model.Snapshot
@@ -60,18 +62,21 @@ var trapped = []trap{
 	{"cycle-time", report.Options{By: report.Quarter, WorkingHours: true}, "2026-Q1|1|6.0|6.0 2026-Q2|1|0.0|0.0"},
 	{"cycle-time", report.Options{Period: spring, Compare: true},
 		"2026-01-01..2026-03-31|1|11.0|11.0 2026-04-01..2026-06-30|1|3.0|3.0"},
-	{"where-time-goes", report.Options{}, "2026-01|1|100.0|3.0|3.0|4.0|1.0|NULL|111.0 2026-04|1|0.0|3.0|0.0|0.0|0.0|NULL|3.0"},
+	{"where-time-goes", report.Options{}, "2026-01|1|100.0|3.0|3.0|4.0|1.0|NULL|111.0 " +
+		"2026-04|1|0.0|3.0|0.0|0.0|0.0|NULL|3.0"},
 	{"time-to-approval", whole, "all|1|6.0|6.0|2.0|0"},
 	{"time-to-approval", report.Options{By: report.Whole, FormalReviews: true}, "all|1|6.0|6.0|1.0|1"},
 	{"review-requests", report.Options{}, "bob|1|1|6.0|6.0|0|0|0"},
 	{"merge-queue", whole, "all|1|1|1|1.0|1.0"},
 	{"landed-over-objections", report.Options{},
-		"demo/lantern|3|2026-04-06|ann|ann|0|bob|NULL|0|Fix the cache demo/lantern|1|2026-01-09|ann|bob|0|NULL|cy|0|Fix a leak"},
+		"demo/lantern|3|2026-04-06|ann|ann|0|bob|NULL|0|Fix the cache " +
+			"demo/lantern|1|2026-01-09|ann|bob|0|NULL|cy|0|Fix a leak"},
 	{"landed-over-objections", report.Options{By: report.Year}, "2026|2"},
 	{"landing-rate", report.Options{}, "agent|1|1|0|100.0|0|0.0 bot|1|0|1|0.0|0|NULL person|5|3|0|100.0|0|0.0"},
 	{"new-contributors", whole, "all|2|0|13.5|1|1|50.0"},
-	{"stale", report.Options{}, "demo/lantern|7|2026-04-09|41.0|1|cy|NULL|Sketch|https://github.com/demo/lantern/pull/7 " +
-		"demo/lantern|6|2026-04-10|40.0|0|cy|(unreviewed)|Zip|https://github.com/demo/lantern/pull/6"},
+	{"stale", report.Options{},
+		"demo/lantern|7|2026-04-09|41.0|1|cy|NULL|Sketch|https://github.com/demo/lantern/pull/7 " +
+			"demo/lantern|6|2026-04-10|40.0|0|cy|(unreviewed)|Zip|https://github.com/demo/lantern/pull/6"},
 	{"waiting-on", report.Options{Each: true},
 		"demo/lantern|6|(any reviewer)|unreviewed|41.0|cy|Zip|https://github.com/demo/lantern/pull/6"},
 	{"who-knows", report.Options{Period: spring}, "demo/lantern|a/b/|1|1|1|ann (1)|100.0|1"},
@@ -126,7 +131,8 @@ func TestReleaseNotes(t *testing.T) {
 		{Title: "feat: twice", Undone: true}, {Title: "Revert", Undoes: []int{5}, Undone: true},
 		{Title: "Reland twice", Undoes: []int{6}}, {Title: "fix: a copy", Copy: true},
 	} {
-		s.Ref, s.Tag, s.At, s.Author, s.ByPerson, s.URL = model.Ref{Repo: "o/r", Number: i + 1}, "v1", "2026-01-01T", "ann", true, "u"
+		s.Ref, s.Tag, s.At, s.Author, s.ByPerson, s.URL = model.Ref{Repo: "o/r", Number: i + 1}, "v1", "2026-01-01T",
+			"ann", true, "u"
 		all = append(all, s)
 	}
 	const want = "## o/r v1 (2026-01-01)\n\n### Breaking changes\n\n- feat!: new flags ([#2](u)) by @ann\n\n" +
@@ -140,7 +146,8 @@ func TestReleaseNotes(t *testing.T) {
 	defer archive.Close()
 	shipped, err := archive.Shipped(t.Context(), nil, model.Period{})
 	// The revert of #31 came after the release.
-	if got := report.Notes(shipped, report.Label); err != nil || !strings.Contains(got, "/31)) by @demo-regular, closes #90") {
+	if got := report.Notes(shipped, report.Label); err != nil ||
+		!strings.Contains(got, "/31)) by @demo-regular, closes #90") {
 		t.Errorf("got %s, %v", got, err)
 	}
 }

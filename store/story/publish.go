@@ -17,7 +17,10 @@ func (e Entry) Foreign() bool { return e.origin.Name != "" }
 func (s *Story) DropForeign(quoted func(model.Repo) bool) {
 	s.Timeline = slices.DeleteFunc(s.Timeline, func(e Entry) bool { return e.Foreign() && !quoted(e.origin) })
 	hidden := func(repo string) bool { return repo != "" && repo != s.Repo && !quoted(model.Repo{Name: repo}) }
-	s.Backports = slices.DeleteFunc(s.Backports, func(b backport.Outcome) bool { return hidden(b.By.Repo) || hidden(b.Of.Repo) })
+	s.Backports = slices.DeleteFunc(s.Backports, func(b backport.Outcome) bool {
+		return hidden(b.By.Repo) ||
+			hidden(b.Of.Repo)
+	})
 	for i, one := range s.Closes {
 		if one.Repo != s.Repo && !quoted(model.Repo{Name: one.Repo, Visibility: one.visibility}) {
 			s.Closes[i] = Issue{}

@@ -31,7 +31,8 @@ func Summary(s *story.Story) string {
 	}) {
 		people = append(people, fmt.Sprintf("%s (%d)", who, texts[who]))
 	}
-	t.Say("Discussion:", listed(english.Plural(threads, "review thread", ""), with("texts by", strings.Join(people, ", "))))
+	t.Say("Discussion:", listed(english.Plural(threads, "review thread", ""),
+		with("texts by", strings.Join(people, ", "))))
 	t.gaps(s)
 	return t.String()
 }

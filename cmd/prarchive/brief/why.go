@@ -86,7 +86,8 @@ func (t *Text) change(ch read.Change) {
 
 func (t *Text) links(own model.Ref, closes []story.Issue, text func(string) string) {
 	for _, one := range closes {
-		t.Say("  - Closes", (&story.Story{Ref: own}).Name(one.Ref, ""), "("+cmp.Or(one.State, "not archived")+")", one.URL)
+		t.Say("  - Closes", (&story.Story{Ref: own}).Name(one.Ref, ""), "("+cmp.Or(one.State, "not archived")+")",
+			one.URL)
 		t.Quote(one.Title)
 		if text != nil {
 			t.Quote(text(one.Body))

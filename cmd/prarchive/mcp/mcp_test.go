@@ -22,7 +22,8 @@ func connect(t *testing.T, path string, history bool) func(string, arguments) (t
 	archive := storetest.Open(t, path)
 	t.Cleanup(func() { _ = archive.Close() })
 	ours, theirs := sdk.NewInMemoryTransports()
-	tools := mcp.Tools{Asker: why.Asker{Archive: archive, GitCache: t.TempDir()}, History: history, TimeLimit: time.Second}
+	tools := mcp.Tools{Asker: why.Asker{Archive: archive, GitCache: t.TempDir()}, History: history,
+		TimeLimit: time.Second}
 	_, err := tools.Server("test").Connect(t.Context(), ours, nil)
 	storetest.Must(t, err)
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), theirs, nil)
@@ -89,7 +90,8 @@ func TestPagingLosesNothingAndNoTextPassesForOurs(t *testing.T) {
 }
 
 func TestHistoryComesOnlyIfAsked(t *testing.T) {
-	s := storetest.Story(1, "secret title").Commit(storetest.Ann, "secret commit").Comment(storetest.Bob, "secret wording").
+	s := storetest.Story(1, "secret title").Commit(storetest.Ann, "secret commit").
+		Comment(storetest.Bob, "secret wording").
 		Comment(storetest.Bob, "secret remark")
 	early := s.Snapshot()
 	s.After(1).Edit("secret wording", "later").Delete("secret remark").Event(model.Renamed, storetest.Ann, "Title").
@@ -97,7 +99,8 @@ func TestHistoryComesOnlyIfAsked(t *testing.T) {
 	path := storetest.Archive(t, early, s.Snapshot())
 	for _, history := range []bool{false, true} {
 		call := connect(t, path, history)
-		queries := []string{`SELECT * FROM "_ITEMS"`, `SELECT * FROM 'main' /**/ . revisions`, `SELECT 1) , x AS (SELECT 1`}
+		queries := []string{`SELECT * FROM "_ITEMS"`, `SELECT * FROM 'main' /**/ . revisions`,
+			`SELECT 1) , x AS (SELECT 1`}
 		for _, view := range dataset.ViewNames() {
 			queries = append(queries, "SELECT * FROM "+view)
 		}
@@ -122,7 +125,8 @@ func TestAnEndlessQueryIsStoppedAndLetsAWriterIn(t *testing.T) {
 	text, _ := call("query", arguments{"sql": `
 		WITH RECURSIVE c (x) AS (SELECT number FROM prs UNION ALL SELECT x + 1 FROM c) SELECT x FROM c WHERE x < 3`})
 	storetest.Save(t, path, storetest.Story(2, "y").Snapshot())
-	if after, _ := call("query", arguments{"sql": "SELECT count(*) FROM prs"}); !strings.Contains(text, "stopped after") ||
+	if after, _ := call("query", arguments{"sql": "SELECT count(*) FROM prs"}); !strings.Contains(text,
+		"stopped after") ||
 		!strings.Contains(after, "> 2\n") {
 		t.Errorf("got %s and %s", text, after)
 	}

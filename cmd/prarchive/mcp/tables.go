@@ -17,7 +17,8 @@ import (
 )
 
 const reportHelp = `Answer a standard question about how the project works, such as waits, review load, reverts, ` +
-	`releases or unapproved merges. Prefer it to query, since its definitions avoid the traps. With no name it lists them.`
+	`releases or unapproved merges. Prefer it to query, since its definitions avoid the traps. ` +
+	`With no name it lists them.`
 
 type reportInput struct {
 	Name     string `json:"name,omitempty" jsonschema:"the report"`

@@ -13,12 +13,12 @@ import (
 	"github.com/prarchive/prarchive/store/story"
 )
 
-const whyHelp = `Call this first when the question is about a piece of code: why a line or a check is there, who reviewed ` +
-	`it, what else was tried. It gives the pull requests that made that code, the review threads on it, and the attempts ` +
-	`that were closed or reverted. A few lines or one function give a sharper answer than a whole file.`
+const whyHelp = `Call this first when the question is about a piece of code: why a line or a check is there, who ` +
+	`reviewed it, what else was tried. It gives the pull requests that made that code, the review threads on it, and ` +
+	`the attempts that were closed or reverted. A few lines or one function give a sharper answer than a whole file.`
 
 type whyInput struct {
-	Place string `json:"place" jsonschema:"PATH, PATH:LINE, PATH:LINE-LINE, PATH:FUNCTION, or a file's address on GitHub"`
+	Place string `json:"place" jsonschema:"PATH, PATH:LINE, PATH:LINE-LINE, PATH:FUNCTION, or a file's GitHub address"`
 	Repo  string `json:"repo,omitempty" jsonschema:"owner/name, if the archive has several and this is not its clone"`
 	Limit *int   `json:"limit,omitempty" jsonschema:"how many of each list, the newest first; 0 for all; 10 by default"`
 	Paged
@@ -34,9 +34,9 @@ func (t Tools) why(ctx context.Context, in whyInput) (string, error) {
 	return brief.Why(answer, "limit 0 gives all, and show gives one pull request in full"), err
 }
 
-const searchHelp = `Find what was said anywhere: in titles, descriptions, comments, reviews, commit messages and closed ` +
-	`issues. Use it for "was this discussed or tried?" and "who objected?". All words must occur in one text, so use ` +
-	`few. It takes "a phrase", a prefix*, and GitHub's qualifiers, such as is:merged, is:unmerged, author:NAME, ` +
+const searchHelp = `Find what was said anywhere: in titles, descriptions, comments, reviews, commit messages and ` +
+	`closed issues. Use it for "was this discussed or tried?" and "who objected?". All words must occur in one text, ` +
+	`so use few. It takes "a phrase", a prefix*, and GitHub's qualifiers, such as is:merged, is:unmerged, author:NAME, ` +
 	`path:src/, repo:OWNER/NAME and number:12, which looks inside one pull request.`
 
 type searchInput struct {
@@ -68,8 +68,9 @@ func (t Tools) search(ctx context.Context, in searchInput) (string, error) {
 	return said.String() + brief.Hits(cmp.Or(host, "github.com"), hits), err
 }
 
-const showHelp = `Read one pull request: its description, approvals, backports, reverts and closed issues, and then every ` +
-	`comment and review thread in order. A long one takes several pages, so try brief first, or search with number:N.`
+const showHelp = `Read one pull request: its description, approvals, backports, reverts and closed issues, and ` +
+	`then every comment and review thread in order. A long one takes several pages, so try brief first, or ` +
+	`search with number:N.`
 
 type showInput struct {
 	Pull  string `json:"pull" jsonschema:"owner/repo#N or its address; in an archive of one repository, the number"`

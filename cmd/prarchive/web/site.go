@@ -147,7 +147,7 @@ func (b *builder) writePull(s *story.Story) error {
 		}
 	}
 	slices.Sort(files)
-	b.drawn[s.Ref.String()] = drawnPull{slices.Compact(files), slices.Sorted(maps.Keys(links.mentions))}
+	b.drawn[s.String()] = drawnPull{slices.Compact(files), slices.Sorted(maps.Keys(links.mentions))}
 	return b.index.add(s)
 }
 

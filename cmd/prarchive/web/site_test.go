@@ -236,7 +236,8 @@ func TestASecondRunEqualsAFreshSiteAndDrawsLittle(t *testing.T) {
 	} {
 		step.change()
 		report, fresh := writeSite(t, archive, site), web.Site{Dir: t.TempDir(), History: site.History}
-		if all := writeSite(t, archive, fresh); report.Drawn != step.drawn && (step.drawn >= 0 || report.Drawn != all.Drawn) {
+		if all := writeSite(t, archive, fresh); report.Drawn != step.drawn &&
+			(step.drawn >= 0 || report.Drawn != all.Drawn) {
 			t.Errorf("step %d draws %d", i, report.Drawn)
 		}
 		got, want := siteFiles(t, site.Dir), siteFiles(t, fresh.Dir)

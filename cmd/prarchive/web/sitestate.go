@@ -111,7 +111,8 @@ func (b *builder) toDraw(x *read.Extract) ([]model.Ref, error) {
 	return slices.DeleteFunc(slices.Clone(x.Refs()), func(ref model.Ref) bool {
 		p, drawn := old.Pulls[ref.String()]
 		isChanged := func(mention string) bool { return changed[mention] }
-		if !drawn || changed[mention(ref, "")] || slices.ContainsFunc(p.Mentions, isChanged) || !b.out.Keep(p.Files...) {
+		if !drawn || changed[mention(ref, "")] || slices.ContainsFunc(p.Mentions, isChanged) ||
+			!b.out.Keep(p.Files...) {
 			return false
 		}
 		b.drawn[ref.String()] = p

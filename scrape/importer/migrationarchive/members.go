@@ -71,7 +71,8 @@ func InFolder(dir string) Members {
 }
 
 // numbered allows a folder before the name, as there is once an archive has been unpacked and packed again.
-var numbered = regexp.MustCompile(`^(?:[^/]+/)?(?:pull_requests|issues|issue_comments|issue_events|pull_request_review\w*?|` +
+var numbered = regexp.MustCompile(`^(?:[^/]+/)?(?:pull_requests|issues|issue_comments|issue_events|` +
+	`pull_request_review\w*?|` +
 	`milestones|attachments|repository_files|repositories)_\d+\.json$`)
 
 // IsFolder reports whether a folder is an unpacked archive.
