@@ -34,7 +34,7 @@ With --since, it also has what happened earlier but was first seen since then.`,
   prarchive digest owner/repo --since 7d --format json`,
 		RunE: a.action(o.run),
 	}
-	command.Flags().Var(timeFlag{time: &o.since}, "since", "from this date on, or from as long ago as 7d")
+	command.Flags().Var(timeFlag{&o.since, model.Period.From}, "since", "from this date on, or from as long ago as 7d")
 	o.addFilters(command)
 	choiceFlag(command, &o.format, "format", []tabular.Format{tabular.Markdown, tabular.JSON}, "how to write it")
 	command.Flags().BoolVar(&o.json, "json", false, "the same as --format json")

@@ -92,10 +92,10 @@ func (s *byteSize) Set(text string) error {
 	return nil
 }
 
-// timeFlag is a flag for a point in time. With end set, a day, a month or a year stands for its last second.
+// timeFlag is a flag for a point in time.
 type timeFlag struct {
 	time *model.Time
-	end  bool
+	pick func(model.Period) model.Time // which second a day, a month or a year stands for
 }
 
 func (m timeFlag) String() string { return string(*m.time) }
@@ -103,9 +103,8 @@ func (m timeFlag) Type() string   { return "TIME" }
 
 func (m timeFlag) Set(text string) error {
 	p, err := model.ParseMoment(text, time.Now())
-	*m.time = p.Since
-	if m.end {
-		*m.time = p.Until
+	if err == nil {
+		*m.time = m.pick(p)
 	}
 	return err
 }
@@ -154,8 +153,8 @@ func exactlyOne(advice string) cobra.PositionalArgs {
 
 // addPeriodFlags adds --since and --until.
 func addPeriodFlags(command *cobra.Command, p *model.Period) {
-	command.Flags().Var(timeFlag{time: &p.Since}, "since", "from this date on, or from as long ago as 30d")
-	command.Flags().Var(timeFlag{time: &p.Until, end: true}, "until", "up to this date, the whole day included")
+	command.Flags().Var(timeFlag{&p.Since, model.Period.From}, "since", "from this date on, or from as long ago as 30d")
+	command.Flags().Var(timeFlag{&p.Until, model.Period.To}, "until", "up to this date, the whole day included")
 }
 
 func checkPeriod(p model.Period) error {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/prarchive/prarchive/cmd/prarchive/web"
 	"github.com/prarchive/prarchive/store/storetest"
 )
 
@@ -63,4 +64,26 @@ func BenchmarkWhy(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(why)/float64(log), "time-ratio-to-git-log")
+}
+
+// BenchmarkFilesTab compares the files tab of a long review with its conversation.
+func BenchmarkFilesTab(b *testing.B) {
+	program, clone := builtProgram(b), os.Getenv("PRARCHIVE_BENCH_CLONE")
+	if clone == "" {
+		b.Skip("PRARCHIVE_BENCH_CLONE names no clone of " + benchRepo)
+	}
+	db, cache := filepath.Join(b.TempDir(), "a.db"), b.TempDir()
+	runOnce(b, program, append(startStandIn(b, "1", "--git", clone), "--db", db, "--git-cache", cache, "--git")...)
+	archive := storetest.Open(b, db)
+	defer archive.Close()
+	server := web.New(archive, nil, cache)
+	var took [2]time.Duration
+	for range 10 {
+		for i, tab := range []string{"", "/files"} {
+			started := time.Now()
+			getPage(b, server, "/"+benchRepo+"/pull/1479"+tab)
+			took[i] += time.Since(started)
+		}
+	}
+	b.ReportMetric(float64(took[1])/float64(took[0]), "time-ratio")
 }

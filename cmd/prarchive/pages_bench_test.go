@@ -27,7 +27,7 @@ func BenchmarkPages(b *testing.B) {
 		}
 		archive := storetest.Open(b, archives[i])
 		b.Cleanup(func() { _ = archive.Close() })
-		servers[i] = web.New(archive, nil)
+		servers[i] = web.New(archive, nil, b.TempDir())
 	}
 	repo := "/" + benchRepo
 	for name, path := range map[string]string{

@@ -148,7 +148,8 @@ func (s *surface) addRoutes() {
 	paths := []string{"/", repo, repo + "/pulls", repo + "/pull/1",
 		repo + "/pull/1?at=2026-01-07&all=1", repo + "/reports",
 		"/-/pulls", "/-/reports", "/-/digest", "/-/find?q=src", repo + "/digest", repo + "/find?q=src",
-		repo + "/pull/1/files", repo + "/pull/1/commits"}
+		repo + "/pull/1/files", repo + "/pull/1/commits", repo + "/pull/1/checks", repo + "/activity",
+		repo + "/why?q=src/limits.go", repo + "/pulls?format=csv"}
 	for _, report := range s.table("report")[1:] {
 		paths = append(paths, repo+"/reports/"+report[0],
 			repo+"/reports/"+report[0]+"?format=csv&since=2026&until=2027")

@@ -16,8 +16,9 @@ import (
 
 type serveOptions struct {
 	*app
-	addr  string
-	hosts []string
+	addr     string
+	hosts    []string
+	gitCache string
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -36,6 +37,7 @@ func (a *app) serveCommand() *cobra.Command {
 	command.Flags().StringVar(&o.addr, "addr", "127.0.0.1:8080", "listen on this `HOST:PORT`; port 0 takes a free one")
 	command.Flags().StringSliceVar(&o.hosts, "allow-host", nil,
 		"also answer to this host `NAME`, besides localhost and IP addresses")
+	gitCacheFlag(command, &o.gitCache)
 	return command
 }
 
@@ -53,7 +55,8 @@ func (o *serveOptions) run(ctx context.Context, _ []string) error {
 		if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 			o.say("There is no sign-in: whoever can reach this port can read the whole archive.")
 		}
-		server := &http.Server{Handler: web.New(archive, append(o.hosts, host)), ReadHeaderTimeout: 10 * time.Second}
+		server := &http.Server{Handler: web.New(archive, append(o.hosts, host), o.gitCache),
+			ReadHeaderTimeout: 10 * time.Second}
 		defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return err

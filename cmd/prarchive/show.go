@@ -33,7 +33,7 @@ func (a *app) showCommand() *cobra.Command {
 		Args: exactlyOne("name one pull request, as owner/repo#N or by its URL"),
 		RunE: a.action(o.run),
 	}
-	command.Flags().Var(timeFlag{time: &o.at, end: true}, "at",
+	command.Flags().Var(timeFlag{&o.at, model.Period.Moment}, "at",
 		"show it as it stood then; a date means the end of that day")
 	command.Flags().BoolVar(&o.all, "all", false,
 		"also print earlier wordings, every check, whole interdiffs, mentions and subscriptions")

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/prarchive/prarchive/scrape"
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/syncstate"
 )
 
@@ -19,7 +20,7 @@ import (
 func targetFlags(o *syncstate.TargetOptions) *pflag.FlagSet {
 	flags := pflag.NewFlagSet("target", pflag.ContinueOnError)
 	flags.SortFlags = false
-	flags.Var(sinceFlag{timeFlag{time: &o.Since}}, "since",
+	flags.Var(sinceFlag{timeFlag{&o.Since, model.Period.From}}, "since",
 		"add only pull requests updated since a date, or as long ago as 30d; or all")
 	flags.BoolVar(&o.NoForks, "no-forks", o.NoForks, "leave out an owner's forks")
 	flags.BoolVar(&o.NoArchived, "no-archived", o.NoArchived, "leave out an owner's archived repositories")

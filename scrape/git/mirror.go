@@ -81,12 +81,16 @@ var leftover = regexp.MustCompile(`\.lock$|\.keep$|^tmp_(?:pack|idx|rev|obj)_|^g
 
 // Close stops git, and lets other runs have the mirror.
 func (m *Mirror) Close() {
+	m.stopReading()
+	_ = m.lock.Close()
+}
+
+func (m *Mirror) stopReading() {
 	for _, p := range []*process{m.objects, m.differ} {
 		if p != nil {
 			_ = p.abandon(nil) // It has only read.
 		}
 	}
-	_ = m.lock.Close()
 }
 
 // CloseWithout is Close, but also deletes the mirror if it holds any of some commits.

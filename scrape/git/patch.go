@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
-	"strconv"
 	"strings"
 
 	"github.com/prarchive/prarchive/store/model"
@@ -43,12 +42,6 @@ type entry struct {
 var statuses = map[byte]string{'A': "added", 'D': "removed", 'R': "renamed"}
 
 // unquoted reads a path as git prints it.
-func unquoted(path string) string {
-	if plain, err := strconv.Unquote(path); err == nil && path[0] == '"' {
-		return plain
-	}
-	return path
-}
 
 func parseEntry(line string) (entry, error) {
 	parts := strings.Split(strings.TrimSuffix(line[1:], "\n"), "\t")
@@ -57,7 +50,7 @@ func parseEntry(line string) (entry, error) {
 		return entry{}, fmt.Errorf("git printed %q in place of a changed file", line)
 	}
 	for i, path := range parts {
-		parts[i] = unquoted(path)
+		parts[i] = model.UnquotePath(path)
 	}
 	e := entry{
 		model.Patch{Path: parts[len(parts)-1], Status: cmp.Or(statuses[fields[4][0]], "modified")}, fields[0],

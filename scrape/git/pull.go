@@ -187,7 +187,7 @@ func (r *pullReader) rebased(ctx context.Context, v *version, onto *commit) (rep
 	}
 	moved := replay{tree: out[0], follows: shared.sha == v.base.sha, conflicts: map[string]bool{}}
 	for _, path := range out[1:] {
-		moved.conflicts[unquoted(path)] = true
+		moved.conflicts[model.UnquotePath(path)] = true
 	}
 	return moved, nil
 }

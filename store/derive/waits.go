@@ -15,7 +15,7 @@ const (
 	InDraft      PhaseName = "draft"
 	BeforeReview PhaseName = "waiting"
 	InReview     PhaseName = "review"
-	AfterReview  PhaseName = "approved" // from its last approval that stands
+	AfterReview  PhaseName = "approved" // from its last approval that stands, until the code changes
 	InQueue      PhaseName = "queue"
 )
 
@@ -25,12 +25,22 @@ type Phase struct {
 	Start, End model.Time
 }
 
+func afterReview(f *Facts, end model.Time) Phase {
+	p, last := Phase{AfterReview, model.EndOfTime, ""}, min(end, f.Metrics.LastApprovalAt)
+	for _, a := range f.Approvals {
+		if a.At <= last && (a.WithdrawnAt == "" || a.WithdrawnAt > min(end, cmp.Or(f.Landing.At, end))) {
+			p.Start, p.End = a.At, max(p.End, cmp.Or(a.ChangedAt, model.EndOfTime))
+		}
+	}
+	return p
+}
+
 // Phases divides the time from a pull request's opening to some end, with nothing left over.
 func Phases(f *Facts, end model.Time) (phases []Phase) {
 	start, m := f.Record.Pull.CreatedAt, f.Metrics
 	// Where several hold, the one that comes first here counts.
 	ranked := slices.Concat(drafts(f.Spans), queueStays(f.Record), []Phase{
-		{AfterReview, cmp.Or(m.LastApprovalAt, model.EndOfTime), model.EndOfTime},
+		afterReview(f, end),
 		{InReview, cmp.Or(m.ReviewedAt, model.EndOfTime), model.EndOfTime}, {BeforeReview, start, model.EndOfTime},
 	})
 	var edges []model.Time

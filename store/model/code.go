@@ -1,10 +1,7 @@
 package model
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 // Commit is a commit in the history of a branch.
@@ -53,42 +50,6 @@ type FilePrint struct {
 	Path   uint32   `json:"p"`
 	ID     uint64   `json:"i"`
 	Blocks []uint64 `json:"b,omitempty"` // an id for each run of changed lines, unless there are very many
-}
-
-// Patch is one file's part of a change.
-type Patch struct {
-	Path    string `json:"path"`
-	OldPath string `json:"old_path,omitzero"` // if it was renamed
-	Status  string `json:"status"`            // added, removed, renamed or modified
-	Hunks   string `json:"patch,omitzero"`
-	Omitted string `json:"omitted,omitzero"` // why it has no Hunks: "binary", "too large" or "forgotten"
-}
-
-// Text gives the patch as a unified diff.
-func (p Patch) Text() string {
-	name := func(side, path string) string {
-		if strings.ContainsAny(path, "\"\\\t\r\n") {
-			return strconv.Quote(side + path)
-		}
-		return side + path
-	}
-	from, to := name("a/", cmp.Or(p.OldPath, p.Path)), name("b/", p.Path)
-	text := "diff --git " + from + " " + to + "\n"
-	switch p.Status {
-	case "added":
-		text, from = text+"new file mode 100644\n", "/dev/null"
-	case "removed":
-		text, to = text+"deleted file mode 100644\n", "/dev/null"
-	case "renamed":
-		text += "rename from " + name("", p.OldPath) + "\nrename to " + name("", p.Path) + "\n"
-	}
-	switch {
-	case p.Omitted != "":
-		return text + "(not kept: " + p.Omitted + ")\n"
-	case p.Hunks == "":
-		return text
-	}
-	return text + "--- " + from + "\n+++ " + to + "\n" + p.Hunks
 }
 
 // What a push has changed.

@@ -28,6 +28,15 @@ func (p Period) Overlap(other Period) Period {
 	return both
 }
 
+// Moment is the one second for which a text that ParseMoment has read stands: the end of a day or of anything longer,
+// but a time as it is written. Browsers leave out seconds that are :00.
+func (p Period) Moment() Time {
+	if p.Until < p.Since.Add(time.Minute) {
+		return p.Since
+	}
+	return p.Until
+}
+
 // Check refuses a period in which nothing can happen.
 func (p Period) Check() error {
 	if p.From() > p.To() {

@@ -152,3 +152,8 @@ func (a *Archive) Extent(ctx context.Context) (string, error) {
 		return sentence, err
 	})
 }
+
+// Seal gives the last run that is sealed.
+func (a *Archive) Seal(ctx context.Context) (ledger.Mark, error) {
+	return store.Ask(ctx, a.Reader, ledger.Last)
+}

@@ -32,7 +32,8 @@ var steps = map[Grouping]string{
 	Quarter: "substr(AT, 1, 4) || '-Q' || ((substr(AT, 6, 2) + 2) / 3)",
 }
 
-func (g Grouping) byTime() bool { return steps[g] != "" }
+// ByTime reports whether its groups are steps of time.
+func (g Grouping) ByTime() bool { return steps[g] != "" }
 
 // members gives, for each Grouping by something of a pull request, a query for the groups that it is in.
 var members = map[Grouping]string{
@@ -56,7 +57,7 @@ func (w writer) Group(at string) string {
 	switch {
 	case w.By == "":
 		return "NULL"
-	case w.By.byTime():
+	case w.By.ByTime():
 		return strings.ReplaceAll(steps[w.By], "AT", at)
 	case w.By == Whole:
 		return w.periodName()
@@ -116,4 +117,4 @@ func previous(p model.Period) model.Period {
 }
 
 // ByTime reports whether the groups are stretches of time.
-func (w writer) ByTime() bool { return w.By.byTime() }
+func (w writer) ByTime() bool { return w.By.ByTime() }

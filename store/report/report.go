@@ -24,6 +24,7 @@ type Report struct {
 	Shape     Shape
 	By        Grouping // what it has a row for, if it Sums by anything but the month
 	Dated     string   // the date of a row of a List, by which its rows are counted in groups
+	Period    Date     // set if its period chooses pull requests by one of their own dates
 	OfCommits bool     // its rows have no pull request
 	// OfPeople means that it is about waits or throughput, and so leaves out bots' pull requests and backports.
 	OfPeople bool
@@ -38,6 +39,15 @@ type Report struct {
 	Question, Notes string
 	text            string
 }
+
+// Date is one of a pull request's dates.
+type Date string
+
+// The dates.
+const (
+	Opened Date = "opened"
+	Landed Date = "landed"
+)
 
 // Shape is what a report's rows are, and so what grouping does to it.
 type Shape int
@@ -151,7 +161,7 @@ func (r Report) Query(o Options) (string, error) {
 
 // besideEachOther puts the two rows of one group, reviewer or the like next to each other.
 func (r Report) besideEachOther(o Options) string {
-	if o.By == Whole && r.Shape != Keyed || o.By.byTime() {
+	if o.By == Whole && r.Shape != Keyed || o.By.ByTime() {
 		return ";\n"
 	}
 	return "\nORDER BY 2, 1;\n"

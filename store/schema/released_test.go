@@ -67,11 +67,13 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 	for version := 1; version <= len(releasedMigrations); version++ {
 		asReleased, upgraded := storetest.Released(t, version), storetest.Released(t, version)
 		storetest.Save(t, upgraded)
-		// The changelog names one change: the demo's #31 was only rebased, which is no longer a push after approval.
+		// The changelog names two changes. The demo's #31 was only rebased, which is no longer a push after approval.
+		// And #28 and #29 were approved in comments, which now makes a round of review.
 		queries := plainRows(t, asReleased, `
 			SELECT 'SELECT ' || (
-				SELECT group_concat(iif(name GLOB '*pushed_after_approval', name || ' AND number <> 31',
-				           '"' || name || '"'))
+				SELECT group_concat(CASE WHEN name GLOB '*pushed_after_approval' THEN name || ' AND number <> 31'
+				                         WHEN name = 'review_rounds' THEN name || ' * (number NOT IN (28, 29))'
+				                         ELSE '"' || name || '"' END)
 				FROM pragma_table_info(v.name)) || ' FROM ' || name
 				|| iif(name = 'syncs', ' WHERE command <> ''upgrade''', '')
 			FROM sqlite_schema AS v WHERE type = 'view'`)

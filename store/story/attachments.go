@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -97,4 +98,18 @@ func (a Attachment) FileName() string {
 		extension = ".bin"
 	}
 	return a.SHA256 + extension
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_.-]+`)
+
+// OwnName is the name that it was uploaded with, made safe for any disk, and with the extension of FileName.
+// It is "" for a picture or a video, whose name GitHub does not keep.
+func (a Attachment) OwnName() string {
+	const longest = 50
+	if !strings.Contains(a.Attachment.Address, "/files/") {
+		return ""
+	}
+	extension := path.Ext(a.FileName())
+	name := []rune(strings.Trim(unsafeInName.ReplaceAllString(strings.TrimSuffix(a.Name(), extension), "_"), "."))
+	return cmp.Or(string(name[:min(len(name), longest)]), "file") + extension
 }

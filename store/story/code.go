@@ -29,6 +29,7 @@ func (s *Story) AddCode(code model.PullCode) {
 	}
 	s.Interdiffs = code.Interdiffs
 	if s.At == "" || code.Head.SHA == s.Head {
+		s.Base, s.PatchedSHA = code.Head.Base, code.Head.SHA
 		s.Patches, s.patchesAreOld = code.Head.Patches, code.Head.SHA != s.lastHead || code.Head.Failure != ""
 	}
 	slices.Sort(failures)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
@@ -24,6 +25,16 @@ type Landing struct {
 	Verdict    string     `json:"verdict"`
 	ReleasedIn string     `json:"released_in,omitzero"`
 	ReleasedAt model.Time `json:"released_at,omitzero"`
+
+	OnlyDay bool `json:"-"` // the source has no time of day, so At is the start of the day
+}
+
+// When is the time for a reader, and no more exact than it is known.
+func (l Landing) When() string {
+	if l.OnlyDay {
+		return string(l.At[:len(time.DateOnly)])
+	}
+	return Minute(l.At)
 }
 
 // Approval is a row of the approvals view, as it stood at the story's moment.
@@ -64,6 +75,7 @@ func (t builder) addEvidence(s *Story) {
 	}
 	if l := t.facts.Landing; l.How != "" && l.At <= t.at {
 		s.Landing, s.Head = &Landing{At: l.At, How: string(l.How), SHA: l.SHA, By: l.By.Login}, l.Head
+		s.Landing.OnlyDay = l.At != "" && t.onlyDayOf(l.At)
 		rules := t.facts.Protection
 		s.Landing.RequiredApprovals, s.Landing.RulesMissed = rules.Approvals, rules.Missed
 		if rules.Met != nil {
@@ -231,7 +243,7 @@ func (s *Story) afterwards() (pushes []Fact) {
 
 func (s *Story) landed() string {
 	l := s.Landing
-	text := cmp.Or(Minute(l.At), "at a time that is not known")
+	text := cmp.Or(l.When(), "at a time that is not known")
 	if l.By != "" {
 		text += " by " + l.By
 	}

@@ -18,8 +18,7 @@ func (s *Story) DropForeign(quoted func(model.Repo) bool) {
 	s.Timeline = slices.DeleteFunc(s.Timeline, func(e Entry) bool { return e.Foreign() && !quoted(e.origin) })
 	hidden := func(repo string) bool { return repo != "" && repo != s.Repo && !quoted(model.Repo{Name: repo}) }
 	s.Backports = slices.DeleteFunc(s.Backports, func(b backport.Outcome) bool {
-		return hidden(b.By.Repo) ||
-			hidden(b.Of.Repo)
+		return hidden(b.By.Repo) || hidden(b.Of.Repo)
 	})
 	for i, one := range s.Closes {
 		if one.Repo != s.Repo && !quoted(model.Repo{Name: one.Repo, Visibility: one.visibility}) {
@@ -113,7 +112,7 @@ func (s *Story) dropOldHunks() {
 	for i := range s.Timeline {
 		for j := range s.Timeline[i].Threads {
 			t := &s.Timeline[i].Threads[j]
-			if !standing[t.sha] && (len(lines) == 0 || slices.ContainsFunc(Lines(t.Hunk), isOld)) {
+			if !standing[t.SHA] && (len(lines) == 0 || slices.ContainsFunc(Lines(t.Hunk), isOld)) {
 				t.Hunk = ""
 			}
 		}

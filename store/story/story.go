@@ -47,6 +47,11 @@ type Story struct {
 	Closes        []Issue            `json:"closes"`
 	Backports     []backport.Outcome `json:"backports"`
 
+	ID         int64             `json:"-"`
+	Unsure     Unsure            `json:"-"`
+	Phases     []derive.Phase    `json:"-"` // up to the story's moment
+	Base       string            `json:"-"` // the commit that the Patches start from
+	PatchedSHA string            `json:"-"` // the one that they lead to
 	Hidden     []string          `json:"-"` // those of the gaps that say what a page has hidden
 	Host       string            `json:"-"`
 	States     []derive.Span     `json:"-"`
@@ -107,7 +112,7 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 		BaseRef: t.base(), HeadRef: p.HeadRef,
 		Text: t.description(), Timeline: t.timeline(), GoneAt: t.past(p.GoneAt.Time()),
 		lastHead: p.HeadSHA, Host: t.host(), Checks: t.checks(), Metrics: t.facts.Metrics,
-		ReadAt: r.LastRead(r.Sources()).Time(),
+		ReadAt: r.LastRead(r.Sources()).Time(), ID: p.ID, Unsure: t.unsure(), Phases: derive.Phases(t.facts, t.at),
 	}
 	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
 	t.addSpans(s)

@@ -16,6 +16,8 @@ type Text struct {
 	EditedBy string     `json:"-"` // "" if that is not known
 	// Later means that Body was written after the story's moment, and the wording of that moment is not archived.
 	Later bool `json:"-"`
+	// MayBeLater means that it was edited at a time that is not known, which may be after the story's moment.
+	MayBeLater bool `json:"-"`
 	// Unseen means that a page named the text without showing it.
 	Unseen bool `json:"-"`
 	// GitHub does not say since when these hold, so a story of the past has neither.
@@ -32,6 +34,7 @@ type Wording struct {
 
 type textDetail struct {
 	Minimized string `json:"minimized"`
+	Edited    bool   `json:"edited"` // a page says so without a time
 	EditedBy  string `json:"edited_by"`
 }
 
@@ -51,6 +54,8 @@ func (t builder) text(it *model.Item) Text {
 	text.Unseen = it.Kind.Info().Text && it.Body == "" && !it.Origin.Knows(model.FieldBody)
 	if t.at == model.EndOfTime {
 		text.Minimized, text.Reactions = detail.Minimized, it.Reactions
+	} else {
+		text.MayBeLater = shown.WrittenAt == "" && (last > 0 || detail.Edited) && t.at < it.Origin.Seen().Time()
 	}
 	return text
 }

@@ -37,6 +37,8 @@ type Entry struct {
 	GoneLater model.Time `json:"-"`
 	// PushedLater marks a commit that is dated before the story's moment, but may have come with a later force-push.
 	PushedLater bool `json:"-"`
+	// Undated marks, in a story of the past, an entry whose time is not known well enough to tell.
+	Undated bool `json:"-"`
 	// Quote is the end of the Summary, if that is a commit's headline or the title of a cross-reference's source.
 	Quote string `json:"-"`
 
@@ -51,7 +53,9 @@ type Thread struct {
 	Resolved bool    `json:"resolved"` // as of the last read: GitHub does not say since when
 	Comments []Entry `json:"comments"`
 
-	sha string // the commit that it was begun on
+	SHA string `json:"-"` // the commit that it was begun on
+	// Outdated is set by Diff, if the code that it is about is not there any more.
+	Outdated bool `json:"-"`
 }
 
 // When is the time for a reader: to the minute, or the day if no more is known.
@@ -95,30 +99,7 @@ func (t builder) timeline() []Entry {
 			last.Aliases = append(last.Aliases, strings.TrimPrefix(it.Anchor, "~"))
 		}
 	}
-	return t.placeThreads(entries, comments)
-}
-
-// markPushedLater marks the commits that may not have been pushed yet at the story's moment. Those are the ones after
-// that moment's head, if a force-push came later.
-func (t builder) markPushedLater(s *Story) {
-	if !slices.ContainsFunc(t.Items,
-		func(it model.Item) bool { return it.Kind == model.ForcePushed && it.OccurredAt > t.at }) {
-		return
-	}
-	var head string
-	for _, e := range s.Timeline {
-		if e.Kind == model.ForcePushed {
-			head = e.Subject
-		}
-	}
-	for i := len(s.Timeline) - 1; i >= 0; i-- {
-		if e := &s.Timeline[i]; e.Kind == model.Committed && e.GoneAt+e.GoneLater == "" {
-			if e.Subject == head {
-				return
-			}
-			e.PushedLater = true
-		}
-	}
+	return t.placeThreads(t.placeUndated(entries), comments)
 }
 
 const closeSlack = 5 * time.Second
@@ -217,7 +198,7 @@ func (t builder) placeThreads(entries []Entry, comments []*model.Item) []Entry {
 	for _, c := range comments {
 		id := cmp.Or(c.ThreadID, c.ID)
 		if threads[id] == nil {
-			threads[id], firsts = &Thread{Path: c.Path, Line: c.Line, Hunk: c.Hunk, sha: c.SHA}, append(firsts, c)
+			threads[id], firsts = &Thread{Path: c.Path, Line: c.Line, Hunk: c.Hunk, SHA: c.SHA}, append(firsts, c)
 		}
 		thread := threads[id]
 		thread.Comments = append(thread.Comments, t.entry(c))

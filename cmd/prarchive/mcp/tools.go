@@ -36,8 +36,8 @@ func (t Tools) why(ctx context.Context, in whyInput) (string, error) {
 
 const searchHelp = `Find what was said anywhere: in titles, descriptions, comments, reviews, commit messages and ` +
 	`closed issues. Use it for "was this discussed or tried?" and "who objected?". All words must occur in one text, ` +
-	`so use few. It takes "a phrase", a prefix*, and GitHub's qualifiers, such as is:merged, is:unmerged, author:NAME, ` +
-	`path:src/, repo:OWNER/NAME and number:12, which looks inside one pull request.`
+	`so use few. It takes "a phrase", a prefix*, and GitHub's qualifiers, such as is:merged, is:unmerged, ` +
+	`author:NAME, path:src/, repo:OWNER/NAME and number:12, which looks inside one pull request.`
 
 type searchInput struct {
 	Query string `json:"query" jsonschema:"words, and qualifiers that choose pull requests"`

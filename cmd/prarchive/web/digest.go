@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
 )
 
@@ -16,7 +17,7 @@ func (s *server) digest(v *request) error {
 	if err != nil {
 		return err
 	}
-	since, err := v.moment("since", false)
+	since, err := v.moment("since", model.Period.From)
 	if err != nil {
 		return err
 	}

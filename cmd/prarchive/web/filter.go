@@ -10,10 +10,10 @@ import (
 
 // period reads the fields since and until, whose names may have a prefix.
 func (v *request) period(prefix string) (p model.Period, err error) {
-	if p.Since, err = v.moment(prefix+"since", false); err != nil {
+	if p.Since, err = v.moment(prefix+"since", model.Period.From); err != nil {
 		return p, err
 	}
-	if p.Until, err = v.moment(prefix+"until", true); err != nil {
+	if p.Until, err = v.moment(prefix+"until", model.Period.To); err != nil {
 		return p, err
 	}
 	return p, asBadInput(p.Check())

@@ -46,9 +46,29 @@ func eventful() []*model.Snapshot {
 
 // hiding gives #95, as a page shows it that hides a comment's text and further items.
 func hiding() *model.Snapshot {
-	s := demo.Open(95, ann, "2026-06-29T00:00:00Z", "From a page", "x").After(1).Comment(bob, "").Snapshot()
-	s.Source, s.Items[len(s.Items)-1].Silent = model.Page, model.FieldBody
+	s := demo.Open(95, ann, "2026-06-29T00:00:00Z", "From a page", "x").After(1).Comment(bob, "").
+		Commit(ann, "undated").
+		After(1).Comment(bob, "and").Commit(ann, "undated too").Snapshot()
+	s.Source, s.Pull.Detail = model.Page, `{"edited":true}`
+	for i := range s.Items {
+		if it := &s.Items[i]; it.Kind == model.Committed {
+			it.OccurredAt = ""
+		} else if it.Body == "" {
+			it.Silent = model.FieldBody
+		}
+	}
 	s.Gaps = []model.Gap{{Reason: model.GapHidden, Detail: `the page keeps 9 hidden items behind "Load more"`}}
+	return s
+}
+
+// onlyDays gives #94, as a listing of links shows it.
+func onlyDays() *model.Snapshot {
+	s := demo.Open(94, ann, "2026-06-28T08:00:00Z", "From a listing", "").Event(model.Labeled, bob, "docs").Merge(bob).
+		Snapshot()
+	s.Source, s.Pull.CreatedAt, s.Pull.MergedAt, s.Pull.ClosedAt = model.Listing, "", "", ""
+	for i := range s.Items {
+		s.Items[i].OccurredAt, s.Items[i].Detail = "", `{"date":"2026-06-28"}`
+	}
 	return s
 }
 

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/prarchive/prarchive/store/ledger"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/report"
 )
 
 // frame is what every page's template gets.
@@ -24,12 +26,22 @@ type chrome struct {
 	Base              string // see request.base
 	Form              url.Values
 	To                *links
+	Seal              ledger.Mark // zero on a page that does not show it
+	dates             report.Date
 }
 
 func render[T any](v *request, status int, page, title string, data T) error {
 	var drawn bytes.Buffer
-	f := frame[T]{chrome{v.links.mode, page, title, v.repo.Name, v.base(), v.query, v.links}, data}
-	if err := cmp.Or(pages[page].ExecuteTemplate(&drawn, "layout.html", f), v.links.err); err != nil {
+	f := frame[T]{chrome{v.links.mode, page, title, v.repo.Name, v.base(), v.query, v.links, ledger.Mark{}, v.dates},
+		data}
+	// On every page of a site, the seal would have them all written again each night.
+	if !f.Static || page == "home" {
+		var err error
+		if f.Seal, err = v.links.archive.Seal(v.Context()); err != nil {
+			return err
+		}
+	}
+	if err := cmp.Or(pages()[page].ExecuteTemplate(&drawn, "layout.html", f), v.links.err); err != nil {
 		return err
 	}
 	v.out.Header().Set("Content-Type", "text/html; charset=utf-8")
@@ -50,21 +62,6 @@ func (c chrome) With(page string, changes ...string) string {
 		}
 	}
 	return strings.TrimSuffix(c.Base+"/"+page+"?"+query.Encode(), "?")
-}
-
-// sharedFilters mean something on lists and on reports, and so go along from one to the other.
-var sharedFilters = []string{"repo", "author", "label", "base", "release", "since", "until"}
-
-// Tab gives the address of a page in the navigation.
-func (c chrome) Tab(page string) string {
-	if c.Static {
-		return c.Base + "/" + page
-	}
-	if page != "pulls" || c.Page != "list" && c.Page != "pull" {
-		c.Form = maps.Clone(c.Form)
-		maps.DeleteFunc(c.Form, func(name string, _ []string) bool { return !slices.Contains(sharedFilters, name) })
-	}
-	return c.With(page, "page", c.Form.Get("page"))
 }
 
 // Only gives the address of the list with one more filter. A static site has no such lists, and searches instead.

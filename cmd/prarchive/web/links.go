@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html/template"
 	"net/url"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -77,6 +78,11 @@ func (l *links) locate(ref model.Ref, anchor string) read.Place {
 }
 
 func (l *links) archived(ref model.Ref, anchor string) string {
+	if strings.HasPrefix(anchor, "issue-") {
+		place := l.locate(ref, "")
+		place.Anchor = model.PullAnchor
+		return l.pathOf(place)
+	}
 	return l.pathOf(l.locate(ref, commentOnFiles.ReplaceAllString(anchor, "discussion_r$1")))
 }
 
@@ -108,7 +114,8 @@ func (l *links) Commit(repo, hash string) string {
 
 var (
 	pullAddress = regexp.MustCompile(
-		`^/([^/]+/[^/]+)/(?:pull|issues)/(\d{1,9})(?:/(?:(?:commits|files|changes)(?:/([0-9a-f]{7,64}))?[^#]*)?)?$`)
+		`^/([^/]+/[^/]+)/(?:pull|issues)/(\d{1,9})` +
+			`(?:/(?:(commits|files|changes|checks)(?:/([0-9a-f.]{7,131}))?[^#]*)?)?$`)
 	commitAddress = regexp.MustCompile(`^/([^/]+/[^/]+)/commit/([0-9a-f]{7,64})/?$`)
 )
 
@@ -122,18 +129,52 @@ func (l *links) address(s *story.Story, link string) string {
 	case !strings.EqualFold(strings.TrimPrefix(u.Host, "www."), s.Host):
 		return u.String()
 	}
+	return l.follow(u)
+}
+
+// Address follows an address on GitHub that the archive has given.
+func (l *links) Address(link string) string {
+	u, err := url.Parse(link)
+	if err != nil {
+		return ""
+	}
+	return l.follow(u)
+}
+
+func (l *links) follow(u *url.URL) string {
 	var path string
 	if match := pullAddress.FindStringSubmatch(u.Path); match != nil {
 		number, _ := strconv.Atoi(match[2]) // The pattern allows at most nine digits.
-		anchor := u.Fragment
-		if anchor == "" && match[3] != "" {
-			anchor = "commit-" + match[3]
-		}
-		path = l.archived(model.Ref{Repo: match[1], Number: number}, anchor)
+		path = l.archivedTab(model.Ref{Repo: match[1], Number: number}, match[3], match[4], u.Fragment)
 	} else if match := commitAddress.FindStringSubmatch(u.Path); match != nil {
 		path = l.archivedCommit(match[1], match[2])
 	}
 	return cmp.Or(path, u.String())
+}
+
+// lineAnchor matches GitHub's anchor of a file or a line, and leaves out the end of a range of lines.
+var lineAnchor = regexp.MustCompile(`^diff-[0-9a-f]{64}(?:[LR]\d+)?`)
+
+// archivedTab leads to a tab of a pull request, which may be about a commit or a range. A comment is shown in the
+// conversation, since that has them all.
+func (l *links) archivedTab(ref model.Ref, tab, commits, anchor string) string {
+	line := lineAnchor.FindString(anchor)
+	if line == "" && anchor != "" || tab == "" {
+		return l.archived(ref, anchor)
+	}
+	place := l.locate(ref, "")
+	switch page := l.pathOf(place); {
+	case page == "":
+		return ""
+	case !l.Static:
+		return strings.TrimSuffix(path.Join(page, tab, commits)+"#"+line, "#")
+	case commits != "":
+		return l.archived(ref, "commit-"+commits)
+	case tabs[tab] == "files":
+		return strings.TrimSuffix(page+"/files#"+line, "#")
+	default:
+		return page
+	}
 }
 
 // reference follows #12, owner/repo#12 or a hash in a text of a story. A hash that the archive lacks may be any word.
@@ -148,10 +189,14 @@ func (l *links) reference(s *story.Story, text string) string {
 
 // Upload gives the address of an attachment. In a static site, only its extension keeps it from being taken for a page.
 func (l *links) Upload(repo string, a story.Attachment) string {
-	if l.Static {
-		return "/" + repo + "/attachments/" + a.FileName()
+	folder := "/" + repo + "/attachments/"
+	switch {
+	case a.OwnName() != "":
+		return folder + a.SHA256 + "/" + url.PathEscape(a.OwnName())
+	case l.Static:
+		return folder + a.FileName()
 	}
-	return "/" + repo + "/attachments/" + a.SHA256
+	return folder + a.SHA256
 }
 
 // Markdown renders a text of a story.

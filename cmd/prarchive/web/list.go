@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"errors"
+	"math"
 	"net/http"
 	"regexp"
 	"slices"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/read"
+	"github.com/prarchive/prarchive/store/report"
+	"github.com/prarchive/prarchive/store/tabular"
 )
 
 const (
@@ -41,7 +44,10 @@ func (s *server) list(v *request) error {
 	if err != nil {
 		return err
 	}
-	search.Limit = listLength
+	if v.field("format") == "csv" {
+		return s.listAsCSV(v, search)
+	}
+	search.Limit, v.dates = listLength, report.Opened
 	if v.links.Static {
 		search.Limit = staticListLength
 	}
@@ -96,4 +102,22 @@ func (s *server) named(v *request) ([]read.Listed, error) {
 		return nil, nil
 	}
 	return list.Rows, err
+}
+
+func (s *server) listAsCSV(v *request, search read.Search) error {
+	search.Limit = math.MaxInt32
+	list, err := s.archive.List(v.Context(), search, read.Page{})
+	if err != nil {
+		return err
+	}
+	table := tabular.Rows{Columns: strings.Fields(
+		"repo number title state author created_at landed_at verdict checks released_in milestone labels url")}
+	for _, r := range list.Rows {
+		table.All = append(table.All, []tabular.Value{
+			r.Repo, int64(r.Number), r.Title, r.State, r.Author, string(r.CreatedAt), string(r.LandedAt), r.Verdict,
+			r.Checks,
+			r.Release, r.Milestone, strings.Join(r.Labels, ", "), onGitHub(v.links.github(), pullPath(r.Ref())),
+		})
+	}
+	return download(v, "pulls", &table)
 }

@@ -17,7 +17,7 @@ func TestAQuestionHasOneAnswerEverywhere(t *testing.T) {
 	path := storetest.Project(t)
 	archive := storetest.Open(t, path)
 	defer archive.Close()
-	server := httptest.NewServer(web.New(archive, nil))
+	server := httptest.NewServer(web.New(archive, nil, t.TempDir()))
 	defer server.Close()
 	wantPage := func(address, pattern string, want ...string) {
 		t.Helper()

@@ -39,7 +39,9 @@ type figure struct {
 
 var figures = []struct{ words, query string }{
 	{"pull requests", ""}, {"open", "state=open"}, {"landed", "landing=any"}, {"reverted", "reverted=1"},
-	{"landed unapproved", "verdict=unapproved"}, {"changed after approval", "verdict=changed_after_approval"},
+	{"landed unapproved", "verdict=unapproved"}, {"approved only by outsiders", "verdict=outsiders_only"},
+	{"self approved", "verdict=self_approved"}, {"approval not known", "verdict=unknown"},
+	{"changed after approval", "verdict=changed_after_approval"},
 }
 
 // countListed counts what a repository's list has for some query of ours.
@@ -57,13 +59,12 @@ func (s *server) countListed(v request, repo, query string) (int, error) {
 // overviewPlots are drawn from the rows of reports, so that a page and a report cannot disagree.
 var overviewPlots = []struct {
 	report, title string
-	how           draw.Scale
-	columns       []string
+	plotted
 }{
-	{"throughput", "Pull requests a month", draw.Counts, []string{"opened", "merged"}},
-	{"first-review", "From ready to first review", draw.Hours, []string{"median_hours"}},
-	{"cycle-time", "From ready to merged", draw.Hours, []string{"median_hours"}},
-	{"revert-rate", "Later reverted, by month of landing", draw.Events, []string{"reverted"}},
+	{"throughput", "Pull requests", plotted{draw.Counts, []string{"opened", "merged"}}},
+	{"first-review", "From ready to first review", plotted{draw.Hours, []string{"median_hours"}}},
+	{"cycle-time", "From ready to merged", plotted{draw.Hours, []string{"median_hours"}}},
+	{"revert-rate", "Landed and later reverted", plotted{draw.Events, []string{"reverted"}}},
 }
 
 func (s *server) overview(v *request) (err error) {
@@ -93,17 +94,19 @@ func (s *server) overviewPlots(v *request) (plots []*draw.Plot, err error) {
 	if err := options.Filter.Add("repo", v.repo.Name); err != nil {
 		return nil, err
 	}
-	for _, shown := range overviewPlots {
+	for i, shown := range overviewPlots {
 		chosen, _ := report.Find(shown.report)
-		query, err := chosen.Query(options)
+		found, err := s.askReport(v, chosen, options)
+		// The first report has every month, and so gives all plots their step.
+		if err == nil && i == 0 {
+			if options.By = found.step(); options.By != report.Month {
+				found, err = s.askReport(v, chosen, options)
+			}
+		}
 		if err != nil {
 			return nil, err
 		}
-		found, err := s.ask(v, query)
-		if err != nil {
-			return nil, err
-		}
-		if plot := found.plotMonths(shown.title, shown.how, shown.columns); plot != nil {
+		if plot := found.plot(shown.title+", by "+string(options.By), shown.plotted); plot != nil {
 			plots = append(plots, plot)
 		}
 	}

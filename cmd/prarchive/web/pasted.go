@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"regexp"
@@ -48,11 +49,13 @@ func (s *server) elsewhere(v *request) error {
 		return v.redirect(v.base() + "/pull/" + url.PathEscape(rest))
 	case section == "issues":
 		return to("pulls", "q", v.field("q"))
-	case section == "commit":
-		return to("find", "q", strings.TrimSuffix(rest, path.Ext(rest)))
 	case section == "compare" && strings.Contains(rest, ".."):
-		return to("find", "q", rest[strings.LastIndex(rest, "..")+2:])
-	case slices.Contains([]string{"blob", "tree", "blame", "commits"}, section) && file != "":
+		return s.compare(v, rest)
+	case section == "rules":
+		return v.redirect(v.base() + "/activity#rules")
+	case section == "blame" && file != "":
+		return to("why", "q", file)
+	case slices.Contains([]string{"blob", "tree", "commits"}, section) && file != "":
 		return to("find", "q", file)
 	case section == "tree" || section == "commits":
 		return v.redirect(v.base())
@@ -66,6 +69,19 @@ func (s *server) elsewhere(v *request) error {
 	return errNoPage
 }
 
+// compare shows two commits in the pull request that has had the later one.
+func (s *server) compare(v *request, commits string) error {
+	_, to := splitRange(commits)
+	if !read.IsHash(to) {
+		return errNoPage
+	}
+	found, err := s.archive.Find(v.Context(), v.repo.Name, to)
+	if err != nil || len(found) == 0 || found[0].Number == 0 {
+		return cmp.Or(err, errNoPage)
+	}
+	return v.redirect(pullPath(found[0].Ref) + "/files/" + url.PathEscape(commits))
+}
+
 // pastedPath gives the path for an address of GitHub's that was typed into the search, or "".
 func pastedPath(typed, host string) string {
 	u, err := url.Parse(typed)
@@ -73,5 +89,6 @@ func pastedPath(typed, host string) string {
 		!strings.EqualFold(strings.TrimPrefix(u.Host, "www."), host) {
 		return ""
 	}
-	return (&url.URL{Path: cleanPath(u.Path), RawQuery: u.RawQuery, Fragment: u.Fragment}).String()
+	return (&url.URL{Path: cleanPath(u.Path), RawQuery: u.RawQuery,
+		Fragment: cmp.Or(lineAnchor.FindString(u.Fragment), u.Fragment)}).String()
 }

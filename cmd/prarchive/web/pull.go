@@ -12,6 +12,7 @@ import (
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/story"
 )
 
@@ -19,7 +20,11 @@ type pullPage struct {
 	*story.Story
 	Description story.Entry
 	Strip       *draw.Strip
-	Tab         string        // "", files or commits
+	Tab         string   // "", files, commits or checks
+	Path        string   // of the conversation
+	Changes     *changes // of the files tab
+	Facts       []story.Fact
+	Notable     int           // how many of the facts after the first an auditor would look at twice
 	Commits     []story.Entry // those that the tab shows
 	Standing    []string      // whose approvals stand
 	Chosen      string        // the date control's value
@@ -33,7 +38,7 @@ type pullPage struct {
 // Has reports whether the page has an anchor.
 func (p pullPage) Has(anchor string) bool { return p.anchors[anchor] }
 
-var tabs = map[string]string{"files": "files", "changes": "files", "commits": "commits"}
+var tabs = map[string]string{"files": "files", "changes": "files", "commits": "commits", "checks": "checks"}
 
 func (s *server) pull(v *request) error {
 	digits, extension, _ := strings.Cut(v.PathValue("number"), ".")
@@ -44,7 +49,7 @@ func (s *server) pull(v *request) error {
 	if extension == "diff" || extension == "patch" {
 		return v.redirect(fmt.Sprintf("%s/pull/%d/files", v.base(), number))
 	}
-	at, err := v.moment("at", true)
+	at, err := v.moment("at", model.Period.Moment)
 	if err != nil {
 		return err
 	}
@@ -52,19 +57,19 @@ func (s *server) pull(v *request) error {
 	if err != nil {
 		return err
 	}
-	return showPull(v, pull, v.PathValue("tab"))
+	return s.showPull(v, pull, v.PathValue("tab"))
 }
 
-// showPull puts a tab above the conversation and not in its place,
-// since the address of a tab can end in the anchor of a comment.
-func showPull(v *request, pull *story.Story, tab string) error {
-	tab, hash, _ := strings.Cut(tab, "/")
+// showPull draws a tab, whose name may be followed by a commit or a range of them.
+func (s *server) showPull(v *request, pull *story.Story, tab string) (err error) {
+	tab, hashes, _ := strings.Cut(tab, "/")
 	page := pullPage{
 		Story: pull, Strip: draw.NewStrip(pull), Standing: standing(pull), Tab: tabs[tab],
+		Path: pullPath(pull.Ref), Facts: pull.Evidence(),
 		Chosen: strings.TrimSuffix(string(pull.At), "Z"), ShowQuiet: v.query.Has("all"),
 		Description: story.Entry{
 			Anchor: model.PullAnchor, Kind: model.Commented, OccurredAt: pull.CreatedAt, Actor: pull.Author,
-			Summary: "opened this", Text: pull.Text,
+			Summary: "opened this", Text: pull.Text, Aliases: []string{fmt.Sprint("issue-", pull.ID)},
 		},
 		anchors: addAliases(pull),
 	}
@@ -72,17 +77,27 @@ func showPull(v *request, pull *story.Story, tab string) error {
 		if e.Quiet() {
 			page.Quiet++
 		}
-		if e.Kind == model.Committed && strings.HasPrefix(e.Subject, hash) {
+		if e.Kind == model.Committed {
 			page.Commits = append(page.Commits, e)
 		}
 	}
-
-	if l := pull.Landing; l != nil && l.At.Add(-time.Second) >= pull.CreatedAt && l.At != "" {
+	for i, fact := range page.Facts {
+		if i > 0 && fact.Notable {
+			page.Notable++
+		}
+	}
+	if page.Tab == "files" || page.Tab == "commits" && hashes != "" {
+		if page.Changes, err = s.changes(v, pull, hashes, page.Tab == "commits"); err != nil {
+			return err
+		}
+	}
+	if l := pull.Landing; l != nil && l.At != "" && !l.OnlyDay && l.At.Add(-time.Second) >= pull.CreatedAt {
 		page.JustBefore = string(l.At.Add(-time.Second))
 	}
 	v.query = url.Values{}
 	if from, err := url.Parse(v.Referer()); err == nil && from.Host == v.Host && from.Path == v.base()+"/pulls" {
 		v.query, page.FromList = from.Query(), from.RawQuery != ""
+		v.dates = report.Opened
 	}
 	return render(v, http.StatusOK, "pull", pull.Title+" · #"+strconv.Itoa(pull.Number), page)
 }

@@ -3,54 +3,100 @@ package web
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/prarchive/prarchive/cmd/prarchive/web/draw"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
-// monthly says, for reports with a row for each month, which columns are plotted.
-var monthly = map[string]struct {
+// plotted is how some columns of a report are drawn.
+type plotted struct {
 	how     draw.Scale
 	columns []string
-}{
+}
+
+// overTime has the reports that are plotted, if they have a row for each step of time.
+var overTime = map[string]plotted{
 	"cycle-time":      {draw.Hours, []string{"median_hours", "p90_hours"}},
 	"first-response":  {draw.Hours, []string{"median_hours", "p90_hours"}},
 	"first-review":    {draw.Hours, []string{"median_hours", "p90_hours"}},
 	"time-to-release": {draw.Hours, []string{"median_hours", "p90_hours"}},
-	"verdicts":        {draw.Counts, []string{"approved", "changed_after_approval", "unknown", "unapproved"}},
+	"verdicts": {draw.Counts, []string{
+		"approved", "changed_after_approval", "unknown", "outsiders_only", "unapproved", "self_approved",
+	}},
 	"throughput":      {draw.Counts, []string{"opened", "merged", "closed"}},
 	"bots-and-people": {draw.Counts, []string{"comments_by_people", "comments_by_bots"}},
 }
 
-// plot gives nil unless the report is over time. Until is the end of its period, or "".
-func (r *result) plot(name string, until model.Time) *draw.Plot {
-	if name == "milestone-burndown" {
-		return r.burndown(until)
+// plot gives nil unless the report is over time. Unless a step was asked for, it takes one that suits the span.
+func (s *server) plot(v *request, chosen report.Report, o report.Options, found *result) (_ *draw.Plot, err error) {
+	if chosen.Name == "milestone-burndown" {
+		return found.burndown(o.Until), nil
 	}
-	if len(r.Columns) == 0 || r.Columns[0] != "month" {
-		return nil
+	shown, ok := overTime[chosen.Name]
+	if !ok || o.Compare || len(found.All) == 0 || o.By != "" && !o.By.ByTime() {
+		return nil, nil
 	}
-	return r.plotMonths("By month", monthly[name].how, monthly[name].columns)
+	if o.By == "" {
+		if o.By = found.step(); o.By != report.Month {
+			found, err = s.askReport(v, chosen, o)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return found.plot("By "+string(o.By), shown), nil
 }
 
-func (r *result) plotMonths(title string, how draw.Scale, columns []string) *draw.Plot {
+func (s *server) askReport(v *request, chosen report.Report, o report.Options) (*result, error) {
+	query, err := chosen.Query(o)
+	if err != nil {
+		return nil, err
+	}
+	return s.ask(v, query)
+}
+
+// step keeps a plot of rows by the month to about forty points.
+func (r *result) step() report.Grouping {
+	var years []string
+	for _, row := range r.All {
+		if month := tabular.Text(row[0]); month != "" {
+			years = append(years, month[:min(len(month), len("2006"))])
+		}
+	}
+	if len(years) == 0 {
+		return report.Month
+	}
+	first, _ := strconv.Atoi(slices.Min(years)) // A month starts with its year.
+	last, _ := strconv.Atoi(slices.Max(years))
+	switch {
+	case last-first > 10:
+		return report.Year
+	case last-first > 3:
+		return report.Quarter
+	}
+	return report.Month
+}
+
+func (r *result) plot(title string, shown plotted) *draw.Plot {
 	var all []draw.Series
-	for _, column := range columns {
+	for _, column := range shown.columns {
 		s := draw.Series{Name: strings.ReplaceAll(strings.TrimSuffix(column, "_hours"), "_", " ")}
 		for _, row := range r.All {
-			if value, ok := numeric(r.Get(row, column)); ok {
+			if value, ok := numeric(r.Get(row, column)); ok && row[0] != nil {
 				s.Points = append(s.Points, draw.Point{Label: tabular.Text(row[0]), Value: value})
 			}
 		}
-		if how != draw.Hours {
+		if shown.how != draw.Hours {
 			s = draw.Filled(s)
 		}
 		all = append(all, s)
 	}
-	return draw.NewPlot(title, how, all...)
+	return draw.NewPlot(title, shown.how, all...)
 }
 
 // burndown plots milestones as steps: those that still have something open, and then those that moved last.

@@ -67,7 +67,7 @@ func (s *server) report(v *request) error {
 		return err
 	}
 	if v.field("format") == "csv" {
-		return download(v, chosen, found)
+		return download(v, chosen.Name, &found.Rows)
 	}
 	shortfalls, err := s.ask(v, chosen.Shortfalls(options))
 	if err != nil {
@@ -84,17 +84,20 @@ func (s *server) report(v *request) error {
 	for _, by := range report.Groupings {
 		page.Groupings = append(page.Groupings, string(by))
 	}
-	page.Plot, page.Total = found.plot(chosen.Name, options.Until), len(found.All)
+	if page.Plot, err = s.plot(v, chosen, options, found); err != nil {
+		return err
+	}
+	page.Total, v.dates = len(found.All), chosen.Period
 	page.Columns, page.Rows = found.table(v.repo.Name, barColumns[chosen.Name], options.WorkingHours)
 	return render(v, http.StatusOK, "report", chosen.Question, page)
 }
 
-func download(v *request, chosen report.Report, found *result) error {
+func download(v *request, name string, found *tabular.Rows) error {
 	var file bytes.Buffer
 	if err := found.Send(tabular.New(&file, tabular.CSV, tabular.Options{})); err != nil {
 		return err
 	}
-	name := strings.ReplaceAll(cmp.Or(v.repo.Name, "all"), "/", "-") + "-" + chosen.Name + ".csv"
+	name = strings.ReplaceAll(cmp.Or(v.repo.Name, "all"), "/", "-") + "-" + name + ".csv"
 	v.out.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	v.out.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 	_, _ = file.WriteTo(v.out) // A visitor who has left needs no error page.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/prarchive/prarchive/store/db"
 	"github.com/prarchive/prarchive/store/model"
+	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/story"
 )
 
@@ -24,6 +25,7 @@ type request struct {
 	// query is the request's own, without its empty fields.
 	// On a pull request's page it is that of the list that led there.
 	query url.Values
+	dates report.Date // what its fields since and until are about, if that is a date of pull requests
 }
 
 type handler func(*request) error
@@ -100,17 +102,14 @@ func (v *request) count(name string) (int, error) {
 	return int(n), nil
 }
 
-// moment reads a date or a time. With end, a date stands for its last second.
-func (v *request) moment(name string, end bool) (model.Time, error) {
+// moment reads a date or a time. Pick says for which of its seconds a date stands.
+func (v *request) moment(name string, pick func(model.Period) model.Time) (model.Time, error) {
 	if v.field(name) == "" {
 		return "", nil
 	}
 	p, err := model.ParseMoment(v.field(name), time.Now())
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", badInput{errors.New(name + " needs a date such as 2026-02-27")}
-	case end:
-		return p.Until, nil
 	}
-	return p.Since, nil
+	return pick(p), nil
 }

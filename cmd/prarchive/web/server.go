@@ -27,20 +27,24 @@ const policy = "default-src 'none'; style-src 'self'; img-src 'self'; media-src 
 const everywhere = "/-"
 
 type server struct {
-	archive *read.Archive
-	hosts   []string
-	routes  *http.ServeMux
+	archive  *read.Archive
+	hosts    []string
+	routes   *http.ServeMux
+	gitCache string
 	mode
 	remembered *remembered // nil for pages that are served
 }
 
 // New serves an archive to localhost, to IP addresses, and to the given host names.
-func New(archive *read.Archive, hosts []string) http.Handler {
-	return newServer(archive, hosts, mode{})
+// It also shows code from the mirrors in gitCache, which is "" for the usual folder.
+func New(archive *read.Archive, hosts []string, gitCache string) http.Handler {
+	s := newServer(archive, hosts, mode{})
+	s.gitCache = gitCache
+	return s
 }
 
 func newServer(archive *read.Archive, hosts []string, m mode) *server {
-	s := &server{archive, append(hosts, "localhost"), http.NewServeMux(), m, nil}
+	s := &server{archive, append(hosts, "localhost"), http.NewServeMux(), "", m, nil}
 	for _, name := range []string{"style.css", "icon.svg"} {
 		s.routes.HandleFunc("GET /-/"+name, func(w http.ResponseWriter, r *http.Request) {
 			http.ServeFileFS(w, r, files, "static/"+name)
@@ -48,19 +52,23 @@ func newServer(archive *read.Archive, hosts []string, m mode) *server {
 	}
 	const repo = "/{owner}/{repo}"
 	for pattern, page := range map[string]handler{
-		"/{$}":                           s.home,
-		repo:                             s.overview,
-		repo + "/pull/{number}":          s.pull,
-		repo + "/pull/{number}/{tab...}": s.pull,
-		repo + "/attachments/{sha256}":   s.upload,
-		repo + "/pulls":                  s.list,
-		repo + "/reports":                s.reports,
-		repo + "/reports/{name}":         s.report,
-		repo + "/digest":                 s.digest,
-		repo + "/find":                   s.find,
-		repo + "/{section}/{rest...}":    s.elsewhere,
-		repo + "/{section}":              s.elsewhere,
-		"/":                              s.elsewhere,
+		"/{$}":                                s.home,
+		repo:                                  s.overview,
+		repo + "/pull/{number}":               s.pull,
+		repo + "/pull/{number}/{tab...}":      s.pull,
+		repo + "/attachments/{sha256}":        s.upload,
+		repo + "/attachments/{sha256}/{name}": s.upload,
+		repo + "/commit/{hash}":               s.commit,
+		repo + "/why":                         s.why,
+		repo + "/activity":                    s.activity,
+		repo + "/pulls":                       s.list,
+		repo + "/reports":                     s.reports,
+		repo + "/reports/{name}":              s.report,
+		repo + "/digest":                      s.digest,
+		repo + "/find":                        s.find,
+		repo + "/{section}/{rest...}":         s.elsewhere,
+		repo + "/{section}":                   s.elsewhere,
+		"/":                                   s.elsewhere,
 	} {
 		s.routes.Handle("GET "+pattern, s.handle(page))
 	}

@@ -123,9 +123,10 @@ func (b *builder) writePull(s *story.Story) error {
 	s.DropForeign(b.quotes)
 	// A page must not change only because its pull request was read again.
 	s.ReadAt = s.LastActive()
-	tabs := []string{""}
-	if len(s.Patches) > 0 {
-		tabs = append(tabs, "files")
+	// Links in other pages can lead to the files, so every pull request has them.
+	tabs := []string{"", "files"}
+	if len(s.Checks) > 0 {
+		tabs = append(tabs, "checks")
 	}
 	links, files := b.newLinks(b.ctx), []string{partOf(s.Ref).path()}
 	for _, tab := range tabs {
@@ -133,7 +134,7 @@ func (b *builder) writePull(s *story.Story) error {
 		linked, err := b.write(page, func(w http.ResponseWriter, r *http.Request) error {
 			v := b.newRequest(w, r)
 			v.repo, v.links = model.Repo{Name: s.Repo}, links
-			return showPull(v, s, tab)
+			return b.showPull(v, s, tab)
 		})
 		if err != nil {
 			return err

@@ -121,7 +121,7 @@ func TestASecondRunChangesOnlyWhatHasChanged(t *testing.T) {
 	})
 	second := writeSite(t, archive, site)
 	all := siteFiles(t, site.Dir)
-	if second.Removed != 1 || second.Written == 0 || second.Written > first.Written/2 || all["CNAME"] != "mine" {
+	if second.Removed != 2 || second.Written == 0 || second.Written > first.Written/2 || all["CNAME"] != "mine" {
 		t.Errorf("first %+v, second %+v", first, second)
 	}
 	for name, content := range all {
@@ -160,6 +160,17 @@ func TestTheSiteWorksFromADisk(t *testing.T) {
 		b.want(`[document.title, document.body.innerText]`, ","+content)
 	}
 	checkInert(b, home+lantern+"/pull/99/index.html")
+	for typed, want := range map[string]string{
+		demo.MergeHash(3)[:9]: "1 pull request", "demo/lantern#27": "1 pull request", "o/r#27": "0 pull requests",
+		"is:open -author:ann base:main": "2 pull requests", `cache label:"performance" is:merged`: "1 pull request",
+		"verdict:approved": "This site cannot search by verdict:approved. It knows is:, author:, label:, milestone:, " +
+			"release:, base: and repo:. For a word with a colon, use quotes.",
+	} {
+		b.open(home + "/-/search/index.html?q=" + url.QueryEscape(typed))
+		b.sees(".count", want)
+	}
+	b.open(home + lantern + "/pull/98/index.html")
+	b.want(`document.querySelector(".prose a:nth-of-type(3)").pathname.split("/").pop()`, "crash_report.log")
 	b.open(home + "/-/search/index.html?q=onerror")
 	b.sees(".count", "1 pull request")
 	b.want(`[document.title, document.querySelectorAll("#found :is(script, img, svg, b)").length]`,

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/story"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -58,6 +59,10 @@ type indexedPull struct {
 	Labels    []string      `json:"labels"`
 	Milestone string        `json:"milestone"`
 	Release   string        `json:"release"`
+	Base      string        `json:"base"`
+	Draft     bool          `json:"draft"`
+	Landed    bool          `json:"landed"`
+	Hashes    []string      `json:"hashes"`
 	Texts     []indexedText `json:"texts"`
 }
 
@@ -83,7 +88,8 @@ func (x *searchIndex) add(s *story.Story) error {
 	}
 	p := indexedPull{
 		s.Ref, tabular.Line(s.Title), s.State, s.Author, day(s.CreatedAt), s.Labels, s.Milestone,
-		cmp.Or(s.Landing, &story.Landing{}).ReleasedIn, nil,
+		cmp.Or(s.Landing, &story.Landing{}).ReleasedIn, s.BaseRef, isDraft(s), s.Landing != nil,
+		slices.Compact(slices.Sorted(slices.Values(s.Hashes()))), nil,
 	}
 	addText := func(anchor, before string, t story.Text) {
 		for _, w := range append([]story.Wording{{Body: before + t.Body}}, t.Earlier...) {
@@ -105,6 +111,14 @@ func (x *searchIndex) add(s *story.Story) error {
 	}
 	x.pulls = append(x.pulls, p)
 	return nil
+}
+
+// isDraft is also true of a draft that was closed.
+func isDraft(s *story.Story) (draft bool) {
+	for _, span := range s.States {
+		draft = span.Name == derive.Draft || draft && span.Name == string(model.Closed)
+	}
+	return draft
 }
 
 // flush writes a part, from the entries that were added and those that are kept.

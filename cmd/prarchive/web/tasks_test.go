@@ -40,7 +40,7 @@ func TestTasksInABrowser(t *testing.T) {
 	url, _ := serve(t)
 	for name, task := range map[string]func(browser, string){
 		"lists": useLists, "search": useSearch, "reports": useReports, "addresses": pasteAddresses, "history": lookBack,
-		"texts": readTexts, "phone": useAPhone,
+		"texts": readTexts, "phone": useAPhone, "branches": readBranches,
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := chromedp.Run(b.ctx, chromedp.EmulateViewport(1200, 800))
@@ -54,16 +54,22 @@ func useLists(b browser, url string) {
 	b.open(url + lantern)
 	b.sees(`.figures [href$="state=open"]`, "3 open")
 	b.click(`.figures [href$="state=open"]`)
-	b.sees(".count", "2 pull requests")
-	b.open(url + lantern + "/pulls?since=2026&author=demo-regular")
+	b.sees(".count", "3 pull requests")
+	b.open(url + lantern + "/pulls?landed_since=2026&author=demo-regular")
 	b.click(`.label[href*="performance"]`)
-	b.want(`location.search`, "?author=demo-regular&label=performance&since=2026")
+	b.want(`location.search`, "?author=demo-regular&label=performance&landed_since=2026")
 	b.want(`document.querySelector(".row").innerText.includes("merged 2026-01-08")`, "true")
 	b.click(".title")
 	b.click(".back a")
 	b.click(`nav [href*="/reports"]`)
+	b.sees(".carried", "These filters go along: author: demo-regular · label: performance · landed since: 2026. Clear")
+	b.want(`document.querySelector('[href*="/waiting-on"]').search`, "?author=demo-regular&label=performance")
 	b.click(`[href*="/reports/audit"]`)
 	b.sees(".count", "1 row")
+	b.want(`[location.search, document.querySelector('nav [href*="/pulls"]').search].map(s => s.split("&").pop())`,
+		"since=2026,landed_since=2026")
+	b.open(url + lantern + "/digest?since=2026-07-01")
+	b.want(`document.querySelector('nav [href*="/reports"]').search`, "")
 	b.open(url + lantern + "/pulls?state=gone")
 	b.sees(`.row [href*="author=ghost"]`, "a deleted account")
 }
@@ -117,7 +123,7 @@ func pasteAddresses(b browser, url string) {
 		"https://github.com/demo/lantern/pull/97/changes#"+reply+kb.Enter))
 	b.want(target, "true")
 	b.open(url + "/https://github.com/demo/lantern/commit/" + demo.MergeHash(3))
-	b.want(`document.querySelector(".title").pathname`, lantern+"/pull/3")
+	b.want(`location.pathname`, lantern+"/pull/3/commits/"+demo.MergeHash(3))
 	b.open(url + lantern + "/pull/97")
 	b.want(`[...document.querySelectorAll("#description p:first-child > a:not([href^='#'])")].map(a `+
 		`=> a.getAttribute("href").replace(/\d{10}/, "ID"))`,
@@ -127,10 +133,11 @@ func pasteAddresses(b browser, url string) {
 
 func lookBack(b browser, url string) {
 	b.open(url + lantern + "/pull/97")
-	b.sees(".edits summary, .deletion",
+	b.sees(".edits > summary, .deletion",
 		"Edited on 2026-07-01 08:00 by ann|Found deleted on 2026-07-01 10:01. "+
 			"GitHub records that ann deleted a comment on 2026-07-01 09:00.")
-	b.sees(".key.phase-approved", "approved 2 h")
+	b.want(`[".edits ins", ".edits del", ".earlier pre"].map(s => document.querySelector(s).textContent)`,
+		"a later quince,an early,"+editedText)
 	b.click(".moment [rel=prev]")
 	b.want(`[document.querySelector("#at").value, document.querySelector("#at").checkValidity()]`,
 		"2026-07-01T10:00:44,true")
@@ -138,6 +145,14 @@ func lookBack(b browser, url string) {
 	b.open(url + lantern + "/pull/97?at=2026-07-01T06:00")
 	b.sees(".standing, .gone, [id^=issuecomment] .later", "deleted later|bob")
 	b.sees(".kind-committed .later", "may have been pushed later|may have been pushed later")
+	b.want(`document.querySelector(".notice").innerText.includes("06:00:00")`, "true")
+	b.open(url + lantern + "/pull/95?at=2026-06-29T01:30")
+	b.sees(".standing, .later", "wording may be from later|may be from later|Not known")
+	b.open(url + lantern + "/pull/94")
+	b.want(`[document.querySelector(".evidence").textContent.includes("2026-06-28 by bob"),
+		document.querySelectorAll("[rel=prev], .strip").length]`, "true,0")
+	b.open(url + lantern + "/pull/94?at=2026-06-28T12:00")
+	b.sees(".kind-labeled .later, .labels", "may be from later|docs as far as is known")
 }
 
 func readTexts(b browser, url string) {
@@ -153,9 +168,21 @@ func readTexts(b browser, url string) {
 		`The page that was archived did not show this text.`)
 }
 
+func readBranches(b browser, url string) {
+	b.open(url + lantern + "/rules")
+	b.want(`[location.hash, document.querySelector(".rules").innerText.includes("1 approving review")]`, "#rules,true")
+	b.want(`/^Seal of run \d+: [0-9a-f]{64}$/.test(document.querySelector("footer").innerText)`, "true")
+	b.click(`.pushes [href$="` + demo.Hash("hotfix") + `"]`)
+	b.sees(".commit pre, .push strong", "demo-lead|Raise the limit on open files")
+	b.open(url + lantern + "/find?q=src/limits.go")
+	b.click("[formaction]")
+	b.sees(".attempts .title", "Give up sooner on slow drives")
+}
+
 func useAPhone(b browser, url string) {
 	for _, path := range []string{
 		"/", lantern, lantern + "/pulls", "/-/reports/audit", lantern + "/reports/review-load", lantern + "/pull/27",
+		lantern + "/pull/32/files", lantern + "/activity", lantern + "/why?q=src/limits.go",
 	} {
 		b.follow(chromedp.EmulateViewport(360, 800), chromedp.Navigate(url+path))
 		b.want(`[document.documentElement, ...document.querySelectorAll(".scroll")].filter(e => e.scrollWidth `+

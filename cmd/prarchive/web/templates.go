@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -34,10 +35,12 @@ var functions = template.FuncMap{
 		return strings.TrimSpace(rest)
 	},
 	"within": func(f frame[pullPage], e story.Entry) placed { return placed{e, f} },
-	"row":    func(f frame[listPage], l read.Listed) listed { return listed{l, f} },
+	"thread": func(f frame[pullPage], t story.Thread) placedThread { return placedThread{t, f} },
+	"gist":   read.Gist, "related": story.RelatedBy,
+	"row": func(f frame[listPage], l read.Listed) listed { return listed{l, f} },
 }
 
-var signs = map[string]string{"+": "added", "-": "removed", "@": "place"}
+var signs = map[string]string{"+": "added", "-": "removed", "@": "place", `\`: "place"}
 
 func day(t model.Time) string { return string(t[:min(len(t), len(time.DateOnly))]) }
 
@@ -51,6 +54,12 @@ func spacedList(list string) string { return strings.ReplaceAll(list, ",", ", ")
 // placed is an entry with the page that it is on.
 type placed struct {
 	story.Entry
+	On frame[pullPage]
+}
+
+// placedThread is a thread with the page that it is on.
+type placedThread struct {
+	story.Thread
 	On frame[pullPage]
 }
 
@@ -74,7 +83,7 @@ func reactions(r model.Reactions) []reaction {
 }
 
 // pages holds each page's template, joined with the layout and the parts that pages share.
-var pages = func() map[string]*template.Template {
+var pages = sync.OnceValue(func() map[string]*template.Template {
 	all := map[string]*template.Template{}
 	names, _ := fs.Glob(files, "templates/*.html") // The pattern is sound.
 	for _, name := range names {
@@ -82,4 +91,4 @@ var pages = func() map[string]*template.Template {
 		all[page] = template.Must(template.New(page).Funcs(functions).ParseFS(files, "templates/parts/*.html", name))
 	}
 	return all
-}()
+})

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"mime"
 	"net/http"
 	"strings"
@@ -38,7 +39,8 @@ func (s *server) upload(v *request) error {
 	header.Set("Content-Security-Policy", uploadPolicy)
 	header.Set("Cross-Origin-Resource-Policy", "same-origin")
 	header.Set("Content-Type", contentType)
-	header.Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": a.FileName()}))
+	name := cmp.Or(a.OwnName(), a.FileName())
+	header.Set("Content-Disposition", mime.FormatMediaType(disposition, map[string]string{"filename": name}))
 	http.ServeContent(v.out, v.Request, "", time.Time{}, bytes.NewReader(content))
 	return nil
 }

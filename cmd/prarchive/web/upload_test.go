@@ -18,6 +18,7 @@ const (
 	assets     = "https://github.com/user-attachments/assets/"
 	hostileSVG = `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"><script>top.document.title ` +
 		`= "ran"</script></svg>`
+	namedFile   = "https://github.com/user-attachments/files/7/crash%20report.log"
 	hostileHTML = `<!DOCTYPE html><script>document.title = "ran"</script>`
 )
 
@@ -28,11 +29,12 @@ func serveUploads(t *testing.T) string {
 	return url
 }
 
-// addUploads adds #98, which has both hostile files.
+// addUploads adds #98, which has both hostile files and one with a name.
 func addUploads(t *testing.T, path string) {
 	t.Helper()
 	storetest.Save(t, path, demo.Open(98, model.Account{}, "2026-07-01T00:00:00Z", "Files",
-		"![]("+assets+"svg) ![]("+assets+"html)").Snapshot())
+		"![]("+assets+"svg) ![]("+assets+"html) [log]("+namedFile+")").Snapshot())
+	storetest.Attach(t, path, namedFile, "text/plain", "it broke")
 	storetest.Attach(t, path, assets+"svg", "image/svg+xml", hostileSVG)
 	storetest.Attach(t, path, assets+"html", "text/html", hostileHTML)
 }
@@ -45,6 +47,7 @@ func TestAnUploadIsNeverServedAsAPage(t *testing.T) {
 	url := serveUploads(t)
 	for content, want := range map[string]string{
 		hostileSVG: "image/svg+xml attachment;", hostileHTML: "text/plain; charset=utf-8 inline;",
+		"it broke": "text/plain; charset=utf-8 inline; filename=crash_report.log",
 	} {
 		_, header, body := request(t, http.MethodGet, url+uploadPath(content), "")
 		got := header.Get("Content-Type") + " " + header.Get("Content-Disposition")
@@ -60,6 +63,7 @@ func TestPicturesShowInPlaceAndUploadsDoNotRun(t *testing.T) {
 	const widths = `[...document.querySelectorAll(".prose img")].map(i => i.naturalWidth)`
 	b.follow(chromedp.Navigate(url + "/demo/lantern/pull/26"))
 	b.await(widths, "330")
+	b.click(`.tabs [href$="/checks"]`)
 	b.want(`[...document.querySelectorAll(".checks summary strong")].map(s => s.innerText)`, "failure,success")
 	b.follow(chromedp.Navigate(url + "/demo/lantern/pull/98"))
 	b.await(widths, "7")

@@ -22,12 +22,12 @@ func serve(t *testing.T) (url, path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "a.db")
 	storetest.Write(t, path, func(w *store.Writer) error { _, err := demo.Fill(t.Context(), w); return err })
-	storetest.Save(t, path, append(eventful(), hostile(), hiding())...)
+	storetest.Save(t, path, append(eventful(), hostile(), hiding(), onlyDays())...)
 	storetest.Write(t, path, func(w *store.Writer) error {
 		return w.SaveMissing(t.Context(), demo.Repo, 96, model.Time("2026-07-20T00:00:00Z").Instant(), true)
 	})
 	archive := storetest.Open(t, path)
-	server := httptest.NewServer(web.New(archive, []string{"archive.test"}))
+	server := httptest.NewServer(web.New(archive, []string{"archive.test"}, filepath.Dir(path)))
 	t.Cleanup(func() {
 		server.Close()
 		storetest.Must(t, archive.Close())
@@ -60,10 +60,13 @@ func TestPages(t *testing.T) {
 		"/demo/lantern/pull/1?x": `id="issuecomment-5000001004"`,
 		"/demo/lantern/reports":  "Who does the reviewing?",
 
+		"/demo/lantern/pulls?format=csv&state=merged": ",'=1+1 <b>",
+		"/demo/lantern?":                 "</strong> approved only by outsiders",
+		"/demo/lantern/reports/verdicts": `series3">outsiders only`,
 		"/demo/lantern/reports/merged-without-approval?format=csv": ",'=1+1 <b>",
 	}
 	for _, r := range report.All {
-		pages["/demo/lantern/reports/"+r.Name] = "<td"
+		pages["/demo/lantern/reports/"+r.Name+"?everyone=1"] = "<td"
 	}
 	for path, want := range pages {
 		status, header, body := request(t, http.MethodGet, url+path, "")
@@ -128,4 +131,17 @@ func TestPagesFollowARunningSync(t *testing.T) {
 		}
 		return err
 	})
+}
+
+func TestAPlotTakesItsStepFromItsSpan(t *testing.T) {
+	for year, want := range map[model.Time]string{"2024": "2024-02", "2020": "2020-Q2", "2010": "2011"} {
+		url, path := serve(t)
+		storetest.Save(t, path, demo.Open(200, ann, year+"-01-05T00:00:00Z", "Old", "").Snapshot())
+		for _, page := range []string{lantern, lantern + "/reports/throughput"} {
+			if _, _, body := request(t, http.MethodGet, url+page, ""); !strings.Contains(body,
+				"<title>"+want+", opened: 0<") {
+				t.Errorf("%s since %s has no point for %s", page, year, want)
+			}
+		}
+	}
 }

@@ -31,7 +31,7 @@ type mark struct {
 
 // NewStrip gives nil if the times are not known.
 func NewStrip(s *story.Story) *Strip {
-	if s.CreatedAt == "" || len(s.States) == 0 {
+	if s.CreatedAt == "" || len(s.States) == 0 || s.Landing != nil && s.Landing.OnlyDay {
 		return nil
 	}
 	st := &Strip{Start: s.CreatedAt, End: cmp.Or(s.At, s.ReadAt)}
@@ -59,36 +59,21 @@ func (st *Strip) place(at model.Time) float64 {
 	return Round(100 * float64(at.Instant()-st.Start.Instant()) / float64(st.End.Instant()-st.Start.Instant()))
 }
 
-// addState splits an open span by the first review, and by the times in which an approval stood.
+var phaseWords = map[derive.PhaseName]string{
+	derive.InDraft: "draft", derive.BeforeReview: "waiting for review", derive.InReview: "in review",
+	derive.AfterReview: "approved", derive.InQueue: "in the merge queue",
+}
+
+// addState splits an open span into the phases that reports count.
 func (st *Strip) addState(span derive.Span, s *story.Story) {
 	from, to := span.Start, min(cmp.Or(span.End, st.End), st.End)
 	if span.Name != string(model.Open) {
 		st.addPhase(span.Name, span.Name, from, to)
 		return
 	}
-	reviewed := cmp.Or(s.Metrics.ReviewedAt, st.End)
-	st.addPhase("waiting for review", "waiting", from, min(to, reviewed))
-	from = max(from, reviewed)
-	for _, approved := range approvedSpans(s) {
-		st.addPhase("in review", "review", from, min(to, approved.Start))
-		st.addPhase("approved", "approved", max(from, approved.Start), min(to, approved.End))
-		from = max(from, approved.End)
+	for _, p := range s.Phases {
+		st.addPhase(phaseWords[p.Name], string(p.Name), max(from, p.Start), min(to, p.End))
 	}
-	st.addPhase("in review", "review", from, to)
-}
-
-// approvedSpans gives the times in which some approval stood, in order.
-// One ends when it is withdrawn, or when the code changes.
-func approvedSpans(s *story.Story) (spans []derive.Span) {
-	for _, a := range s.Approvals {
-		end := min(cmp.Or(a.WithdrawnAt, model.EndOfTime), cmp.Or(a.ChangedAt, model.EndOfTime))
-		if last := len(spans) - 1; last >= 0 && a.At <= spans[last].End {
-			spans[last].End = max(spans[last].End, end)
-		} else {
-			spans = append(spans, derive.Span{Start: a.At, End: end})
-		}
-	}
-	return spans
 }
 
 func (st *Strip) addPhase(name, class string, from, to model.Time) {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/text/language"
@@ -21,7 +22,7 @@ type Series struct {
 
 // Point is one value of a Series.
 type Point struct {
-	Label string // a month or a day
+	Label string // a day, a month, a quarter or a year
 	Value float64
 }
 
@@ -62,7 +63,12 @@ type tick struct {
 	Minor bool // left out where there is little room
 }
 
+var quarterStarts = map[string]string{"1": "-01", "2": "-04", "3": "-07", "4": "-10"}
+
 func dayOf(label string) time.Time {
+	if year, quarter, ok := strings.Cut(label, "-Q"); ok {
+		label = year + quarterStarts[quarter]
+	}
 	first, _, _ := model.ParsePeriod(label)
 	return first.Std()
 }
@@ -179,16 +185,27 @@ func calendar(first, last time.Time, x func(time.Time) float64) (ticks []tick) {
 	return ticks
 }
 
-// Filled adds a zero for each month that a series of counts leaves out, between its first and its last.
+// next gives the label of the week, the month, the quarter or the year after one.
+func next(label string) string {
+	switch day := dayOf(label); {
+	case len(label) == len("2006"):
+		return day.AddDate(1, 0, 0).Format("2006")
+	case len(label) == len(time.DateOnly):
+		return day.AddDate(0, 0, 7).Format(time.DateOnly)
+	case strings.Contains(label, "Q"):
+		day = day.AddDate(0, 3, 0)
+		return fmt.Sprintf("%d-Q%d", day.Year(), (day.Month()+2)/3)
+	default:
+		return day.AddDate(0, 1, 0).Format("2006-01")
+	}
+}
+
+// Filled adds a zero for each step that a series of counts leaves out, between its first and its last.
 func Filled(s Series) Series {
 	var points []Point
 	for _, p := range s.Points {
-		for len(points) > 0 {
-			next := dayOf(points[len(points)-1].Label).AddDate(0, 1, 0)
-			if !next.Before(dayOf(p.Label)) {
-				break
-			}
-			points = append(points, Point{Label: next.Format("2006-01")})
+		for len(points) > 0 && next(points[len(points)-1].Label) < p.Label {
+			points = append(points, Point{Label: next(points[len(points)-1].Label)})
 		}
 		points = append(points, p)
 	}
