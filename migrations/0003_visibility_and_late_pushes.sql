@@ -142,7 +142,7 @@ CREATE TABLE _tags (
     PRIMARY KEY (repo, tag)
 ) WITHOUT ROWID;
 
--- The ledger. See package ledger, and docs/ledger.md for the form of its hashes.
+-- The ledger. See package ledger, and docs/seal.py for the form of its hashes.
 ALTER TABLE _runs ADD COLUMN state BLOB;
 ALTER TABLE _runs ADD COLUMN seal TEXT;
 UPDATE _runs SET outcome = 'killed' WHERE outcome = 'running';

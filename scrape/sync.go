@@ -1,10 +1,3 @@
-// Package scrape runs a sync. Each source is a package beneath this one, and turns bytes into snapshots.
-//
-// A run remembers its targets (targets.go) and turns them into one task for each repository (tasks.go). Small
-// repositories are read side by side, to share queries (group.go). A task asks GitHub which repository its name stands
-// for (start.go), looks for changes with a listing and some cheap probes (listing.go, probes.go), reads the pull
-// requests that those have queued (read.go), and then takes the further steps that its targets ask for (steps.go).
-// The queue is in the archive, so a run can stop at any point and the next one carries on.
 package scrape
 
 import (

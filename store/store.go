@@ -1,8 +1,3 @@
-// Package store opens, saves to, checks, backs up and merges archives. All SQL is in or beneath it.
-//
-// Writer.Save shows the way that all data takes. It loads what is stored (package rows), merges the new snapshot into
-// it (merge), works out what follows (derive), and writes the rows that changed. Package dataset lists the kinds of
-// data, and package read answers questions.
 package store
 
 import (

@@ -1,6 +1,3 @@
-// Package checks reads the check runs and commit statuses of heads, through GraphQL or through REST.
-//
-// It asks for them apart from the timelines, because a query that holds both often times out.
 package checks
 
 import (

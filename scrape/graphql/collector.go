@@ -1,9 +1,3 @@
-// Package graphql reads pull requests through GitHub's GraphQL API, many in one query.
-//
-// Each pull request is a job (job.go), which asks for one part in each query until all its lists are read. Read packs
-// parts into queries (batch.go), adds each answer to its jobs (answer.go), and turns a finished job into a snapshot
-// (snapshot.go). GitHub silently drops events from large queries; guard.go and reread.go detect that. The text of a
-// query comes from fragments.graphql, fitted to the server's schema and to what it refuses (fit.go, refusals.go).
 package graphql
 
 import (

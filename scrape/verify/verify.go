@@ -1,9 +1,3 @@
-// Package verify compares an archive with GitHub, and writes nothing.
-//
-// It lists each repository and holds the archive to that list (totals.go). It then picks a sample (sample.go), reads
-// each pull request of it alone through both APIs, and compares what they show with the archive
-// (compare.go, fields.go). Last come the checks, attachments and code of the sample (checks.go, uploads.go, code.go),
-// and the pushes and rules of the default branch (branches.go).
 package verify
 
 import (

@@ -19,23 +19,33 @@ var pageTemplate string
 // writePage writes the manual's page on the schema.
 func writePage(to io.Writer) error {
 	page := template.Must(template.New("page").Funcs(template.FuncMap{
-		"common": func(v View) string {
+		"named": func(v View) string {
 			var names []string
 			for _, c := range v.Columns {
-				if slices.Contains(common, c) {
+				if isPlain(c) || slices.Contains(common, c) {
 					names = append(names, "`"+c.Name+"`")
 				}
 			}
 			return strings.Join(names, ", ")
 		},
-		"own": func(v View) []Column {
-			return slices.DeleteFunc(slices.Clone(v.Columns), func(c Column) bool { return slices.Contains(common, c) })
+		"explained": func(v View) []Column {
+			return slices.DeleteFunc(slices.Clone(v.Columns), func(c Column) bool {
+				return isPlain(c) || slices.Contains(common, c)
+			})
 		},
 	}).Parse(pageTemplate))
 	return page.Execute(to, struct {
 		Common   []Column
 		Datasets []Dataset
 	}{common, All})
+}
+
+// isPlain reports whether a column's meaning adds little to its name: it is one short phrase, and names no value.
+func isPlain(c Column) bool {
+	account, _, _ := strings.Cut(strings.Replace(c.Name, "_type", "_id", 1), "_id")
+	return c == idOf(account) || c == typeOf(account) ||
+		len(strings.Fields(c.Meaning)) <= 6 && !strings.ContainsAny(c.Meaning, "`[.") &&
+			!strings.Contains(c.Meaning, "NULL")
 }
 
 // common lists the columns that the manual explains once for all views.

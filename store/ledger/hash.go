@@ -11,7 +11,7 @@ import (
 	"github.com/prarchive/prarchive/store/db"
 )
 
-// This file is the canonical form that docs/ledger.md describes. Every archive's seals depend on it.
+// This file is the canonical form that docs/seal.py describes. Every archive's seals depend on it.
 
 type sum = [sha256.Size]byte
 

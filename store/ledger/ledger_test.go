@@ -87,8 +87,7 @@ func TestTheManualsScriptGivesTheSeal(t *testing.T) {
 	if _, err := exec.LookPath("python3"); err != nil {
 		t.Skip("python3 is not on the PATH")
 	}
-	_, script, _ := strings.Cut(storetest.ProjectFile(t, "docs/ledger.md"), "```python\n")
-	script, _, _ = strings.Cut(script, "```")
+	script := storetest.ProjectFile(t, "docs/seal.py")
 	path := copyOf(t, fullDemo(t))
 	renamed := storetest.Story(40, "After a rename").Snapshot()
 	storetest.Save(t, path, storetest.In(model.Repo{ID: renamed.Repo.ID, Name: "demo/torch"}, renamed))

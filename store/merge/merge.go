@@ -1,8 +1,3 @@
-// Package merge joins two records of one pull request. It holds every rule on whose word counts,
-// what has vanished and what is a revision, and it knows nothing of SQL.
-//
-// The rules look at the rank of each source and at when it saw what, not at which record came first.
-// So files can be imported in any order, and give the same archive.
 package merge
 
 import (

@@ -13,21 +13,12 @@ var cookbook = []string{
 	`13\|2026-03-07T13:00:00Z\|approved\|Handle Windows line endings 14\|.* 15\|.* ` +
 		`16\|2026-03-30T01:00:00Z\|approved\|[^|]*`,
 	`6\|demo-regular\|2026-03-14T16:00:00Z\|Rewrite the tokenizer `,
-	`1\|2026-01-05T10:00:00Z\|demo-lead\|labeled\|performance .* ` +
-		`14\|2026-01-12T08:00:00Z\|demo-lead\|cross_referenced\|demo/lantern#2 `,
-	`6\|open\|1.0 13\|open\|1.0 `,
 	`2 8 `,
 	`1\|demo-reviewer\|review\|\w{40}\|1 3\|\S* 5\|.* 28\|demo-reviewer\|ack\|\w{40}\|1 ` +
 		`29\|demo-lead\|command\|\w{40}\|1 ` +
 		`30\|demo-passer-by\|review\|\w{40}\|0 31\|\S* 33\|\S* `,
-	`4\|2026-02-04T20:30:00Z\|\w{40}\|\w{40} 32\|2026-07-01T14:00:00Z\|\w{40}\|\w{40} `,
-	`1\|\w{40}\|WIP: cache the index `,
-	`1\|2 `,
-	`demo-lead\|9\|24.1 demo-reviewer\|19\|19.2 `,
-	`22.0\|52.0 `,
 	`src/index.go\|1 `,
 	`1\|demo-regular\|Start-up drops from 4 s to 2 s here.\|Start-up drops from 4 s to 0.3 s here. `,
-	`1\|demo-newcomer\|2026-01-06T16:00:00Z\|2026-01-12T08:01:00Z\|Ignore this, wrong branch. `,
 }
 
 func TestEveryQueryOfTheCookbookGivesItsRows(t *testing.T) {

@@ -120,7 +120,9 @@ func (f *FileDiff) lineOf(t Thread, commit string) int {
 	var candidates []int
 	for i, l := range f.Lines {
 		if l.IsCode() && l.Text == own.Text && (l.Sign == '-') == (own.Sign == '-') {
-			if t.SHA == commit && l.New == own.New && (l.New > 0 || l.Old == own.Old) {
+			// A number other than the hunk's own means that GitHub has followed the line.
+			followed := l.New == t.Line && own.New > 0 && own.New != t.Line
+			if followed || t.SHA == commit && l.New == own.New && (l.New > 0 || l.Old == own.Old) {
 				return i
 			}
 			candidates = append(candidates, i)

@@ -19,6 +19,7 @@ func TestAThreadGoesByItsCodeAndNotByItsNumber(t *testing.T) {
 		{"@@ -3,2 +3,1 @@\n other\n-gone for good", "old", "13 0"},
 		{"@@ -3,1 +3,2 @@\n other\n+gone for good", "old", "outdated"},
 		{"@@ -1 +1 @@\r\n+last line of all\r\n", "old", "14 26"},
+		{"@@ -1,0 +1,2 @@\n+other\n+  one()", "old", "11 21"},
 		{"", "old", "outdated"}, {"", "head", "11 21"},
 	} {
 		thread := story.Thread{Path: "was.go", Line: 21, Hunk: c.hunk, SHA: c.sha}

@@ -62,7 +62,8 @@ func useLists(b browser, url string) {
 	b.click(".title")
 	b.click(".back a")
 	b.click(`nav [href*="/reports"]`)
-	b.sees(".carried", "These filters go along: author: demo-regular · label: performance · landed since: 2026. Clear")
+	b.sees(".carried", "These filters go along: author: demo-regular · label: performance · landed since: 2026. "+
+		"Dates go only to the reports that count by them. Clear")
 	b.want(`document.querySelector('[href*="/waiting-on"]').search`, "?author=demo-regular&label=performance")
 	b.click(`[href*="/reports/audit"]`)
 	b.sees(".count", "1 row")
