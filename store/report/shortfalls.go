@@ -46,8 +46,8 @@ func (r Report) Shortfalls(o Options) string {
 	}
 	if r.Needs&Drafts != 0 {
 		parts = append(parts, `
-			SELECT repo || ': no events are archived for ' || count(*) || ' of its pull requests, so any time that '
-			       || 'they were drafts counts as waiting'
+			SELECT repo || ': events may be missing in ' || count(*) || ' of its pull requests, so time that '
+			       || 'they were drafts may count as waiting'
 			FROM pr_metrics WHERE `+w.Chosen()+` AND `+w.During("coalesce(landed_at, ready_at)")+
 			` AND hours_in_draft IS NULL
 			GROUP BY repo`)

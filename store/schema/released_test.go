@@ -34,6 +34,7 @@ func plainRows(t *testing.T, path, query string) (found []string) {
 var releasedMigrations = []string{
 	"f56a8f92d0df3eb995b023c34b3a905b1a30d196948bc61bd8f352f299e9e077",
 	"851e8ae77d8442da729e3ee7d6811d6966a9ceade70c2eb836fb7db920d27230",
+	"c769cc1b95334d47d6b34b9bb82699a7c57c8344152c331e17d0f0c403e3e5cd",
 }
 
 // The checksum alone could be changed along with the migration. The archive that the release wrote cannot.
@@ -50,9 +51,11 @@ func TestReleasedMigrationsAreNeverEdited(t *testing.T) {
 			t.Errorf("migration %d has changed. Undo that, and add a new one", i+1)
 		}
 		storetest.Tamper(t, built, script)
-		// A writer appends derived columns to _pulls, so that table is compared by the columns that come before those.
+		// A writer appends derived columns to _pulls, and indexes them. So that table is compared by the columns that
+		// come before those.
 		const tables = `
-			SELECT type, name, iif(name = '_pulls', '', sql) FROM sqlite_schema WHERE type <> 'view' ORDER BY name`
+			SELECT type, name, iif(name = '_pulls', '', sql) FROM sqlite_schema
+			WHERE type <> 'view' AND NOT (type = 'index' AND tbl_name = '_pulls') ORDER BY name`
 		const columns = `SELECT * FROM pragma_table_info('_pulls')`
 		archive, own := storetest.Released(t, i+1), plainRows(t, built, columns)
 		if !slices.Equal(plainRows(t, built, tables), plainRows(t, archive, tables)) ||
@@ -85,11 +88,11 @@ func TestReleasedArchivesOpenWhole(t *testing.T) {
 				t.Errorf("%s\n got %.300q\nwant %.300q", query, got, want)
 			}
 		}
-		pulls := []int{25, 33}[version-1]
+		pulls := []int{25, 33, 34}[version-1]
 		for _, path := range []string{asReleased, upgraded} {
 			storetest.Want(t, path, `
 				SELECT count(*), sum(reverted), (SELECT count(*) FROM revisions), (SELECT count(*) FROM vanished)
-				FROM prs`, []string{"25|1|2|2", "33|2|2|2"}[version-1])
+				FROM prs`, []string{"25|1|2|2", "33|2|2|2", "34|2|2|2"}[version-1])
 			archive := storetest.Open(t, path)
 			findings, err := archive.Check(t.Context(), "", nil)
 			hits := storetest.Found(t, path, "wrong branch", true)
