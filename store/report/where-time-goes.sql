@@ -1,7 +1,7 @@
 -- Where does the time go?
--- The mean hours of what landed, by that date: in draft, waiting for the first review, in review until the last
--- approval, approved, in the merge queue, and on to a release. They are means so that they add up. What is not released
--- counts up to where the data ends.
+-- The mean hours of what landed, by that date: in draft, waiting for the first review, in review, approved from the last
+-- approval until the code changes, in the merge queue, and on to a release. They are means so that they add up. What is
+-- not released counts up to where the data ends.
 WITH ends AS MATERIALIZED (
     SELECT repo, data_until FROM repos AS r WHERE EXISTS (SELECT 1 FROM branch_commits WHERE repo = r.repo)
 ), timed AS (

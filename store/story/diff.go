@@ -66,9 +66,10 @@ func (s *Story) Diff(patches []model.Patch, commit string) (files []FileDiff, re
 	for i, p := range patches {
 		f := FileDiff{Patch: p, Lines: Numbered(p.Hunks), Under: map[int][]Thread{}}
 		for _, line := range f.Lines {
-			if line.Sign == '+' {
+			switch line.Sign {
+			case '+':
 				f.Additions++
-			} else if line.Sign == '-' {
+			case '-':
 				f.Deletions++
 			}
 		}
@@ -131,7 +132,11 @@ func (f *FileDiff) lineOf(t Thread, commit string) int {
 	if len(candidates) == 1 && len(strings.TrimSpace(own.Text)) >= telling {
 		return candidates[0]
 	}
-	wanted := leadingUpTo(hunk, len(hunk)-1)
+	return f.bestPlaced(candidates, leadingUpTo(hunk, len(hunk)-1))
+}
+
+// bestPlaced gives the one of some lines that has most of the wanted lines before it, or -1.
+func (f *FileDiff) bestPlaced(candidates []int, wanted []string) int {
 	best, most, tied := -1, -1, false
 	for _, i := range candidates {
 		same, has := 0, leadingUpTo(f.Lines, i)

@@ -16,6 +16,7 @@ type changes struct {
 	// Words says what it is the diff of, or why there is none. It is "" for the last head's.
 	Words    string
 	Missing  bool
+	OnGitHub string       // the address of the same diff there
 	Commit   *story.Entry // if it is that of one commit
 	Files    []fileView
 	Others   []story.Thread   // on files that it does not have
@@ -37,17 +38,18 @@ func splitRange(hashes string) (from, to string) {
 func (s *server) changes(v *request, pull *story.Story, hashes string, oneCommit bool) (*changes, error) {
 	c := &changes{from: pull.Base, to: cmp.Or(pull.PatchedSHA, pull.Head)}
 	patches := pull.Patches
-	if hashes != "" {
+	switch {
+	case hashes != "":
 		var err error
 		if patches, err = s.chosenPatches(v, pull, c, hashes, oneCommit); err != nil {
 			return nil, err
 		}
-	} else if len(patches) == 0 {
+	case len(patches) == 0:
 		c.Missing = true
 		for _, f := range pull.Files {
 			patches = append(patches, model.Patch{Path: f.Path})
 		}
-	} else if c.to != pull.Head && pull.Landing == nil {
+	case c.to != pull.Head && pull.Landing == nil:
 		c.Words = "These are the changes as of " + story.Short(c.to) + ". Those of the last head are not archived."
 	}
 	files, others := pull.Diff(patches, c.to)
@@ -77,9 +79,11 @@ func (s *server) chosenPatches(
 		c.Words, c.Missing = "The archive has no such commit in this pull request.", true
 		return nil, nil
 	}
+	c.OnGitHub = onGitHub(pull.Host, v.URL.EscapedPath())
 	fork := from == "" && !oneCommit
 	switch {
 	case from != "":
+		c.OnGitHub = onGitHub(pull.Host, "/"+pull.Repo+"/compare/"+c.from+".."+c.to)
 		c.Words = "What changed from " + story.Short(c.from) + " to " + story.Short(c.to)
 		for _, d := range pull.Interdiffs {
 			if d.Before == c.from && d.After == c.to && d.Change != "" {
@@ -105,6 +109,8 @@ func (s *server) chosenPatches(
 	}
 	if c.Missing = c.from == ""; c.Missing {
 		c.Words += " is not archived, and no mirror here has it"
+	} else if from != "" {
+		c.Words += ", with whatever a rebase brought"
 	}
 	c.Words += "."
 	return patches, nil

@@ -49,7 +49,7 @@ func (s *server) elsewhere(v *request) error {
 		return v.redirect(v.base() + "/pull/" + url.PathEscape(rest))
 	case section == "issues":
 		return to("pulls", "q", v.field("q"))
-	case section == "compare" && strings.Contains(rest, ".."):
+	case section == "compare":
 		return s.compare(v, rest)
 	case section == "rules":
 		return v.redirect(v.base() + "/activity#rules")
@@ -71,8 +71,8 @@ func (s *server) elsewhere(v *request) error {
 
 // compare shows two commits in the pull request that has had the later one.
 func (s *server) compare(v *request, commits string) error {
-	_, to := splitRange(commits)
-	if !read.IsHash(to) {
+	from, to := splitRange(commits)
+	if from == "" || !read.IsHash(to) {
 		return errNoPage
 	}
 	found, err := s.archive.Find(v.Context(), v.repo.Name, to)
