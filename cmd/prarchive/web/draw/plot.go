@@ -187,7 +187,8 @@ func calendar(first, last time.Time, x func(time.Time) float64) (ticks []tick) {
 
 // next gives the label of the week, the month, the quarter or the year after one.
 func next(label string) string {
-	switch day := dayOf(label); {
+	day := dayOf(label)
+	switch {
 	case len(label) == len("2006"):
 		return day.AddDate(1, 0, 0).Format("2006")
 	case len(label) == len(time.DateOnly):
