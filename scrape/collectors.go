@@ -73,7 +73,7 @@ var collectors = []collector{
 		changed:   func(model.Entry, syncstate.Known) bool { return true },
 		readHeads: (*checkSync).readInBatches, sizes: graphql.Sizes, overviews: branches.ReadGraphQL,
 		issues:  issues.ReadGraphQL,
-		perPull: price{0.08, 0.3}, unitsPerRepo: 0.12, spendsPoints: true,
+		perPull: price{0.09, 0.3}, unitsPerRepo: 1, spendsPoints: true,
 	},
 	{
 		via:  model.REST,
@@ -83,7 +83,7 @@ var collectors = []collector{
 			return !readByAPI(known) || entry.UpdatedAt != known.UpdatedAt
 		},
 		readHeads: (*checkSync).readOneByOne, issues: issues.ReadREST,
-		perPull: price{4.5, 1.5}, unitsPerRepo: 4,
+		perPull: price{5.4, 1.5}, unitsPerRepo: 4,
 	},
 	{
 		via:     model.Page,

@@ -31,7 +31,7 @@ func TestAForecastCoversAllTasksAndIsNotRepeated(t *testing.T) {
 	s.expect(first, 300)
 	s.tellForecast()
 	s.tellForecast()
-	want := []string{"1,000 pull requests are left in all, which need about 80 rate-limit units and 5 minutes"}
+	want := []string{"1,000 pull requests are left in all, which need about 90 rate-limit units and 5 minutes"}
 	if !slices.Equal(observer.said, want) {
 		t.Errorf("got %q", observer.said)
 	}

@@ -91,7 +91,7 @@ var mergesView = View{
 		{"verdict", Text, Plain, "`approved`, `self_approved`, `outsiders_only`, `unknown`, " +
 			"`changed_after_approval` or `unapproved`, [in that order](audit.md#3-look-at-the-exceptions)"},
 		{"checks_at_merge", Text, Plain, "`success`, `failure` or `pending`, by [the checks of its last head at " +
-			"that moment](evidence.md#checks). NULL with no checks"},
+			"that moment](evidence.md). NULL with no checks"},
 		{"checks_not_passed", Text, Name, "The names of the checks that had not passed"},
 		prsView.of("landed_by"),
 		{"approved_by", Text, Logins, "Those whose approval covers what landed, with commas between"},
