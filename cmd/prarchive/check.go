@@ -73,15 +73,15 @@ func adviceOn(f store.Findings) error {
 			"Restore it from a backup, or rescue its rows with the sqlite3 shell's .recover")
 	case f.Since != nil && f.Since.Run == 0:
 		return errors.New("no run of this file has that seal. Compare all its 64 characters. If they are " +
-			"right, this is " +
-			"an older copy, another archive, or one whose ledger was rewritten: use the backup that has that seal")
+			"right, this is an older copy, another archive, or one whose ledger was rewritten: " +
+			"use the backup that has that seal")
 	// The list is sorted, and these have no pull request.
 	case len(f.Doctored) > 0 && f.Doctored[0].Number == 0:
 		return errors.New("another program has changed the file. Keep it as evidence, restore a backup and sync again")
 	case len(f.Doctored) > 0:
 		return fmt.Errorf("another program has changed the file. Keep a copy as evidence. Then import a "+
-			"backup, or read "+
-			"each pull request anew, as in `prarchive sync %s`. The ledger will show the repair", f.Doctored[0].Ref)
+			"backup, or read each pull request anew, as in `prarchive sync %s`. The ledger will show the repair",
+			f.Doctored[0].Ref)
 	case len(f.Mismatches) > 0:
 		return errors.New("some timelines have lost events. " +
 			"Read each again with `prarchive sync owner/repo#N`, or all with --full")

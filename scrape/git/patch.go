@@ -41,8 +41,6 @@ type entry struct {
 
 var statuses = map[byte]string{'A': "added", 'D': "removed", 'R': "renamed"}
 
-// unquoted reads a path as git prints it.
-
 func parseEntry(line string) (entry, error) {
 	parts := strings.Split(strings.TrimSuffix(line[1:], "\n"), "\t")
 	fields := strings.Fields(parts[0])

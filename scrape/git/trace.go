@@ -127,10 +127,8 @@ func (t *Trace) readLog(lines []string) {
 		}
 	}
 	for i, lines := range hunks {
-		if start := slices.IndexFunc(lines, func(line string) bool {
-			return strings.HasPrefix(line,
-				"@@")
-		}); start >= 0 {
+		start := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "@@") })
+		if start >= 0 {
 			t.Steps[i].Hunks = strings.Join(lines[start:], "\n")
 		}
 	}

@@ -122,6 +122,5 @@ func noGit(repo model.Repo, so string) string {
 
 func (l *located) noSuchFile() error {
 	return fmt.Errorf("the file %s of %s is %w. Outside a clone, give its path from the top folder", l.Path,
-		l.repo.Name,
-		db.ErrNotFound)
+		l.repo.Name, db.ErrNotFound)
 }

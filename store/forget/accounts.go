@@ -48,7 +48,7 @@ func planAccount(c *db.Conn, name string) (Plan, error) {
 	}
 	const isAuthor = `coalesce(coalesce(author_id, former_author ->> 'id') = nullif(?2, 0), coalesce(author, ` +
 		`former_author ->> 'login') = ?1 COLLATE NOCASE)`
-	affected, err := refsWhere(c, `
+	affected, err := db.Refs(c, `
 		SELECT repo, number FROM _pulls WHERE `+isAuthor+`
 		UNION SELECT repo, number FROM _items
 		WHERE coalesce(actor, former_actor ->> 'login') = ?1 COLLATE NOCASE

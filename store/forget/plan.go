@@ -50,7 +50,7 @@ func Adopt(c *db.Conn, theirs []model.Tombstone) (Plan, error) {
 	if err != nil || len(fresh) == 0 {
 		return Plan{}, err
 	}
-	affected, err := refsWhere(c, `SELECT repo, number FROM _pulls ORDER BY repo, number`)
+	affected, err := db.Refs(c, `SELECT repo, number FROM _pulls ORDER BY repo, number`)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -111,7 +111,7 @@ func (p *Plan) addHolders(c *db.Conn) error {
 	for _, ref := range closers {
 		affected[ref] = true
 	}
-	all, err := refsWhere(c, `SELECT repo, number FROM _pulls ORDER BY repo, number`)
+	all, err := db.Refs(c, `SELECT repo, number FROM _pulls ORDER BY repo, number`)
 	p.Affected = slices.DeleteFunc(all, func(ref model.Ref) bool { return !affected[ref] })
 	return err
 }
@@ -123,10 +123,6 @@ func (r Request) repeats(t model.Tombstone) bool {
 	}
 	return t.Covers(model.Repo{Name: r.Repo}, r.Number) &&
 		(t.Whole() || r.Item != "" && strings.HasSuffix(t.Anchor, r.Item))
-}
-
-func refsWhere(c *db.Conn, query string, params ...any) ([]model.Ref, error) {
-	return db.All(c, query, params, func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
 }
 
 func (r Request) resolve(c *db.Conn) (Plan, error) {
@@ -150,7 +146,7 @@ func (r Request) resolve(c *db.Conn) (Plan, error) {
 			return Plan{}, err
 		}
 	}
-	affected, err := refsWhere(c, `SELECT repo, number FROM _pulls WHERE repo = ?1 AND ?2 IN (0, number)`,
+	affected, err := db.Refs(c, `SELECT repo, number FROM _pulls WHERE repo = ?1 AND ?2 IN (0, number)`,
 		repo.Name, r.Number)
 	return Plan{Tombstones: []model.Tombstone{t}, Affected: affected}, err
 }
@@ -162,7 +158,7 @@ func (r Request) planIssue(c *db.Conn) (Plan, error) {
 		return Plan{}, err
 	}
 	t := model.Tombstone{Repo: model.Repo{ID: repo.ID, Name: cmp.Or(repo.Name, r.Repo)}, Number: r.Number}
-	affected, err := refsWhere(c, `
+	affected, err := db.Refs(c, `
 		SELECT DISTINCT repo, number FROM _issues WHERE issue_repo IN (?, ?) AND issue_number = ?`,
 		t.Repo.Name, r.Repo, r.Number)
 	return Plan{Tombstones: []model.Tombstone{t}, Affected: affected}, err

@@ -142,8 +142,7 @@ func ForgetPull(c *db.Conn, repo model.Repo, number int, t *model.Tombstones, re
 		return 0, err
 	}
 	linked, err := db.All(c, `SELECT issue_repo, issue_number FROM _closes WHERE repo = ? AND number = ? AND how = ?`,
-		db.Args{pull.Repo, number, model.ClosingLinked},
-		func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
+		db.Args{pull.Repo, number, model.ClosingLinked}, db.RefPlaces)
 	if err != nil {
 		return 0, err
 	}

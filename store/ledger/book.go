@@ -105,7 +105,7 @@ func (b *Book) Record() error {
 	if err := b.noteTouched(); err != nil {
 		return err
 	}
-	refs, err := refsOf(b.conn, `SELECT repo, number FROM written_pulls WHERE covered`)
+	refs, err := db.Refs(b.conn, `SELECT repo, number FROM written_pulls WHERE covered`)
 	for i := 0; err == nil && i < len(refs) && b.run != nil; i++ {
 		err = b.recordPull(refs[i])
 	}
@@ -118,7 +118,7 @@ func (b *Book) Record() error {
 // noteTouched keeps what the views showed of each pull request before this run first came near it. Only the end of the
 // run can tell whether that has changed: one that was queued, read and found the same gets no row.
 func (b *Book) noteTouched() error {
-	refs, err := refsOf(b.conn, `
+	refs, err := db.Refs(b.conn, `
 		SELECT DISTINCT repo, number FROM written_pulls AS w
 		WHERE NOT EXISTS (SELECT 1 FROM _touched WHERE repo = w.repo AND number = w.number) ORDER BY repo, number`)
 	if err != nil {
@@ -206,7 +206,7 @@ func (b *Book) addRow(ref model.Ref, action Action, digest []byte) error {
 
 // addDerivedRows gives a row to each pull request that the views now show otherwise, although no source said so.
 func (b *Book) addDerivedRows(run int64) error {
-	refs, err := refsOf(b.conn, `
+	refs, err := db.Refs(b.conn, `
 		SELECT repo, number FROM _touched AS t
 		WHERE NOT EXISTS (SELECT 1 FROM _ledger WHERE repo = t.repo AND number = t.number AND run = ?)
 		ORDER BY repo, number`, run)

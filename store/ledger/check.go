@@ -37,7 +37,7 @@ func (k Checker) Missing() ([]model.Ref, error) {
 			query += ` UNION SELECT DISTINCT repo, number FROM ` + t.Name
 		}
 	}
-	return refsOf(k.conn, `
+	return db.Refs(k.conn, `
 		SELECT repo, CAST(number AS INTEGER) FROM (`+query+` EXCEPT SELECT repo, number FROM _pulls)`)
 }
 
@@ -46,7 +46,7 @@ func (k Checker) Holds(ref model.Ref) (bool, error) { return k.holds(k.conn, ref
 
 // OtherVerdicts lists the pull requests whose landing or verdict is not the one that was sealed.
 func (k Checker) OtherVerdicts() ([]model.Ref, error) {
-	return refsOf(k.conn, `
+	return db.Refs(k.conn, `
 		SELECT repo, number FROM (SELECT repo, number, max(run), landed_at, verdict FROM _ledger GROUP BY 1, 2) AS l
 		WHERE (l.landed_at, l.verdict) IS NOT (
 			SELECT landed_at, verdict FROM merges WHERE repo = l.repo AND number = l.number)

@@ -18,7 +18,7 @@ func Start(c *db.Conn, run int64) error {
 	}
 	b := Book{form: f, conn: c, run: func() (int64, error) { return run, nil }}
 	b.Reset()
-	refs, err := refsOf(c, `SELECT repo, number FROM _pulls`)
+	refs, err := db.Refs(c, `SELECT repo, number FROM _pulls`)
 	for i := 0; err == nil && i < len(refs); i++ {
 		b.told.sound[refs[i]] = true
 		err = b.recordPull(refs[i])

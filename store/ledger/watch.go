@@ -107,7 +107,3 @@ func eachShown(c *db.Conn, queries []string, refs []model.Ref, visit func(model.
 	}
 	return nil
 }
-
-func refsOf(c *db.Conn, query string, params ...any) ([]model.Ref, error) {
-	return db.All(c, query, params, func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
-}

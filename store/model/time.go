@@ -114,3 +114,6 @@ func Roughly(d time.Duration) string {
 	}
 	return fmt.Sprintf("%.0f days", d.Hours()/24)
 }
+
+// Day gives the date alone, or "" for no time.
+func (t Time) Day() string { return string(t[:min(len(t), len(time.DateOnly))]) }

@@ -10,8 +10,6 @@ import (
 	"github.com/prarchive/prarchive/store/revert"
 )
 
-func refPlaces(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} }
-
 // Secret gives bytes that only this archive has, and those that grow out of it after a run. They are nil if it has no
 // such run.
 func (x *Extract) Secret(run int64) (secret []byte, err error) {
@@ -29,7 +27,7 @@ const changedNames = `
 // NamesChanged gives all by which a link can name a pull request that has changed after a run: its number with each
 // name of its repository, and its commits.
 func (x *Extract) NamesChanged(run int64) (refs []model.Ref, hashes []string, err error) {
-	if refs, err = db.All(x.conn, `WITH `+changedNames+` SELECT * FROM names`, db.Args{run}, refPlaces); err != nil {
+	if refs, err = db.All(x.conn, `WITH `+changedNames+` SELECT * FROM names`, db.Args{run}, db.RefPlaces); err != nil {
 		return nil, nil, err
 	}
 	hashes, err = db.All(x.conn, `
@@ -55,7 +53,7 @@ func (x *Extract) ChangedAfter(run int64) ([]model.Ref, error) {
 	return db.All(x.conn, `
 		SELECT DISTINCT name, number
 		FROM (SELECT repo AS name, now COLLATE NOCASE AS repo, number FROM (`+ledger.ChangedAfter+`))
-		WHERE `+scope.Where()+` ORDER BY name, number`, db.Args{run}, refPlaces)
+		WHERE `+scope.Where()+` ORDER BY name, number`, db.Args{run}, db.RefPlaces)
 }
 
 // Dependents lists the pull requests whose stories tell of those that have changed after a run: they quote a title or
@@ -71,7 +69,7 @@ func (x *Extract) Dependents(run int64) ([]model.Ref, error) {
 			UNION SELECT sha FROM _branch_commits WHERE gone_ms IS NOT NULL)
 		SELECT DISTINCT repo, number FROM _items INDEXED BY _items_that_quote
 		WHERE `+quotes+` AND lower(substr(subject, -8)) IN (SELECT substr(subject, -8) FROM quoted)
-		  AND lower(subject) IN quoted`, db.Args{run}, refPlaces)
+		  AND lower(subject) IN quoted`, db.Args{run}, db.RefPlaces)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +77,7 @@ func (x *Extract) Dependents(run int64) ([]model.Ref, error) {
 	originals, err := db.All(x.conn, `
 		SELECT original_repo, original_number FROM _backports
 		WHERE number IS NULL OR (repo, number) IN (SELECT repo, number FROM (`+ledger.ChangedAfter+`))`,
-		db.Args{run}, refPlaces)
+		db.Args{run}, db.RefPlaces)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +86,7 @@ func (x *Extract) Dependents(run int64) ([]model.Ref, error) {
 		SELECT repo, number FROM (`+ledger.ChangedAfter+`)
 		INTERSECT SELECT * FROM (
 			SELECT repo, number FROM _reverts UNION SELECT reverted_repo, reverted_number FROM _reverts)`,
-		db.Args{run}, refPlaces)
+		db.Args{run}, db.RefPlaces)
 	for _, ref := range reverting {
 		chain, err := revert.ChainOf(x.conn, ref)
 		if err != nil {

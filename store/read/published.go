@@ -49,8 +49,8 @@ func staysInViews(query string) error {
 		switch {
 		case depth < 0:
 			return errors.New("the query closes a parenthesis that it has not opened")
-		case isTable || strings.HasPrefix(name, "_search") || name == "sqlite_dbpage" || previous == "main" &&
-			token == ".":
+		case isTable || strings.HasPrefix(name, "_search") || name == "sqlite_dbpage" ||
+			previous == "main" && token == ".":
 			return errors.New("only the views can be asked here, by their plain names. The tool schema lists them")
 		}
 		previous = name
@@ -62,7 +62,7 @@ func staysInViews(query string) error {
 func (a *Archive) Gone(ctx context.Context) (map[model.Ref]bool, error) {
 	return store.Ask(ctx, a.Reader, func(c *db.Conn) (map[model.Ref]bool, error) {
 		gone := map[model.Ref]bool{}
-		return gone, db.Each(c, `SELECT repo, number FROM _pulls WHERE gone_ms IS NOT NULL`, nil, refPlaces,
+		return gone, db.Each(c, `SELECT repo, number FROM _pulls WHERE gone_ms IS NOT NULL`, nil, db.RefPlaces,
 			func(ref model.Ref) { gone[ref] = true })
 	})
 }

@@ -97,8 +97,7 @@ func (w writer) periodName() string {
 	if w.Period == (model.Period{}) {
 		return "'all'"
 	}
-	day := func(at model.Time) model.Time { return at[:min(len(at), len(time.DateOnly))] }
-	return read.Quote(day(w.Since) + ".." + day(w.Until))
+	return read.Quote(w.Since.Day() + ".." + w.Until.Day())
 }
 
 func endOfDay(t time.Time) model.Time {
@@ -115,6 +114,3 @@ func previous(p model.Period) model.Period {
 	}
 	return model.Period{Since: model.TimeOf(since), Until: p.Since.Add(-time.Second)}
 }
-
-// ByTime reports whether the groups are stretches of time.
-func (w writer) ByTime() bool { return w.By.ByTime() }

@@ -102,7 +102,7 @@ func placeOf(heading string) int {
 
 func writeRelease(notes *strings.Builder, release []read.Shipped, by Grouping) {
 	text := tabular.MarkdownText
-	fmt.Fprintf(notes, "\n## %s %s (%.10s)\n", text(release[0].Repo), text(release[0].Tag), release[0].At)
+	fmt.Fprintf(notes, "\n## %s %s (%s)\n", text(release[0].Repo), text(release[0].Tag), release[0].At.Day())
 	release = lasting(release)
 	under := sections(release, by)
 	for _, heading := range slices.SortedFunc(maps.Keys(under), func(a, b string) int {

@@ -31,4 +31,4 @@ SELECT {{if .By}}{{.Group "occurred_at"}} AS {{.GroupName}}{{else}}coalesce(revi
 FROM acts{{if eq .By "team"}}
 LEFT JOIN (SELECT team AS part, member FROM teams) ON member = reviewer{{else}}{{.GroupJoin}}{{end}}
 GROUP BY 1
-ORDER BY {{if not .ByTime}}pull_requests DESC, {{end}}1;
+ORDER BY {{if not .By.ByTime}}pull_requests DESC, {{end}}1;

@@ -12,7 +12,7 @@ func All(c *db.Conn, repos ...string) ([]model.Ref, error) {
 	return db.All(c, `
 		SELECT repo, number FROM _pulls WHERE ?1 IS NULL OR repo IN (SELECT value FROM json_each(?1))
 		ORDER BY repo, number`,
-		db.Args{db.JSON(&repos)}, func(r *model.Ref) db.Args { return db.Args{&r.Repo, &r.Number} })
+		db.Args{db.JSON(&repos)}, db.RefPlaces)
 }
 
 // Each loads pull requests, one at a time. Progress may be nil.

@@ -113,8 +113,7 @@ func (f *FileDiff) lineOf(t Thread, commit string) int {
 	hunk := slices.DeleteFunc(Numbered(t.Hunk), func(l DiffLine) bool { return !l.IsCode() })
 	if len(hunk) == 0 {
 		return slices.IndexFunc(f.Lines, func(l DiffLine) bool {
-			return t.SHA == commit && t.Line > 0 &&
-				l.New == t.Line
+			return t.SHA == commit && t.Line > 0 && l.New == t.Line
 		})
 	}
 	own := hunk[len(hunk)-1]

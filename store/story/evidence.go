@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/prarchive/prarchive/store/derive"
 	"github.com/prarchive/prarchive/store/model"
@@ -32,7 +31,7 @@ type Landing struct {
 // When is the time for a reader, and no more exact than it is known.
 func (l Landing) When() string {
 	if l.OnlyDay {
-		return string(l.At[:len(time.DateOnly)])
+		return l.At.Day()
 	}
 	return Minute(l.At)
 }

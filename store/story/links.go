@@ -81,9 +81,8 @@ func (s *Story) Related() (all []Related) {
 
 // RelatedBy words a backport as seen from one of its ends.
 func RelatedBy(own model.Ref, b backport.Outcome) Related {
-	seen := Story{Ref: own}
 	if b.By == own {
-		return Related{b.Of, "Backport of", seen.Name(b.Of, ""), "(evidence: " + b.Evidence + ")"}
+		return Related{b.Of, "Backport of", NameIn(own.Repo, b.Of, ""), "(evidence: " + b.Evidence + ")"}
 	}
 	text := "to " + cmp.Or(b.Branch, "another branch")
 	switch {
@@ -97,5 +96,5 @@ func RelatedBy(own model.Ref, b backport.Outcome) Related {
 	if b.Reverted {
 		text += ", and reverted there"
 	}
-	return Related{b.By, "Backported by", seen.Name(b.By, b.SHA), text}
+	return Related{b.By, "Backported by", NameIn(own.Repo, b.By, b.SHA), text}
 }

@@ -9,13 +9,16 @@ import (
 )
 
 // Name is a pull request as seen from this one, or a commit if the Ref has no number.
-func (s *Story) Name(ref model.Ref, sha string) string {
+func (s *Story) Name(ref model.Ref, sha string) string { return NameIn(s.Repo, ref, sha) }
+
+// NameIn is Name as seen from a repository.
+func NameIn(repo string, ref model.Ref, sha string) string {
 	switch {
 	case ref.Number == 0 && sha == "":
 		return "a commit"
 	case ref.Number == 0:
 		return "commit " + Short(sha)
-	case ref.Repo == s.Repo:
+	case ref.Repo == repo:
 		return fmt.Sprint("#", ref.Number)
 	}
 	return ref.String()

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/tabular"
 )
 
@@ -54,8 +53,6 @@ func (t *Text) heading(name string, shown, total int) {
 		t.Say(fmt.Sprintf("## %s (%d)", name, total))
 	}
 }
-
-func day(at model.Time) string { return string(at[:min(len(at), len("2026-01-01"))]) }
 
 // with puts a word before a value, unless that is empty.
 func with(word, value string) string {

@@ -56,7 +56,7 @@ func (t *Text) head(s *story.Story, shorten func(string) string) {
 	t.Say("#", s.String(), s.URL)
 	t.Quote(s.Title)
 	t.Say("State:", listed(cmp.Or(s.State, "not known"), when(s.Reverted, "REVERTED"),
-		when(s.GoneAt != "", "gone from GitHub"), with("opened by", s.Author), with("on", day(s.CreatedAt)),
+		when(s.GoneAt != "", "gone from GitHub"), with("opened by", s.Author), with("on", s.CreatedAt.Day()),
 		with("into", s.BaseRef), with("labels:", strings.Join(s.Labels, ", "))))
 	t.Quote(shorten(s.Body))
 	t.earlier(s.Text)
@@ -121,7 +121,7 @@ func Hits(host string, hits read.Hits) string {
 	for _, h := range hits.List {
 		anchor := when(h.Anchor != "" && h.Kind != "issue", "#"+strings.TrimPrefix(h.Anchor, "~"))
 		t.Say("-", h.String(), "("+h.State+"):", strings.ReplaceAll(string(h.Kind), "_", " "), with("by", h.Author),
-			day(h.OccurredAt), h.Status, fmt.Sprintf("https://%s/%s/pull/%d%s", host, h.Repo, h.Number, anchor))
+			h.OccurredAt.Day(), h.Status, fmt.Sprintf("https://%s/%s/pull/%d%s", host, h.Repo, h.Number, anchor))
 		var snippet strings.Builder
 		for _, f := range h.Snippet {
 			snippet.WriteString(f.Text)

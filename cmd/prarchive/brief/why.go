@@ -35,7 +35,7 @@ func Why(a why.Answer, more string) string {
 	}
 	t.heading("Closed or reverted attempts", len(a.Attempts), a.Totals.Attempts)
 	for _, at := range a.Attempts {
-		t.Say(fmt.Sprint("#", at.Number), "by", at.Author+",", at.Outcome, day(at.At), at.URL)
+		t.Say(fmt.Sprint("#", at.Number), "by", at.Author+",", at.Outcome, at.At.Day(), at.URL)
 		t.Quote(at.Title)
 		if at.Words != nil {
 			t.Say("  It ended with", cmp.Or(at.Words.Author, "a commit"), at.Words.URL)
@@ -54,7 +54,7 @@ func (t *Text) older(changes []read.Change) {
 	var names []string
 	slices.SortStableFunc(changes, func(a, b read.Change) int { return b.Lines - a.Lines })
 	for _, ch := range changes[:min(len(changes), most)] {
-		name := (&story.Story{Ref: ch.Ref()}).Name(ch.Ref(), ch.SHA)
+		name := story.NameIn(ch.Repo, ch.Ref(), ch.SHA)
 		names = append(names, fmt.Sprintf("%s (%s)", name, english.Plural(ch.Lines, "line", "")))
 	}
 	if len(names) > 0 {
@@ -68,7 +68,7 @@ func (t *Text) change(ch read.Change) {
 	if ch.Number != nil {
 		name = fmt.Sprint("#", *ch.Number)
 	}
-	t.Say(name, with("by", ch.Author), with("on", day(ch.At)), ch.URL)
+	t.Say(name, with("by", ch.Author), with("on", ch.At.Day()), ch.URL)
 	t.Quote(ch.Title)
 	t.Quote(ch.Purpose)
 	verdict := strings.ReplaceAll(ch.Verdict, "_", " ")
@@ -86,7 +86,7 @@ func (t *Text) change(ch read.Change) {
 
 func (t *Text) links(own model.Ref, closes []story.Issue, text func(string) string) {
 	for _, one := range closes {
-		t.Say("  - Closes", (&story.Story{Ref: own}).Name(one.Ref, ""), "("+cmp.Or(one.State, "not archived")+")",
+		t.Say("  - Closes", story.NameIn(own.Repo, one.Ref, ""), "("+cmp.Or(one.State, "not archived")+")",
 			one.URL)
 		t.Quote(one.Title)
 		if text != nil {
@@ -100,7 +100,8 @@ func (t *Text) thread(thread read.CodeThread) {
 	for i, c := range thread.Comments {
 		switch {
 		case i == 0:
-			t.Say(fmt.Sprint("#", thread.Number), c.Author, "on", day(c.At), when(thread.Resolved, "(resolved)"), c.URL)
+			t.Say(fmt.Sprint("#", thread.Number), c.Author, "on", c.At.Day(), when(thread.Resolved, "(resolved)"),
+				c.URL)
 		case i == len(thread.Comments)-1:
 			t.Say("  "+when(i > 1, fmt.Sprintf("After %d more, ", i-1))+"answered by", c.Author)
 		default:

@@ -20,7 +20,7 @@ type changes struct {
 	Commit   *story.Entry // if it is that of one commit
 	Files    []fileView
 	Others   []story.Thread   // on files that it does not have
-	Since    []story.Approval // the last that each person gave for an earlier head
+	Since    []story.Approval // those of earlier heads, one for each person and head
 	from, to string
 }
 

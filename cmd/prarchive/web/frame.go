@@ -84,9 +84,9 @@ func (c chrome) Input(label, name, kind string) input {
 	value := c.Form.Get(name)
 	// A date control shows nothing of a year or a month alone, and the filter would be lost with the next submission.
 	if first, last, ok := model.ParsePeriod(value); ok && kind == "date" {
-		value = day(first)
+		value = first.Day()
 		if strings.HasSuffix(name, "until") {
-			value = day(last)
+			value = last.Day()
 		}
 	}
 	return input{label, name, kind, value, nil}

@@ -99,9 +99,7 @@ func (s *server) overviewPlots(v *request) (plots []*draw.Plot, err error) {
 		found, err := s.askReport(v, chosen, options)
 		// The first report has every month, and so gives all plots their step.
 		if err == nil && i == 0 {
-			if options.By = found.step(); options.By != report.Month {
-				found, err = s.askReport(v, chosen, options)
-			}
+			found, options.By, err = s.stepped(v, chosen, options, found)
 		}
 		if err != nil {
 			return nil, err

@@ -42,14 +42,22 @@ func (s *server) plot(v *request, chosen report.Report, o report.Options, found 
 		return nil, nil
 	}
 	if o.By == "" {
-		if o.By = found.step(); o.By != report.Month {
-			found, err = s.askReport(v, chosen, o)
+		if found, o.By, err = s.stepped(v, chosen, o, found); err != nil {
+			return nil, err
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
 	return found.plot("By "+string(o.By), shown), nil
+}
+
+// stepped gives a report's rows by the step that suits the span of its rows by the month.
+func (s *server) stepped(
+	v *request, chosen report.Report, o report.Options, monthly *result,
+) (*result, report.Grouping, error) {
+	if o.By = monthly.step(); o.By == report.Month {
+		return monthly, o.By, nil
+	}
+	found, err := s.askReport(v, chosen, o)
+	return found, o.By, err
 }
 
 func (s *server) askReport(v *request, chosen report.Report, o report.Options) (*result, error) {
@@ -119,7 +127,7 @@ func (r *result) burndown(until model.Time) *draw.Plot {
 			strings.Compare(last(b).Label, last(a).Label))
 	})
 	all = all[:min(len(all), most)]
-	end := day(min(until, model.TimeOf(time.Now())))
+	end := min(until, model.TimeOf(time.Now())).Day()
 	for _, s := range all {
 		end = max(end, last(s).Label)
 	}

@@ -87,7 +87,7 @@ func (x *searchIndex) add(s *story.Story) error {
 		}
 	}
 	p := indexedPull{
-		s.Ref, tabular.Line(s.Title), s.State, s.Author, day(s.CreatedAt), s.Labels, s.Milestone,
+		s.Ref, tabular.Line(s.Title), s.State, s.Author, s.CreatedAt.Day(), s.Labels, s.Milestone,
 		cmp.Or(s.Landing, &story.Landing{}).ReleasedIn, s.BaseRef, isDraft(s), s.Landing != nil,
 		slices.Compact(slices.Sorted(slices.Values(s.Hashes()))), nil,
 	}

@@ -19,11 +19,11 @@ func relink(file string, page []byte) (relinked []byte, linked []*url.URL) {
 	up, done := strings.Repeat("../", strings.Count(file, "/")), 0
 	for _, at := range ownLink.FindAllSubmatchIndex(page, -1) {
 		name := page[bytes.LastIndexByte(page[:at[0]], ' ')+1 : at[0]]
-		to, err := url.Parse(html.UnescapeString(string(page[at[2]:at[3]])))
 		if !slices.Contains([]string{"href", "src", "action"}, string(name)) {
 			continue
 		}
 		relinked, done = append(relinked, page[done:at[2]]...), at[3]
+		to, err := url.Parse(html.UnescapeString(string(page[at[2]:at[3]])))
 		if err != nil {
 			continue
 		}

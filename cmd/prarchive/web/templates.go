@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -20,7 +19,7 @@ import (
 )
 
 var functions = template.FuncMap{
-	"short": story.Short, "edits": draw.Edits, "minute": story.Minute, "lines": story.Lines, "day": day,
+	"short": story.Short, "edits": draw.Edits, "minute": story.Minute, "lines": story.Lines, "day": model.Time.Day,
 	"words": spaced, "commas": spacedList, "reactions": reactions,
 	// line stops right-to-left marks in a title or a name from reversing the text around it.
 	"line":    tabular.Line,
@@ -41,8 +40,6 @@ var functions = template.FuncMap{
 }
 
 var signs = map[string]string{"+": "added", "-": "removed", "@": "place", `\`: "place"}
-
-func day(t model.Time) string { return string(t[:min(len(t), len(time.DateOnly))]) }
 
 var (
 	spaced    = strings.NewReplacer("_", " ", "-", " ").Replace

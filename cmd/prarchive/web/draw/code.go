@@ -117,7 +117,6 @@ func escaped(code string) string {
 		return code
 	}
 	return turnsText.ReplaceAllStringFunc(code, func(c string) string {
-		return fmt.Sprintf("<mark>%U</mark>",
-			[]rune(c)[0])
+		return fmt.Sprintf("<mark>%U</mark>", []rune(c)[0])
 	})
 }
