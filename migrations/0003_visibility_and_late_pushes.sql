@@ -29,6 +29,11 @@ ALTER TABLE _approvals ADD COLUMN part TEXT;
 ALTER TABLE _approvals ADD COLUMN judged_at TEXT;
 DROP INDEX _landers;
 
+-- Derived from a pull request and the landings of its approvers. See rows/verdicts.go.
+ALTER TABLE _approvals ADD COLUMN insider BOOLEAN;
+ALTER TABLE _pulls ADD COLUMN landed_verdict TEXT;
+CREATE INDEX _pulls_by_verdict ON _pulls (repo, landed_verdict, number) WHERE landed_verdict IS NOT NULL;
+
 CREATE TABLE _seen_heads (
     repo     TEXT NOT NULL COLLATE NOCASE,
     number   INTEGER NOT NULL,

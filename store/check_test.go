@@ -25,6 +25,7 @@ func TestCheckDerivesEverythingAgain(t *testing.T) {
 	for _, statement := range []string{
 		`UPDATE _reverts SET standing = 0`,
 		`DELETE FROM _reverts`, `UPDATE _pulls SET approvals = 7`, `UPDATE _spans SET ended_at = NULL`,
+		`UPDATE _pulls SET landed_verdict = 'approved'`, `UPDATE _approvals SET insider = 0`,
 		`INSERT INTO _search (_search) VALUES ('delete-all')`,
 	} {
 		path := filepath.Join(t.TempDir(), "a.db")

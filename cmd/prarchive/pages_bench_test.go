@@ -30,19 +30,33 @@ func BenchmarkPages(b *testing.B) {
 		servers[i] = web.New(archive, nil, b.TempDir())
 	}
 	repo := "/" + benchRepo
-	for name, path := range map[string]string{
-		"list": repo + "/pulls", "list-of-all": "/-/pulls", "list-by-state": repo + "/pulls?state=merged",
-		"list-of-open":   repo + "/pulls?state=open",
-		"list-by-author": repo + "/pulls?author=sipa", "list-by-verdict": repo + "/pulls?verdict=approved",
-		"list-by-words": repo + "/pulls?q=valgrind",
-		"pull":          repo + "/pull/1368", "longest-pull": repo + "/pull/" + longest,
+	for _, page := range []struct{ name, path string }{
+		{"list", repo + "/pulls"},
+		{"list-of-all", "/-/pulls"},
+		{"list-of-open", repo + "/pulls?state=open"},
+		{"list-by-state", repo + "/pulls?state=merged"},
+		{"list-by-author", repo + "/pulls?author=sipa"},
+		{"list-by-verdict", repo + "/pulls?verdict=approved"},
+		{"list-by-words", repo + "/pulls?q=valgrind"},
+		{"list-by-a-common-word", repo + "/pulls?q=the"},
+		{"pull", repo + "/pull/1368"},
+		{"pull-files", repo + "/pull/1368/files"},
+		{"pull-checks", repo + "/pull/1368/checks"},
+		{"longest-pull", repo + "/pull/" + longest},
+		{"home", "/"},
+		{"overview", repo},
+		{"activity", repo + "/activity"},
+		{"digest", repo + "/digest"},
+		{"find", repo + "/find?q=src/ecmult_impl.h"},
+		{"reports", repo + "/reports"},
+		{"report", repo + "/reports/cycle-time"},
 	} {
-		b.Run(name, func(b *testing.B) {
+		b.Run(page.name, func(b *testing.B) {
 			var took [2]time.Duration
 			for b.Loop() {
 				for i, server := range servers {
 					started := time.Now()
-					getPage(b, server, path)
+					getPage(b, server, page.path)
 					took[i] += time.Since(started)
 				}
 			}

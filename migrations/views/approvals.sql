@@ -1,11 +1,8 @@
 CREATE VIEW approvals AS
-SELECT repo, number, approver, how, sha, occurred_at, withdrawn_at, association,
-       CASE WHEN trusted OR EXISTS (
-                SELECT 1 FROM _pulls WHERE landed_by = a.approver AND repo = a.repo AND landed_at <= a.judged_at) THEN 1
-            WHEN association IS NOT NULL THEN 0 END AS insider,
+SELECT repo, number, approver, how, sha, occurred_at, withdrawn_at, association, insider,
        github_id, approver_id, approver_type, bearing,
        iif(anchor LIKE 'pullrequestreview-%', 'reviewed', 'commented') AS kind, why, part
-FROM _approvals AS a;
+FROM _approvals;
 
 CREATE VIEW merges AS
 SELECT repo, number, title, author, author_id, author_type, merged_by, merged_at, base_ref, head_sha, merge_sha,
@@ -17,16 +14,7 @@ SELECT repo, number, title, author, author_id, author_type, merged_by, merged_at
            OR EXISTS (SELECT 1 FROM _comparisons WHERE repo = p.repo AND number = p.number AND failure IS NOT NULL)
            OR EXISTS (SELECT 1 FROM _attachments CROSS JOIN _uploads USING (address)
                WHERE repo = p.repo AND number = p.number AND sha256 IS NULL) AS has_gaps,
-       landed_at, landed_sha, landed_how,
-       (SELECT CASE WHEN max(bearing = 'covers' AND insider IS 1 AND part IS NULL) THEN 'approved'
-                    WHEN max(bearing = 'covers' AND insider IS 1) THEN 'self_approved'
-                    WHEN max(bearing = 'covers' AND insider IS NULL) THEN 'unknown'
-                    WHEN max(bearing = 'covers') THEN 'outsiders_only'
-                    WHEN max(bearing = 'unsure') OR p.may_hide_approval THEN 'unknown'
-                    WHEN max(bearing = 'outdated') THEN 'changed_after_approval'
-                    ELSE 'unapproved' END
-        FROM approvals WHERE repo = p.repo AND number = p.number) AS verdict,
-       checks_at_merge, checks_not_passed, landed_by,
+       landed_at, landed_sha, landed_how, landed_verdict AS verdict, checks_at_merge, checks_not_passed, landed_by,
        (SELECT group_concat(DISTINCT coalesce(approver, 'ghost')) FROM _approvals
         WHERE repo = p.repo AND number = p.number AND bearing = 'covers') AS approved_by,
        required_approvals, rules_met, rules_missed

@@ -12,7 +12,7 @@ SELECT repo, number, title, body, state, draft, author, author_id, author_type,
        github_id, merged_by_id, merged_by_type, detail, landed_at, landed_sha, landed_how, landed_by, author_is_bot,
        (SELECT released_in FROM _shipped WHERE repo = p.repo AND number = p.number) AS released_in,
        (SELECT released_at FROM _shipped WHERE repo = p.repo AND number = p.number) AS released_at,
-       (former_author ->> 'login') COLLATE NOCASE AS former_author, author_kind
+       (former_author ->> 'login') COLLATE NOCASE AS former_author, author_kind, landed_verdict
 FROM _pulls AS p;
 
 CREATE VIEW pr_labels AS

@@ -8,16 +8,11 @@ var pulls = Dataset{
 	Title: "Pull requests",
 	Tables: []Table{
 		{
-			Name: "_pulls", Of: OfPull, Unsealed: "id " + derivedNames(),
+			Name: "_pulls", Of: OfPull, Unsealed: "id landed_verdict " + derivedNames(),
 			Notes: "origin field_times body_since_ms reads earlier_proofs api_read_ms fingerprint watch " +
 				"head_without_checks rechecks at_odds",
-			// Someone's first landing makes an insider of them, and a number that was taken for an issue's is none.
-			ShownBy: `
-				SELECT repo, number FROM _approvals
-				WHERE repo = ROW.repo AND approver = ROW.landed_by AND judged_at >= ROW.landed_at AND NOT trusted
-				  AND NOT EXISTS (SELECT 1 FROM _pulls
-				      WHERE landed_by = ROW.landed_by AND repo = ROW.repo AND landed_at < ROW.landed_at)
-				UNION SELECT repo, number FROM _closes WHERE issue_repo = ROW.repo AND issue_number = ROW.number`,
+			// A number that was taken for an issue's is none.
+			ShownBy: `SELECT repo, number FROM _closes WHERE issue_repo = ROW.repo AND issue_number = ROW.number`,
 		},
 		listIn(labelRows, func(r *model.Record) *[]model.Label { return &r.Pull.Labels }),
 		listIn(fileRows, func(r *model.Record) *[]model.File { return &r.Pull.Files }),
@@ -81,6 +76,7 @@ var prsView = View{
 		{"released_at", Time, Plain, "The date of that tag"},
 		{"former_author", Text, Login, "Who the author was, if the account was deleted after a sync had seen it"},
 		{"author_kind", Text, Plain, "`person`, `bot`, or `agent` for a coding agent such as Copilot"},
+		{"landed_verdict", Text, Plain, "Its `verdict` in `merges`. NULL if it never landed"},
 	},
 }
 

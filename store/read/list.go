@@ -3,7 +3,7 @@ package read
 import (
 	"cmp"
 	"context"
-	"maps"
+	"math"
 	"slices"
 
 	"github.com/prarchive/prarchive/store"
@@ -63,36 +63,38 @@ func (a *Archive) List(ctx context.Context, s Search, page Page) (List, error) {
 			return list, err
 		}
 		list.Labels = repo.Marks.Labels
-		where, params := s.Filter.Where(), db.Args{}
-		var found map[model.Ref][]match
-		if s.Words != nil {
-			if found, err = matchesByPull(c, s); err != nil {
-				return list, err
-			}
-			where = `(repo, number) IN (SELECT value ->> 'repo', value ->> 'number' FROM json_each(?))`
-			params = db.Args{db.JSON(new(slices.Collect(maps.Keys(found))))}
-		}
-		if page.Before > 0 {
-			where, params = where+" AND number < ?", append(params, page.Before)
-		}
-		if err := c.Get(`SELECT count(*) FROM prs AS p WHERE `+where, params, &list.Total); err != nil {
+		chosen, err := choose(c, s, cmp.Or(page.Before, math.MaxInt))
+		if err != nil {
 			return list, err
 		}
-		if list.Rows, err = listRows(c, s, where, append(params, s.Limit, page.Offset)); err != nil {
+		list.Total = chosen.count
+		if list.Rows, err = listRows(c, s, chosen.where, append(chosen.params, s.Limit, page.Offset)); err != nil {
 			return list, err
 		}
 		list.More = page.Offset+len(list.Rows) < list.Total
-		for i, row := range list.Rows {
-			if err := list.Rows[i].describe(c, s, found[row.Ref()]); err != nil {
-				return list, err
-			}
-		}
-		return list, nil
+		return list, describeRows(c, s, list.Rows, chosen.matches)
 	})
 }
 
+func describeRows(c *db.Conn, s Search, page []Listed, matches map[model.Ref][]match) error {
+	var shown []match
+	for _, row := range page {
+		shown = append(shown, matches[row.Ref()]...)
+	}
+	scores, err := s.rank(c, shown)
+	if err != nil {
+		return err
+	}
+	for i, row := range page {
+		scores.sort(matches[row.Ref()])
+		if err := page[i].describe(c, s, matches[row.Ref()]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (l *Listed) describe(c *db.Conn, s Search, found []match) error {
-	slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(a.rank, b.rank) })
 	l.Matches = len(found)
 	if !slices.ContainsFunc(s.Filter, func(t Term) bool { return t.Key == "number" && !t.Not }) {
 		found = found[:min(len(found), hitsPerRow)]
@@ -107,22 +109,37 @@ func (l *Listed) describe(c *db.Conn, s Search, found []match) error {
 	return nil
 }
 
-// matchesByPull gives every match in the chosen pull requests.
-func matchesByPull(c *db.Conn, s Search) (map[model.Ref][]match, error) {
-	type placed struct {
-		match
-		model.Ref
+// choice is the pull requests on all pages of a list.
+type choice struct {
+	where   string // true of their rows p of prs
+	params  db.Args
+	count   int
+	matches map[model.Ref][]match
+}
+
+// choose takes only the numbers below a limit.
+func choose(c *db.Conn, s Search, below int) (choice, error) {
+	if s.Words != nil {
+		return chooseByWords(c, s, below)
 	}
+	chosen := choice{where: s.Filter.Where() + " AND number < ?", params: db.Args{below}}
+	err := c.Get(`SELECT count(*) FROM prs AS p WHERE `+chosen.where, chosen.params, &chosen.count)
+	return chosen, err
+}
+
+func chooseByWords(c *db.Conn, s Search, below int) (choice, error) {
 	query, params := s.matches()
-	found := map[model.Ref][]match{}
-	return found, db.Each(c, `
-		WITH found (at, rank) AS MATERIALIZED (`+query+`)
-		SELECT at, rank, repo, number FROM found CROSS JOIN _pulls ON id = at
-		UNION ALL SELECT at, rank, repo, number FROM found CROSS JOIN _items ON id = at - (1 << 40)
-		UNION ALL SELECT at, rank, repo, number FROM found CROSS JOIN _revisions ON id = at - (1 << 41)
-		UNION ALL SELECT at, rank, repo, number FROM found CROSS JOIN _issues ON id = at - (3 << 40)`, params,
-		func(m *placed) db.Args { return db.Args{&m.rowid, &m.rank, &m.Repo, &m.Number} },
-		func(m placed) { found[m.Ref] = append(found[m.Ref], m.match) })
+	matches, numbers := map[model.Ref][]match{}, map[string][]int{}
+	err := db.Each(c, query, params, (*match).fields, func(m match) {
+		if m.Number < below {
+			matches[m.Ref] = append(matches[m.Ref], m)
+		}
+	})
+	for ref := range matches {
+		numbers[ref.Repo] = append(numbers[ref.Repo], ref.Number)
+	}
+	const where = `(repo, number) IN (SELECT r.key, n.value FROM json_each(?) AS r, json_each(r.value) AS n)`
+	return choice{where, db.Args{db.JSON(&numbers)}, len(matches), matches}, err
 }
 
 // listRows is given the limit and the offset as its last parameters.
@@ -137,7 +154,7 @@ func listRows(c *db.Conn, s Search, where string, params db.Args) ([]Listed, err
 			SELECT repo, number FROM prs AS p WHERE `+where+` ORDER BY `+order+` LIMIT ? OFFSET ?)
 		SELECT repo, number, title, iif(state = 'open' AND draft, 'draft', state),
 		       coalesce(author, 'ghost'), `+authorDeleted+` IS 1, former_author,
-		       milestone, created_at, landed_at, `+verdictOf+`, `+checksOf+`, released_in,
+		       milestone, created_at, landed_at, landed_verdict, `+checksOf+`, released_in,
 		       `+own("pr_metrics", "human_comments")+`, gone_at IS NOT NULL, `+forcePushedLate+`, reverted,
 		       `+own("pr_labels", "json_group_array(label)")+`
 		FROM page CROSS JOIN prs AS p USING (repo, number) ORDER BY `+order, params, func(l *Listed) db.Args {

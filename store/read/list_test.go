@@ -28,3 +28,19 @@ func TestAListsSearchLooksAtEveryMatch(t *testing.T) {
 		t.Errorf("got %+v, %v", list, err)
 	}
 }
+
+func TestAListBySomeWordsIsPagedAndShowsTheBestMatchFirst(t *testing.T) {
+	var snapshots []*model.Snapshot
+	for number := 1; number <= 4; number++ {
+		snapshots = append(snapshots, storetest.Story(number, "x").
+			Comment(bob, "a long remark that only in passing names a quince").Comment(cy, "quince").Snapshot())
+	}
+	archive := storetest.Open(t, storetest.Archive(t, snapshots...))
+	defer archive.Close()
+	words, _ := read.ParseWords("quince")
+	list, err := archive.List(t.Context(), read.Search{Words: words, Limit: 2}, read.Page{Before: 4})
+	storetest.Must(t, err)
+	if row := list.Rows[0]; list.Total != 3 || !list.More || row.Number != 3 || row.Hit.Author != "cy" {
+		t.Errorf("got %+v, and first %+v", list, row.Hit)
+	}
+}

@@ -48,7 +48,7 @@ func TestOnePullRequestIsReadWithoutAScan(t *testing.T) {
 func TestCommonListsAreCountedFromTheIndex(t *testing.T) {
 	path := storetest.Archive(t, demo.Snapshots()...)
 	for _, qualifiers := range strings.Fields(
-		"is:open is:draft is:merged author:ann author:ghost milestone:v1 label:bug") {
+		"is:open is:draft is:merged author:ann author:ghost milestone:v1 label:bug verdict:approved") {
 		where := storetest.Filter(t, "repo:demo/lantern "+qualifiers).Where()
 		plan := storetest.Rows(t, path, `EXPLAIN QUERY PLAN SELECT count(*) FROM prs AS p WHERE `+where)
 		if !strings.Contains(plan[0], "SEARCH p USING COVERING INDEX") {

@@ -34,8 +34,7 @@ const repoKey, activeKey, landedKey = "repo", "active", "landed"
 
 // These are about the row p of prs. Lists show them too.
 var (
-	verdictOf = own("merges", "verdict")
-	checksOf  = `iif(landed_how IS NULL,
+	checksOf = `iif(landed_how IS NULL,
 		CASE checks_state WHEN 'error' THEN 'failure' WHEN 'expected' THEN 'pending' ELSE checks_state END, ` +
 		own("merges", "checks_at_merge") + `)`
 	forcePushedLate = own("pr_metrics", "late_force_pushes") + " > 0"
@@ -92,7 +91,7 @@ var qualifiers = []qualifier{
 	{key: "release", single: true, where: among("released_in"), commit: among("released_in")},
 
 	{
-		key: "verdict", single: true, where: among(verdictOf), commit: among("'unapproved'"),
+		key: "verdict", single: true, where: among("landed_verdict"), commit: among("'unapproved'"),
 		choices: []string{"approved", "self_approved", "outsiders_only", "changed_after_approval", "unapproved",
 			"unknown"},
 	},

@@ -191,7 +191,7 @@ func (q whyQuery) describe(ch *Change) (err error) {
 		SELECT iif(gone_at IS NULL, title, NULL), iif(gone_at IS NULL, coalesce(nullif(body, ''), (
 		           SELECT substr(body, instr(body || char(10), char(10))) FROM _items
 		           WHERE repo = ?1 AND number = ?2 AND kind = 'committed' AND gone_ms IS NULL ORDER BY seq)), NULL),
-		       coalesce(author, 'ghost'), landed_at, released_in, reverted, `+verdictOf+`,
+		       coalesce(author, 'ghost'), landed_at, released_in, reverted, landed_verdict,
 		       (SELECT json_group_array(DISTINCT approver) FROM _approvals
 		        WHERE repo = ?1 AND number = ?2 AND bearing = 'covers' AND approver IS NOT NULL)
 		FROM prs AS p WHERE repo = ?1 AND number = ?2`, db.Args{q.Repo, *ch.Number},

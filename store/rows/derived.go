@@ -27,7 +27,13 @@ var (
 func (s Stored) Rederive(c *db.Conn) error { return s.writeDerived(c, s.Record) }
 
 func (s Stored) writeDerived(c *db.Conn, r *model.Record) error {
-	facts := derive.From(r)
+	if err := judging(c, r.Ref(), func() error { return s.writeFacts(c, derive.From(r)) }); err != nil {
+		return err
+	}
+	return MarkChanged(c, r.Repo.Name)
+}
+
+func (s Stored) writeFacts(c *db.Conn, facts *derive.Facts) error {
 	if err := c.Exec(updateDerived, append(dataset.DerivedValues(facts), s.id)...); err != nil {
 		return err
 	}
@@ -39,7 +45,7 @@ func (s Stored) writeDerived(c *db.Conn, r *model.Record) error {
 			return err
 		}
 	}
-	return MarkChanged(c, r.Repo.Name)
+	return nil
 }
 
 // WrongDerived names the stored values that do not follow from the record.
@@ -55,5 +61,6 @@ func (s Stored) WrongDerived(c *db.Conn) ([]string, error) {
 			names = append(names, strings.TrimPrefix(t.Name, "_"))
 		}
 	}
-	return names, nil
+	judged, err := misjudged(c, s.Record.Ref())
+	return append(names, judged...), err
 }

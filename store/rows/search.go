@@ -76,7 +76,7 @@ func UpdateSearch(c *db.Conn) error {
 const searched = `
 	SELECT id FROM _pulls
 	UNION ALL SELECT (1 << 40) + id FROM _items WHERE kind IN ` + SearchedKinds + ` AND body <> ''
-	UNION ALL SELECT (1 << 41) + id FROM _revisions
+	UNION ALL SELECT (2 << 40) + id FROM _revisions
 	UNION ALL SELECT (3 << 40) + id FROM _issues`
 
 // SearchFaults counts the texts that the search index lacks, and the entries that it has for no text.
@@ -90,8 +90,9 @@ func SearchFaults(c *db.Conn) (count int, err error) {
 // ClearSearch empties the search index, so that the next Update fills it anew.
 func ClearSearch(c *db.Conn) error {
 	err := c.Script(`
-		INSERT INTO _search (_search) VALUES ('delete-all'); DELETE FROM _indexed; INSERT INTO _indexed
-		VALUES (0, 0, 0);
+		INSERT INTO _search (_search) VALUES ('delete-all');
+		DELETE FROM _indexed;
+		INSERT INTO _indexed VALUES (0, 0, 0);
 		INSERT INTO _search (rowid, title, body) SELECT (3 << 40) + id, title, body FROM _issues`)
 	if err != nil {
 		return err
@@ -113,7 +114,7 @@ func AddNewTexts(c *db.Conn) error {
 		SELECT (1 << 40) + id, NULL, body FROM _items
 		WHERE id > (SELECT items FROM _indexed) AND kind IN ` + SearchedKinds + ` AND body <> ''
 		UNION ALL
-		SELECT (1 << 41) + id, iif(title_only, subject, NULL), body FROM _revisions
+		SELECT (2 << 40) + id, iif(title_only, subject, NULL), body FROM _revisions
 		WHERE id > (SELECT revisions FROM _indexed);
 
 		UPDATE _indexed SET

@@ -87,10 +87,17 @@ func (s Stored) Delete(c *db.Conn) error {
 		return err
 	}
 	ref := s.Record.Ref()
+	if err := judging(c, ref, func() error { return deleteRows(c, ref) }); err != nil {
+		return err
+	}
+	return MarkChanged(c, ref.Repo)
+}
+
+func deleteRows(c *db.Conn, ref model.Ref) error {
 	for _, table := range dataset.TablesOf(dataset.OfPull) {
 		if err := c.Exec(`DELETE FROM `+table+` WHERE repo = ? AND number = ?`, ref.Repo, ref.Number); err != nil {
 			return err
 		}
 	}
-	return MarkChanged(c, ref.Repo)
+	return nil
 }

@@ -115,8 +115,8 @@ func (s *server) listAsCSV(v *request, search read.Search) error {
 	for _, r := range list.Rows {
 		table.All = append(table.All, []tabular.Value{
 			r.Repo, int64(r.Number), r.Title, r.State, r.Author, string(r.CreatedAt), string(r.LandedAt), r.Verdict,
-			r.Checks,
-			r.Release, r.Milestone, strings.Join(r.Labels, ", "), onGitHub(v.links.github(), pullPath(r.Ref())),
+			r.Checks, r.Release, r.Milestone, strings.Join(r.Labels, ", "),
+			onGitHub(v.links.github(), pullPath(r.Ref())),
 		})
 	}
 	return download(v, "pulls", &table)
