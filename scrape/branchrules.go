@@ -61,7 +61,8 @@ func (r *repoSync) needOverview(ctx context.Context) error {
 		return err
 	}
 	overview, err := branches.ReadREST(ctx, r.REST, q, r.task.takes(Rules))
-	if r.overviewFailed = err != nil; r.overviewFailed {
+	r.overviewFailed = err != nil
+	if r.overviewFailed {
 		return r.stepFailure(ctx, model.GapRules, "branches", err)
 	}
 	r.overview = overview

@@ -39,7 +39,8 @@ func (r *repoSync) readCode(ctx context.Context, mirror []string) error {
 	dir := mirror[0]
 	remote := git.Remote{URL: r.Client.WebAddress(r.repo.Name + ".git"), Header: r.Client.GitHeader}
 	c := codeSync{repoSync: r, moved: r.summary.Read > 0}
-	switch err := c.readMirror(ctx, dir, remote); {
+	err := c.readMirror(ctx, dir, remote)
+	switch {
 	case errors.Is(err, git.ErrRefused):
 		r.addGap(model.GapCode, err.Error())
 	case stopsRun(ctx, err):
@@ -193,7 +194,8 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 		if tip == "" || tip == state.Tips[name] && (!isDefault || name == state.Default) {
 			continue
 		}
-		switch at, err := c.readAt(ctx, name, state); {
+		at, err := c.readAt(ctx, name, state)
+		switch {
 		case err != nil:
 			return err
 		case at == 0:
@@ -259,7 +261,8 @@ type batcher[T any] struct {
 
 func (b *batcher[T]) add(one T) error {
 	const size = 200
-	if b.waiting = append(b.waiting, one); len(b.waiting) < size {
+	b.waiting = append(b.waiting, one)
+	if len(b.waiting) < size {
 		return nil
 	}
 	return b.flush()

@@ -54,7 +54,8 @@ func (r *repoSync) list(ctx context.Context) error {
 	if r.marks.Updated == "" && r.listsByCreation() {
 		r.marks.Updated = r.firstPage.Newest
 	}
-	switch err := r.listPages(ctx); {
+	err := r.listPages(ctx)
+	switch {
 	case errors.Is(err, errStuck):
 		r.marks.Sweep = model.Sweep{}
 		r.marks.Shortfall = "GitHub's list of pull requests does not move on to its next page"
@@ -168,7 +169,8 @@ func (r *repoSync) listByUpdate(ctx context.Context, page *source.Page, downTo m
 			return err
 		}
 		r.Observer.Step(r.repo.Name, Listing, len(w.listed), 0)
-		switch n := len(page.Entries); {
+		n := len(page.Entries)
+		switch {
 		case page.Next == "":
 			r.noteShortfall(w, len(w.listed))
 			return nil

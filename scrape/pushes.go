@@ -28,7 +28,8 @@ func (r *repoSync) readPushes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	switch err := r.readActivities(ctx, due); {
+	err = r.readActivities(ctx, due)
+	switch {
 	case errors.Is(err, transport.ErrUnavailable):
 		r.addGap(model.GapPushes, "this token may not read who pushed ("+err.Error()+"). "+
 			"Give it read access to contents, or use --no-pushes")
@@ -47,10 +48,11 @@ func (r *repoSync) landingBranches() (due []model.Activity, err error) {
 	bases, err := r.State.Bases(r.repo)
 	add := func(name string, goneAt model.Time) {
 		a := model.Activity{Branch: name}
-		if i := slices.IndexFunc(known, func(a model.Activity) bool {
+		i := slices.IndexFunc(known, func(a model.Activity) bool {
 			return a.In == "" &&
 				a.Branch == name
-		}); i >= 0 &&
+		})
+		if i >= 0 &&
 			known[i].Lands {
 			a = known[i]
 		}

@@ -129,7 +129,8 @@ func (s receiver) Missing(want model.Want, at model.Instant, alone bool) error {
 		s.confirmed = true
 		return s.REST.ConfirmMissing(s.ctx, s.repo, want, s)
 	}
-	switch listed, err := s.stillListed(s.ctx, want.Number); {
+	listed, err := s.stillListed(s.ctx, want.Number)
+	switch {
 	case err != nil:
 		return err
 	case listed:

@@ -174,7 +174,8 @@ func (a *Reader) checkPulls(ctx context.Context, share, shares int, step func(to
 
 func (f *Findings) checkDerived(c *db.Conn, stored rows.Stored) error {
 	r := stored.Record
-	switch wrong, err := stored.WrongDerived(c); {
+	wrong, err := stored.WrongDerived(c)
+	switch {
 	case err != nil:
 		return err
 	case slices.Contains(wrong, dataset.ItemCount):

@@ -49,7 +49,8 @@ func (w *Writer) remove(ctx context.Context, plan forget.Plan) (loss forget.Loss
 		if err != nil {
 			return err
 		}
-		if loss = removed; len(loss.Touched)+loss.Texts > 0 {
+		loss = removed
+		if len(loss.Touched)+loss.Texts > 0 {
 			if err := c.SetSetting(eraseSetting, "yes"); err != nil {
 				return err
 			}

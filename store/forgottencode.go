@@ -40,7 +40,8 @@ func (w *Writer) ReposWithForgottenCode() (found []model.Repo, err error) {
 	}
 	held, err := w.State.Repos()
 	for _, r := range held {
-		switch hashes, err := w.ForgottenCommits(r.Repo); {
+		hashes, err := w.ForgottenCommits(r.Repo)
+		switch {
 		case err != nil:
 			return nil, err
 		case len(hashes) > 0:

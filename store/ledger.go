@@ -47,7 +47,8 @@ func (w *Writer) closeBook() {
 // admit comes before a source is merged into a pull request. Rows that another program has changed would pass for its
 // history then, so a whole read replaces them, and anything less is refused.
 func (w *Writer) admit(c *db.Conn, ref model.Ref, whole bool) error {
-	switch holds, err := w.book.Holds(ref); {
+	holds, err := w.book.Holds(ref)
+	switch {
 	case err != nil || holds:
 		return err
 	case !whole:

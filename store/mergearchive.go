@@ -222,7 +222,8 @@ func (m *archiveMerge) copyPulls(
 			if err != nil {
 				return err
 			}
-			if saved.New = stored.Record == nil; saved.New || r.LastAPIRead() > stored.Record.LastAPIRead() {
+			saved.New = stored.Record == nil
+			if saved.New || r.LastAPIRead() > stored.Record.LastAPIRead() {
 				stored.Sync = theirs.Sync
 			}
 			if err := m.mergeAndWrite(c, stored, r, false); err != nil {

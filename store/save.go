@@ -65,7 +65,8 @@ func (w *Writer) save(
 			return err
 		}
 		saved.Ref.Repo = read.Repo.Name
-		if saved.Forgotten = w.Forgotten(read.Repo, read.Pull.Number); saved.Forgotten {
+		saved.Forgotten = w.Forgotten(read.Repo, read.Pull.Number)
+		if saved.Forgotten {
 			return syncstate.RemoveDue(c, saved.Ref)
 		}
 		if err := w.admit(c, saved.Ref, read.Source&(model.Fragments|model.Listing) == 0); err != nil {
@@ -76,7 +77,8 @@ func (w *Writer) save(
 			return err
 		}
 		// A live read is newer than all that is stored, even if GitHub's clock has not moved on.
-		if saved.New = stored.Record == nil; read.Live && !saved.New {
+		saved.New = stored.Record == nil
+		if read.Live && !saved.New {
 			read.ReadAt = max(read.ReadAt, lastNews(stored.Record)+1)
 		}
 		if progress != nil {

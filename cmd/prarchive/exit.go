@@ -46,7 +46,8 @@ func (a *app) exit(ctx context.Context, command *cobra.Command, err error) int {
 		return exitBrokenPipe
 	}
 	a.say("prarchive: %v", err)
-	switch _, usage := errors.AsType[usageError](err); {
+	_, usage := errors.AsType[usageError](err)
+	switch {
 	case usage:
 		a.say("See `%s --help`.", command.CommandPath())
 		return exitUsage

@@ -101,7 +101,8 @@ func (o *exportOptions) prepare(arguments []string) (err error) {
 }
 
 func (o *exportOptions) preparePseudonyms() error {
-	switch job := &o.job; {
+	job := &o.job
+	switch {
 	case !job.Pseudonymise && (job.KeepTexts || job.KeepIDs || o.keyFile != ""):
 		return usagef("--keep-texts, --keep-ids and --key-file go with --pseudonymise")
 	case job.Pseudonymise && job.Format == export.Markdown:
@@ -114,7 +115,8 @@ func (o *exportOptions) preparePseudonyms() error {
 	if err != nil {
 		return fmt.Errorf("cannot read the key in %s: %w", o.keyFile, withoutPath(err))
 	}
-	if o.job.Key = strings.TrimSpace(key); len(o.job.Key) < shortest {
+	o.job.Key = strings.TrimSpace(key)
+	if len(o.job.Key) < shortest {
 		return usagef("the key in %s is short enough to guess. Write at least %d random characters there", o.keyFile,
 			shortest)
 	}

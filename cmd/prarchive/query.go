@@ -101,7 +101,8 @@ func parseParams(pairs []string) ([]read.Param, error) {
 	var params []read.Param
 	for _, pair := range pairs {
 		name, text, ok := strings.Cut(pair, "=")
-		if name = strings.TrimLeft(name, ":@$"); !ok || name == "" {
+		name = strings.TrimLeft(name, ":@$")
+		if !ok || name == "" {
 			return nil, usagef("--param %q needs the form NAME=VALUE", pair)
 		}
 		param := read.Param{Name: name, Value: text}

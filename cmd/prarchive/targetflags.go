@@ -53,7 +53,8 @@ func spellOptions(o syncstate.TargetOptions) string {
 	var words []string
 	unset := targetFlags(&syncstate.TargetOptions{})
 	targetFlags(&o).VisitAll(func(flag *pflag.Flag) {
-		switch value := flag.Value.String(); value {
+		value := flag.Value.String()
+		switch value {
 		case unset.Lookup(flag.Name).Value.String():
 		case flag.NoOptDefVal:
 			words = append(words, "--"+flag.Name)

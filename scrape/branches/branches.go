@@ -30,7 +30,8 @@ func checkNames(names []string) string {
 		names[i] = model.CleanText(names[i])
 	}
 	slices.Sort(names)
-	if names = slices.Compact(names); len(names) == 0 {
+	names = slices.Compact(names)
+	if len(names) == 0 {
 		return "[]"
 	}
 	return db.JSONText(&names)

@@ -75,8 +75,9 @@ func (r *restReader) read(ctx context.Context, branch string) (model.RuleRead, e
 		return read, nil // REST shows classic protection only to those who administer the repository.
 	}
 	var p restProtection
-	switch _, err := rest.One(ctx, r.Collector,
-		fmt.Sprintf("%s/branches/%s/protection", r.path, url.PathEscape(branch)), &p); {
+	_, err = rest.One(ctx, r.Collector,
+		fmt.Sprintf("%s/branches/%s/protection", r.path, url.PathEscape(branch)), &p)
+	switch {
 	case err == nil:
 		read.Rules = append(read.Rules, p.protection().rule(branch))
 	case transport.NotFound(err):

@@ -155,7 +155,8 @@ func (b *batcher) distribute(ctx context.Context, pages []page, answer *transpor
 		if repo != nil && repo.ID != reader.Repo.ID {
 			return source.Blame(reader.Repo, source.Replaced(reader.Repo))
 		}
-		if j.failed = j.failed || repo == nil; !j.failed {
+		j.failed = j.failed || repo == nil
+		if !j.failed {
 			j.At = cmp.Or(j.At, answer.At)
 			b.add(p.take(repo.Commits[alias(i)], errs[alias(i)])...)
 		}

@@ -123,7 +123,8 @@ func (p page) weight() int {
 func (p page) take(c *commit, errs []transport.QueryError) []page {
 	j := p.job
 	for _, e := range errs {
-		switch denied := e.Type == "FORBIDDEN" || e.Type == "INSUFFICIENT_SCOPES"; {
+		denied := e.Type == "FORBIDDEN" || e.Type == "INSUFFICIENT_SCOPES"
+		switch {
 		// Names of apps and workflows need further permissions. The checks are complete without them.
 		case slices.Contains(e.Path, "workflowRun") || slices.Contains(e.Path, "app") ||
 			slices.Contains(e.Path, "creator"):
@@ -178,7 +179,8 @@ func (p page) takeSurvey(c *commit) []page {
 func (j *job) endSurvey() (next []page) {
 	// A run can change its result in place, and then only the pull request's own state of checks shows it.
 	j.Digest = source.Fingerprint(model.GraphQL, append(j.signs, j.Head.Basis)...)
-	if j.Unchanged = j.Digest == j.Head.Last.Digest && j.Head.Last.Refusal == ""; j.Unchanged {
+	j.Unchanged = j.Digest == j.Head.Last.Digest && j.Head.Last.Refusal == ""
+	if j.Unchanged {
 		return nil
 	}
 	for _, s := range j.suites {

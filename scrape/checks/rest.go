@@ -118,7 +118,8 @@ func (r *Reader) readList(ctx context.Context, head model.Head, list restList, e
 		return result
 	}
 	err := r.readPages(ctx, list, etag, &result)
-	switch refusal, _ := errors.AsType[*transport.StatusError](err); {
+	refusal, _ := errors.AsType[*transport.StatusError](err)
+	switch {
 	// GitHub has collected the commit, and its checks with it.
 	case transport.NotFound(err) || refusal != nil && refusal.Status == http.StatusUnprocessableEntity:
 	case errors.Is(err, transport.ErrUnavailable):

@@ -146,7 +146,8 @@ func (c *Collector) get(ctx context.Context, path string) (*transport.Reply, err
 		if err != nil || reply.MovedTo == nil {
 			return reply, err
 		}
-		switch to := reply.MovedTo; {
+		to := reply.MovedTo
+		switch {
 		case notAPull.MatchString(to.Path):
 			return nil, errNotAPull
 		case !c.client.OnWeb(to) || strings.HasPrefix(to.Path, "/login") || strings.HasSuffix(to.Path, "/sso"):

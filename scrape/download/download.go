@@ -51,7 +51,8 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (model.Upload, io.R
 	keep := func(d transport.Download) error { return f.keep(d, &u) }
 	err := f.Client.Download(ctx, link, true, keep)
 	if transport.NotFound(err) && f.Client.IsFineGrained() && strings.Contains(path, "/assets/") {
-		switch signed, signErr := f.signedAddress(ctx, "https://"+address); {
+		signed, signErr := f.signedAddress(ctx, "https://"+address)
+		switch {
 		case transport.Fatal(signErr):
 			err = signErr
 		case signed != "":
@@ -101,7 +102,8 @@ func (f *Fetcher) signedAddress(ctx context.Context, link string) (string, error
 
 func (f *Fetcher) keep(d transport.Download, u *model.Upload) (err error) {
 	u.ContentType, _, _ = mime.ParseMediaType(d.ContentType) // A type that cannot be read is found from the bytes.
-	if u.Size = d.Size; u.Size <= f.Limit {
+	u.Size = d.Size
+	if u.Size <= f.Limit {
 		// The web host answers a missing or unauthorised token with a sign-in page and the status 200.
 		if u.ContentType == "text/html" &&
 			(f.Client.OnWeb(d.URL) || strings.HasPrefix(d.URL.Host, model.MediaPrefix)) &&

@@ -79,7 +79,8 @@ func (r *pullReader) findLanding(ctx context.Context, want model.FindingWant) (m
 		if made.Patch, err = r.diff(ctx, base.tree, landed.tree, noText); err != nil {
 			return "", err
 		}
-		switch _, same, err := r.difference(ctx, approved, made); {
+		_, same, err := r.difference(ctx, approved, made)
+		switch {
 		// If the branch had the head before, GitHub names the commit after which it noticed.
 		case same || err != nil || approved.base.sha == head.sha:
 			return model.SameChange, err

@@ -57,7 +57,8 @@ func (m *Mirror) readCommit(ctx context.Context, sha string) (*commit, model.Com
 	headers, message, _ := strings.Cut(text, "\n\n")
 	whole := model.Commit{SHA: sha, Message: strings.TrimRight(message, "\n")}
 	for line := range strings.SplitSeq(headers, "\n") {
-		switch name, value, _ := strings.Cut(line, " "); name {
+		name, value, _ := strings.Cut(line, " ")
+		switch name {
 		case "tree":
 			c.tree = strings.Clone(value) // A part of the text would keep all of it in memory.
 		case "parent":

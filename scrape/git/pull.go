@@ -36,7 +36,8 @@ func (m *Mirror) Pull(ctx context.Context, want model.CodeWant, base *Line) (cod
 	}
 	if want.Head {
 		code.Head = model.HeadCode{SHA: want.HeadSHA, TriedAt: now}
-		switch v, err := r.version(ctx, want.HeadSHA, allText); {
+		v, err := r.version(ctx, want.HeadSHA, allText)
+		switch {
 		case err != nil:
 			return code, err
 		case v == nil:

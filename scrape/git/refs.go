@@ -65,7 +65,8 @@ func parseRefs(listed []string) (refs Refs, tips []string) {
 		value, name, _ := strings.Cut(line, "\t")
 		branch, isBranch := strings.CutPrefix(name, "refs/heads/")
 		tag, isTag := strings.CutPrefix(name, "refs/tags/")
-		switch target, symbolic := strings.CutPrefix(value, "ref: refs/heads/"); {
+		target, symbolic := strings.CutPrefix(value, "ref: refs/heads/")
+		switch {
 		case symbolic && name == "HEAD":
 			refs.Default = model.CleanText(target)
 		case !IsHash(value):

@@ -11,7 +11,8 @@ import (
 // start where the two commits parted, as those of a pull request do. That start is "" if the clone lacks a commit.
 func (c Clone) Changes(ctx context.Context, from, to string, fork bool) (_ []model.Patch, start string, err error) {
 	m := &Mirror{dir: c.Dir}
-	if from, to = c.Resolve(ctx, cmp.Or(from, to+"^")), c.Resolve(ctx, to); from == "" || to == "" {
+	from, to = c.Resolve(ctx, cmp.Or(from, to+"^")), c.Resolve(ctx, to)
+	if from == "" || to == "" {
 		return nil, "", nil
 	}
 	if fork {

@@ -140,7 +140,8 @@ func (t *Trace) readBlame(lines []string) {
 		places[s.SHA] = i
 	}
 	for _, line := range lines {
-		switch word, rest, _ := strings.Cut(line, " "); {
+		word, rest, _ := strings.Cut(line, " ")
+		switch {
 		case IsHash(word):
 			if _, known := places[word]; !known {
 				places[word], t.Steps = len(t.Steps), append(t.Steps, Step{SHA: word})

@@ -27,7 +27,8 @@ func (r *Repo) commitNode(sha string) object {
 	var workflows []string
 	runs, statuses := map[string][]model.Check{}, r.checksOf(sha, model.CommitStatus)
 	for _, c := range slices.Concat(r.checksOf(sha, model.CheckRun), r.checksOf(sha, model.CheckSuite)) {
-		if runs[c.Workflow] = append(runs[c.Workflow], c); len(runs[c.Workflow]) == 1 {
+		runs[c.Workflow] = append(runs[c.Workflow], c)
+		if len(runs[c.Workflow]) == 1 {
 			workflows = append(workflows, c.Workflow)
 		}
 	}

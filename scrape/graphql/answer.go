@@ -73,7 +73,8 @@ func (a batchAnswer) classify(f *fragmentSet) (known bool) {
 		for n := range p.Timeline.all {
 			known = known && slices.Contains(f.concrete(timelineUnion), n.Type)
 			// The comments of a thread on a commit are still to be looked up.
-			if n.kind = model.KindOfType(n.Type); n.kind == model.CommitCommented {
+			n.kind = model.KindOfType(n.Type)
+			if n.kind == model.CommitCommented {
 				n.comments.TotalCount = 1
 			}
 		}

@@ -166,7 +166,8 @@ func (r *reading) query(ctx context.Context, persistence transport.Persistence, 
 		return a, err
 	}
 	for _, from := range q.origins {
-		switch repo := a.repo(from); {
+		repo := a.repo(from)
+		switch {
 		case repo == nil:
 			return a, source.Blame(from.repo, repoError(from.repo.Name, errorsAt(from.place, a.Errors)))
 		case repo.ID != from.repo.ID:
@@ -208,7 +209,8 @@ func (r *reading) distribute(ctx context.Context, parts []part, a batchAnswer) e
 	for _, p := range parts {
 		j, errs := p.job, a.errorsOf(p.job)
 		var err error
-		switch null := len(p.lists) > 0 && a.pull(j) == nil; {
+		null := len(p.lists) > 0 && a.pull(j) == nil
+		switch {
 		case null && len(errs) > 0 && errs[0].Type == "NOT_FOUND" && len(errs[0].Path) == 0:
 			j.done, err = true, source.Blame(j.from.repo, j.from.receiver.Missing(j.want, a.At, len(parts) == 1))
 		case null || slices.ContainsFunc(errs, func(e transport.QueryError) bool {

@@ -68,7 +68,8 @@ func (c *connection[T]) extend(page pager) {
 	c.null = c.null || p.null
 	c.stalls++
 	for _, node := range p.Nodes {
-		switch key := keyOf(node); {
+		key := keyOf(node)
+		switch {
 		case key == "":
 			c.Nodes = append(c.Nodes, node)
 		case !c.keys[key]:

@@ -78,7 +78,8 @@ func (f *fragmentSet) mayAsk(name string) bool {
 
 // concrete lists the object types that a type stands for.
 func (f *fragmentSet) concrete(name string) []string {
-	switch t := f.lookUp(name); {
+	t := f.lookUp(name)
+	switch {
 	case t == nil:
 		return nil
 	case len(t.Members) > 0:

@@ -50,7 +50,8 @@ func take[T any](field *T) T {
 
 // start gives the item its identity. It reports false for a node that is no timeline row.
 func (n *itemNode) start(position int) (model.Item, bool) {
-	switch id := source.DatabaseID(n.ID); {
+	id := source.DatabaseID(n.ID)
+	switch {
 	case n.kind == model.Reviewed && n.State == "PENDING" || slices.Contains(notRows, n.Type):
 		return model.Item{}, false
 	case n.kind == model.Committed && n.Pushed != nil:

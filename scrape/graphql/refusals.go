@@ -96,7 +96,8 @@ func (c *Collector) findRefused(ctx context.Context, selection string, errs []tr
 		if len(suspects) == 0 {
 			continue
 		}
-		switch accepted, err := s.try(ctx, suspects, true); {
+		accepted, err := s.try(ctx, suspects, true)
+		switch {
 		case err != nil:
 			return false, err
 		case accepted:
@@ -115,7 +116,8 @@ type search struct {
 func (s search) try(ctx context.Context, names []string, leaveOut bool) (accepted bool, err error) {
 	s.setRefused(names, leaveOut)
 	answer, err := sendInScope[struct{}](ctx, s.Collector, s.selection, transport.Insist)
-	if accepted = err == nil && answer.Data != nil; !accepted {
+	accepted = err == nil && answer.Data != nil
+	if !accepted {
 		s.setRefused(names, !leaveOut)
 	}
 	return accepted, err

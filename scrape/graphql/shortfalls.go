@@ -41,7 +41,8 @@ func (j *job) shortfalls() (found []source.Shortfall) {
 const lookedUpLists = "replies or edit history"
 
 func (p *pullNode) filesShortfall() string {
-	switch listed := len(p.Files.Nodes); {
+	listed := len(p.Files.Nodes)
+	switch {
 	case listed >= source.MaxFiles:
 		return "" // That is GitHub's cap, which is another kind of gap.
 	case listed == 0 && p.ChangedFiles > 0 && !p.Files.null:

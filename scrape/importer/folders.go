@@ -32,7 +32,8 @@ func Expand(paths []string) (inputs []Input) {
 			inputs = append(inputs, Input{Path: root})
 			continue
 		}
-		switch clone, isClone := git.CloneAt(root); {
+		clone, isClone := git.CloneAt(root)
+		switch {
 		case !isClone || has(root, "pulls", "issues", "repositories") || migrationarchive.IsFolder(root):
 			inputs = append(inputs, walk(root)...)
 		case clone.Top == "":

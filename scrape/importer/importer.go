@@ -100,7 +100,8 @@ func whole(parse func(text []byte) (*model.Snapshot, error)) func(File, format.D
 		if err != nil {
 			return err
 		}
-		if text = bytes.TrimSpace(text); len(text) == 0 {
+		text = bytes.TrimSpace(text)
+		if len(text) == 0 {
 			return fmt.Errorf("it is empty, so %w", ErrUnknownKind)
 		}
 		snapshot, err := parse(text)

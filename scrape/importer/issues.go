@@ -82,7 +82,8 @@ func (im *Import) saveIssues(ctx context.Context) error {
 		var some []model.Issue
 		for !done && len(some) < perTransaction {
 			var one waitingIssue
-			switch err := json.UnmarshalDecode(values, &one); {
+			err := json.UnmarshalDecode(values, &one)
+			switch {
 			case errors.Is(err, io.EOF):
 				done = true
 			case err != nil:

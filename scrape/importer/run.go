@@ -90,7 +90,8 @@ func (im *Import) importAll(ctx context.Context, inputs []Input) error {
 	for i := 0; i < len(inputs); i++ {
 		var got yield
 		in := inputs[i]
-		switch err := im.importFile(ctx, in, &got); {
+		err := im.importFile(ctx, in, &got)
+		switch {
 		case err == nil && in.Clone:
 		case err == nil:
 			im.noteRead(in, got)

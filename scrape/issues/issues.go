@@ -68,7 +68,8 @@ func ReadGraphQL(ctx context.Context, client *transport.Client, refs []model.Ref
 			}
 		}
 		for i, ref := range some {
-			switch repo := cmp.Or(answer.Data, &answerData{}).Repos[alias(i)]; {
+			repo := cmp.Or(answer.Data, &answerData{}).Repos[alias(i)]
+			switch {
 			case missing[alias(i)]:
 				read = append(read, model.Issue{Ref: ref, GoneAt: answer.At.Time()})
 			case repo != nil && repo.Issue != nil:

@@ -21,7 +21,8 @@ var (
 // fillText reads who wrote what and when from a comment of any kind, and gives the fields that it is sure of.
 func (r *reader) fillText(n *html.Node, it *model.Item) (known model.Field) {
 	var ok bool
-	if it.Actor, ok = accountOf(first(n, class("author"))); ok {
+	it.Actor, ok = accountOf(first(n, class("author")))
+	if ok {
 		known |= model.FieldActor
 	}
 	it.OccurredAt = cmp.Or(timeIn(first(n, class("js-timestamp"))), timeIn(n))

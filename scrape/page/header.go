@@ -78,7 +78,8 @@ func (r *reader) identify() (*embeddedPull, error) {
 	}
 	inMeta, metaIsPull, _ := target.ParseLink(r.landmarks.meta["og:url"]).Issue()
 	var ref model.Ref
-	switch match := pullTitle.FindStringSubmatch(words(r.landmarks.title)); {
+	match := pullTitle.FindStringSubmatch(words(r.landmarks.title))
+	switch {
 	case match != nil:
 		ref.Repo, r.Pull.Title = match[3], titleBy.ReplaceAllString(match[1], "")
 		ref.Number, _ = strconv.Atoi(match[2]) // at most nine digits

@@ -37,9 +37,10 @@ func (r *reader) readThread(n *html.Node, review int64) {
 	if resolved := attr(container, "data-resolved"); resolved != "" {
 		t.shared.Resolved, t.known = resolved == "true", model.FieldResolved
 	}
-	if file := first(n, func(n *html.Node) bool {
+	file := first(n, func(n *html.Node) bool {
 		return n.Data == "a" && (hasClass(n, "text-mono") || hasClass(n, "file-info"))
-	}); file != nil {
+	})
+	if file != nil {
 		// A long path is drawn without its start.
 		path := cmp.Or(attr(file, "title"), words(file))
 		if !strings.HasPrefix(path, "...") && !strings.HasPrefix(path, "…") {
@@ -77,7 +78,8 @@ func (t *thread) start(id int64) model.Item {
 }
 
 func (t *thread) readComments(n *html.Node) {
-	switch id := anchorID(n, "discussion_r"); {
+	id := anchorID(n, "discussion_r")
+	switch {
 	case isJSONComment(n):
 		t.readJSONComment(n)
 	case id != 0 && first(n, isJSONComment) == nil:

@@ -75,7 +75,8 @@ func (c *Collector) ConfirmMissing(
 		return err
 	}
 	var asIssue issue
-	switch _, err := get(ctx, c, fmt.Sprintf("repos/%s/issues/%d", repo.Name, want.Number), "", &asIssue); {
+	_, err = get(ctx, c, fmt.Sprintf("repos/%s/issues/%d", repo.Name, want.Number), "", &asIssue)
+	switch {
 	case transport.Fatal(err) || ctx.Err() != nil:
 		return errors.Join(err, context.Cause(ctx))
 	case errors.Is(err, transport.ErrServer):
@@ -120,7 +121,8 @@ func (c *Collector) readLists(ctx context.Context, repo model.Repo, b *Bundle) (
 		{"files", model.FieldFiles, into(ctx, c, &b.Files, path("pulls", "files"), p.ChangedFiles+p.Commits > 0)},
 	} {
 		err := list.read()
-		switch _, refused := errors.AsType[*transport.StatusError](err); {
+		_, refused := errors.AsType[*transport.StatusError](err)
+		switch {
 		case err == nil:
 			continue
 		case transport.Fatal(err) || ctx.Err() != nil:

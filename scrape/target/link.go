@@ -133,7 +133,8 @@ func (l Link) IsLabel() bool { return l.under("labels") != nil || strings.Contai
 
 // Account reads a link to a user, an app or a team, given the link's text.
 func (l Link) Account(text string) (model.Account, bool) {
-	switch p := l.parts; {
+	p := l.parts
+	switch {
 	case text == "Copilot" && len(p) <= 2:
 		return model.NewAccount(text, 0, "bot"), true
 	case len(p) == 1:

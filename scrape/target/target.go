@@ -101,7 +101,8 @@ func (t *Target) setPath(parts []string) bool {
 	}
 	if len(parts) > 3 && slices.Contains([]string{"pull", "pulls", "issues"}, strings.ToLower(parts[2])) {
 		digits, _, _ := strings.Cut(parts[3], ".") // 12.diff and 12.patch
-		if t.Number = number(digits); t.Number == 0 && strings.EqualFold(parts[2], "pull") {
+		t.Number = number(digits)
+		if t.Number == 0 && strings.EqualFold(parts[2], "pull") {
 			return false
 		}
 	}
@@ -117,7 +118,8 @@ func (t *Target) setFragment(fragment string) bool {
 		return true
 	}
 	digits, anchor, _ := strings.Cut(fragment, "#")
-	if t.Number = number(digits); t.Number == 0 {
+	t.Number = number(digits)
+	if t.Number == 0 {
 		return t.Host != "" // such as #readme
 	}
 	t.Anchor = anchor

@@ -129,7 +129,8 @@ func (c *comparison) compareItems(live *model.Record) {
 	merged := merge.Records(c.stored, live)
 	for i := range merged.Items {
 		it := &merged.Items[i]
-		switch was, now := c.items[it.Anchor], shown[it.Anchor]; {
+		was, now := c.items[it.Anchor], shown[it.Anchor]
+		switch {
 		case it.Provisional():
 		case was == nil:
 			c.note(c.classOfMissing(it, live, shown), "%s is not in the archive", describe(it))
@@ -147,7 +148,8 @@ func describe(it *model.Item) string { return fmt.Sprintf("%s (%s)", it.Anchor, 
 
 func (c *comparison) classOfMissing(it *model.Item, live *model.Record, shown map[string]*model.Item) Class {
 	read := c.stored.Sources()
-	switch review := shown[model.NewItem(model.Reviewed, it.ReviewID).Anchor]; {
+	review := shown[model.NewItem(model.Reviewed, it.ReviewID).Anchor]
+	switch {
 	case read&c.source == 0 && read&it.Kind.Info().ShownBy == 0:
 		return Gap
 	// A commit's date is not when it was pushed.

@@ -48,7 +48,8 @@ func (v *verifier) checkPull(ctx context.Context, p pick) error {
 	}{{"GraphQL", v.graphql.Read}, {"REST", v.rest.Read}} {
 		var got result
 		want := model.Want{Entry: model.Entry{Number: p.Number}, Cause: model.CauseAsked, Alone: true}
-		switch err := cmp.Or(api.read(ctx, p.repo.live, []model.Want{want}, &got), got.err); {
+		err := cmp.Or(api.read(ctx, p.repo.live, []model.Want{want}, &got), got.err)
+		switch {
 		case errors.Is(err, errCrashes):
 			c.note(Gap, "%v", err)
 		case err != nil:

@@ -28,7 +28,8 @@ func (v *verifier) checkUploads(ctx context.Context, r *repo, pulls []compared) 
 				continue
 			}
 			fetcher.Limit = was.Size
-			switch now, _, err := fetcher.Fetch(ctx, was.Address); {
+			now, _, err := fetcher.Fetch(ctx, was.Address)
+			switch {
 			case now.Size > was.Size || err == nil && now.SHA256 != was.SHA256:
 				v.addUnmendable(p.ref(), "the bytes of the attachment "+was.Address+" are not those that GitHub gives")
 			case transport.Fatal(err) || errors.Is(err, transport.ErrServer) || ctx.Err() != nil:

@@ -27,7 +27,8 @@ func findFunction(file []string, name string) (git.Range, bool) {
 	if parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == ':' }); start < 0 &&
 		len(parts) > 1 {
 		from := max(definition(file, parts[len(parts)-2]), 0)
-		if start = definition(file[from:], parts[len(parts)-1]); start >= 0 {
+		start = definition(file[from:], parts[len(parts)-1])
+		if start >= 0 {
 			start += from
 		}
 	}
@@ -36,7 +37,8 @@ func findFunction(file []string, name string) (git.Range, bool) {
 	}
 	last := start
 	for i := start + 1; i < len(file); i++ {
-		switch line := file[i]; {
+		line := file[i]
+		switch {
 		case strings.TrimSpace(line) == "":
 		case indent(line) > indent(file[start]):
 			last = i

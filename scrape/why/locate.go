@@ -80,7 +80,8 @@ func (l *located) useClone(ctx context.Context, a Asker) (working []string, err 
 	l.repo, l.clone = repo, clone
 	working = l.readWorkingTree(a.Dir)
 	for _, l.commit = range []string{cmp.Or(known, hashes[0]), hashes[0]} {
-		if l.file, l.isFile = clone.File(ctx, l.commit, l.Path); l.isFile {
+		l.file, l.isFile = clone.File(ctx, l.commit, l.Path)
+		if l.isFile {
 			break
 		}
 	}
@@ -215,7 +216,8 @@ func (l *located) findLines(working []string) error {
 	}
 	if l.Function != "" {
 		var found bool
-		if l.Range, found = findFunction(working, l.Function); !found {
+		l.Range, found = findFunction(working, l.Function)
+		if !found {
 			return fmt.Errorf("the definition of %s in %s is %w. Give its lines instead", l.Function, l.Path,
 				db.ErrNotFound)
 		}
@@ -229,7 +231,8 @@ func (l *located) findLines(working []string) error {
 		return nil
 	}
 	var fresh int
-	if l.Range, fresh = inEarlier(l.file, working, l.Range); fresh > 0 {
+	l.Range, fresh = inEarlier(l.file, working, l.Range)
+	if fresh > 0 {
 		l.notes = append(l.notes, fmt.Sprintf("%d of these lines are your own or newer than the archive. "+
 			"This is the story of what stood in their place.", fresh))
 	}

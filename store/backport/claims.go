@@ -98,7 +98,8 @@ func readTitle(title string) []Claim {
 	if m := inTitle.FindStringSubmatch(title); m != nil && !strings.Contains(plain, `"`+m[0]) {
 		return refsIn(m[1], Title)
 	}
-	switch m := squashed.FindStringSubmatch(plain); {
+	m := squashed.FindStringSubmatch(plain)
+	switch {
 	case m != nil && plain != title:
 		return []Claim{{Evidence: Title, Ref: refIn(m[1:])}}
 	// With no mark, the number is as likely that of a related change, so the title has to be that one's too.

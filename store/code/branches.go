@@ -82,8 +82,9 @@ func PutBranch(c *db.Conn, repo string, b model.Branch) error {
 // time of the later.
 func putBranch(c *db.Conn, repo string, t model.Branch, rows []place) error {
 	var ourRead model.Instant
-	if err := c.Get(`SELECT read_ms FROM _branches WHERE repo = ? AND branch = ?`,
-		db.Args{repo, t.Name}, &ourRead); err != nil {
+	err := c.Get(`SELECT read_ms FROM _branches WHERE repo = ? AND branch = ?`,
+		db.Args{repo, t.Name}, &ourRead)
+	if err != nil {
 		return err
 	}
 	stored, err := places(c, repo, t.Name)

@@ -121,9 +121,10 @@ func (h *History) Write() (landed []int, err error) {
 			if c.Number == h.was[i][j] {
 				continue
 			}
-			if err := h.conn.Exec(`
+			err := h.conn.Exec(`
 				UPDATE _branch_commits SET number = nullif(?, 0) WHERE repo = ? AND branch = ? AND sha = ?`,
-				c.Number, name, h.names[i], c.SHA); err != nil {
+				c.Number, name, h.names[i], c.SHA)
+			if err != nil {
 				return nil, err
 			}
 		}

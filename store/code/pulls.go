@@ -46,7 +46,8 @@ func Wants(c *db.Conn, repo string, number int, retryBefore model.Time) ([]model
 			}
 		},
 		func(w model.CodeWant) {
-			if w.Pairs = pairs[w.Number]; w.Head || len(w.Pairs) > 0 {
+			w.Pairs = pairs[w.Number]
+			if w.Head || len(w.Pairs) > 0 {
 				wants = append(wants, w)
 			}
 		})

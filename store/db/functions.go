@@ -64,7 +64,8 @@ func number(value driver.Value) (float64, bool) {
 func (p *percentile) Step(_ *sqlite.FunctionContext, arguments []driver.Value) error {
 	if len(arguments) == 2 {
 		var ok bool
-		if p.rank, ok = number(arguments[1]); !ok || p.rank < 0 || p.rank > 100 {
+		p.rank, ok = number(arguments[1])
+		if !ok || p.rank < 0 || p.rank > 100 {
 			return errors.New("percentile needs a number from 0 to 100, as in percentile(hours_to_land, 90)")
 		}
 	}

@@ -163,7 +163,8 @@ func (m mention) hashes() (starts []string, direct bool) {
 	}
 	direct = true
 	for i, w := range rest {
-		switch match := isHash.FindStringSubmatch(w.text); {
+		match := isHash.FindStringSubmatch(w.text)
+		switch {
 		case match != nil && rest[i+1:].startsWithCondition():
 			return nil, false
 		case match != nil:

@@ -78,7 +78,8 @@ func (f *finder) addItem(it *model.Item) {
 	for _, w := range f.history.wordings(it) {
 		now := map[statement]*found{}
 		for _, s := range f.statements(it, w.body) {
-			if now[s] = cmp.Or(now[s], before[s]); now[s] == nil {
+			now[s] = cmp.Or(now[s], before[s])
+			if now[s] == nil {
 				now[s] = f.newFound(it, s, w)
 				all = append(all, now[s])
 			}
@@ -134,7 +135,8 @@ func (f *finder) statements(it *model.Item, body string) (said []statement) {
 	if slices.ContainsFunc(approvals, func(s statement) bool { return s.how == ByACK }) {
 		approvals = slices.DeleteFunc(approvals, func(s statement) bool { return s.how == ByWord })
 	}
-	switch state := f.reviews.SubmittedState(it); {
+	state := f.reviews.SubmittedState(it)
+	switch {
 	case it.Kind != model.Reviewed:
 	case state == model.ChangesRequested:
 		return append(said, statement{act: withdraws})

@@ -74,7 +74,8 @@ func (r reader) read(text string) (all []statement) {
 	}
 	lines := strings.FieldsFunc(Said(text), func(c rune) bool { return c == '\n' || c == '\r' })
 	for i, line := range lines {
-		if line = strings.TrimSpace(line); !hasRules && !mayMatter(line) {
+		line = strings.TrimSpace(line)
+		if !hasRules && !mayMatter(line) {
 			continue
 		}
 		var following phrase
@@ -104,7 +105,8 @@ func (r reader) read(text string) (all []statement) {
 
 func (r reader) readLine(line string) (statement, bool) {
 	matches := func(pattern *regexp.Regexp) bool { return line != "" && pattern.MatchString(line) }
-	switch s, hash, ok := commandIn(line); {
+	s, hash, ok := commandIn(line)
+	switch {
 	case s.act != cancels && slices.ContainsFunc(r.rules.WithdrawalPatterns, matches):
 		return statement{act: withdraws}, true
 	case hash != "":

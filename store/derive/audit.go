@@ -34,7 +34,8 @@ func auditMerge(f *Facts) (a Audit) {
 	}
 	bots, objections, reviews := 0, 0, ReviewsOf(r)
 	for _, review := range lastVerdicts(r) {
-		switch state := reviews.StateAt(review, r.Pull.MergedAt); {
+		state := reviews.StateAt(review, r.Pull.MergedAt)
+		switch {
 		case state == model.ChangesRequested:
 			objections++
 		case state == model.Approved && r.Rules.IsBot(review.Who()):

@@ -58,7 +58,8 @@ func newJudge(f *finder, landed Landing, changes changes) *judge {
 	}
 	// GitHub's own change of base, when the pull request below has landed, is another kind of event.
 	for it := range r.Standing(model.BaseChanged) {
-		switch result := r.Finding(it.Anchor); {
+		result := r.Finding(it.Anchor)
+		switch {
 		case landed.How != "" && it.Seq > landed.Seq:
 		case result == model.OtherChange:
 			j.otherBase = it

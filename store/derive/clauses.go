@@ -106,7 +106,8 @@ func newWord(text, before string) word {
 	w := word{text: text, lower: strings.ToLower(text), joined: strings.HasSuffix(before, "-")}
 	w.quoted = strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "\u201c") || strings.HasSuffix(before, "'")
 	var listed bool
-	switch w.class, listed = classes[w.lower]; {
+	w.class, listed = classes[w.lower]
+	switch {
 	case listed:
 	case strings.HasSuffix(w.lower, "n't"):
 		w.class = denial

@@ -158,7 +158,8 @@ func byCommit(r *model.Record) (last Landing) {
 // whichever branch it is pushed to. A push shows only its last commit, so any by the same people at that time will do.
 func mayHaveLanded(r *model.Record, pushed, closed *model.Item) bool {
 	from, to := min(pushed.Earliest(), closed.Earliest()), max(pushed.Earliest(), closed.Earliest())
-	switch found := r.Finding(pushed.Subject); {
+	found := r.Finding(pushed.Subject)
+	switch {
 	case to.Std().Sub(from.Std()) > NearClosing:
 		return false
 	case found == model.SameChange || found == model.OtherChange || !r.Around.BaseActivity.Covers(from, to):

@@ -23,7 +23,8 @@ type Protection struct {
 func protectionOf(f *Facts) (p Protection) {
 	var required []string
 	for _, rule := range f.Record.Around.BranchRules {
-		switch at := f.Landing.At; {
+		at := f.Landing.At
+		switch {
 		case at == "":
 		case rule.StoodAt(at):
 			if p.Approvals == nil || rule.Approvals > *p.Approvals {
@@ -40,7 +41,8 @@ func protectionOf(f *Facts) (p Protection) {
 	}
 	slices.Sort(required)
 	missed, sure := missedChecks(f, slices.Compact(required))
-	switch least, most := countedReviews(f); {
+	least, most := countedReviews(f)
+	switch {
 	case most < *p.Approvals:
 		missed = slices.Insert(missed, 0, fmt.Sprintf("%d of %d approving reviews", most, *p.Approvals))
 	case least < *p.Approvals:
@@ -64,7 +66,8 @@ func countedReviews(f *Facts) (least, most int) {
 	}
 	reviews, people := ReviewsOf(r), peopleOf(r, f.Landing, changesOf(r))
 	for _, review := range lastVerdicts(r) {
-		switch standing := review.FirstStanding(); {
+		standing := review.FirstStanding()
+		switch {
 		case reviews.StateAt(review, f.Landing.At) != model.Approved || people.asked.has(review.Who()):
 		// A member of the organisation need not be able to push.
 		case standing.PushAt != 0 && standing.PushAssociation == standing.Association:
@@ -89,7 +92,8 @@ func missedChecks(f *Facts, required []string) (missed []string, sure bool) {
 	sure = true
 	for _, name := range required {
 		own := slices.DeleteFunc(slices.Clone(outcomes), func(o outcome) bool { return o.name != name })
-		switch state := stateOf(own, whole); {
+		state := stateOf(own, whole)
+		switch {
 		case len(own) == 0 && whole && kept:
 			missed = append(missed, name+" never ran")
 		case state == model.CheckFailure:

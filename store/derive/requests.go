@@ -84,7 +84,8 @@ func compareTimes(a, b *model.Item) int { return cmp.Compare(a.Earliest(), b.Ear
 func (a *answers) to(request *model.Item) (end *model.Item) {
 	login := strings.ToLower(request.Subject)
 	lists := [][]*model.Item{a.removals[login]}
-	switch team := strings.Contains(login, "/") || login == "" && !request.Origin.Knows(model.FieldSubject); {
+	team := strings.Contains(login, "/") || login == "" && !request.Origin.Knows(model.FieldSubject)
+	switch {
 	case !team:
 		lists = append(lists, a.byID[request.TargetID], a.byLogin[login])
 	case a.pull.State != model.Open || !stillAsked(a.pull, request):

@@ -67,7 +67,8 @@ func labels(r *model.Record) (spans []Span) {
 	open, lastEnd := map[string]int{}, map[string]model.Time{}
 	var withoutID []int // spans whose events have no label id, and so may bear a former name
 	for it := range r.Standing(model.Labeled, model.Unlabeled) {
-		switch i, isOpen := open[it.Subject]; {
+		i, isOpen := open[it.Subject]
+		switch {
 		case it.Kind == model.Labeled && !isOpen:
 			open[it.Subject] = len(spans)
 			if it.TargetID == 0 {
@@ -92,7 +93,8 @@ func labels(r *model.Record) (spans []Span) {
 	leftOn := func(i int) bool { return spans[i].End == "" && !current[spans[i].Name] }
 	renamed := slices.DeleteFunc(withoutID, func(i int) bool { return !leftOn(i) })
 	for _, name := range slices.Sorted(maps.Keys(current)) {
-		switch _, isOpen := open[name]; {
+		_, isOpen := open[name]
+		switch {
 		case isOpen:
 		case len(renamed) > 0:
 			s := spans[renamed[0]].notBefore(lastEnd[name])
@@ -136,7 +138,8 @@ func milestones(r *model.Record) (spans []Span) {
 			spans = append(spans, begin(MilestoneSpan, it.Subject, it))
 		}
 	}
-	switch s, now := current(), r.Pull.Milestone; {
+	s, now := current(), r.Pull.Milestone
+	switch {
 	case !r.Pull.Origin.Knows(model.FieldMilestone):
 	case s != nil && now != "":
 		s.Name = now // An event keeps the title that the milestone had on the day.
@@ -178,7 +181,8 @@ func States(r *model.Record) []Span {
 		},
 	}
 	move := func(name string, it *model.Item) {
-		switch last := &spans[len(spans)-1]; {
+		last := &spans[len(spans)-1]
+		switch {
 		case last.Name == name:
 		// The closed event of a merge can come before the merged one.
 		case name == string(model.Merged) && last.Name == string(model.Closed) &&

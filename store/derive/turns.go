@@ -99,7 +99,8 @@ func conversationOf(r *model.Record, approvals []Approval) conversation {
 	var feedback []model.Time
 	for it := range r.Standing(model.Commented, model.Reviewed, model.ReviewComment, model.Committed, model.ForcePushed,
 		model.ReadyForReview, model.ReviewRequested) {
-		switch written := it.Kind.Info().Text; {
+		written := it.Kind.Info().Text
+		switch {
 		case it.Kind == model.Committed || it.Kind == model.ForcePushed || it.Who().Is(r.Pull.Who()):
 			c.authorActed = max(c.authorActed, it.OccurredAt)
 		// A remark that comes with an approval holds nothing up, and neither does a comment that asks for nothing.

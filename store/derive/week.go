@@ -40,7 +40,8 @@ func NewWeek(given *model.WorkingHours) (w Week, err error) {
 		}
 		w.days[day] = true
 	}
-	if w.from, w.to = minutes(cmp.Or(h.From, "09:00")), minutes(cmp.Or(h.To, "17:00")); w.from < 0 || w.to <= w.from {
+	w.from, w.to = minutes(cmp.Or(h.From, "09:00")), minutes(cmp.Or(h.To, "17:00"))
+	if w.from < 0 || w.to <= w.from {
 		return w, fmt.Errorf(`working hours from %q to %q are no part of a day; write times such as "09:00" `+
 			`and "17:30"`, h.From, h.To)
 	}
@@ -71,7 +72,8 @@ func loadZone(name string) (*time.Location, error) {
 
 // minutes gives -1 for a text that is no time of day.
 func minutes(text string) int {
-	switch t, err := time.Parse("15:04", text); {
+	t, err := time.Parse("15:04", text)
+	switch {
 	case text == "24:00":
 		return 24 * 60
 	case err == nil:

@@ -167,7 +167,8 @@ func (f *folder) removeEarlier() (removed int, err error) {
 			continue
 		}
 		_ = f.root.Remove(partialName(name))
-		switch err := f.root.Remove(name); {
+		err := f.root.Remove(name)
+		switch {
 		case err == nil:
 			removed++
 		case !errors.Is(err, fs.ErrNotExist):

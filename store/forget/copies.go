@@ -34,7 +34,8 @@ func (p *Plan) addCopies(c *db.Conn, everywhere bool) error {
 			return err
 		}
 	}
-	if p.whole = wholeTexts(s.removed); len(p.whole) > 0 {
+	p.whole = wholeTexts(s.removed)
+	if len(p.whole) > 0 {
 		err = s.inAllMessages(p.whole)
 	}
 	p.Tombstones = s.found.All()
@@ -144,7 +145,8 @@ func (s *search) followCommits(r *model.Record, all bool) error {
 func (s *search) ownCommits(r *model.Record) ([]string, error) {
 	listed, others := []string{r.Pull.HeadSHA, r.Pull.MergeSHA}, map[string]bool{"": true}
 	for i := range r.Items {
-		switch it := &r.Items[i]; it.Kind {
+		it := &r.Items[i]
+		switch it.Kind {
 		case model.Committed:
 			listed, others[it.Subject] = append(listed, it.Subject), it.Who().Login != "" && !it.Who().Is(r.Pull.Who())
 		case model.ForcePushed, model.MergedEvent:

@@ -182,7 +182,8 @@ func (l *Loss) addUploads(c *db.Conn, holders uploads.Holders, before, after *mo
 		left[a] = true
 	}
 	for _, a := range slices.DeleteFunc(uploads.In(before), func(a model.Attachment) bool { return left[a] }) {
-		switch last, err := holders.Release(c, a); {
+		last, err := holders.Release(c, a)
+		switch {
 		case err != nil:
 			return err
 		case last:

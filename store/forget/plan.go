@@ -22,7 +22,8 @@ func NewPlan(c *db.Conn, r Request) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	if host = cmp.Or(host, "github.com"); r.Host != "" && !strings.EqualFold(r.Host, host) {
+	host = cmp.Or(host, "github.com")
+	if r.Host != "" && !strings.EqualFold(r.Host, host) {
 		return Plan{}, fmt.Errorf("%w: this one holds %s, and the link is on %s. Nothing was removed",
 			rows.ErrOtherHost, host, r.Host)
 	}

@@ -177,7 +177,8 @@ func Holders(c *db.Conn, t *model.Tombstones) (holders []model.Ref, err error) {
 	all, err := db.All(c, `SELECT DISTINCT r.id, r.repo, number FROM _issues JOIN _repos AS r USING (repo)`, nil,
 		func(p *pull) db.Args { return db.Args{&p.repo.ID, &p.repo.Name, &p.number} })
 	for _, p := range all {
-		switch texts, err := ForgetPull(c, p.repo, p.number, t, false); {
+		texts, err := ForgetPull(c, p.repo, p.number, t, false)
+		switch {
 		case err != nil:
 			return nil, err
 		case texts > 0:

@@ -88,7 +88,8 @@ func (k Checker) sealFaults() (faults []string, err error) {
 		  AND NOT (? AND id = (SELECT max(id) FROM _runs))`,
 		db.Args{k.running}, func(m *Mark) db.Args { return db.Args{&m.Run, &m.Seal} })
 	for _, m := range marks {
-		switch seal, err := sealOf(k.conn, m.Run); {
+		seal, err := sealOf(k.conn, m.Run)
+		switch {
 		case err != nil:
 			return nil, err
 		case seal != m.Seal:

@@ -36,8 +36,9 @@ func (f form) digestOf(c *db.Conn, p part) ([]byte, error) {
 
 func (f form) partHolds(c *db.Conn, p part) (bool, error) {
 	var stored []byte
-	if err := c.Get(`SELECT digest FROM _parts WHERE name = ? AND repo = ?`, db.Args{p.name, p.repo},
-		&stored); err != nil {
+	err := c.Get(`SELECT digest FROM _parts WHERE name = ? AND repo = ?`, db.Args{p.name, p.repo},
+		&stored)
+	if err != nil {
 		return false, err
 	}
 	found, err := f.digestOf(c, p)
@@ -66,7 +67,8 @@ func (b *Book) openParts() error {
 		if slices.Contains(b.brokenParts, p) {
 			continue
 		}
-		switch holds, err := b.partHolds(b.committed, p); {
+		holds, err := b.partHolds(b.committed, p)
+		switch {
 		case err != nil:
 			return err
 		case !holds:

@@ -122,7 +122,8 @@ func (f form) dropUnknownRows(c *db.Conn, ref model.Ref) error {
 		var unknown []db.Args
 		err := eachRow(c, t.selectRows, db.Args{ref.Repo, ref.Number}, func(values []any) {
 			_, all := hasher.of(t, values)
-			if known[all]--; known[all] < 0 {
+			known[all]--
+			if known[all] < 0 {
 				unknown = append(unknown, append(db.Args{ref.Repo, ref.Number}, values[1:]...))
 			}
 		})

@@ -50,7 +50,8 @@ func (f form) watch(c *db.Conn) error {
 func (f form) notesOf(t dataset.Table) (statements string) {
 	note := func(into, what string) { statements += "INSERT INTO " + into + " " + what + " ON CONFLICT DO NOTHING;" }
 	isIt := func(c covered) bool { return c.Name == t.Name }
-	switch part := slices.ContainsFunc(f.parts, isIt); {
+	part := slices.ContainsFunc(f.parts, isIt)
+	switch {
 	case part && t.Of == dataset.OfArchive:
 		note("written_parts", "VALUES ('"+t.Name+"', '')")
 	case part:

@@ -100,7 +100,8 @@ func distinctSilenced(all []model.Silenced) []model.Silenced {
 
 func (f *forgetter) forgetPull() {
 	p := &f.Pull
-	if f.opened = f.isForgotten(p.Author, p.FormerAuthor); f.opened {
+	f.opened = f.isForgotten(p.Author, p.FormerAuthor)
+	if f.opened {
 		f.take(&p.Title, model.PullAnchor, p.CreatedAt)
 		f.addCopy(model.TitleAnchor)
 	}

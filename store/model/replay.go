@@ -76,7 +76,8 @@ func (e *replayState) labelDifferences(current []Label, exists func(Label) bool)
 	}
 	var leftOn []string
 	for _, name := range slices.Sorted(maps.Keys(e.labels)) {
-		switch last := e.labels[name]; {
+		last := e.labels[name]
+		switch {
 		case last.Kind != Labeled:
 		case exists(Label{ID: last.TargetID, Name: name}):
 			leftOn = append(leftOn, fmt.Sprintf("it lacks the label %q, but no event takes that off", name))

@@ -39,7 +39,8 @@ func (x *Extract) NamesChanged(run int64) (refs []model.Ref, hashes []string, er
 // ChangedAfter lists the pull requests of the selected repositories that a later run has changed or forgotten,
 // under each name that they have had since.
 func (x *Extract) ChangedAfter(run int64) ([]model.Ref, error) {
-	switch last, err := ledger.Last(x.conn); {
+	last, err := ledger.Last(x.conn)
+	switch {
 	case err != nil:
 		return nil, err
 	case last.Run == 0:

@@ -21,7 +21,8 @@ func (f Filter) condition(of func(qualifier, Term) string) string {
 	var conditions []string
 	for _, t := range f {
 		q, _ := findQualifier(t.Key) // Add has checked the key.
-		switch condition := of(q, t); {
+		condition := of(q, t)
+		switch {
 		case condition == "":
 		case t.Not:
 			conditions = append(conditions, "("+condition+") IS NOT true")
@@ -95,7 +96,8 @@ func withoutPulls(names []string) []string {
 func inRepos(names []string) string {
 	var owners, repos, pulls, conditions []string
 	for _, name := range names {
-		switch ref, isPull := model.ParseRef(name); {
+		ref, isPull := model.ParseRef(name)
+		switch {
 		case isPull:
 			pulls = append(pulls, fmt.Sprintf("(%s, %d)", Quote(ref.Repo), ref.Number))
 		case strings.Contains(name, "/"):

@@ -82,7 +82,8 @@ var sqlToken = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'[^']*'?|"[^"]*"
 func oneStatement(query string) (string, error) {
 	start, end, ended := -1, 0, false
 	for _, at := range sqlToken.FindAllStringIndex(query, -1) {
-		switch token := query[at[0]:at[1]]; {
+		token := query[at[0]:at[1]]
+		switch {
 		case strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*"):
 		case token == ";":
 			ended = start >= 0

@@ -68,7 +68,8 @@ func runsOf(hunks string) (runs []run) {
 		open = run{before: next}
 	}
 	for _, line := range story.Lines(hunks) {
-		switch text := plainLine(line[min(len(line), 1):]); {
+		text := plainLine(line[min(len(line), 1):])
+		switch {
 		case strings.HasPrefix(line, "-"):
 			open.removed = append(open.removed, text)
 		case strings.HasPrefix(line, "+"):

@@ -63,9 +63,10 @@ func (q whyQuery) threads() (all []CodeThread, total int, err error) {
 		return q.Lines != nil && !q.Lines.discussedIn(s.hunk[:min(cmp.Or(s.length, len(s.hunk)), len(s.hunk))])
 	})
 	for _, s := range first(starts, q.Limit) {
-		if s.Comments, err = q.remarks(s.Number, `
+		s.Comments, err = q.remarks(s.Number, `
 			kind = 'review_comment' AND coalesce(thread_id, github_id) = ?3 ORDER BY occurred_at, github_id`,
-			s.id); err != nil {
+			s.id)
+		if err != nil {
 			return nil, 0, err
 		}
 		all = append(all, s.CodeThread)

@@ -96,7 +96,8 @@ type token struct {
 func tokens(text string) (found []token) {
 	start := -1
 	for i, r := range text + " " {
-		switch inWord := unicode.In(r, unicode.Letter, unicode.Number, unicode.Mn); {
+		inWord := unicode.In(r, unicode.Letter, unicode.Number, unicode.Mn)
+		switch {
 		case inWord && start < 0:
 			start = i
 		case !inWord && start >= 0:

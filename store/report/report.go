@@ -213,7 +213,8 @@ func (r Report) leftOut(o Options) (qualifiers []string) {
 // Definition says what the report counts with some options, and of which pull requests.
 func (r Report) Definition(o Options) string {
 	parts := []string{r.Notes}
-	switch leftOut := r.leftOut(o); {
+	leftOut := r.leftOut(o)
+	switch {
 	case len(leftOut) == 2:
 		parts = append(parts, "It is about people's pull requests, without bots' and backports.")
 	case len(leftOut) == 1:

@@ -94,7 +94,8 @@ func readTitle(title, repo string, evidence Evidence) []Pointer {
 	}
 	p.Reland = strings.Contains(strings.ToLower(verb), "land")
 	var number int
-	if p.Title, number = cutSquash(p.Title); number != 0 {
+	p.Title, number = cutSquash(p.Title)
+	if number != 0 {
 		p.Ref, p.Sure = model.Ref{Repo: repo, Number: number}, true
 	} else if m := mergeHeadline.FindStringSubmatch(p.Title); m != nil {
 		p.Ref, p.Sure = refIn(m[1:], repo), true
@@ -113,7 +114,8 @@ func readText(text, repo string, inCommit bool) (pointers []Pointer) {
 	}
 	text = markdownLink.ReplaceAllString(quoted.ReplaceAllString(text, ""), "$1")
 	for line := range strings.Lines(strings.ReplaceAll(text, "reverts commit\n", "reverts commit ")) {
-		if line = strings.TrimSpace(line); !strings.HasPrefix(line, ">") && speaksOfReverts(line) {
+		line = strings.TrimSpace(line)
+		if !strings.HasPrefix(line, ">") && speaksOfReverts(line) {
 			pointers = append(pointers, readLine(line, repo, inCommit)...)
 		}
 	}

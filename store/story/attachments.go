@@ -88,7 +88,8 @@ func (a Attachment) Video() bool { return videos[a.ContentType] != "" }
 // gets an extension under which it does not.
 func (a Attachment) FileName() string {
 	extension := cmp.Or(pictures[a.ContentType], videos[a.ContentType])
-	switch own := strings.ToLower(path.Ext(a.Name())); {
+	own := strings.ToLower(path.Ext(a.Name()))
+	switch {
 	case extension != "":
 	case slices.Contains(passive, own):
 		extension = own

@@ -87,7 +87,8 @@ func (t builder) timeline() []Entry {
 	entries := make([]Entry, 0, len(t.Items))
 	var comments []*model.Item
 	for i := range t.Items {
-		switch it := &t.Items[i]; {
+		it := &t.Items[i]
+		switch {
 		case it.Earliest() > t.at:
 		case it.Kind == model.ReviewComment:
 			comments = append(comments, it)

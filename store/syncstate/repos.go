@@ -41,12 +41,14 @@ func (s *State) BeginRepo(ctx context.Context, repo model.Repo, whole bool) (mar
 		if whole {
 			reason = model.GapUnfinished
 		}
-		if err := rows.SetRepoGap(c, repo.Name, reason,
-			"a sync began and has not finished; run sync again"); err != nil {
+		err := rows.SetRepoGap(c, repo.Name, reason,
+			"a sync began and has not finished; run sync again")
+		if err != nil {
 			return err
 		}
-		if err := c.Exec(`UPDATE _due SET failure = NULL WHERE repo = ? AND failure IS NOT NULL`,
-			repo.Name); err != nil {
+		err = c.Exec(`UPDATE _due SET failure = NULL WHERE repo = ? AND failure IS NOT NULL`,
+			repo.Name)
+		if err != nil {
 			return err
 		}
 		return c.Get(`SELECT marks FROM _repos WHERE id = ?`, db.Args{repo.ID}, db.JSON(&marks))

@@ -47,7 +47,8 @@ func (w *tableWriter) Row(values []Value) error {
 			w.numeric[i] = false
 		}
 	}
-	if w.sample = append(w.sample, w.cells(values)); len(w.sample) <= sampleRows {
+	w.sample = append(w.sample, w.cells(values))
+	if len(w.sample) <= sampleRows {
 		return nil
 	}
 	return w.writeSample()

@@ -83,7 +83,8 @@ func links(text string) []string {
 
 func linksIn(text string) (found []string) {
 	for _, link := range anyURL.FindAllString(text, -1) {
-		if link = strings.TrimRight(link, ".,:;!?*_~"); Address(link) != "" {
+		link = strings.TrimRight(link, ".,:;!?*_~")
+		if Address(link) != "" {
 			found = append(found, link)
 		}
 	}

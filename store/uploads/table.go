@@ -115,7 +115,8 @@ func RemoveUnnamed(c *db.Conn) error {
 func Damage(c *db.Conn) (found []string, err error) {
 	hashes, err := db.All(c, `SELECT DISTINCT sha256 FROM _uploads WHERE sha256 IS NOT NULL`, nil, db.One[string])
 	for _, hash := range hashes {
-		switch content, err := Content(c, hash); {
+		content, err := Content(c, hash)
+		switch {
 		case err != nil && !errors.Is(err, db.ErrNotFound):
 			return nil, err
 		case err != nil || digest(content) != hash:

@@ -72,9 +72,10 @@ func (t *Text) change(ch read.Change) {
 	t.Quote(ch.Title)
 	t.Quote(ch.Purpose)
 	verdict := strings.ReplaceAll(ch.Verdict, "_", " ")
-	if facts := listed(when(ch.Lines > 0, "wrote "+english.Plural(ch.Lines, "line", "")+" of it"),
+	facts := listed(when(ch.Lines > 0, "wrote "+english.Plural(ch.Lines, "line", "")+" of it"),
 		with("approved by", strings.Join(ch.ApprovedBy, ", ")), when(verdict != "approved", with("verdict:", verdict)),
-		with("released in", ch.ReleasedIn), when(ch.Reverted, "REVERTED")); facts != "" {
+		with("released in", ch.ReleasedIn), when(ch.Reverted, "REVERTED"))
+	if facts != "" {
 		t.Say("  -", facts)
 	}
 	t.links(ch.Ref(), ch.Closes, nil)

@@ -57,7 +57,8 @@ func (t Tools) search(ctx context.Context, in searchInput) (string, error) {
 	}
 	var said brief.Text
 	hits, err := t.Archive.Search(ctx, search)
-	if search.AnyWord = err == nil && len(hits.List) == 0 && len(search.Words) > 1; search.AnyWord {
+	search.AnyWord = err == nil && len(hits.List) == 0 && len(search.Words) > 1
+	if search.AnyWord {
 		said.Say("No text has all of those words. These are the best that have some:")
 		hits, err = t.Archive.Search(ctx, search)
 	}

@@ -107,7 +107,8 @@ func (s *server) chosenPatches(
 	} else if patches, c.from, err = s.fromMirror(v, c.from, c.to, fork); err != nil {
 		return nil, err
 	}
-	if c.Missing = c.from == ""; c.Missing {
+	c.Missing = c.from == ""
+	if c.Missing {
 		c.Words += " is not archived, and no mirror here has it"
 	} else if from != "" {
 		c.Words += ", with whatever a rebase brought"

@@ -163,7 +163,8 @@ func (l *links) archivedTab(ref model.Ref, tab, commits, anchor string) string {
 		return l.archived(ref, anchor)
 	}
 	place := l.locate(ref, "")
-	switch page := l.pathOf(place); {
+	page := l.pathOf(place)
+	switch {
 	case page == "":
 		return ""
 	case !l.Static:

@@ -33,7 +33,8 @@ func (s *server) elsewhere(v *request) error {
 	to := func(page, name, value string) error {
 		return v.redirect(v.base() + "/" + page + "?" + url.Values{name: {value}}.Encode())
 	}
-	switch section := v.PathValue("section"); {
+	section := v.PathValue("section")
+	switch {
 	case section == "" && v.URL.Path != "/":
 		owner := v.URL.Path[1:]
 		var owned read.Filter

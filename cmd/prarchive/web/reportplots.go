@@ -53,7 +53,8 @@ func (s *server) plot(v *request, chosen report.Report, o report.Options, found 
 func (s *server) stepped(
 	v *request, chosen report.Report, o report.Options, monthly *result,
 ) (*result, report.Grouping, error) {
-	if o.By = monthly.step(); o.By == report.Month {
+	o.By = monthly.step()
+	if o.By == report.Month {
 		return monthly, o.By, nil
 	}
 	found, err := s.askReport(v, chosen, o)

@@ -93,7 +93,8 @@ func (r *result) table(repo, barred string, working bool) (columns []cell, rows 
 
 // parts links what a cell names.
 func (r *result) parts(head cell, text string, of model.Ref, repo string) (parts []part) {
-	switch name := head.Column; {
+	name := head.Column
+	switch {
 	case text == "":
 		return nil
 	case name == "number":

@@ -83,7 +83,8 @@ func visitRecord(header textproto.MIMEHeader, block io.Reader, visit func(respon
 	}
 	got.body = func() ([]byte, error) { return decode.ReadText(block, format.MaxFile) }
 	if kind == "response" {
-		switch reply, err := readReply(block); {
+		reply, err := readReply(block)
+		switch {
 		case err != nil: // It only matters if its address is a pull request's: a crawl also records DNS lookups.
 			got.body = func() ([]byte, error) {
 				return nil, fmt.Errorf("the recorded reply is no HTTP (%.200s)", err.Error())

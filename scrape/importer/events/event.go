@@ -69,7 +69,8 @@ func (e *event) snapshot() (*model.Snapshot, error) {
 	}
 	object := &p.Pull
 	if e.Type == "IssueCommentEvent" {
-		if object = &p.Issue; !object.IsIssue() {
+		object = &p.Issue
+		if !object.IsIssue() {
 			return nil, nil
 		}
 	}

@@ -64,7 +64,8 @@ func (o Object) String(name string) string { return o.members[name].text }
 func firstObject(text []byte) (o Object) {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), decode.JSONOptions)
 	token, err := decoder.ReadToken()
-	if o.InList = token.Kind() == '['; o.InList {
+	o.InList = token.Kind() == '['
+	if o.InList {
 		token, err = decoder.ReadToken()
 	}
 	if err != nil || token.Kind() != '{' {

@@ -68,7 +68,8 @@ func (p *parser) findEnd(start int) (sidebar, footer int) {
 	sidebar, footer = -1, -1
 	lastRow := start
 	for i := start + 1; i < len(p.links); i++ {
-		switch e := p.links[i]; {
+		e := p.links[i]
+		switch {
 		case p.isAnchor(e):
 			lastRow, sidebar, footer = i, -1, -1
 		case e.text == "Sign in to comment" || strings.HasSuffix(e.address, "{{ revealButtonHref }}"):

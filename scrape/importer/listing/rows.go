@@ -59,7 +59,8 @@ func (p *parser) readRow(r row) {
 	match := anchorPattern.FindStringSubmatch(r.anchor.Fragment)
 	prefix, rest := match[1]+match[3], r.after
 	id, _ := strconv.ParseInt(match[2], 10, 64)
-	switch kind := commentKinds[prefix]; {
+	kind := commentKinds[prefix]
+	switch {
 	case kind != "":
 		p.readComment(model.NewItem(kind, id), r)
 	case prefix == "event-":
@@ -222,7 +223,8 @@ func (p *parser) inferVerbs(milestone int) {
 	for _, r := range slices.Backward(p.rows) {
 		for i, e := range slices.Backward(r.operands) {
 			it := &p.Items[r.at+i]
-			switch added := i == len(r.operands)-1 && (i > 0 || e.Milestone() == milestone); {
+			added := i == len(r.operands)-1 && (i > 0 || e.Milestone() == milestone)
+			switch {
 			case e.IsLabel() && on[e.text]:
 				it.Kind, on[e.text] = model.Labeled, false
 			case e.IsLabel():

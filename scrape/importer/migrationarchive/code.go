@@ -49,8 +49,9 @@ func (r *reader) keepCode(members Members) error {
 		return r.PassOver("its code", err)
 	}
 	for _, folder := range slices.Sorted(maps.Keys(wanted)) {
-		if err := r.PassOver("the code of "+wanted[folder],
-			r.SaveCode(filepath.Join(dir, folder), wanted[folder])); err != nil {
+		err := r.PassOver("the code of "+wanted[folder],
+			r.SaveCode(filepath.Join(dir, folder), wanted[folder]))
+		if err != nil {
 			return err
 		}
 	}
@@ -60,8 +61,9 @@ func (r *reader) keepCode(members Members) error {
 func unpack(root *os.Root, repo, name string, content io.Reader) error {
 	name = path.Join(repo, name)
 	// Git wants the folder refs even if all refs are packed.
-	if err := errors.Join(root.MkdirAll(path.Join(repo, "refs"), 0o700),
-		root.MkdirAll(path.Dir(name), 0o700)); err != nil {
+	err := errors.Join(root.MkdirAll(path.Join(repo, "refs"), 0o700),
+		root.MkdirAll(path.Dir(name), 0o700))
+	if err != nil {
 		return err
 	}
 	file, err := root.Create(name)

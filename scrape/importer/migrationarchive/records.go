@@ -123,7 +123,8 @@ func snapshot(repo model.Repo, number int, records []record, milestones map[stri
 	threads := threadsOf(records)
 	for i := range records {
 		var it model.Item
-		switch r := &records[i]; r.Type {
+		r := &records[i]
+		switch r.Type {
 		case "pull_request":
 			r.fillPull(&s.Pull, milestones)
 		case "issue_comment":

@@ -53,7 +53,8 @@ func (l Links) renameFootnote(n *html.Node) {
 // redirect gives a link its address. As on GitHub, the bare address of a video becomes a player.
 func (l Links) redirect(link *html.Node) {
 	address, ok := dom.GetAttribute(link, "href")
-	switch stored, archived := l.Copy(address); {
+	stored, archived := l.Copy(address)
+	switch {
 	case !ok:
 		return
 	case archived && stored.Video && dom.CollectText(link) == address:
@@ -91,7 +92,8 @@ func (l Links) picture(image *html.Node) *html.Node {
 	text := "[" + map[atom.Atom]string{
 		atom.Img: "image", atom.Video: "video",
 	}[image.DataAtom] + ": " + cmp.Or(alt, address) + "]"
-	switch stored, ok := l.Copy(address); {
+	stored, ok := l.Copy(address)
+	switch {
 	case address == "":
 		return textNode("<" + image.Data + ">")
 	case ok && stored.Picture:
