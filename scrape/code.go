@@ -195,15 +195,14 @@ func (c *codeSync) readBranches(ctx context.Context) error {
 			continue
 		}
 		at, err := c.readAt(ctx, name, state)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case at == 0:
+		}
+		if at == 0 {
 			continue
-		default:
-			if err := c.readBranch(ctx, name, state, at); err != nil {
-				return err
-			}
+		}
+		if err := c.readBranch(ctx, name, state, at); err != nil {
+			return err
 		}
 		state.Tips[name], c.moved = tip, true
 		if isDefault {

@@ -127,7 +127,7 @@ func (r *repoSync) listByCreation(ctx context.Context, toTheEnd bool) (whole boo
 func (r *repoSync) endSlice(ctx context.Context, w *walk, start model.Sweep, wants []model.Want) error {
 	if end := r.marks.Sweep; end.Cursor == "" {
 		r.marks.Sweep = model.Sweep{}
-		// A position that an earlier version stored has no count.
+		// In an archive that was upgraded, the position can lack a count.
 		if start.Cursor == "" || start.Count > 0 {
 			r.noteShortfall(w, end.Count)
 		}

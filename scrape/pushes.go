@@ -48,12 +48,8 @@ func (r *repoSync) landingBranches() (due []model.Activity, err error) {
 	bases, err := r.State.Bases(r.repo)
 	add := func(name string, goneAt model.Time) {
 		a := model.Activity{Branch: name}
-		i := slices.IndexFunc(known, func(a model.Activity) bool {
-			return a.In == "" &&
-				a.Branch == name
-		})
-		if i >= 0 &&
-			known[i].Lands {
+		i := slices.IndexFunc(known, func(k model.Activity) bool { return k.In == "" && k.Branch == name && k.Lands })
+		if i >= 0 {
 			a = known[i]
 		}
 		a.Lands, a.Default = true, name == r.overview.Default

@@ -75,9 +75,8 @@ func (w *Writer) queueBroken() error {
 	w.queuedBroken = true
 	return w.write(context.Background(), func(c *db.Conn) error {
 		for _, ref := range w.book.Broken {
-			err := syncstate.AddDue(c, ref.Repo, model.Want{Entry: model.Entry{Number: ref.Number},
-				Cause: model.CauseBroken})
-			if err != nil {
+			want := model.Want{Entry: model.Entry{Number: ref.Number}, Cause: model.CauseBroken}
+			if err := syncstate.AddDue(c, ref.Repo, want); err != nil {
 				return err
 			}
 		}

@@ -11,9 +11,8 @@ import (
 
 	"github.com/prarchive/prarchive/scrape/transport"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
 )
-
-const publicHost = "github.com"
 
 // connectFlags say which GitHub to talk to, and as whom.
 type connectFlags struct {
@@ -48,7 +47,7 @@ func (f *connectFlags) addresses() (api, web *url.URL, err error) {
 		apiText = os.Getenv("GITHUB_API_URL")
 	}
 	if apiText == "" && webText == "" {
-		webText = "https://" + cmp.Or(strings.ToLower(strings.TrimSpace(os.Getenv("GH_HOST"))), publicHost)
+		webText = "https://" + cmp.Or(strings.ToLower(strings.TrimSpace(os.Getenv("GH_HOST"))), model.PublicHost)
 	}
 	if api, err = parseAddress("--api-url", apiText); err != nil {
 		return nil, nil, err
@@ -59,7 +58,7 @@ func (f *connectFlags) addresses() (api, web *url.URL, err error) {
 	if api == nil {
 		return apiOf(web), web, nil
 	}
-	if api.Host == publicHost {
+	if api.Host == model.PublicHost {
 		api = apiOf(api)
 	}
 	return api, cmp.Or(web, &url.URL{Scheme: api.Scheme, Host: strings.TrimPrefix(api.Host, "api.")}), nil
@@ -90,7 +89,7 @@ func parseAddress(flag, text string) (*url.URL, error) {
 // isCloud reports whether an address is on github.com or on Enterprise Cloud, as opposed to an Enterprise Server.
 func isCloud(u *url.URL) bool {
 	host := "." + strings.ToLower(u.Hostname())
-	return host == "."+publicHost || host == ".api."+publicHost || strings.HasSuffix(host, ".ghe.com")
+	return host == "."+model.PublicHost || host == ".api."+model.PublicHost || strings.HasSuffix(host, ".ghe.com")
 }
 
 func userAgent() string {
@@ -99,7 +98,7 @@ func userAgent() string {
 
 // checkArchiveHost refuses to ask github.com about an archive of another host.
 func checkArchiveHost(path, host string, web *url.URL) error {
-	if host != "" && host != publicHost && web.Host == publicHost {
+	if host != "" && host != model.PublicHost && web.Host == model.PublicHost {
 		return usagef("%s holds %s. Name its API with --api-url, such as https://%s/api/v3", path, host, host)
 	}
 	return nil

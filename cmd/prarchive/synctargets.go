@@ -12,6 +12,7 @@ import (
 	"github.com/prarchive/prarchive/scrape"
 	"github.com/prarchive/prarchive/scrape/target"
 	"github.com/prarchive/prarchive/store"
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/syncstate"
 )
 
@@ -97,11 +98,11 @@ func checkHost(t target.Target, web *url.URL) error {
 	if err != nil {
 		host = t.Host
 	}
-	if host == "" || host == publicHost || web.Host != publicHost {
+	if host == "" || host == model.PublicHost || web.Host != model.PublicHost {
 		return nil
 	}
 	return usagef("%s is on %s, not on %s. If that is GitHub Enterprise, add --api-url https://%s/api/v3", t, t.Host,
-		publicHost, t.Host)
+		model.PublicHost, t.Host)
 }
 
 // cloneRemote prefers upstream, because in a fork that is where the pull requests are.

@@ -3,7 +3,6 @@ package branches
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 
@@ -75,8 +74,7 @@ func (r *restReader) read(ctx context.Context, branch string) (model.RuleRead, e
 		return read, nil // REST shows classic protection only to those who administer the repository.
 	}
 	var p restProtection
-	_, err = rest.One(ctx, r.Collector,
-		fmt.Sprintf("%s/branches/%s/protection", r.path, url.PathEscape(branch)), &p)
+	_, err = rest.One(ctx, r.Collector, r.path+"/branches/"+url.PathEscape(branch)+"/protection", &p)
 	switch {
 	case err == nil:
 		read.Rules = append(read.Rules, p.protection().rule(branch))

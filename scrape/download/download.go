@@ -66,7 +66,7 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (model.Upload, io.R
 // Such a host gets no token.
 func webHostOf(host, path string) string {
 	if slices.Contains(model.ContentHosts, host) {
-		return "github.com"
+		return model.PublicHost
 	}
 	if server, ok := strings.CutPrefix(host, model.MediaPrefix); ok && strings.HasPrefix(path, "user/") {
 		return server
@@ -75,7 +75,7 @@ func webHostOf(host, path string) string {
 }
 
 func (f *Fetcher) onGitHubItself() bool {
-	return f.Client.OnWeb(&url.URL{Scheme: "https", Host: "github.com"})
+	return f.Client.OnWeb(&url.URL{Scheme: "https", Host: model.PublicHost})
 }
 
 // signedAddress is the way to a private picture for a fine-grained token, which the web host does not accept.

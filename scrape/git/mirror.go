@@ -50,7 +50,7 @@ func Dir(cache string, repo model.Repo) (string, error) {
 	}
 	// The id outlasts a rename.
 	return filepath.Abs(filepath.Join(cache,
-		fmt.Sprintf("%s_%d.git", url.QueryEscape(cmp.Or(repo.Host, "github.com")), repo.ID)))
+		fmt.Sprintf("%s_%d.git", url.QueryEscape(cmp.Or(repo.Host, model.PublicHost)), repo.ID)))
 }
 
 // Open makes the mirror's folder if there is none, and mends what a killed run has left.

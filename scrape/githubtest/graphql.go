@@ -61,7 +61,7 @@ func (e *execution) node(id string) any {
 
 func (e *execution) repository(r *Repo) object {
 	return object{
-		"databaseId": r.ID, "nameWithOwner": r.Name, "url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name,
+		"databaseId": r.ID, "nameWithOwner": r.Name, "url": model.Address(r.Host, "/"+r.Name),
 		"pushedAt": orNull(r.PushedAt), "visibility": strings.ToUpper(string(cmp.Or(r.Visibility, model.Public))),
 		"labels":           connection(r.Labels, labelNode),
 		"defaultBranchRef": r.refNode(defaultBranch),

@@ -133,7 +133,7 @@ func (r *Repo) feed(keep func(model.Item) bool, order string) []object {
 
 func repoJSON(r *Repo) object {
 	return object{
-		"id": r.ID, "full_name": r.Name, "html_url": "https://" + cmp.Or(r.Host, "github.com") + "/" + r.Name,
+		"id": r.ID, "full_name": r.Name, "html_url": model.Address(r.Host, "/"+r.Name),
 		"private": r.Visibility == model.Private, "fork": r.Fork, "archived": r.Archived,
 		"default_branch": defaultBranch, "pushed_at": orNull(r.PushedAt),
 	}

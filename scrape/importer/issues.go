@@ -88,7 +88,7 @@ func (im *Import) saveIssues(ctx context.Context) error {
 				done = true
 			case err != nil:
 				return err
-			case one.Host == "" || strings.EqualFold(one.Host, cmp.Or(host, "github.com")):
+			case one.Host == "" || strings.EqualFold(one.Host, cmp.Or(host, model.PublicHost)):
 				some = append(some, one.Issue)
 			}
 		}

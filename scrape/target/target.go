@@ -68,8 +68,8 @@ func (t *Target) cutHost(text string) (rest string) {
 	}
 	t.Host = strings.ToLower(t.Host)
 	for _, alias := range []string{"www.", "ssh.", "api."} {
-		if t.Host == alias+"github.com" {
-			t.Host = "github.com"
+		if t.Host == alias+model.PublicHost {
+			t.Host = model.PublicHost
 		}
 	}
 	return rest

@@ -64,7 +64,7 @@ func (c codeCheck) checkTrunk(ctx context.Context, r *repo) error {
 	if err != nil {
 		return err
 	}
-	whole, length := (model.Ref{Repo: r.Repo.Name}), slices.Index(trunk.Own, r.Trunk.Tip)+1
+	whole, length := model.Ref{Repo: r.Repo.Name}, slices.Index(trunk.Own, r.Trunk.Tip)+1
 	switch {
 	case length == 0:
 		c.add(whole, Change, "its default branch is not archived as it stands")

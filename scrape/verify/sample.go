@@ -25,7 +25,7 @@ func (v *verifier) sample(repos []*repo) []pick {
 	var certain, pool []pick
 	for _, r := range repos {
 		for _, h := range r.Pulls {
-			p := (pick{r, h})
+			p := pick{r, h}
 			switch {
 			case r.live.ID == 0:
 			case slices.Contains(v.Pulls, p.ref()) || r.sampled && h.Items < h.Written:

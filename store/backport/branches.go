@@ -46,8 +46,8 @@ func shownIn(c *db.Conn, repo string) (all []claimant, err error) {
 		UNION ALL
 		SELECT base_ref, head_sha, `+sameChange+`, NULL, number, created_at, true FROM _pulls
 		JOIN _heads USING (repo, number)
-		WHERE repo = ?1 AND sha = head_sha AND base_ref IN (SELECT branch FROM _branches WHERE repo = ?1
-		AND NOT is_default)`,
+		WHERE repo = ?1 AND sha = head_sha
+		  AND base_ref IN (SELECT branch FROM _branches WHERE repo = ?1 AND NOT is_default)`,
 		db.Args{repo}, func(p *picked) db.Args {
 			return db.Args{
 				&p.branch, &p.sha, db.Optional(&p.change), db.Optional(&p.message), db.Optional(&p.number),

@@ -73,8 +73,8 @@ type Outcome struct {
 func Around(c *db.Conn, ref model.Ref) ([]Outcome, error) {
 	return db.All(c, `
 		SELECT `+columns+`, released_in, reverted,
-		       NOT landed AND EXISTS (SELECT 1 FROM _pulls WHERE repo = b.repo AND number = b.number
-		       AND state = 'closed')
+		       NOT landed AND EXISTS (
+		           SELECT 1 FROM _pulls WHERE repo = b.repo AND number = b.number AND state = 'closed')
 		FROM backports AS b
 		WHERE repo = ?1 AND number = ?2 OR original_repo = ?1 AND original_number = ?2
 		ORDER BY occurred_at, number, original_number, branch`, db.Args{ref.Repo, ref.Number},

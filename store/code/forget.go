@@ -27,13 +27,13 @@ func ForgetPull(
 	for _, step := range []struct{ table, change, where string }{
 		{
 			"_patches", "hunks = NULL, omitted = '" + model.OmittedForgotten + "'",
-			"hunks IS NOT NULL AND (?3 OR EXISTS (SELECT 1 FROM json_each(?4) WHERE value IN (_patches.path, " +
-				"old_path)))",
+			`hunks IS NOT NULL AND (?3 OR EXISTS (
+				SELECT 1 FROM json_each(?4) WHERE value IN (_patches.path, old_path)))`,
 		},
 		{
 			"_comparisons", "diff = NULL",
-			"diff IS NOT NULL AND (?3 OR EXISTS (SELECT 1 FROM json_each(?4) WHERE instr(diff, value) OR instr(diff, " +
-				"'diff --git \"')))",
+			`diff IS NOT NULL AND (?3 OR EXISTS (
+				SELECT 1 FROM json_each(?4) WHERE instr(diff, value) OR instr(diff, 'diff --git "')))`,
 		},
 	} {
 		var count int

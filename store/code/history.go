@@ -39,17 +39,17 @@ func Read(c *db.Conn, repo *model.Record, forgotten func(number int) bool) (*His
 		print  model.Print
 	}
 	err = db.Each(c, `
-		SELECT number, landed_how IS NOT NULL AND NOT landing_found
-		           AND NOT (landed_how = 'merged' AND coalesce(base_ref, '') LIKE 'gh/%/base'), head_sha, merge_sha,
-		       iif(landing_found, NULL, landed_sha), created_at,
-		       coalesce(closed_at, landed_at), hashes, iif(sha = head_sha, print, NULL)
+		SELECT number,
+		       landed_how IS NOT NULL AND NOT landing_found
+		           AND NOT (landed_how = 'merged' AND coalesce(base_ref, '') LIKE 'gh/%/base'),
+		       head_sha, merge_sha, iif(landing_found, NULL, landed_sha),
+		       created_at, coalesce(closed_at, landed_at), hashes, iif(sha = head_sha, print, NULL)
 		FROM _pulls LEFT JOIN _heads USING (repo, number) WHERE repo = ? AND (state <> 'open' OR landed_how IS NOT NULL)
 		ORDER BY number`, db.Args{repo.Repo.Name},
 		func(p *pullRow) db.Args {
 			return db.Args{
 				&p.Number, &p.Landed, db.Optional(&p.Head), db.Optional(&p.MergeSHA), db.Optional(&p.LandedSHA),
-				db.Optional(&p.CreatedAt),
-				db.Optional(&p.ClosedAt), db.Optional(&p.hashes), db.JSON(&p.print),
+				db.Optional(&p.CreatedAt), db.Optional(&p.ClosedAt), db.Optional(&p.hashes), db.JSON(&p.print),
 			}
 		},
 		func(p pullRow) {

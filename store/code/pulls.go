@@ -18,7 +18,7 @@ const wantedPairs = `
 	WHERE ?2 IN (0, number) AND NOT EXISTS (
 		SELECT 1 FROM _comparisons
 		WHERE repo = ?1 AND number = w.number AND before_sha = w.before_sha AND after_sha = w.after_sha
-		AND (failure IS NULL OR tried_at > ?3))`
+		  AND (failure IS NULL OR tried_at > ?3))`
 
 // Wants lists what is still to be read, the newest pull request first. What could not be had is wanted again if it
 // was last tried before some time. Unless number is 0, it takes only that pull request.
@@ -35,8 +35,8 @@ func Wants(c *db.Conn, repo string, number int, retryBefore model.Time) ([]model
 	}
 	var wants []model.CodeWant
 	err = db.Each(c, `
-		SELECT number, head_sha, base_ref, base_sha, closed_at, hashes, head_sha IS NOT NULL
-		  AND (sha IS NOT head_sha OR failure IS NOT NULL AND tried_at <= ?3)
+		SELECT number, head_sha, base_ref, base_sha, closed_at, hashes,
+		       head_sha IS NOT NULL AND (sha IS NOT head_sha OR failure IS NOT NULL AND tried_at <= ?3)
 		FROM _pulls LEFT JOIN _heads USING (repo, number) WHERE repo = ?1 AND ?2 IN (0, number) ORDER BY number DESC`,
 		params,
 		func(w *model.CodeWant) db.Args {

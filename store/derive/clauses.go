@@ -105,10 +105,10 @@ func sentencesOf(line string) (all []sentence) {
 func newWord(text, before string) word {
 	w := word{text: text, lower: strings.ToLower(text), joined: strings.HasSuffix(before, "-")}
 	w.quoted = strings.HasSuffix(before, `"`) || strings.HasSuffix(before, "\u201c") || strings.HasSuffix(before, "'")
-	var listed bool
-	w.class, listed = classes[w.lower]
+	listedAs, listed := classes[w.lower]
 	switch {
 	case listed:
+		w.class = listedAs
 	case strings.HasSuffix(w.lower, "n't"):
 		w.class = denial
 	case strings.HasSuffix(w.lower, "'ll") || strings.HasSuffix(w.lower, "'d"):

@@ -41,8 +41,7 @@ var (
 // Turns tells from the conversation whom an open pull request waits for. A draft waits for nobody,
 // and with a part of the conversation missing it cannot be told.
 func Turns(r *model.Record, approvals []Approval, spans []Span) (turns []Turn) {
-	if r.Pull.State != model.Open || r.Pull.Draft || r.Pull.GoneAt != 0 ||
-		!r.Shows(model.ListTexts) {
+	if r.Pull.State != model.Open || r.Pull.Draft || r.Pull.GoneAt != 0 || !r.Shows(model.ListTexts) {
 		return nil
 	}
 	c, named := conversationOf(r, approvals), map[string]bool{}

@@ -46,8 +46,9 @@ func planAccount(c *db.Conn, name string) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	const isAuthor = `coalesce(coalesce(author_id, former_author ->> 'id') = nullif(?2, 0), coalesce(author, ` +
-		`former_author ->> 'login') = ?1 COLLATE NOCASE)`
+	const isAuthor = `coalesce(
+		coalesce(author_id, former_author ->> 'id') = nullif(?2, 0),
+		coalesce(author, former_author ->> 'login') = ?1 COLLATE NOCASE)`
 	affected, err := db.Refs(c, `
 		SELECT repo, number FROM _pulls WHERE `+isAuthor+`
 		UNION SELECT repo, number FROM _items

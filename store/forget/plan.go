@@ -22,7 +22,7 @@ func NewPlan(c *db.Conn, r Request) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	host = cmp.Or(host, "github.com")
+	host = cmp.Or(host, model.PublicHost)
 	if r.Host != "" && !strings.EqualFold(r.Host, host) {
 		return Plan{}, fmt.Errorf("%w: this one holds %s, and the link is on %s. Nothing was removed",
 			rows.ErrOtherHost, host, r.Host)
@@ -34,7 +34,7 @@ func NewPlan(c *db.Conn, r Request) (Plan, error) {
 	plan, err := r.resolve(c)
 	switch {
 	case errors.Is(err, db.ErrNotFound) && slices.ContainsFunc(earlier.All(), r.repeats):
-		// An earlier release did not follow a text into all its copies.
+		// An archive that was upgraded can still hold copies of what it has forgotten.
 		stored, err := Tombstones(c)
 		plan, spreadErr := Spread(c, stored)
 		plan.repeated = true

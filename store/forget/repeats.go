@@ -83,8 +83,8 @@ func (p Plan) repeats(c *db.Conn) (places []string, err error) {
 			SELECT repo, number, 'description' AS anchor, body FROM _pulls
 			UNION ALL SELECT repo, number, anchor, body FROM _items
 			WHERE kind IN ('commented', 'reviewed', 'review_comment', 'commit_commented')
-			UNION ALL SELECT repo, number, anchor, body FROM _revisions) JOIN _repos AS r USING (repo)
-			WHERE body <> ''`, nil,
+			UNION ALL SELECT repo, number, anchor, body FROM _revisions)
+		JOIN _repos AS r USING (repo) WHERE body <> ''`, nil,
 		func(r *row) db.Args { return db.Args{&r.repo.ID, &r.repo.Name, &r.number, &r.anchor, &r.text} },
 		func(r row) {
 			anchors := p.inForce.Anchors(r.repo, r.number)

@@ -86,8 +86,8 @@ func namesOf(c *db.Conn, repo model.Repo) ([]string, error) {
 	}
 	names, err := db.All(c, `
 		SELECT name FROM (
-			SELECT ?2 AS name UNION SELECT repo FROM _repos WHERE id = ?1 UNION SELECT value
-			FROM _repos AS r, json_each(former_names) WHERE r.id = ?1)
+			SELECT ?2 AS name UNION SELECT repo FROM _repos WHERE id = ?1
+			UNION SELECT value FROM _repos AS r, json_each(former_names) WHERE r.id = ?1)
 		WHERE NOT EXISTS (SELECT 1 FROM _repos WHERE repo = name AND id > 0 AND id <> ?1)`,
 		db.Args{repo.ID, repo.Name}, db.One[string])
 	if len(names) == 0 {

@@ -44,7 +44,7 @@ func ClosedBy(r *model.Record) (all []model.Closing) {
 		mostClosed) {
 		denial, host := m[1], strings.TrimPrefix(m[2], "www.")
 		number, _ := strconv.Atoi(m[5]) // The pattern allows at most nine digits.
-		if denial == "" && (host == "" || strings.EqualFold(host, cmp.Or(r.Repo.Host, "github.com"))) {
+		if denial == "" && (host == "" || strings.EqualFold(host, cmp.Or(r.Repo.Host, model.PublicHost))) {
 			add(model.Ref{Repo: m[3] + m[4], Number: number}, model.ClosingWords)
 		}
 	}

@@ -40,9 +40,9 @@ func Continuable(c *db.Conn) (Mark, error) {
 // or the verdict of a landing has changed. Its landed_at is the last that was known.
 const Rewritings = `
 	SELECT l.repo, l.number, l.run, l.action, l.digest IS NULL AS whole,
-	coalesce(l.landed_at, e.landed_at) AS landed_at,
-	       e.verdict AS was, l.verdict
-	FROM _ledger AS l JOIN _runs AS r ON r.id = l.run AND r.seal IS NOT NULL LEFT JOIN _ledger AS e ON e.id = (
+	       coalesce(l.landed_at, e.landed_at) AS landed_at, e.verdict AS was, l.verdict
+	FROM _ledger AS l JOIN _runs AS r ON r.id = l.run AND r.seal IS NOT NULL
+	LEFT JOIN _ledger AS e ON e.id = (
 		SELECT id FROM _ledger WHERE repo = l.repo AND number = l.number AND run < l.run ORDER BY run DESC LIMIT 1)
 	WHERE l.action IN ('forgotten', 'repaired') OR e.verdict IS NOT NULL AND e.verdict IS NOT l.verdict`
 
@@ -57,15 +57,14 @@ type Change struct {
 // LandingsChanged lists the pull requests that had landed by a run, and that a later one has changed.
 func LandingsChanged(c *db.Conn, run int64) ([]Change, error) {
 	return db.All(c, `
-		WITH later AS (
-			SELECT DISTINCT repo, number FROM _ledger WHERE run > ?1)
-		SELECT later.repo, later.number, (
-			SELECT action FROM _ledger WHERE repo = later.repo AND number = later.number AND run > ?1
-			ORDER BY instr('derived saved repaired forgotten', action) DESC), e.verdict,
-		       (SELECT verdict FROM merges WHERE repo = later.repo AND number = later.number)
+		WITH later AS (SELECT DISTINCT repo, number FROM _ledger WHERE run > ?1)
+		SELECT later.repo, later.number,
+		       (SELECT action FROM _ledger WHERE repo = later.repo AND number = later.number AND run > ?1
+		        ORDER BY instr(?2, action) DESC),
+		       e.verdict, (SELECT verdict FROM merges WHERE repo = later.repo AND number = later.number)
 		FROM later JOIN _ledger AS e ON e.id = (
 			SELECT id FROM _ledger WHERE repo = later.repo AND number = later.number AND run <= ?1 ORDER BY run DESC)
-		WHERE e.verdict IS NOT NULL ORDER BY 1, 2`, db.Args{run}, func(ch *Change) db.Args {
+		WHERE e.verdict IS NOT NULL ORDER BY 1, 2`, db.Args{run, db.JSON(&actions)}, func(ch *Change) db.Args {
 		return db.Args{&ch.Repo, &ch.Number, &ch.Action, &ch.Was, db.Optional(&ch.Verdict)}
 	})
 }

@@ -101,8 +101,7 @@ func (b *Book) Seal(run int64, outcome string) (string, error) {
 // their digest is not taken at all.
 const addVerdicts = `
 	UPDATE _ledger AS l SET (landed_at, verdict) = (
-		WITH t AS (SELECT EXISTS (SELECT 1 FROM _touched WHERE repo = l.repo AND number = l.number
-		AND broken) AS broken)
+		WITH t (broken) AS (SELECT EXISTS (SELECT 1 FROM _touched WHERE repo = l.repo AND number = l.number AND broken))
 		SELECT landed_at, verdict FROM merges, t WHERE repo = l.repo AND number = l.number AND NOT broken
 		UNION ALL
 		SELECT landed_at, verdict FROM t, (

@@ -38,9 +38,8 @@ func (f form) watch(c *db.Conn) error {
 		for _, on := range []struct{ event, work string }{
 			{"INSERT", after}, {"UPDATE", before + after}, {"DELETE", before},
 		} {
-			script = append(script, fmt.Sprintf(`CREATE TEMP TRIGGER watch%[1]s_%[2]s AFTER %[2]s ON %[1]s
-				BEGIN %[3]s END;`,
-				t.Name, on.event, on.work))
+			const trigger = `CREATE TEMP TRIGGER watch%[1]s_%[2]s AFTER %[2]s ON %[1]s BEGIN %[3]s END;`
+			script = append(script, fmt.Sprintf(trigger, t.Name, on.event, on.work))
 		}
 	}
 	return c.Script(strings.Join(script, "\n"))

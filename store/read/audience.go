@@ -22,13 +22,15 @@ type Audience struct {
 func (a *Archive) Audiences(ctx context.Context) ([]Audience, error) {
 	return store.Ask(ctx, a.Reader, func(c *db.Conn) ([]Audience, error) {
 		return db.All(c, `
-			SELECT repo, former_names, visibility IS 'public' AND NOT withdrawn, withdrawn
-			   OR coalesce(visibility = 'private',
-				EXISTS (SELECT 1 FROM _pulls
-				    WHERE repo = r.repo AND (instr(reads, '"graphql"') OR instr(reads, '"rest"')))
-				AND NOT EXISTS (SELECT 1 FROM _runs WHERE command = 'demo' AND targets = r.repo))
-			FROM (SELECT *, EXISTS (SELECT 1 FROM _repo_gaps
-			    WHERE repo = _repos.repo AND reason = 'unavailable') AS withdrawn FROM _repos) AS r
+			WITH r AS (
+				SELECT *, repo IN (SELECT repo FROM _repo_gaps WHERE reason = 'unavailable') AS withdrawn FROM _repos)
+			SELECT repo, former_names, visibility IS 'public' AND NOT withdrawn,
+			       withdrawn OR coalesce(
+			           visibility = 'private',
+			           EXISTS (SELECT 1 FROM _pulls
+			                   WHERE repo = r.repo AND (instr(reads, '"graphql"') OR instr(reads, '"rest"')))
+			           AND NOT EXISTS (SELECT 1 FROM _runs WHERE command = 'demo' AND targets = r.repo))
+			FROM r
 			ORDER BY repo`,
 			nil, func(a *Audience) db.Args { return db.Args{&a.Repo, db.JSON(&a.Former), &a.Public, &a.Private} })
 	})

@@ -105,8 +105,8 @@ func (a *Archive) Commit(ctx context.Context, repo, hash string) (Commit, error)
 		}
 		err = c.Get(`
 			SELECT sha, author_name, committed_at, message, released_in, (
-				SELECT json_group_array(branch) FROM _branch_commits WHERE repo = ?1 AND sha = c.via
-				AND gone_ms IS NULL)
+				SELECT json_group_array(branch) FROM _branch_commits
+				WHERE repo = ?1 AND sha = c.via AND gone_ms IS NULL)
 			FROM _commits AS c WHERE repo = ?1 AND sha >= ?2 AND sha < ?2 || 'g'`, params,
 			&found.SHA, db.Optional(&found.AuthorName), &found.CommittedAt, db.Optional(&found.Message),
 			db.Optional(&found.ReleasedIn), db.JSON(&found.Branches))

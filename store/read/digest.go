@@ -61,7 +61,7 @@ func (a *Archive) Digest(ctx context.Context, f Filter, since model.Time, histor
 		if err != nil {
 			return d, err
 		}
-		d.Host, d.Since = cmp.Or(host, "github.com"), since
+		d.Host, d.Since = cmp.Or(host, model.PublicHost), since
 		if d.Stale, err = db.All(c, Stale(f, model.Period{}), nil, db.One[string]); err != nil {
 			return d, err
 		}

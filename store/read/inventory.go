@@ -118,7 +118,7 @@ func (a *Archive) Evidence(ctx context.Context, ref model.Ref) (Evidence, error)
 		if err != nil {
 			return e, err
 		}
-		if e.Uploads, err = uploads.Named(c, ref, cmp.Or(host, "github.com")); err != nil {
+		if e.Uploads, err = uploads.Named(c, ref, cmp.Or(host, model.PublicHost)); err != nil {
 			return e, err
 		}
 		if e.Closes, err = issue.Closings(c, ref); err != nil {

@@ -99,8 +99,8 @@ func bareWords(c *db.Conn) (string, error) {
 		err := c.Get(`
 			SELECT count(*) FROM merges AS m WHERE verdict = 'unapproved' AND EXISTS (
 				SELECT 1 FROM timeline WHERE repo = m.repo AND number = m.number AND kind IN ('commented', 'reviewed')
-				AND occurred_at <= m.landed_at AND actor IS NOT m.author AND body REGEXP '(?m)' || ?
-				  AND NOT actor_is_bot)`, db.Args{words.pattern}, &count)
+				  AND occurred_at <= m.landed_at AND actor IS NOT m.author AND NOT actor_is_bot
+				  AND body REGEXP '(?m)' || ?)`, db.Args{words.pattern}, &count)
 		if err != nil {
 			return "", err
 		}

@@ -77,7 +77,7 @@ func (a *Archive) Why(ctx context.Context, code Code) (Why, error) {
 		if q.host, err = rows.Host(c); err != nil {
 			return w, err
 		}
-		q.host = cmp.Or(q.host, "github.com")
+		q.host = cmp.Or(q.host, model.PublicHost)
 		if q.Names, err = formerPaths(c, q.Repo, q.Names); err != nil {
 			return w, err
 		}
@@ -175,8 +175,8 @@ func (q whyQuery) describe(ch *Change) (err error) {
 		ch.URL = fmt.Sprintf("https://%s/%s/commit/%s", q.host, q.Repo, ch.SHA)
 		var archived bool
 		err := q.conn.Get(`
-			SELECT true, message, author_name, released_in, EXISTS (SELECT 1 FROM _reverts WHERE reverted_sha = ?2
-			AND standing)
+			SELECT true, message, author_name, released_in,
+			       EXISTS (SELECT 1 FROM _reverts WHERE reverted_sha = ?2 AND standing)
 			FROM _commits WHERE repo = ?1 AND sha = ?2`, db.Args{q.Repo, ch.SHA},
 			&archived, db.Optional(&text), db.Optional(&ch.Author), db.Optional(&ch.ReleasedIn), &ch.Reverted)
 		if archived {
@@ -213,7 +213,7 @@ func (q whyQuery) describe(ch *Change) (err error) {
 }
 
 func (q whyQuery) pullURL(number int, anchor string) string {
-	return strings.TrimSuffix(fmt.Sprintf("https://%s/%s/pull/%d#%s", q.host, q.Repo, number, anchor), "#")
+	return model.Ref{Repo: q.Repo, Number: number}.PullURL(q.host, anchor)
 }
 
 // CloneOf finds the repository of a clone, as rows.Whose does. It also gives the first of the commits that is on an

@@ -154,7 +154,7 @@ func (q whyQuery) revertWords(a Attempt) (*Remark, error) {
 		db.Args{a.Repo, a.Number},
 		&by.Repo, db.Optional(&by.Number), db.Optional(&sha), db.Optional(&r.Author), db.Optional(&r.At),
 		db.Optional(&r.Body))
-	r.URL = fmt.Sprintf("https://%s/%s/pull/%d", q.host, by.Repo, by.Number)
+	r.URL = by.PullURL(q.host, "")
 	if by.Number == 0 {
 		r.URL = fmt.Sprintf("https://%s/%s/commit/%s", q.host, by.Repo, sha)
 	}

@@ -112,7 +112,6 @@ func Permutations[T any](list []T) [][]T {
 	return all
 }
 
-// Change opens pull request number on that day of January, with one commit that has the given message.
 // Change starts a pull request on the day of its number, with a commit that has a message.
 func Change(number int, title, body, message string) *demo.Story {
 	s := demo.Open(number, Ann, model.Time(fmt.Sprintf("2026-01-%02dT09:00:00Z", number)), title, body)
@@ -127,8 +126,7 @@ func Referenced(s *demo.Story, repo, sha, message string) *demo.Story {
 	return s
 }
 
-// Found describes each hit by its kind, its status and its snippet, with the matches in brackets.
-// Found searches an archive, and gives a line for each hit.
+// Found searches, and describes each hit by its kind, its status and its snippet, with the matches in brackets.
 func Found(t *testing.T, path, typed string, history bool) string {
 	t.Helper()
 	query, err := read.ParseWords(typed)

@@ -26,7 +26,7 @@ type Issue struct {
 // IssuesOf joins what a pull request closes with its copies of those issues.
 func IssuesOf(host string, closes []model.Closing, copies []issue.Version) (all []Issue) {
 	for _, c := range closes {
-		one := Issue{Closing: c, URL: fmt.Sprintf("https://%s/%s/issues/%d", host, c.Repo, c.Number)}
+		one := Issue{Closing: c, URL: model.Address(host, fmt.Sprintf("/%s/issues/%d", c.Repo, c.Number))}
 		for _, v := range copies {
 			switch {
 			case !issue.Same(v.Ref, c.Ref):

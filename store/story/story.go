@@ -114,7 +114,7 @@ func Tell(r *model.Record, chain []revert.Link, at model.Time) (*Story, error) {
 		lastHead: p.HeadSHA, Host: t.host(), Checks: t.checks(), Metrics: t.facts.Metrics,
 		ReadAt: r.LastRead(r.Sources()).Time(), ID: p.ID, Unsure: t.unsure(), Phases: derive.Phases(t.facts, t.at),
 	}
-	s.URL = fmt.Sprintf("https://%s/%s/pull/%d", s.Host, s.Repo, s.Number)
+	s.URL = s.PullURL(s.Host, "")
 	t.addSpans(s)
 	if s.State == string(model.Merged) {
 		s.MergedAt, s.MergedBy, s.MergeSHA = p.MergedAt, p.MergedBy.Login, p.MergeSHA
@@ -149,7 +149,7 @@ func reverted(links []revert.Link, ref model.Ref, now bool, depth int) bool {
 	})
 }
 
-func (t builder) host() string { return cmp.Or(t.Repo.Host, "github.com") }
+func (t builder) host() string { return cmp.Or(t.Repo.Host, model.PublicHost) }
 
 // past gives a time if it has come, and otherwise "".
 func (t builder) past(at model.Time) model.Time {

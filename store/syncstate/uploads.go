@@ -20,7 +20,7 @@ func (s *State) MissingUploads(ctx context.Context, repo model.Repo, number int)
 		if err != nil {
 			return err
 		}
-		if err := uploads.Want(c, ref, cmp.Or(host, "github.com")); err != nil {
+		if err := uploads.Want(c, ref, cmp.Or(host, model.PublicHost)); err != nil {
 			return err
 		}
 		missing, err = uploads.Of(c, ref)

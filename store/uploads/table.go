@@ -41,7 +41,7 @@ const onOwnGitHub = `
 
 func ownParams(ref model.Ref, host string) db.Args {
 	hosts := []string{host, model.MediaPrefix + host}
-	if host == "github.com" {
+	if host == model.PublicHost {
 		hosts = append(hosts, model.ContentHosts...)
 	}
 	return db.Args{ref.Repo, ref.Number, db.JSON(&hosts)}

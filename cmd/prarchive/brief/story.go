@@ -119,9 +119,9 @@ func (t *Text) entry(e story.Entry) {
 func Hits(host string, hits read.Hits) string {
 	var t Text
 	for _, h := range hits.List {
-		anchor := when(h.Anchor != "" && h.Kind != "issue", "#"+strings.TrimPrefix(h.Anchor, "~"))
+		anchor := when(h.Kind != "issue", strings.TrimPrefix(h.Anchor, "~"))
 		t.Say("-", h.String(), "("+h.State+"):", strings.ReplaceAll(string(h.Kind), "_", " "), with("by", h.Author),
-			h.OccurredAt.Day(), h.Status, fmt.Sprintf("https://%s/%s/pull/%d%s", host, h.Repo, h.Number, anchor))
+			h.OccurredAt.Day(), h.Status, h.PullURL(host, anchor))
 		var snippet strings.Builder
 		for _, f := range h.Snippet {
 			snippet.WriteString(f.Text)

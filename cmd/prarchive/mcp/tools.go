@@ -66,7 +66,7 @@ func (t Tools) search(ctx context.Context, in searchInput) (string, error) {
 		return "", err
 	}
 	host, err := t.Archive.Host(ctx)
-	return said.String() + brief.Hits(cmp.Or(host, "github.com"), hits), err
+	return said.String() + brief.Hits(host, hits), err
 }
 
 const showHelp = `Read one pull request: its description, approvals, backports, reverts and closed issues, and ` +

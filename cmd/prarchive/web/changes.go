@@ -79,42 +79,51 @@ func (s *server) chosenPatches(
 		c.Words, c.Missing = "The archive has no such commit in this pull request.", true
 		return nil, nil
 	}
-	c.OnGitHub = onGitHub(pull.Host, v.URL.EscapedPath())
-	fork := from == "" && !oneCommit
+	if from != "" {
+		return s.patchesOfRange(v, pull, c)
+	}
+	c.OnGitHub = model.Address(pull.Host, v.URL.EscapedPath())
+	c.Words = "The whole change as of " + story.Short(c.to)
+	if oneCommit {
+		c.Words, c.Commit = "What the commit "+story.Short(c.to)+" changed", commitOf(pull, c.to)
+	}
 	switch {
-	case from != "":
-		c.OnGitHub = onGitHub(pull.Host, "/"+pull.Repo+"/compare/"+c.from+".."+c.to)
-		c.Words = "What changed from " + story.Short(c.from) + " to " + story.Short(c.to)
-		for _, d := range pull.Interdiffs {
-			if d.Before == c.from && d.After == c.to && d.Change != "" {
-				c.Words += ", without what a rebase brought: " + story.ChangeWords(d.Change) + "."
-				c.from = "" // Its old side is that head on the new base, which is no commit.
-				return model.ParsePatches(d.Diff), nil
-			}
+	case c.to == pull.PatchedSHA && len(pull.Patches) > 0 && (!oneCommit || hasOneCommit(pull)):
+		patches, c.from = pull.Patches, pull.Base
+		c.Words += "."
+		return patches, nil
+	case oneCommit:
+		patches, c.from, err = s.fromMirror(v, "", c.to, false)
+	case pull.Base != "":
+		patches, c.from, err = s.fromMirror(v, pull.Base, c.to, true)
+	}
+	c.endWords("")
+	return patches, err
+}
+
+func (s *server) patchesOfRange(v *request, pull *story.Story, c *changes) (patches []model.Patch, err error) {
+	c.OnGitHub = model.Address(pull.Host, "/"+pull.Repo+"/compare/"+c.from+".."+c.to)
+	c.Words = "What changed from " + story.Short(c.from) + " to " + story.Short(c.to)
+	for _, d := range pull.Interdiffs {
+		if d.Before == c.from && d.After == c.to && d.Change != "" {
+			c.Words += ", without what a rebase brought: " + story.ChangeWords(d.Change) + "."
+			c.from = "" // Its old side is that head on the new base, which is no commit.
+			return model.ParsePatches(d.Diff), nil
 		}
-	case fork:
-		c.from, c.Words = pull.Base, "The whole change as of "+story.Short(c.to)
-	default:
-		c.Words = "What the commit " + story.Short(c.to) + " changed"
-		c.Commit = commitOf(pull, c.to)
 	}
-	if from == "" && c.to == pull.PatchedSHA && len(pull.Patches) > 0 && (fork || hasOneCommit(pull)) {
-		c.from, c.Words = pull.Base, c.Words+"."
-		return pull.Patches, nil
-	}
-	if fork && pull.Base == "" {
-		c.from = ""
-	} else if patches, c.from, err = s.fromMirror(v, c.from, c.to, fork); err != nil {
-		return nil, err
-	}
+	patches, c.from, err = s.fromMirror(v, c.from, c.to, false)
+	c.endWords(", with whatever a rebase brought")
+	return patches, err
+}
+
+// endWords follows a look in the mirror, which leaves from empty if it lacks the commits.
+func (c *changes) endWords(ifFound string) {
 	c.Missing = c.from == ""
 	if c.Missing {
-		c.Words += " is not archived, and no mirror here has it"
-	} else if from != "" {
-		c.Words += ", with whatever a rebase brought"
+		c.Words += " is not archived, and no mirror here has it."
+		return
 	}
-	c.Words += "."
-	return patches, nil
+	c.Words += ifFound + "."
 }
 
 func commitOf(pull *story.Story, sha string) *story.Entry {

@@ -31,7 +31,7 @@ func (s *server) commit(v *request) error {
 		if len(found) > 1 || found[0].How == "brought along" || found[0].How == "test merge" {
 			return v.redirect(v.base() + "/find?q=" + hash)
 		}
-		return v.redirect(pullPath(found[0].Ref) + "/commits/" + found[0].What)
+		return v.redirect(found[0].PullPath() + "/commits/" + found[0].What)
 	}
 	page := commitPage{Changes: &changes{}}
 	if page.Commit, err = s.archive.Commit(v.Context(), v.repo.Name, hash); err != nil {

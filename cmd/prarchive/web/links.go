@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"html/template"
 	"net/url"
 	"path"
@@ -36,14 +35,10 @@ func (s *server) newLinks(ctx context.Context) *links {
 	return &links{mode: s.mode, ctx: ctx, archive: s.archive, known: known, mentions: map[string]bool{}}
 }
 
-func onGitHub(host, path string) string { return "https://" + cmp.Or(host, "github.com") + path }
-
-func pullPath(ref model.Ref) string { return fmt.Sprintf("/%s/pull/%d", ref.Repo, ref.Number) }
-
 func (l *links) github() string {
 	if l.host == "" {
 		host, err := l.archive.Host(l.ctx)
-		l.host, l.err = cmp.Or(host, "github.com"), cmp.Or(l.err, err)
+		l.host, l.err = cmp.Or(host, model.PublicHost), cmp.Or(l.err, err)
 	}
 	return l.host
 }
@@ -65,9 +60,9 @@ func (l *links) pathOf(place read.Place) string {
 	}
 	l.mentions[mention(place.Ref, "")] = true
 	if place.Anchor == "" || place.AnchorGone && l.NoHistory {
-		return pullPath(place.Ref)
+		return place.PullPath()
 	}
-	return pullPath(place.Ref) + (&url.URL{Fragment: place.Anchor}).String()
+	return place.PullPath() + (&url.URL{Fragment: place.Anchor}).String()
 }
 
 var commentOnFiles = regexp.MustCompile(`^(?:r|discussion-diff-)(\d+)$`)
@@ -98,7 +93,7 @@ func (l *links) Pull(ref model.Ref) string {
 	if path := l.archived(ref, ""); path != "" {
 		return path
 	}
-	return onGitHub(l.github(), pullPath(ref))
+	return model.Address(l.github(), ref.PullPath())
 }
 
 // Commit gives the address of a commit. Served pages can look further for it.
@@ -109,7 +104,7 @@ func (l *links) Commit(repo, hash string) string {
 	if !l.Static {
 		return "/" + repo + "/commit/" + hash
 	}
-	return onGitHub(l.github(), "/"+repo+"/commit/"+hash)
+	return model.Address(l.github(), "/"+repo+"/commit/"+hash)
 }
 
 var (

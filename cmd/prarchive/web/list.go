@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/prarchive/prarchive/store/db"
+	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -116,7 +117,7 @@ func (s *server) listAsCSV(v *request, search read.Search) error {
 		table.All = append(table.All, []tabular.Value{
 			r.Repo, int64(r.Number), r.Title, r.State, r.Author, string(r.CreatedAt), string(r.LandedAt), r.Verdict,
 			r.Checks, r.Release, r.Milestone, strings.Join(r.Labels, ", "),
-			onGitHub(v.links.github(), pullPath(r.Ref())),
+			model.Address(v.links.github(), r.Ref().PullPath()),
 		})
 	}
 	return download(v, "pulls", &table)

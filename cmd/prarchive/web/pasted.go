@@ -80,7 +80,7 @@ func (s *server) compare(v *request, commits string) error {
 	if err != nil || len(found) == 0 || found[0].Number == 0 {
 		return cmp.Or(err, errNoPage)
 	}
-	return v.redirect(pullPath(found[0].Ref) + "/files/" + url.PathEscape(commits))
+	return v.redirect(found[0].PullPath() + "/files/" + url.PathEscape(commits))
 }
 
 // pastedPath gives the path for an address of GitHub's that was typed into the search, or "".

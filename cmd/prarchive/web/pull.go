@@ -65,7 +65,7 @@ func (s *server) showPull(v *request, pull *story.Story, tab string) (err error)
 	tab, hashes, _ := strings.Cut(tab, "/")
 	page := pullPage{
 		Story: pull, Strip: draw.NewStrip(pull), Standing: standing(pull), Tab: tabs[tab],
-		Path: pullPath(pull.Ref), Facts: pull.Evidence(),
+		Path: pull.PullPath(), Facts: pull.Evidence(),
 		Chosen: strings.TrimSuffix(string(pull.At), "Z"), ShowQuiet: v.query.Has("all"),
 		Description: story.Entry{
 			Anchor: model.PullAnchor, Kind: model.Commented, OccurredAt: pull.CreatedAt, Actor: pull.Author,

@@ -69,7 +69,7 @@ func (v *request) fail(cause error) {
 	}
 	page := errorPage{Message: cause.Error()}
 	if status == http.StatusNotFound && v.repo.Name != "" {
-		page.OnGitHub = onGitHub(v.repo.Host, v.URL.EscapedPath())
+		page.OnGitHub = model.Address(v.repo.Host, v.URL.EscapedPath())
 	}
 	if v.links.Static || render(v, status, "error", http.StatusText(status), page) != nil {
 		http.Error(v.out, cause.Error(), status)

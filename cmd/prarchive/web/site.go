@@ -130,7 +130,7 @@ func (b *builder) writePull(s *story.Story) error {
 	}
 	links, files := b.newLinks(b.ctx), []string{partOf(s.Ref).path()}
 	for _, tab := range tabs {
-		page := &url.URL{Path: path.Join(pullPath(s.Ref), tab)}
+		page := &url.URL{Path: path.Join(s.PullPath(), tab)}
 		linked, err := b.write(page, func(w http.ResponseWriter, r *http.Request) error {
 			v := b.newRequest(w, r)
 			v.repo, v.links = model.Repo{Name: s.Repo}, links
