@@ -10,8 +10,11 @@ import (
 // Changes gives the patches that lead to a commit: from another one, or else from its first parent. With fork, they
 // start where the two commits parted, as those of a pull request do. That start is "" if the clone lacks a commit.
 func (c Clone) Changes(ctx context.Context, from, to string, fork bool) (_ []model.Patch, start string, err error) {
-	m := &Mirror{dir: c.Dir}
+	ofOne := from == ""
 	from, to = c.Resolve(ctx, cmp.Or(from, to+"^")), c.Resolve(ctx, to)
+	if ofOne && from == "" && to != "" {
+		from = formatOf(to).emptyTree // A first commit has no parent.
+	}
 	if from == "" || to == "" {
 		return nil, "", nil
 	}
@@ -26,6 +29,7 @@ func (c Clone) Changes(ctx context.Context, from, to string, fork bool) (_ []mod
 	if err != nil {
 		return nil, "", err
 	}
+	m := &Mirror{dir: c.Dir}
 	defer m.stopReading()
 	change, err := m.diff(ctx, trees[0], trees[1], allText)
 	return change.Patches, from, err

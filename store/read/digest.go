@@ -188,8 +188,8 @@ func (d Digest) Sections() []Section {
 	}
 	return slices.DeleteFunc([]Section{
 		{"Changed in the archive afterwards", d.Rewritten}, {"Rules of branches", d.Rules},
-		{"Landed without approval, or with failed checks", others}, {"Reverted", d.Reverted},
-		{"Force-pushed after approval", d.ForcePushed},
+		{"Landed without a known independent approval, or with failed checks", others},
+		{"Reverted", d.Reverted}, {"Force-pushed after approval", d.ForcePushed},
 		{"Landed with approval", approved}, {"Opened", d.Opened}, {"Edited", d.Edited}, {"Deleted", d.Deleted},
 	}, func(s Section) bool { return len(s.News) == 0 })
 }

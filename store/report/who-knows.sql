@@ -1,6 +1,6 @@
 -- Who knows each part of the code, and where is that one person?
 -- The people who wrote or approved what landed in each folder, two levels deep, by the date of landing. Bots are left
--- out. With --since it tells who knows it now.
+-- out. For a recent period it tells who knows it now.
 WITH landed AS MATERIALIZED (
     SELECT {{.Group "landed_at"}} AS part, repo, number, iif(author_is_bot, NULL, author) AS author
     FROM prs{{.GroupJoin}}

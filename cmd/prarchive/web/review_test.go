@@ -110,3 +110,18 @@ func TestADiffThatIsNotArchivedSaysSo(t *testing.T) {
 		t.Errorf("got %s", body)
 	}
 }
+
+func TestTheFirstCommitOfARepositoryShowsItsFiles(t *testing.T) {
+	f := scrapetest.NewForge(t)
+	f.Open("Add code", "c.go", "package c\n")
+	f.SyncCode()
+	archive := storetest.Open(t, f.DB)
+	defer archive.Close()
+	server := httptest.NewServer(web.New(archive, nil, f.Options.GitCache))
+	defer server.Close()
+	root := f.Git("rev-list", "--max-parents=0", "HEAD")
+	_, _, body := request(t, http.MethodGet, server.URL+"/o/r/commit/"+root, "")
+	if strings.Contains(body, "is not archived") || !strings.Contains(body, `class="lines"`) {
+		t.Errorf("got %s", body)
+	}
+}

@@ -29,6 +29,11 @@ var functions = template.FuncMap{
 	"sign": func(diffLine string) string {
 		return signs[diffLine[:min(len(diffLine), 1)]]
 	},
+	"newestFirst": func(heads []story.HeadChecks) []story.HeadChecks {
+		heads = slices.Clone(heads)
+		slices.Reverse(heads)
+		return heads
+	},
 	"more": func(message string) string {
 		_, rest, _ := strings.Cut(message, "\n")
 		return strings.TrimSpace(rest)

@@ -64,7 +64,8 @@ func TestPicturesShowInPlaceAndUploadsDoNotRun(t *testing.T) {
 	b.follow(chromedp.Navigate(url + "/demo/lantern/pull/26"))
 	b.await(widths, "330")
 	b.click(`.tabs [href$="/checks"]`)
-	b.want(`[...document.querySelectorAll(".checks summary strong")].map(s => s.innerText)`, "failure,success")
+	b.want(`[...document.querySelectorAll(".checks")].map(c => [c.querySelector("strong").innerText, c.open])`,
+		"success,true,failure,true")
 	b.follow(chromedp.Navigate(url + "/demo/lantern/pull/98"))
 	b.await(widths, "7")
 	b.want(`document.title.endsWith("prarchive")`, "true")
