@@ -93,7 +93,7 @@ func (o *digestOptions) printMarkdown(d read.Digest) {
 				o.print("- %s%s", when(n.Repo != "", tabular.MarkdownText(n.Repo)+", "), tabular.MarkdownText(n.Detail))
 				continue
 			}
-			o.print("- [%s](https://%s%s) %s%s", tabular.MarkdownText(n.String()), d.Host, n.Path(),
+			o.print("- [%s](%s) %s%s", tabular.MarkdownText(n.String()), n.PullURL(d.Host, n.Anchor),
 				tabular.MarkdownText(n.Title), when(n.Remark() != "", " — "+tabular.MarkdownText(n.Remark())))
 		}
 		if more := len(s.News) - o.limit; more > 0 {

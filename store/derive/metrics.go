@@ -51,11 +51,9 @@ func readyAt(spans []Span) (at model.Time) {
 
 func measure(f *Facts) Metrics {
 	r := f.Record
-	m := Metrics{AuthorIsBot: r.Rules.IsBot(r.Pull.Who()), ReadyAt: readyAt(f.Spans), QueueSeconds: queueSeconds(r)}
-	for _, s := range f.Spans {
-		if s.Sort == StateSpan && s.Name == Draft {
-			m.DraftSeconds += seconds(s.Start, s.End)
-		}
+	m := Metrics{
+		AuthorIsBot: r.Rules.IsBot(r.Pull.Who()), ReadyAt: readyAt(f.Spans),
+		DraftSeconds: endedSeconds(drafts(f.Spans)), QueueSeconds: endedSeconds(queueStays(r)),
 	}
 	formal, all, reviews := rounds{heads: map[string]bool{}}, rounds{heads: map[string]bool{}}, ReviewsOf(r)
 	approved := map[string]Approval{}
@@ -96,8 +94,7 @@ func (m *Metrics) addApprovals(f *Facts) {
 		earliest(&m.ApprovedAt, a.At)
 		// An approval that has been deleted since is in no timeline, and was a round all the same.
 		m.ReviewRounds = max(m.ReviewRounds, 1)
-		if end := cmp.Or(f.Landing.At, f.Record.Pull.ClosedAt, model.EndOfTime); a.At <= end &&
-			(a.WithdrawnAt == "" || a.WithdrawnAt > end) {
+		if a.StoodAt(cmp.Or(f.Landing.At, f.Record.Pull.ClosedAt, model.EndOfTime)) {
 			m.LastApprovalAt = max(m.LastApprovalAt, a.At)
 		}
 		if a.InReview {
@@ -148,8 +145,9 @@ func (r *rounds) review(head string) {
 	r.heads[head], r.pushed = true, false
 }
 
-func queueSeconds(r *model.Record) (total int) {
-	for _, stay := range queueStays(r) {
+// endedSeconds leaves out a stay that still lasts.
+func endedSeconds(stays []Phase) (total int) {
+	for _, stay := range stays {
 		if stay.End != model.EndOfTime {
 			total += max(seconds(stay.Start, stay.End), 0)
 		}

@@ -15,7 +15,11 @@ func Address(host, path string) string { return "https://" + cmp.Or(host, Public
 // PullPath is where GitHub shows a pull request.
 func (r Ref) PullPath() string { return fmt.Sprintf("/%s/pull/%d", r.Repo, r.Number) }
 
-// PullURL gives the address of a pull request, or of one of its items if the anchor is not "".
-func (r Ref) PullURL(host, anchor string) string {
-	return strings.TrimSuffix(Address(host, r.PullPath()+"#"+anchor), "#")
-}
+// ItemPath leads to one of its items, or with no anchor to the pull request itself.
+func (r Ref) ItemPath(anchor string) string { return strings.TrimSuffix(r.PullPath()+"#"+anchor, "#") }
+
+// PullURL gives the address of ItemPath.
+func (r Ref) PullURL(host, anchor string) string { return Address(host, r.ItemPath(anchor)) }
+
+// CommitURL gives the address of a commit.
+func CommitURL(host, repo, sha string) string { return Address(host, "/"+repo+"/commit/"+sha) }

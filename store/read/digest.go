@@ -3,7 +3,6 @@ package read
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -100,9 +99,7 @@ func (f Filter) readBy() string {
 }
 
 // Path is where the news is on GitHub, and on the archive's own pages.
-func (n News) Path() string {
-	return strings.TrimSuffix(fmt.Sprintf("/%s/pull/%d#%s", n.Repo, n.Number, n.Anchor), "#")
-}
+func (n News) Path() string { return n.ItemPath(n.Anchor) }
 
 // addNews takes the happenings that meet a condition. The parameter ?1 says whether to quote what is gone.
 func (d *Digest) addNews(c *db.Conn, f Filter, condition string, params db.Args) error {

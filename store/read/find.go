@@ -87,7 +87,7 @@ func matchesIn(c *db.Conn, places, repo, what string) ([]Match, error) {
 		SELECT repo, number, how, what,
 		       coalesce(p.title, (SELECT substr(message, 1, instr(message || char(10), char(10)) - 1) FROM _commits
 		           WHERE repo = f.repo AND sha = what)),
-		       p.author, state, (SELECT verdict FROM merges WHERE repo = f.repo AND number = f.number), p.landed_at,
+		       p.author, state, p.landed_verdict, p.landed_at,
 		       released_in,
 		       (SELECT group_concat(DISTINCT approver) FROM _approvals
 		        WHERE repo = f.repo AND number = f.number AND coalesce(bearing = 'covers', withdrawn_at IS NULL))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/prarchive/prarchive/store"
 	"github.com/prarchive/prarchive/store/db"
@@ -96,7 +95,7 @@ func describeRows(c *db.Conn, s Search, page []Listed, matches map[model.Ref][]m
 
 func (l *Listed) describe(c *db.Conn, s Search, found []match) error {
 	l.Matches = len(found)
-	if !slices.ContainsFunc(s.Filter, func(t Term) bool { return t.Key == "number" && !t.Not }) {
+	if !s.Filter.Asks("number") {
 		found = found[:min(len(found), hitsPerRow)]
 	}
 	for _, m := range found {

@@ -77,7 +77,6 @@ func (a *Archive) Why(ctx context.Context, code Code) (Why, error) {
 		if q.host, err = rows.Host(c); err != nil {
 			return w, err
 		}
-		q.host = cmp.Or(q.host, model.PublicHost)
 		if q.Names, err = formerPaths(c, q.Repo, q.Names); err != nil {
 			return w, err
 		}
@@ -172,7 +171,7 @@ func (q whyQuery) changes() (all []Change, err error) {
 func (q whyQuery) describe(ch *Change) (err error) {
 	var text string
 	if ch.Number == nil {
-		ch.URL = fmt.Sprintf("https://%s/%s/commit/%s", q.host, q.Repo, ch.SHA)
+		ch.URL = model.CommitURL(q.host, q.Repo, ch.SHA)
 		var archived bool
 		err := q.conn.Get(`
 			SELECT true, message, author_name, released_in,
@@ -241,8 +240,8 @@ func filesCalled(c *db.Conn, repo, name string) ([]string, error) {
 		SELECT DISTINCT iif(instr(path || '/', ?2 || '/') = 1, ?2, path)
 		FROM (SELECT repo, path FROM _files UNION ALL SELECT repo, path FROM _patches
 		      UNION ALL SELECT repo, path FROM _items WHERE kind = 'review_comment')
-		WHERE (?1 = '' OR repo = ?1) AND (instr(path || '/', ?2 || '/') = 1
-		OR substr(path, -length(?2) - 1) = '/' || ?2)
+		WHERE (?1 = '' OR repo = ?1)
+		  AND (instr(path || '/', ?2 || '/') = 1 OR substr(path, -length(?2) - 1) = '/' || ?2)
 		ORDER BY 1`, db.Args{repo, name}, db.One[string])
 	if slices.Contains(paths, name) {
 		return []string{name}, err

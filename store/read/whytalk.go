@@ -156,7 +156,7 @@ func (q whyQuery) revertWords(a Attempt) (*Remark, error) {
 		db.Optional(&r.Body))
 	r.URL = by.PullURL(q.host, "")
 	if by.Number == 0 {
-		r.URL = fmt.Sprintf("https://%s/%s/commit/%s", q.host, by.Repo, sha)
+		r.URL = model.CommitURL(q.host, by.Repo, sha)
 	}
 	return &r, err
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -102,6 +103,12 @@ func (w writer) periodName() string {
 
 func endOfDay(t time.Time) model.Time {
 	return model.TimeOf(t.UTC().Truncate(24 * time.Hour).Add(24*time.Hour - time.Second))
+}
+
+// compared gives the two periods of a comparison. One with no end lasts through today.
+func compared(p model.Period) (before, own model.Period) {
+	p.Until = cmp.Or(p.Until, endOfDay(time.Now()))
+	return previous(p), p
 }
 
 // previous gives the period that ends where one starts, and is as long. Whole months stay whole months.

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"text/template"
-	"time"
 
 	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
@@ -141,9 +140,8 @@ func (r Report) Query(o Options) (string, error) {
 		return query + ";\n", err
 	}
 	o.By = cmp.Or(o.By, r.By, Whole)
-	o.Until = cmp.Or(o.Until, endOfDay(time.Now()))
 	before := o
-	before.Period = previous(o.Period)
+	before.Period, o.Period = compared(o.Period)
 	var halves []string
 	for _, o := range []Options{before, o} {
 		query, err := r.query(o)

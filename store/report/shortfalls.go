@@ -1,19 +1,17 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
 )
 
 // Shortfalls gives a query with one sentence for each way in which the archive is incomplete for a report.
 func (r Report) Shortfalls(o Options) string {
 	if o.Compare && o.Since != "" {
-		o.Since = previous(model.Period{Since: o.Since, Until: cmp.Or(o.Until, endOfDay(time.Now()))}).Since
+		before, _ := compared(o.Period)
+		o.Since = before.Since
 	}
 	w := writer{o}
 	parts := []string{read.Stale(o.Filter, o.Period), w.repoGaps(), w.pullGaps(r.Needs)}

@@ -54,6 +54,10 @@ func judging(c *db.Conn, ref model.Ref, change func() error) error {
 	if err != nil {
 		return err
 	}
+	// Unless the landing has moved, the two lists are the same.
+	if slices.Equal(before, after) {
+		before = nil
+	}
 	for _, moved := range slices.Concat([]model.Ref{ref}, before, after) {
 		if err := judge(c, moved); err != nil {
 			return err

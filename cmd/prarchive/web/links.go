@@ -93,7 +93,7 @@ func (l *links) Pull(ref model.Ref) string {
 	if path := l.archived(ref, ""); path != "" {
 		return path
 	}
-	return model.Address(l.github(), ref.PullPath())
+	return ref.PullURL(l.github(), "")
 }
 
 // Commit gives the address of a commit. Served pages can look further for it.
@@ -104,7 +104,7 @@ func (l *links) Commit(repo, hash string) string {
 	if !l.Static {
 		return "/" + repo + "/commit/" + hash
 	}
-	return model.Address(l.github(), "/"+repo+"/commit/"+hash)
+	return model.CommitURL(l.github(), repo, hash)
 }
 
 var (

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/prarchive/prarchive/store/db"
-	"github.com/prarchive/prarchive/store/model"
 	"github.com/prarchive/prarchive/store/read"
 	"github.com/prarchive/prarchive/store/report"
 	"github.com/prarchive/prarchive/store/tabular"
@@ -116,8 +115,7 @@ func (s *server) listAsCSV(v *request, search read.Search) error {
 	for _, r := range list.Rows {
 		table.All = append(table.All, []tabular.Value{
 			r.Repo, int64(r.Number), r.Title, r.State, r.Author, string(r.CreatedAt), string(r.LandedAt), r.Verdict,
-			r.Checks, r.Release, r.Milestone, strings.Join(r.Labels, ", "),
-			model.Address(v.links.github(), r.Ref().PullPath()),
+			r.Checks, r.Release, r.Milestone, strings.Join(r.Labels, ", "), r.Ref().PullURL(v.links.github(), ""),
 		})
 	}
 	return download(v, "pulls", &table)

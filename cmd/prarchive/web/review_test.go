@@ -32,6 +32,11 @@ func reviewed(t *testing.T) (url, first, last string) {
 	last = f.ForcePushed(s).Pull.HeadSHA
 	s.Comment(bob, fmt.Sprintf("[here](https://github.com/o/r/pull/1/files#%sR450-R452) and "+
 		"[there](https://github.com/o/r/pull/1#issue-99)", anchorOf("data.txt")))
+	return serveCode(t, f), first, last
+}
+
+// serveCode syncs a forge with its code, and gives the address of its repository's pages.
+func serveCode(t *testing.T, f *scrapetest.Forge) string {
 	f.SyncCode()
 	archive := storetest.Open(t, f.DB)
 	server := httptest.NewServer(web.New(archive, nil, f.Options.GitCache))
@@ -39,7 +44,7 @@ func reviewed(t *testing.T) (url, first, last string) {
 		server.Close()
 		storetest.Must(t, archive.Close())
 	})
-	return server.URL + "/o/r", first, last
+	return server.URL + "/o/r"
 }
 
 func anchorOf(path string) string { return fmt.Sprintf("diff-%x", sha256.Sum256([]byte(path))) }
@@ -114,13 +119,8 @@ func TestADiffThatIsNotArchivedSaysSo(t *testing.T) {
 func TestTheFirstCommitOfARepositoryShowsItsFiles(t *testing.T) {
 	f := scrapetest.NewForge(t)
 	f.Open("Add code", "c.go", "package c\n")
-	f.SyncCode()
-	archive := storetest.Open(t, f.DB)
-	defer archive.Close()
-	server := httptest.NewServer(web.New(archive, nil, f.Options.GitCache))
-	defer server.Close()
 	root := f.Git("rev-list", "--max-parents=0", "HEAD")
-	_, _, body := request(t, http.MethodGet, server.URL+"/o/r/commit/"+root, "")
+	_, _, body := request(t, http.MethodGet, serveCode(t, f)+"/commit/"+root, "")
 	if strings.Contains(body, "is not archived") || !strings.Contains(body, `class="lines"`) {
 		t.Errorf("got %s", body)
 	}
